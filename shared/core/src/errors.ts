@@ -1,0 +1,44 @@
+export type ErrorCode =
+  | 'invalid_input'
+  | 'not_configured'
+  | 'auth'
+  | 'permission'
+  | 'not_found'
+  | 'not_ready'
+  | 'rate_limited'
+  | 'venue_unavailable'
+  | 'bad_reply'
+  | 'timeout'
+  | 'policy_denied'
+  | 'limit_exceeded'
+  | 'internal';
+
+const RETRYABLE_CODES: readonly ErrorCode[] = ['not_ready', 'rate_limited', 'venue_unavailable', 'timeout'];
+
+interface ErrorDetails {
+  retryable?: boolean;
+  retryAfterMs?: number;
+  cause?: unknown;
+}
+
+/** A failure that the caller may read. The message says what happened and what to do next. */
+export class CodedError extends Error {
+  readonly code: ErrorCode;
+  readonly retryable: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.retryable = details.retryable ?? RETRYABLE_CODES.includes(code);
+    this.retryAfterMs = details.retryAfterMs;
+  }
+}
+
+export function invalidInput(message: string): CodedError {
+  return new CodedError('invalid_input', message);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,41 @@
+/** Anything shorter would match ordinary words and corrupt results. */
+const SHORTEST_SECRET = 6;
+const QUOTE_LENGTH = 300;
+
+const known = new Set<string>();
+
+/** The forms in which a venue or a library may echo a value, longest first. */
+function spellings(secrets: Iterable<string>): string[] {
+  return [...secrets]
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((secret) => {
+      const inJson = JSON.stringify(secret).slice(1, -1);
+      return [...new Set([secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')])];
+    })
+    .sort((a, b) => b.length - a.length);
+}
+
+let knownSpellings: string[] = [];
+
+/** Keeps a value out of every later result and log of this process. */
+export function registerSecret(secret: string): void {
+  if (known.has(secret)) return;
+  known.add(secret);
+  knownSpellings = spellings(known);
+}
+
+export function holdsSecret(text: string): boolean {
+  return knownSpellings.some((secret) => text.includes(secret));
+}
+
+/** Removes the registered secrets, or the given short-lived ones such as a request's signature. */
+export function redact(text: string, secrets?: string[]): string {
+  const targets = secrets ? spellings(secrets) : knownSpellings;
+  return targets.reduce((clean, secret) => clean.replaceAll(secret, '[redacted]'), text);
+}
+
+/** Outside text made fit for a message. Redacts before cutting, so that half a key cannot slip through. */
+export function quote(value: unknown, length = QUOTE_LENGTH): string {
+  const text = redact(String(value)).replace(/\s+/g, ' ').trim();
+  return JSON.stringify(text.length > length ? `${text.slice(0, length)}…` : text);
+}

@@ -1,0 +1,98 @@
+import { invalidInput } from './errors.ts';
+import { quote } from './secrets.ts';
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** ISO 8601 in UTC, with milliseconds only where there are some. */
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace('.000Z', 'Z');
+}
+
+/** Epoch seconds, milliseconds, microseconds or nanoseconds, told apart by size (right from 1973 on). */
+export function epochToMs(epoch: number): number {
+  const size = Math.abs(epoch);
+  if (size < 1e11) return Math.round(epoch * 1000);
+  return Math.round(epoch / (size < 1e14 ? 1 : size < 1e17 ? 1e3 : 1e6));
+}
+
+export interface TimeReading {
+  /** The zone of a time that names none, in minutes east of UTC. */
+  zoneMinutes?: number;
+  /** How to read 01/02/2024. Without it, a date that could be either is refused. */
+  dateOrder?: 'day_first' | 'month_first';
+}
+
+type CalendarDate = [year: number, month: number, day: number];
+
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
+const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?|(\d\d)(\d\d))?(?=$|[t ,])/;
+const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})/;
+const DAY_THEN_NAME = /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[- /](?<name>[a-z]{3,9})\.?,?[- /](?<year>\d{4})/;
+const NAME_THEN_DAY = /^(?<name>[a-z]{3,9})\.?[- /](?:(?<day>\d\d?)(?:st|nd|rd|th)?,?[- /])?(?<year>\d{4})/;
+const CLOCK =
+  /^(?:(?:t|,? )(\d\d?)(?::?(\d\d)(?::?(\d\d)([.,]\d+)?)?)?(?:[ -]?([ap])m)?)? ?(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?$/;
+
+function orderDate(first: number, second: number, year: number, text: string, reading: TimeReading): CalendarDate {
+  if (!reading.dateOrder && first <= 12 && second <= 12 && first !== second) {
+    throw invalidInput(`The date ${quote(text, 40)} could have the day or the month first. Write it as YYYY-MM-DD.`);
+  }
+  const dayFirst = reading.dateOrder ? reading.dateOrder === 'day_first' : first > 12;
+  return dayFirst ? [year, second, first] : [year, first, second];
+}
+
+function readDate(text: string, reading: TimeReading): { date: CalendarDate; length: number } | undefined {
+  const iso = YEAR_FIRST.exec(text);
+  if (iso) {
+    const date: CalendarDate = [Number(iso[1]), Number(iso[2] ?? iso[4] ?? 1), Number(iso[3] ?? iso[5] ?? 1)];
+    return { date, length: iso[0].length };
+  }
+  const local = YEAR_LAST.exec(text);
+  if (local) {
+    const date = orderDate(Number(local[1]), Number(local[2]), Number(local[3]), text, reading);
+    return { date, length: local[0].length };
+  }
+  const named = DAY_THEN_NAME.exec(text) ?? NAME_THEN_DAY.exec(text);
+  if (!named?.groups) return undefined;
+  const { year, name = '', day = 1 } = named.groups;
+  const month = MONTHS.findIndex((candidate) => candidate.startsWith(name)) + 1;
+  return { date: [Number(year), month, Number(day)], length: named[0].length };
+}
+
+/** Milliseconds from the date's UTC midnight. */
+function readClock(text: string, zoneMinutes: number): number | undefined {
+  const match = CLOCK.exec(text);
+  if (!match) return undefined;
+  const [, hours = 0, minutes = 0, seconds = 0, fraction = '', half, utc, sign, zoneHours, zoneRest = 0] = match;
+  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
+  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
+  const stated = (sign === '-' ? -1 : 1) * (Number(zoneHours ?? 0) * 60 + Number(zoneRest));
+  const zone = sign || utc ? stated : zoneMinutes;
+  const milliseconds = Number(fraction.slice(1, 4).padEnd(3, '0'));
+  return hour * HOUR + (Number(minutes) - zone) * MINUTE + Number(seconds) * SECOND + milliseconds;
+}
+
+function readTime(text: string, reading: TimeReading): number | undefined {
+  // Four and eight digits are a year and a compact date: as epochs they would fall before 1974.
+  if (/^\d{9,19}(\.\d+)?$/.test(text)) return epochToMs(Number(text));
+  const found = readDate(text, reading);
+  if (!found) return undefined;
+  const [year, month, day] = found.date;
+  const midnight = new Date(Date.UTC(year, month - 1, day));
+  if (midnight.getUTCMonth() !== month - 1 || midnight.getUTCDate() !== day) return undefined;
+  const clock = readClock(text.slice(found.length), reading.zoneMinutes ?? 0);
+  return clock === undefined ? undefined : midnight.getTime() + clock;
+}
+
+/** Epoch milliseconds from any usual spelling. Unlike `Date.parse`, it never guesses or uses the machine's zone. */
+export function parseTime(value: string | number, reading: TimeReading = {}): number {
+  const text = String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  const time = readTime(text, reading);
+  if (time === undefined) {
+    throw invalidInput(`${quote(value, 40)} is not a date or time. Write it like 2026-01-31 or 2026-01-31T14:30:00Z.`);
+  }
+  return time;
+}

@@ -1,0 +1,3 @@
+import { isMainThread } from 'node:worker_threads';
+
+if (!isMainThread) (await import('tsx/esm/api')).register();

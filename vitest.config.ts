@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+const common = {
+  setupFiles: ['test/support/no-network.ts'],
+  // Lets worker threads load TypeScript when a server runs from source.
+  execArgv: ['--import', new URL('test/support/typescript-loader.js', import.meta.url).href],
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+};
+const reference = '**/*.reference.test.ts';
+const redis = '**/*.redis.test.ts';
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...common, name: 'main', include: ['**/*.test.ts'], exclude: [reference, redis, '**/node_modules'] } },
+      { test: { ...common, name: 'reference', include: [reference] } },
+      { test: { ...common, name: 'redis', include: [redis] } },
+    ],
+  },
+});
