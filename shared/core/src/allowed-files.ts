@@ -1,0 +1,64 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { CodedError, invalidInput } from './errors.ts';
+import { quote } from './secrets.ts';
+
+export interface AllowedFile {
+  /** With every link resolved. */
+  path: string;
+  isFolder: boolean;
+  bytes: number;
+  /** Changes whenever the file does, so it can key a cache. */
+  version: string;
+}
+
+function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
+
+/** The only way for a tool to reach the disk: files inside the `--allow-dir` folders. */
+export class AllowedFiles {
+  readonly #folders: readonly string[];
+
+  constructor(folders: readonly string[]) {
+    this.#folders = folders.map((folder) => resolve(folder));
+  }
+
+  /** A relative path is looked for in each allowed folder in turn. */
+  async locate(given: string): Promise<AllowedFile> {
+    const roots = await Promise.all(this.#folders.map((folder) => realpath(folder)));
+    const candidates = roots.map((root) => resolve(root, given));
+    const found = await Promise.all(candidates.map((candidate) => realpath(candidate).catch(() => undefined)));
+    const isAllowed = (path: string) => [...roots, ...this.#folders].some((root) => isInside(root, path));
+    const path = found.find((real) => real !== undefined && isAllowed(real));
+    if (path === undefined) {
+      // Outside the allowed folders, a missing file and a present one get the same answer.
+      const isMissing = candidates.some((candidate, index) => isAllowed(candidate) && !found[index]);
+      throw isMissing ? new CodedError('not_found', `There is no file at ${quote(given)}.`) : this.#refusal(given);
+    }
+    const info = await stat(path);
+    if (!info.isFile() && !info.isDirectory()) throw invalidInput(`${quote(given)} is not a regular file.`);
+    const version = `${path}:${info.size}:${info.mtimeMs}:${info.ctimeMs}`;
+    return { path, isFolder: info.isDirectory(), bytes: info.size, version };
+  }
+
+  async readText(file: AllowedFile, maxBytes: number): Promise<string> {
+    if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
+    if (file.bytes > maxBytes) {
+      const sizes = `${megabytes(file.bytes)}, and the limit is ${megabytes(maxBytes)}`;
+      throw new CodedError('limit_exceeded', `${quote(file.path)} is ${sizes}. Use a smaller file.`);
+    }
+    const text = new TextDecoder().decode(await readFile(file.path));
+    if (text.includes('\0')) throw invalidInput(`${quote(file.path)} is not UTF-8 text. Save it as UTF-8.`);
+    return text;
+  }
+
+  #refusal(given: string): CodedError {
+    const allowed = this.#folders.length > 0 ? `Allowed: ${this.#folders.join(', ')}.` : 'No folder is allowed.';
+    const advice = 'Start the server with --allow-dir for the folder that holds it.';
+    return new CodedError('permission', `${quote(given)} is outside the allowed folders. ${allowed} ${advice}`);
+  }
+}

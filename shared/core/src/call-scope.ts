@@ -1,0 +1,39 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { setTimeout } from 'node:timers/promises';
+
+/** What the layers beneath a tool know of the call they serve, without its being passed through ccxt. */
+export interface CallScope {
+  /** Fires on cancellation or at the deadline. */
+  signal: AbortSignal;
+  /** Ids of the routes that the tool declares. Outside a tool, the API's whole allow-list applies. */
+  routes?: ReadonlySet<string>;
+  usage: { venueRequests: number; cacheHits: number };
+}
+
+const storage = new AsyncLocalStorage<CallScope>();
+
+export function currentScope(): CallScope {
+  const { signal } = new AbortController();
+  return storage.getStore() ?? { signal, usage: { venueRequests: 0, cacheHits: 0 } };
+}
+
+/** Runs `work` in the current scope with some of it replaced, such as the signal of work that outlives a call. */
+export function withScope<T>(changes: Partial<CallScope>, work: () => T): T {
+  return storage.run({ ...currentScope(), ...changes }, work);
+}
+
+/** Settles with `work`, or rejects as soon as `signal` fires, even if `work` ignores it. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Waits, unless the call ends first. */
+export async function sleep(ms: number): Promise<void> {
+  const { signal } = currentScope();
+  await setTimeout(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+}

@@ -1,0 +1,46 @@
+import type { AllowedFiles } from './allowed-files.ts';
+import type { Settings } from './settings.ts';
+
+export type SimulatedVenue = (request: Request) => Response | Promise<Response>;
+
+export interface Timing {
+  /** A whole call, unless its tool sets its own. Under the 60 s at which MCP clients give up. */
+  callMs: number;
+  /** One venue request, its body included. */
+  requestMs: number;
+  /** The pause before a first retry; later pauses and polls are multiples of it. */
+  backoffMs: number;
+  /** The longest `Retry-After` that a call sits out before handing the wait to its caller. */
+  longestWaitMs: number;
+  /** The span over which a per-second limit is counted. Longer than a second, to allow for jitter on the way. */
+  throttleWindowMs: number;
+}
+
+export const DEFAULT_TIMING: Timing = {
+  callMs: 55_000,
+  requestMs: 10_000,
+  backoffMs: 250,
+  longestWaitMs: 10_000,
+  throttleWindowMs: 1100,
+};
+
+/** What a running server gives its adapters. */
+export interface Runtime {
+  settings: Settings;
+  files: AllowedFiles;
+  timing: Timing;
+  demo: boolean;
+  /** Stands in for the network, beneath the gate. */
+  simulatedVenue?: SimulatedVenue;
+  onClose(cleanUp: () => void | Promise<void>): void;
+}
+
+/** Makes one `T` for each running server, on first use. */
+export function perRuntime<T>(create: (runtime: Runtime) => T): (runtime: Runtime) => T {
+  const instances = new WeakMap<Runtime, T>();
+  return (runtime) => {
+    const instance = instances.get(runtime) ?? create(runtime);
+    instances.set(runtime, instance);
+    return instance;
+  };
+}
