@@ -1,0 +1,45 @@
+import { CodedError } from '@marketglass/core/errors';
+import type { Route } from '@marketglass/core/route';
+import type { Settings } from '@marketglass/core/settings';
+import type { z } from 'zod';
+import type { Reply } from './reply.ts';
+
+/** A route that may be read, with the shape of its reply. */
+export interface Endpoint<Data = unknown> extends Route {
+  /** The venue's own limit for this route. The throttle stays under it. */
+  perSecond: number;
+  /** Whether the request carries the account's key. */
+  signed?: boolean;
+  /** Checks the whole body and picks the fields we use. */
+  reply: z.ZodType<Data>;
+  /** How long an answer stays in the cache. Without it, identical requests are shared only while in flight. */
+  keepMs?: number;
+}
+
+/** One venue API: where it is, all that may be sent to it, and how it reports failure. */
+export interface VenueApi {
+  id: string;
+  /** As it reads in a message. */
+  name: string;
+  baseUrl: { variable: string; default: string };
+  /** The allow-list. */
+  endpoints: readonly Endpoint[];
+  /** The venue's limit over all routes. */
+  perSecond: number;
+  /** The failure that a reply reports in the venue's own way, whatever its HTTP status. */
+  readFailure(reply: Reply): CodedError | undefined;
+}
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** The setting replaces the default; either way there is one origin, encrypted unless it is this machine. */
+export function resolveBaseUrl(setting: VenueApi['baseUrl'], settings: Settings, scheme: 'http' | 'ws' = 'http'): URL {
+  const url = URL.parse(settings.text(setting.variable) ?? setting.default);
+  const isSafe =
+    url?.protocol === `${scheme}s:` || (url?.protocol === `${scheme}:` && LOOPBACK_HOST.test(url.hostname));
+  if (!url || !isSafe || url.username || url.password || url.search || url.hash) {
+    const rule = `a ${scheme}s URL (or ${scheme} on loopback) with no user name or query`;
+    throw new CodedError('not_configured', `${setting.variable} must be ${rule}, such as ${setting.default}.`);
+  }
+  return url;
+}

@@ -1,0 +1,85 @@
+import { hash } from 'node:crypto';
+import { CodedError } from '@marketglass/core/errors';
+import { routeId } from '@marketglass/core/route';
+import type { Runtime } from '@marketglass/core/runtime';
+import type { Endpoint, VenueApi } from './api.ts';
+import { cacheOf } from './cache.ts';
+import { Gate, type WireRequest } from './gate.ts';
+import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
+import { retryAfterMs, withRetries } from './retry.ts';
+import { pauseRequests, waitForTurn } from './throttle.ts';
+
+export type Params = Readonly<Record<string, string | number | boolean | null | readonly string[] | undefined>>;
+
+export interface Answer<Data> {
+  data: Data;
+  /** When the venue answered, in epoch milliseconds. */
+  asOf: number;
+  /** The venue's clock at that moment, to the second, where its reply had a Date header. */
+  venueTime?: number | undefined;
+}
+
+export interface Connection {
+  /** What tells this account from another, such as its key. Empty for public data. */
+  identity: string;
+  /** Called for every try, just before it leaves, so that each has a fresh signature. */
+  buildRequest(endpoint: Endpoint, params: Params, baseUrl: string): WireRequest | Promise<WireRequest>;
+}
+
+/** With no Retry-After to go by, a rate limit stops requests for this many backoff steps. */
+const BLIND_PAUSE_STEPS = 8;
+
+/** Reads one API for one account: cache, retries, throttle, gate, then the check of the reply. */
+export class VenueClient {
+  readonly gate: Gate;
+  /** The start of every cache key for this account at this address. */
+  readonly cacheScope: string;
+  readonly #api: VenueApi;
+  readonly #runtime: Runtime;
+  readonly #connection: Connection;
+
+  constructor(api: VenueApi, runtime: Runtime, connection: Connection) {
+    this.gate = new Gate(api, runtime);
+    this.cacheScope = `${api.id}:${hash('sha256', `${runtime.demo} ${this.gate.baseUrl} ${connection.identity}`)}`;
+    this.#api = api;
+    this.#runtime = runtime;
+    this.#connection = connection;
+  }
+
+  read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
+    const given = Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
+    const key = `${this.cacheScope} ${routeId(endpoint)} ${JSON.stringify(given)}`;
+    return cacheOf(this.#runtime).load(key, endpoint.keepMs ?? 0, () =>
+      withRetries(this.#runtime.timing, async () => {
+        await waitForTurn(this.#api, endpoint, this.#runtime);
+        const reply = await this.#send(await this.#connection.buildRequest(endpoint, given, this.gate.baseUrl));
+        const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
+        return { data, asOf: reply.asOf, venueTime: Date.parse(reply.headers.get('date') ?? '') || undefined };
+      }),
+    );
+  }
+
+  /** Sends a request that a library built, under the same rules, and gives back only a reply that passed the check. */
+  async relay(request: WireRequest): Promise<Reply> {
+    const endpoint = this.gate.admit(request);
+    await waitForTurn(this.#api, endpoint, this.#runtime);
+    const reply = await this.#send(request);
+    if (reply.json === undefined) throw badReply(this.#api.name, endpoint.path, 'is not whole JSON');
+    readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
+    return reply;
+  }
+
+  async #send(request: WireRequest): Promise<Reply> {
+    const reply = await this.gate.send(request);
+    const byStatus = statusFailure(this.#api.name, reply);
+    const failure = this.#api.readFailure(reply) ?? byStatus;
+    if (!failure) return reply;
+    const isLimited = failure.code === 'rate_limited' || byStatus?.code === 'rate_limited';
+    const asked = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
+    const waitMs = asked ?? (isLimited ? this.#runtime.timing.backoffMs * BLIND_PAUSE_STEPS : undefined);
+    if (waitMs === undefined) throw failure;
+    await pauseRequests(this.#api, waitMs, this.#runtime);
+    const message = `${failure.message} Nothing will be sent to it for ${Math.ceil(waitMs / 1000)} s.`;
+    throw new CodedError(isLimited ? 'rate_limited' : failure.code, message, { retryAfterMs: waitMs });
+  }
+}

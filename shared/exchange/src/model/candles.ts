@@ -1,0 +1,51 @@
+import type { Candle } from '@marketglass/core/bars';
+import type { Timeframe } from '@marketglass/core/timeframe';
+
+export interface CandleMarket {
+  /** The venue's own spelling. */
+  symbol: string;
+  /** `spot`, `perpetual`, `future`, `equity`... */
+  market: string;
+}
+
+export interface CandleRange {
+  timeframe: Timeframe;
+  /** Bars that open at or after `start` and before `end`, in epoch milliseconds. */
+  start: number;
+  end: number;
+  /** Told after each venue page how many of the bars asked for are at hand. */
+  onProgress?(bars: number, of: number): void;
+}
+
+/** Bars that should exist and that the venue does not have. `end` is exclusive. */
+export interface Gap {
+  start: number;
+  end: number;
+  bars: number;
+}
+
+export interface CandleSeries {
+  /** Closed bars only, oldest first, each open time once. */
+  candles: Candle[];
+  /** The bar that has not closed, when the range reaches it. */
+  forming: Candle | null;
+  gaps: Gap[];
+  asOf: number;
+  complete: boolean;
+  warnings: string[];
+}
+
+export interface FundingHistory {
+  /** Oldest first. A rate is the fraction of a long position's value that it pays. */
+  payments: { time: number; rate: number }[];
+  /** The earliest time that the venue's history covers, when that is later than the start asked for. */
+  reachesBackTo: number | null;
+}
+
+export interface Candles<Market extends CandleMarket = CandleMarket> {
+  /** From any usual spelling. A symbol that could mean several markets means spot. */
+  findMarket(symbol: string): Promise<Market>;
+  candles(market: Market, range: CandleRange): Promise<CandleSeries>;
+  /** For perpetuals. */
+  fundingHistory?(market: Market, start: number, end: number): Promise<FundingHistory>;
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** A finite number, sent as one or as decimal text. Unlike `z.coerce`, it never reads `""` or null as 0. */
+export const numeric = z.preprocess(
+  (value) => (typeof value === 'string' && DECIMAL.test(value) ? Number(value) : value),
+  z.number(),
+);
+
+/** Null when the venue sends nothing, null or `""`. */
+export const optionalNumeric = z.preprocess((value) => (value === '' ? null : (value ?? null)), numeric.nullable());
+
+/** For prices, where venues write 0 for "none". */
+export const nonZeroNumeric = optionalNumeric.transform((value) => value || null);
+
+export const optionalText = z
+  .string()
+  .nullish()
+  .transform((value) => value || null);
+
+/** An id as text, whichever way it was sent. */
+export const identifier = z.union([z.string().min(1), z.int()]).transform(String);
+
+/** Epoch milliseconds that a `Date` can hold. */
+export const epochMs = numeric.pipe(z.number().min(0).max(8.64e15));
+
+/** Our word for a venue's code. A code we do not know is labelled and never fails the call. */
+export function wordFor<Word extends string>(words: Readonly<Record<string, Word>>, code: string | number) {
+  return (Object.hasOwn(words, code) ? words[code] : undefined) ?? (`unknown_${code}` as const);
+}

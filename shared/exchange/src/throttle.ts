@@ -1,0 +1,36 @@
+import { sleep } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import { routeId } from '@marketglass/core/route';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import type { Endpoint, VenueApi } from './api.ts';
+import { type Budgets, LocalBudgets } from './budgets.ts';
+
+/** The rest of each limit is left to the user's other programs. */
+const SHARE_OF_LIMIT = 0.8;
+
+const budgetsOf = perRuntime<Budgets>(() => new LocalBudgets());
+
+const allowance = (key: string, limit: number) => ({ key, max: Math.max(1, Math.floor(limit * SHARE_OF_LIMIT)) });
+
+/** Resolves when a request to `endpoint` may leave. */
+export async function waitForTurn(api: VenueApi, endpoint: Endpoint, runtime: Runtime): Promise<void> {
+  const budgets = budgetsOf(runtime);
+  const allowances = [allowance(api.id, api.perSecond), allowance(routeId(endpoint), endpoint.perSecond)];
+  for (;;) {
+    const paused = await budgets.pausedFor(api.id);
+    if (paused > runtime.timing.longestWaitMs) {
+      const wait = `Nothing will be sent to it for ${Math.ceil(paused / 1000)} s; try again then.`;
+      throw new CodedError('rate_limited', `${api.name} asked us to stop for a while. ${wait}`, {
+        retryAfterMs: paused,
+      });
+    }
+    const wait = paused || (await budgets.take(allowances, runtime.timing.throttleWindowMs));
+    if (wait === 0) return;
+    await sleep(wait);
+  }
+}
+
+/** Stops all requests to the API, from every call and account: a ban would hit the user's trading programs too. */
+export function pauseRequests(api: VenueApi, ms: number, runtime: Runtime): Promise<void> {
+  return budgetsOf(runtime).pause(api.id, ms);
+}
