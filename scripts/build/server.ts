@@ -1,0 +1,40 @@
+// Bundles the server in the current folder into its dist/.
+import { chmod, rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describeServer } from '@marketglass/toolkit/manifest';
+import { build, type Plugin } from 'rolldown';
+import { sideFiles } from './side-files.ts';
+
+const definitionPath = resolve('src/main.ts');
+const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
+
+const GENERATED: Record<string, string> = {
+  main: `#!/usr/bin/env node
+    import { runProgram } from '@marketglass/toolkit/cli/run';
+    runProgram({
+      manifest: JSON.parse(${JSON.stringify(JSON.stringify(manifest))}),
+      loadDefinition: async () => (await import(${JSON.stringify(definitionPath)})).default,
+    });`,
+  // The SDK's default validator is Ajv, which serves only elicitation. We use none, and it would slow every start.
+  '@modelcontextprotocol/server/_shims': `
+    export const process = globalThis.process;
+    export class DefaultJsonSchemaValidator {}`,
+};
+
+const generatedModules: Plugin = {
+  name: 'generated-modules',
+  resolveId: (id) => (Object.hasOwn(GENERATED, id) ? `\0${id}` : null),
+  load: (id) => GENERATED[id.slice(1)],
+};
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  input: { main: 'main' },
+  platform: 'node',
+  // Optional parts of ccxt and ws that no venue of ours uses.
+  external: [/^protobufjs/, 'bufferutil', 'utf-8-validate'],
+  plugins: [generatedModules, sideFiles],
+  output: { dir: 'dist', minify: true, comments: false },
+});
+await chmod('dist/main.js', 0o755);

@@ -1,0 +1,26 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import type { z } from 'zod';
+import { forgive, withSnakeCaseNames } from './forgiving-input.ts';
+import { toJsonSchema } from './json-schema.ts';
+import type { RawArguments, Tool } from './tool.ts';
+
+const MOST_ISSUES_SHOWN = 5;
+
+function describeIssue({ path, message, code, input }: z.core.$ZodIssue): string {
+  const name = path.join('.') || 'arguments';
+  if (code === 'custom') return `${name}: ${message}`;
+  if (input === undefined) return `${name} is required.`;
+  return `${name}: ${message}${typeof input === 'object' ? '' : ` (given ${quote(input, 40)})`}.`;
+}
+
+export function argumentReader(tool: Tool): (raw: RawArguments) => RawArguments {
+  const input = tool.input.strict();
+  const schema = toJsonSchema(input, 'input');
+  return (raw) => {
+    const named = withSnakeCaseNames(raw);
+    const parsed = input.safeParse(forgive(tool.translate?.(named) ?? named, schema), { reportInput: true });
+    if (parsed.success) return parsed.data;
+    throw invalidInput(parsed.error.issues.slice(0, MOST_ISSUES_SHOWN).map(describeIssue).join(' '));
+  };
+}

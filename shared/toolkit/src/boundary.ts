@@ -1,0 +1,50 @@
+import { type CallScope, withScope } from '@marketglass/core/call-scope';
+import { withDeadline } from '@marketglass/core/deadline';
+import { CodedError } from '@marketglass/core/errors';
+import { routeId } from '@marketglass/core/route';
+import type { Runtime } from '@marketglass/core/runtime';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { argumentReader } from './arguments.ts';
+import { openCursor, sealCursor } from './cursor.ts';
+import { successResult } from './result.ts';
+import type { Progress, RawArguments, Tool } from './tool.ts';
+
+export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
+  caller: string;
+  reportProgress(update: Progress): void;
+}
+
+export type GuardedTool = (raw: RawArguments, invocation: Invocation) => Promise<CallToolResult>;
+
+function checkOutput(tool: Tool, output: unknown): Record<string, unknown> {
+  const parsed = tool.output.safeParse(output);
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0];
+  throw new Error(`the result of ${tool.name} is malformed at ${issue?.path.join('.')} (${issue?.message})`);
+}
+
+/** Wraps a tool in what every call needs: checked input, a deadline, its own routes only, and checked output. */
+export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runtime): GuardedTool {
+  const readArguments = argumentReader(tool);
+  const routes = new Set(tool.routes.map(routeId));
+  const deadlineMs = tool.deadlineMs ?? runtime.timing.callMs;
+  const late = () =>
+    new CodedError('timeout', `${tool.name} did not finish in ${deadlineMs / 1000} s. Try again, or ask for less.`);
+
+  return async (raw, { caller, reportProgress, signal: cancelled, usage }) => {
+    const args = readArguments(raw);
+    const cursor =
+      typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
+    const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
+    const images: Uint8Array[] = [];
+    const attachPng = (png: Uint8Array) => void images.push(png);
+    const output = await withScope({ signal: cancelled, routes, usage }, () =>
+      withDeadline(deadlineMs, late, (signal) =>
+        tool.run(toolArgs as never, { venue, runtime, caller, signal, reportProgress, attachPng }),
+      ),
+    );
+    const { next_cursor: place, ...data } = checkOutput(tool, output);
+    const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
+    return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, images);
+  };
+}

@@ -1,0 +1,47 @@
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { invalidInput } from '@marketglass/core/errors';
+import { suggest } from '@marketglass/core/nearest';
+import type { App } from '../app.ts';
+import { fromJsonText, isRecord } from '../forgiving-input.ts';
+import { log } from '../log.ts';
+import { LOCAL_CALLER } from '../policy/enforcer.ts';
+import { ERROR_META_KEY, textOf } from '../result.ts';
+import type { Progress } from '../tool.ts';
+import { formatResult, print } from './print.ts';
+
+async function saveImage(tool: string, base64: string): Promise<string> {
+  const path = join(await mkdtemp(join(tmpdir(), 'marketglass-')), `${tool}.png`);
+  await writeFile(path, base64, 'base64');
+  return path;
+}
+
+function reportProgress({ message }: Progress): void {
+  if (message && process.stderr.isTTY) log(message);
+}
+
+export async function run(app: App, [name = '', json = '{}', ...extra]: string[]): Promise<number> {
+  const tool = app.manifest.tools.find((candidate) => candidate.name === name);
+  const names = app.visibleTools(LOCAL_CALLER).map((visible) => visible.name);
+  if (!tool) throw invalidInput(`There is no tool "${name}". ${suggest(name, names)}`);
+  const args = fromJsonText(json, 'The argument object');
+  if (!isRecord(args) || extra.length > 0) {
+    throw invalidInput(`Give the arguments as one quoted JSON object, such as '${JSON.stringify(tool.example)}'.`);
+  }
+
+  const { signal } = new AbortController();
+  const result = await app.callTool(tool, args, { caller: LOCAL_CALLER, signal, reportProgress });
+  const text = textOf(result);
+  const failure = result._meta?.[ERROR_META_KEY];
+  if (isRecord(failure)) {
+    log(`${failure.code}: ${text}`);
+    if (app.options.json) print(JSON.stringify({ error: { ...failure, message: text } }));
+    return 1;
+  }
+  print(app.options.json ? text : formatResult(JSON.parse(text)).join('\n'));
+  for (const block of result.content) {
+    if (block.type === 'image') (app.options.json ? log : print)(`image: ${await saveImage(tool.name, block.data)}`);
+  }
+  return 0;
+}

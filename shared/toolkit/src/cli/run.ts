@@ -1,0 +1,41 @@
+import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { type App, type AppSetup, createApp } from '../app.ts';
+import { log } from '../log.ts';
+import { serveOnStdio } from '../transport/stdio.ts';
+import { commandsOf } from './commands.ts';
+import { readOptions } from './options.ts';
+
+const USAGE_ERROR = 2;
+
+async function serve(app: App): Promise<number> {
+  const stopped = new Promise<void>((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  const port = app.options.httpPort;
+  if (port === undefined) await serveOnStdio(app, stopped);
+  else await (await import('../transport/http.ts')).serveOnHttp(app, port, stopped);
+  return 0;
+}
+
+async function dispatch(app: App): Promise<number> {
+  const [word, ...operands] = app.options.words;
+  if (app.options.help || app.options.version) return (await import('./help.ts')).run(app);
+  if (word === undefined) return serve(app);
+  const commands = commandsOf(app);
+  const command = commands.get(word);
+  if (!command) throw invalidInput(`Unknown command "${word}". The commands are ${[...commands.keys()].join(', ')}.`);
+  return (await command.load()).run(app, operands);
+}
+
+/** The whole program of a built server. */
+export async function runProgram(server: Pick<AppSetup, 'manifest' | 'loadDefinition'>): Promise<void> {
+  let app: App | undefined;
+  try {
+    const options = readOptions(process.argv.slice(2), process.env);
+    app = await createApp({ ...server, options, environment: process.env });
+    process.exitCode = await dispatch(app);
+  } catch (error) {
+    log(messageOf(error));
+    process.exitCode = USAGE_ERROR;
+  } finally {
+    await app?.close();
+  }
+}

@@ -1,0 +1,28 @@
+import { CodedError } from '@marketglass/core/errors';
+import { parseTime, type TimeReading } from '@marketglass/core/time';
+import { parseTimeframe } from '@marketglass/core/timeframe';
+import { z } from 'zod';
+
+/** A text argument read by `parse`, whose `CodedError` is reported under the argument's name. */
+export function parsedText<T>(parse: (text: string) => T) {
+  return z.string().transform((text, context) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      if (!(error instanceof CodedError)) throw error;
+      context.addIssue({ code: 'custom', message: error.message });
+      return z.NEVER;
+    }
+  });
+}
+
+/** Any usual spelling of a date or time, as epoch milliseconds. */
+export const timeField = (reading?: TimeReading) => parsedText((text) => parseTime(text, reading));
+
+export const timeframeField = parsedText(parseTimeframe);
+
+/** A short name or id. Its length is bounded without spending catalogue bytes on saying so. */
+export const nameField = z
+  .string()
+  .trim()
+  .refine((text) => text.length > 0 && text.length <= 200, 'Give 1 to 200 characters.');

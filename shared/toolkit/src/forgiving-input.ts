@@ -1,0 +1,87 @@
+import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { suggest } from '@marketglass/core/nearest';
+import { quote } from '@marketglass/core/secrets';
+import type { JsonSchema } from './json-schema.ts';
+import type { RawArguments } from './tool.ts';
+
+const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
+
+export function isRecord(value: unknown): value is RawArguments {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function snakeCase(name: string): string {
+  return name
+    .trim()
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[ -]/g, '_')
+    .toLowerCase();
+}
+
+/** Respells names in snake_case and drops nulls, which models send for "not given". */
+export function withSnakeCaseNames(raw: RawArguments): RawArguments {
+  const respelt = new Map<string, unknown>();
+  for (const [given, value] of Object.entries(raw)) {
+    if (value === null || value === undefined) continue;
+    const name = snakeCase(given);
+    if (respelt.has(name)) throw invalidInput(`${quote(name, 60)} is given twice, in two spellings. Keep one.`);
+    respelt.set(name, value);
+  }
+  return Object.fromEntries(respelt);
+}
+
+/** Some clients send an object or a list as a JSON string. */
+export function fromJsonText(value: unknown, name: string): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    throw invalidInput(`${name} is not valid JSON: ${quote(messageOf(error))}.`);
+  }
+}
+
+function forgiveObject(value: unknown, schema: JsonSchema, path: string): unknown {
+  const { properties } = schema;
+  if (!isRecord(value) || !properties || Object.keys(properties).length === 0) return value;
+  const entries = Object.entries(withSnakeCaseNames(value)).map(([name, item]) => {
+    const itemPath = path ? `${path}.${name}` : name;
+    if (Object.hasOwn(properties, name)) return [name, forgive(item, properties[name], itemPath)];
+    if (schema.additionalProperties) return [name, item];
+    throw invalidInput(`Unknown argument ${quote(itemPath, 80)}. ${suggest(name, Object.keys(properties))}`);
+  });
+  return Object.fromEntries(entries);
+}
+
+function forgiveList(value: unknown, { items }: JsonSchema, path: string): unknown {
+  const itemSchema = Array.isArray(items) ? undefined : items;
+  const list = Array.isArray(value) ? value : typeof value === 'string' ? value.split(/ ?, ?/) : [value];
+  return list.map((item, index) => forgive(item, itemSchema, `${path}.${index}`));
+}
+
+function forgiveText(value: unknown, schema: JsonSchema): unknown {
+  // A larger number has already lost digits, and as an id it would name something else.
+  const text = Number.isSafeInteger(value) ? String(value) : value;
+  if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
+  const bare = (word: unknown) => String(word).toLowerCase().replace(/[ _-]/g, '');
+  return schema.enum.find((word) => bare(word) === bare(text)) ?? text;
+}
+
+/** Converts a value to the type that its schema asks for wherever the meaning is plain, and leaves the rest to zod. */
+export function forgive(value: unknown, schema: JsonSchema | boolean | undefined, path = ''): unknown {
+  if (typeof schema !== 'object') return value;
+  switch (schema.type) {
+    case 'object':
+      return forgiveObject(fromJsonText(value, path), schema, path);
+    case 'array':
+      return forgiveList(fromJsonText(value, path), schema, path);
+    case 'string':
+      return forgiveText(value, schema);
+    case 'number':
+    case 'integer':
+      return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : value;
+    case 'boolean':
+      return typeof value === 'string' && /^(true|false)$/i.test(value) ? /^t/i.test(value) : value;
+    default:
+      return value;
+  }
+}

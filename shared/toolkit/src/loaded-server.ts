@@ -1,0 +1,52 @@
+import { AllowedFiles } from '@marketglass/core/allowed-files';
+import { DEFAULT_TIMING, type Runtime } from '@marketglass/core/runtime';
+import { registerSecret } from '@marketglass/core/secrets';
+import { Settings } from '@marketglass/core/settings';
+import type { AppSetup } from './app.ts';
+import { type GuardedTool, guardTool } from './boundary.ts';
+import type { ServerDefinition } from './server.ts';
+
+/** A server with its code loaded and its adapter built. */
+export interface LoadedServer {
+  definition: ServerDefinition;
+  venue: unknown;
+  runtime: Runtime;
+  tool(name: string): GuardedTool;
+  close(): Promise<void>;
+}
+
+export async function loadServer({ loadDefinition, options, environment, overrides }: AppSetup): Promise<LoadedServer> {
+  const server = await loadDefinition();
+  const demo = options.demo ? (await server.loadDemo()).createDemo() : undefined;
+  const cleanUps: (() => void | Promise<void>)[] = [];
+  const runtime: Runtime = {
+    settings: new Settings(demo?.environment ?? environment),
+    files: new AllowedFiles(options.allowDirs),
+    timing: DEFAULT_TIMING,
+    demo: options.demo,
+    simulatedVenue: demo?.venue,
+    onClose: (cleanUp) => void cleanUps.push(cleanUp),
+    ...overrides,
+  };
+  // A key can turn up in a result, typed into a file or a tag, before any request has read it.
+  for (const { name, secret } of server.variables) {
+    if (secret) registerSecret(environment[name]?.trim() ?? '');
+  }
+  const venue = server.connect(runtime);
+  const guarded = new Map<string, GuardedTool>();
+  return {
+    definition: server,
+    venue,
+    runtime,
+    tool(name) {
+      const definition = server.tools.find((tool) => tool.name === name);
+      if (!definition) throw new Error(`the build lists ${name} but does not hold it`);
+      const tool = guarded.get(name) ?? guardTool(definition, venue, runtime);
+      guarded.set(name, tool);
+      return tool;
+    },
+    async close() {
+      await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { routeId } from '@marketglass/core/route';
+import { z } from 'zod';
+import root from '../../../package.json' with { type: 'json' };
+import { type JsonSchema, toJsonSchema } from './json-schema.ts';
+import type { Risk } from './risk.ts';
+import type { OwnCommand, Prompt, Resource, ServerDefinition, Variable } from './server.ts';
+import type { RawArguments, Tool } from './tool.ts';
+
+export interface ToolEntry {
+  name: string;
+  title: string;
+  description: string;
+  risk: Risk;
+  riskReason: string;
+  neverLimited: boolean;
+  routes: string[];
+  inputSchema: JsonSchema;
+  outputSchema: JsonSchema;
+  example: RawArguments;
+}
+
+/** A server as plain data. The build writes it out, so that starting and listing tools loads none of their code. */
+export interface Manifest {
+  name: string;
+  title: string;
+  version: string;
+  instructions: string;
+  variables: readonly Variable[];
+  tools: ToolEntry[];
+  commands: Omit<OwnCommand, 'run'>[];
+  resources: readonly Resource[];
+  prompts: readonly Prompt[];
+}
+
+function advertisedInput({ input, unadvertised = [] }: Tool): JsonSchema {
+  const shape = Object.fromEntries(Object.entries(input.shape).filter(([name]) => !unadvertised.includes(name)));
+  return toJsonSchema(z.object(shape), 'input');
+}
+
+function describeTool(tool: Tool): ToolEntry {
+  return {
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    risk: tool.risk,
+    riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
+    neverLimited: tool.neverLimited ?? false,
+    routes: [...new Set(tool.routes.map(routeId))].sort(),
+    inputSchema: advertisedInput(tool),
+    outputSchema: toJsonSchema(tool.output.extend({ demo: z.boolean().optional() }), 'output'),
+    example: tool.example,
+  };
+}
+
+export function describeServer(server: ServerDefinition): Manifest {
+  const { name, title, instructions, variables, resources = [], prompts = [] } = server;
+  const tools = server.tools.map(describeTool);
+  const commands = (server.commands ?? []).map(({ run: _run, ...words }) => words);
+  return { name, title, version: root.version, instructions, variables, tools, commands, resources, prompts };
+}

@@ -1,0 +1,70 @@
+import type { Runtime, SimulatedVenue } from '@marketglass/core/runtime';
+import type { Environment } from '@marketglass/core/settings';
+import type { Tool } from './tool.ts';
+
+export interface Variable {
+  name: string;
+  description: string;
+  /** A secret may also be given as `NAME_FILE`. */
+  secret?: boolean;
+}
+
+export interface Demo {
+  /** Made-up keys that the simulated venue accepts. They replace the whole real environment. */
+  environment: Environment;
+  venue: SimulatedVenue;
+}
+
+/** A tool's result under an address, so the same policy and redaction apply. */
+export interface Resource {
+  /** `{name}` parts become the tool's arguments. */
+  uri: string;
+  name: string;
+  description: string;
+  tool: string;
+}
+
+export interface Prompt {
+  name: string;
+  description: string;
+  arguments: { name: string; description: string; default?: string }[];
+  /** `{name}` parts are filled from the arguments. */
+  text: string;
+}
+
+/** One line of `doctor`. */
+export interface Check<Venue> {
+  name: string;
+  /** Gives what it found, or throws a `CodedError` that says how to mend it. */
+  run(venue: Venue, runtime: Runtime): Promise<string>;
+}
+
+/** A command of this server's own, for the person at the terminal. No MCP client can reach it. */
+export interface OwnCommand {
+  name: string;
+  usage: string;
+  help: string;
+  /** Gives the exit code. */
+  run(operands: string[], runtime: Runtime): Promise<number>;
+}
+
+export interface ServerDefinition<Venue = unknown> {
+  /** The folder's name, and the word after `marketglass` on the command line. */
+  name: string;
+  title: string;
+  instructions: string;
+  variables: readonly Variable[];
+  /** Builds the adapter, once, at the first call. It must not need a key or send anything. */
+  connect(runtime: Runtime): Venue;
+  loadDemo(): Promise<{ createDemo(): Demo }>;
+  tools: readonly Tool<NoInfer<Venue>>[];
+  checks: readonly Check<NoInfer<Venue>>[];
+  commands?: readonly OwnCommand[];
+  resources?: readonly Resource[];
+  prompts?: readonly Prompt[];
+}
+
+export function defineServer<Venue>(server: ServerDefinition<Venue>): ServerDefinition {
+  // The venue's type has done its work once the tools are checked against it.
+  return server as ServerDefinition;
+}

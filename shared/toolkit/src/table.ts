@@ -1,0 +1,45 @@
+import { redact } from '@marketglass/core/secrets';
+import { z } from 'zod';
+
+export type Cell = string | number | boolean | null;
+export type Row = Record<string, Cell | undefined>;
+
+export interface Table {
+  columns: string[];
+  rows: Cell[][];
+}
+
+const LONGEST_CELL = 2000;
+
+const isCell = (cell: unknown) => cell === null || ['string', 'boolean'].includes(typeof cell) || Number.isFinite(cell);
+
+/** Cells are checked here but advertised as "anything", which keeps `tools/list` small. */
+export const tableSchema = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.unknown().refine(isCell, 'A cell is text, a finite number, a boolean or null'))),
+});
+
+/** Cuts text of unbounded length, saying how much is gone. Redacts first, so that half a key cannot slip through. */
+export function clip(text: string, length = LONGEST_CELL): string {
+  if (text.length <= length) return text;
+  const clean = redact(text);
+  return clean.length <= length ? clean : `${clean.slice(0, length)}… [${clean.length - length} more characters]`;
+}
+
+/** Columns stand in the order of the rows' keys. One that is empty on every row is left out. */
+export function toTable(rows: readonly Row[]): Table {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const columns = names.filter((name) => rows.some((row) => (row[name] ?? '') !== ''));
+  const cellOf = (value: Cell | undefined) => (typeof value === 'string' ? clip(value) : (value ?? null));
+  return { columns, rows: rows.map((row) => columns.map((name) => cellOf(row[name]))) };
+}
+
+/** A table of as many leading rows as fit in `maxCharacters`, and always of at least one. */
+export function fitTable(rows: readonly Row[], maxCharacters: number): Table {
+  let table = toTable(rows);
+  for (let size = JSON.stringify(table).length; size > maxCharacters && table.rows.length > 1; ) {
+    table = toTable(rows.slice(0, Math.max(1, Math.floor((table.rows.length * maxCharacters) / size))));
+    size = JSON.stringify(table).length;
+  }
+  return table;
+}

@@ -1,0 +1,67 @@
+import type { Route } from '@marketglass/core/route';
+import type { Runtime } from '@marketglass/core/runtime';
+import type { z } from 'zod';
+import type { Risk } from './risk.ts';
+
+export type RawArguments = Record<string, unknown>;
+
+export interface Progress {
+  /** Must rise with each report. */
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface ToolContext<Venue> {
+  /** What the server's `connect` returned. */
+  venue: Venue;
+  runtime: Runtime;
+  /** Who is calling. Anything kept between calls is kept for one caller. */
+  caller: string;
+  /** Fires on cancellation or at the deadline. Venue requests follow it by themselves. */
+  signal: AbortSignal;
+  reportProgress(update: Progress): void;
+  attachPng(png: Uint8Array): void;
+}
+
+type RiskClass =
+  | { risk: Extract<Risk, 'read'>; riskReason?: string; neverLimited?: never }
+  | {
+      risk: Extract<Risk, 'execute'>;
+      /** What the tool runs, for whoever reviews a policy. */
+      riskReason: string;
+      /** For a tool that stops work, which must stay callable whatever else is refused. */
+      neverLimited?: true;
+    };
+
+interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  /** The venue routes that it may reach. The gate refuses any other. */
+  routes: readonly Route[];
+  /** Unknown arguments are refused, so a plain `z.object` will do. */
+  input: Input;
+  /** Arguments of `input` that are accepted but left out of `tools/list`. */
+  unadvertised?: readonly (keyof Input['shape'] & string)[];
+  /** Rewrites other servers' forms of the call before it is checked. Names are already in snake_case. */
+  translate?(raw: RawArguments): RawArguments;
+  output: Output;
+  /** A call that works under `--demo`. The text `<key>` stands for that key of an earlier tool's result. */
+  example: RawArguments;
+  deadlineMs?: number;
+  /** Returns data or throws a `CodedError`. */
+  run(args: z.output<Input>, context: ToolContext<Venue>): Promise<z.input<Output>>;
+}
+
+export type Tool<Venue = never> = RiskClass &
+  Omit<ToolBody<Venue, z.ZodObject, z.ZodObject>, 'run'> & {
+    run: (args: never, context: ToolContext<Venue>) => Promise<unknown>;
+  };
+
+/** Annotate `run`'s second parameter as `ToolContext<TheCapabilityItNeeds>`; any server that has it can list the tool. */
+export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject, Venue = unknown>(
+  tool: RiskClass & ToolBody<Venue, Input, Output>,
+): Tool<Venue> {
+  return tool;
+}

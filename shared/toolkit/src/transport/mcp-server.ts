@@ -1,0 +1,50 @@
+import { ProtocolError, ProtocolErrorCode, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server';
+import type { App, Call } from '../app.ts';
+import type { ToolEntry } from '../manifest.ts';
+import type { Caller } from '../policy/enforcer.ts';
+import { riskLabels } from '../risk.ts';
+import type { Progress } from '../tool.ts';
+import { servePrompts } from './prompts.ts';
+import { serveResources } from './resources.ts';
+
+/** Room for about 150,000 candles sent as an argument. */
+export const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
+
+const DEMO_NOTICE = ' This server is in demo mode: all data is simulated.';
+
+function listed({ name, title, description, inputSchema, outputSchema, risk, routes }: ToolEntry): Tool {
+  return { name, title, description, inputSchema, outputSchema, ...riskLabels(risk, routes.length > 0) } as Tool;
+}
+
+function callOf({ mcpReq }: ServerContext, caller: Caller): Call {
+  const progressToken = mcpReq._meta?.progressToken;
+  let reached = -Infinity;
+  const reportProgress = (update: Progress) => {
+    if (progressToken === undefined || update.progress <= reached) return;
+    reached = update.progress;
+    // Progress is a courtesy: a client that has gone must not fail the work.
+    mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...update } }).catch(() => {});
+  };
+  return { caller, signal: mcpReq.signal, reportProgress };
+}
+
+/** Serves both protocol eras. Over HTTP it runs for every request, so it builds nothing costly. */
+export function createMcpServer(app: App, caller: Caller): Server {
+  const { name, title, version, instructions, tools, prompts } = app.manifest;
+  const server = new Server(
+    { name: `marketglass-${name}`, title, version },
+    {
+      instructions: instructions + (app.options.demo ? DEMO_NOTICE : ''),
+      capabilities: { tools: { listChanged: false }, resources: {}, prompts: {} },
+    },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools: app.visibleTools(caller).map(listed) }));
+  server.setRequestHandler('tools/call', ({ params }, context) => {
+    const tool = tools.find((candidate) => candidate.name === params.name);
+    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 80)}`);
+    return app.callTool(tool, params.arguments ?? {}, callOf(context, caller));
+  });
+  serveResources(server, app, caller, (context) => callOf(context, caller));
+  servePrompts(server, prompts);
+  return server;
+}

@@ -1,0 +1,44 @@
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  type Server,
+  type ServerContext,
+  UriTemplate,
+} from '@modelcontextprotocol/server';
+import type { App, Call } from '../app.ts';
+import type { Caller } from '../policy/enforcer.ts';
+import { textOf } from '../result.ts';
+
+const mimeType = 'application/json';
+
+export function serveResources(server: Server, app: App, caller: Caller, callOf: (context: ServerContext) => Call) {
+  const visible = (templates: boolean) =>
+    app.manifest.resources
+      .filter(({ uri }) => UriTemplate.isTemplate(uri) === templates)
+      .filter(({ tool }) => app.visibleTools(caller).some(({ name }) => name === tool));
+
+  server.setRequestHandler('resources/list', () => ({
+    resources: visible(false).map(({ uri, name, description }) => ({ uri, name, description, mimeType })),
+  }));
+  server.setRequestHandler('resources/templates/list', () => ({
+    resourceTemplates: visible(true).map(({ uri, name, description }) => ({
+      uriTemplate: uri,
+      name,
+      description,
+      mimeType,
+    })),
+  }));
+  server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
+    for (const resource of app.manifest.resources) {
+      const parts = new UriTemplate(resource.uri).match(uri);
+      const tool = app.manifest.tools.find(({ name }) => name === resource.tool);
+      if (!parts || !tool) continue;
+      const args = Object.entries(parts).map(([name, value]) => [name, decodeURIComponent(String(value))]);
+      const result = await app.callTool(tool, Object.fromEntries(args), callOf(context));
+      if (result.isError) throw new ProtocolError(ProtocolErrorCode.InternalError, textOf(result), result._meta);
+      return { contents: [{ uri, mimeType, text: textOf(result) }] };
+    }
+    throw new ResourceNotFoundError(uri);
+  });
+}
