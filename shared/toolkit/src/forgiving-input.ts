@@ -40,9 +40,19 @@ export function fromJsonText(value: unknown, name: string): unknown {
   }
 }
 
+/** The keys of a map are data, so only its values are converted. */
+function forgiveMap(map: RawArguments, { additionalProperties }: JsonSchema, path: string): RawArguments {
+  const entries = Object.entries(map).map(([key, item]) => [
+    key,
+    forgive(item, additionalProperties, `${path}.${key}`),
+  ]);
+  return Object.fromEntries(entries);
+}
+
 function forgiveObject(value: unknown, schema: JsonSchema, path: string): unknown {
   const { properties } = schema;
-  if (!isRecord(value) || !properties || Object.keys(properties).length === 0) return value;
+  if (!isRecord(value)) return value;
+  if (!properties || Object.keys(properties).length === 0) return forgiveMap(value, schema, path);
   const entries = Object.entries(withSnakeCaseNames(value)).map(([name, item]) => {
     const itemPath = path ? `${path}.${name}` : name;
     if (Object.hasOwn(properties, name)) return [name, forgive(item, properties[name], itemPath)];

@@ -1,0 +1,41 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+import { AllowedFiles } from './allowed-files.ts';
+
+function folders() {
+  const root = scratchFolder({
+    'open/a.csv': '\uFEFFa',
+    'open/..b.csv': 'b',
+    'open/wide.csv': Buffer.from('\uFEFFtime', 'utf16le'),
+    'open-too/private.txt': 'private',
+  });
+  symlinkSync(join(root, 'open-too'), join(root, 'open/link'));
+  const files = new AllowedFiles([join(root, 'open')]);
+  return { root, read: async (path, maxBytes = 100) => files.readText(await files.locate(path), maxBytes) };
+}
+
+test('reads by absolute or relative path, without the byte order mark', async () => {
+  const { root, read } = folders();
+  expect(await Promise.all([read(join(root, 'open/a.csv')), read('a.csv'), read('..b.csv')])).toEqual(['a', 'a', 'b']);
+});
+
+test.each([
+  ['../open-too/private.txt', 'permission'],
+  ['../open-too/missing.txt', 'permission'],
+  ['link/private.txt', 'permission'],
+  ['missing.csv', 'not_found'],
+  ['.', 'invalid_input'],
+  ['wide.csv', 'invalid_input'],
+])('%s is %s', async (path, code) => {
+  await expect(folders().read(path)).rejects.toMatchObject({ code });
+});
+
+test('refuses a file over the limit', async () => {
+  await expect(folders().read('a.csv', 2)).rejects.toMatchObject({ code: 'limit_exceeded' });
+});
+
+test('allows nothing by default', async () => {
+  await expect(new AllowedFiles([]).locate(join(folders().root, 'open/a.csv'))).rejects.toThrow(/--allow-dir/);
+});

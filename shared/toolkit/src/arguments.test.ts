@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { connect } from '../../../test/support/connect.ts';
+import { sampleServer, sampleTool } from '../../../test/support/sample-server.ts';
+import { timeField } from './fields.ts';
+
+const input = z.object({
+  project_id: z.string().optional(),
+  limit: z.int().optional(),
+  flag: z.boolean().optional(),
+  type: z.enum(['stop_market', 'limit']).optional(),
+  symbols: z.array(z.string()).optional(),
+  config: z.object({ period: z.number() }).optional(),
+  start: timeField().optional(),
+  legacy: z.int().optional(),
+});
+const server = sampleServer(sampleTool({ input, unadvertised: ['legacy'] }));
+
+test.each([
+  [{ limit: '80' }, { limit: 80 }],
+  [{ limit: null }, {}],
+  [{ projectId: 123 }, { project_id: '123' }],
+  [{ flag: 'False' }, { flag: false }],
+  [{ type: 'StopMarket' }, { type: 'stop_market' }],
+  [{ symbols: 'A, B' }, { symbols: ['A', 'B'] }],
+  [{ symbols: '["A"]' }, { symbols: ['A'] }],
+  [{ config: '{"Period": "2.5"}' }, { config: { period: 2.5 } }],
+  [{ start: 1705276800 }, { start: 1705276800000 }],
+  [{ legacy: 1 }, { legacy: 1 }],
+])('reads %j', async (given, args) => {
+  expect(await (await connect(server)).call('echo', given)).toEqual({ args });
+});
+
+test.each([
+  [{ limit: '' }, /^limit: .*expected number/],
+  [{ limit: 'abc' }, /^limit: .*"abc"/],
+  [{ limt: 1 }, /Unknown argument "limt"\. Did you mean "limit"/],
+  [{ config: { perod: 1 } }, /"config.perod"\. Did you mean "period"/],
+  [{ config: {} }, /config.period is required/],
+  [{ config: '{"period": ' }, /config is not valid JSON/],
+  [{ project_id: 2 ** 60 }, /^project_id: /],
+  [{ project_id: '1', projectId: '2' }, /given twice/],
+  [{ start: '01/02/2024' }, /^start: .*day or the month first/],
+])('refuses %j', async (given, message) => {
+  const error = await (await connect(server)).failure('echo', given);
+  expect(error).toEqual({ code: 'invalid_input', retryable: false, message: expect.stringMatching(message) });
+});
+
+test('an unadvertised argument is not listed', async () => {
+  const { tools } = await (await connect(server)).client.listTools();
+  expect(Object.keys(tools[0].inputSchema.properties)).toEqual(Object.keys(input.shape).slice(0, -1));
+});
