@@ -1,5 +1,6 @@
 import type { AllowedFiles } from './allowed-files.ts';
 import type { Settings } from './settings.ts';
+import type { SharedStore } from './shared-store.ts';
 
 export type SimulatedVenue = (request: Request) => Response | Promise<Response>;
 
@@ -32,6 +33,8 @@ export interface Runtime {
   demo: boolean;
   /** Stands in for the network, beneath the gate. */
   simulatedVenue?: SimulatedVenue;
+  /** Present when replicas share limits and cache. */
+  sharedStore?: SharedStore;
   onClose(cleanUp: () => void | Promise<void>): void;
 }
 

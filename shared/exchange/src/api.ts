@@ -32,12 +32,14 @@ export interface VenueApi {
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+export function isEncryptedOrLocal({ protocol, hostname }: URL, scheme: 'http' | 'ws'): boolean {
+  return protocol === `${scheme}s:` || (protocol === `${scheme}:` && LOOPBACK_HOST.test(hostname));
+}
+
 /** The setting replaces the default; either way there is one origin, encrypted unless it is this machine. */
 export function resolveBaseUrl(setting: VenueApi['baseUrl'], settings: Settings, scheme: 'http' | 'ws' = 'http'): URL {
   const url = URL.parse(settings.text(setting.variable) ?? setting.default);
-  const isSafe =
-    url?.protocol === `${scheme}s:` || (url?.protocol === `${scheme}:` && LOOPBACK_HOST.test(url.hostname));
-  if (!url || !isSafe || url.username || url.password || url.search || url.hash) {
+  if (!url || !isEncryptedOrLocal(url, scheme) || url.username || url.password || url.search || url.hash) {
     const rule = `a ${scheme}s URL (or ${scheme} on loopback) with no user name or query`;
     throw new CodedError('not_configured', `${setting.variable} must be ${rule}, such as ${setting.default}.`);
   }

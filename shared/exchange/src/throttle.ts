@@ -4,11 +4,14 @@ import { routeId } from '@marketglass/core/route';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import type { Endpoint, VenueApi } from './api.ts';
 import { type Budgets, LocalBudgets } from './budgets.ts';
+import { SharedBudgets } from './shared-budgets.ts';
 
 /** The rest of each limit is left to the user's other programs. */
 const SHARE_OF_LIMIT = 0.8;
 
-const budgetsOf = perRuntime<Budgets>(() => new LocalBudgets());
+const budgetsOf = perRuntime<Budgets>(({ sharedStore }) =>
+  sharedStore ? new SharedBudgets(sharedStore) : new LocalBudgets(),
+);
 
 const allowance = (key: string, limit: number) => ({ key, max: Math.max(1, Math.floor(limit * SHARE_OF_LIMIT)) });
 

@@ -1,11 +1,14 @@
 import { CodedError } from '@marketglass/core/errors';
+import { type Lazy, lazy } from '@marketglass/core/lazy';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { Redis } from 'ioredis';
 import type { Options } from './cli/options.ts';
 import type { LoadedServer } from './loaded-server.ts';
 import { log } from './log.ts';
 import type { Manifest, ToolEntry } from './manifest.ts';
+import type { CallRecord } from './observe/call-record.ts';
 import { type Caller, Enforcer } from './policy/enforcer.ts';
 import { defaultPolicy } from './policy/policy.ts';
 import { asCodedError, errorResult } from './result.ts';
@@ -28,46 +31,80 @@ export interface Call {
 }
 
 /** A running server, whatever the transport. */
-export interface App {
-  manifest: Manifest;
-  options: Options;
-  visibleTools(caller: Caller): ToolEntry[];
+export class App {
+  readonly manifest: Manifest;
+  readonly options: Options;
+  readonly enforcer: Enforcer;
+  readonly load: Lazy<LoadedServer>;
+  readonly redis: Lazy<Redis | undefined>;
+  /** Each is told of every finished call. */
+  readonly observers: ((record: CallRecord) => void)[] = [];
+  callsInFlight = 0;
+
+  constructor(setup: AppSetup, policy = defaultPolicy(setup.manifest.tools)) {
+    const { manifest, options } = setup;
+    const { redisUrl, demo } = options;
+    this.manifest = manifest;
+    this.options = options;
+    this.redis = lazy(async () => (redisUrl ? (await import('./redis.ts')).connectRedis(redisUrl, demo) : undefined));
+    this.load = lazy(async () => (await import('./loaded-server.ts')).loadServer(setup, await this.redis()));
+    const counter = lazy(async () =>
+      (await import('./policy/call-limits.ts')).limitEnforcer(manifest.name, await this.redis()),
+    );
+    this.enforcer = new Enforcer(policy, options.maxRisk, counter);
+  }
+
+  visibleTools(caller: Caller): ToolEntry[] {
+    return this.manifest.tools.filter((tool) => this.enforcer.shows(tool, caller));
+  }
+
   /** Never throws: every failure becomes an error result. */
-  callTool(tool: ToolEntry, args: RawArguments, call: Call): Promise<CallToolResult>;
-  load(): Promise<LoadedServer>;
-  close(): Promise<void>;
+  async callTool(
+    tool: ToolEntry,
+    args: RawArguments,
+    { caller, signal, reportProgress }: Call,
+  ): Promise<CallToolResult> {
+    const startedAt = performance.now();
+    const usage = { venueRequests: 0, cacheHits: 0 };
+    let admitted = false;
+    let failure: CodedError | undefined;
+    try {
+      this.#takeSlot(tool);
+      await this.enforcer.admit(tool, caller);
+      admitted = true;
+      return await (await this.load()).tool(tool.name)(args, { caller: caller.name, signal, usage, reportProgress });
+    } catch (error) {
+      failure = signal.aborted ? new CodedError('timeout', 'The call was cancelled.') : asCodedError(error);
+      if (failure.code === 'internal') log(`${tool.name} failed: ${error instanceof Error ? error.stack : error}`);
+      return errorResult(failure, this.options.demo);
+    } finally {
+      this.callsInFlight--;
+      const durationMs = performance.now() - startedAt;
+      const record = { caller: caller.name, tool, admitted, errorCode: failure?.code, durationMs, ...usage };
+      for (const observe of this.observers) observe(record);
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.load.ifStarted())?.close();
+    (await this.redis.ifStarted())?.disconnect();
+  }
+
+  #takeSlot(tool: ToolEntry): void {
+    if (++this.callsInFlight <= this.options.maxCalls || tool.neverLimited) return;
+    const problem = `The server is already working on ${this.options.maxCalls} calls, which is its limit`;
+    throw new CodedError('rate_limited', `${problem}. Try again in a second.`, { retryAfterMs: 1000 });
+  }
 }
 
 export async function createApp(setup: AppSetup): Promise<App> {
   const { manifest, options } = setup;
   const policy = options.policyFile
     ? await (await import('./policy/policy-file.ts')).readPolicyFile(options.policyFile, manifest.tools)
-    : defaultPolicy(manifest.tools);
-  const enforcer = new Enforcer(policy, options.maxRisk);
-  let loading: Promise<LoadedServer> | undefined;
-  const load = () => {
-    loading ??= import('./loaded-server.ts').then(({ loadServer }) => loadServer(setup));
-    return loading;
-  };
-
-  return {
-    manifest,
-    options,
-    load,
-    visibleTools: (caller) => manifest.tools.filter((tool) => enforcer.shows(tool, caller)),
-    async callTool(tool, args, { caller, signal, reportProgress }) {
-      const usage = { venueRequests: 0, cacheHits: 0 };
-      try {
-        await enforcer.admit(tool, caller);
-        return await (await load()).tool(tool.name)(args, { caller: caller.name, signal, usage, reportProgress });
-      } catch (error) {
-        const failure = signal.aborted ? new CodedError('timeout', 'The call was cancelled.') : asCodedError(error);
-        if (failure.code === 'internal') log(`${tool.name} failed: ${error instanceof Error ? error.stack : error}`);
-        return errorResult(failure, options.demo);
-      }
-    },
-    async close() {
-      await (await loading?.catch(() => undefined))?.close();
-    },
-  };
+    : undefined;
+  const app = new App(setup, policy);
+  if (options.auditLog !== 'off') {
+    app.observers.push((await import('./observe/audit-log.ts')).openAuditLog(options.auditLog, manifest.name));
+  }
+  return app;
 }

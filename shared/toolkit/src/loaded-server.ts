@@ -2,6 +2,7 @@ import { AllowedFiles } from '@marketglass/core/allowed-files';
 import { DEFAULT_TIMING, type Runtime } from '@marketglass/core/runtime';
 import { registerSecret } from '@marketglass/core/secrets';
 import { Settings } from '@marketglass/core/settings';
+import type { SharedStore } from '@marketglass/core/shared-store';
 import type { AppSetup } from './app.ts';
 import { type GuardedTool, guardTool } from './boundary.ts';
 import type { ServerDefinition } from './server.ts';
@@ -15,7 +16,8 @@ export interface LoadedServer {
   close(): Promise<void>;
 }
 
-export async function loadServer({ loadDefinition, options, environment, overrides }: AppSetup): Promise<LoadedServer> {
+export async function loadServer(setup: AppSetup, sharedStore: SharedStore | undefined): Promise<LoadedServer> {
+  const { loadDefinition, options, environment, overrides } = setup;
   const server = await loadDefinition();
   const demo = options.demo ? (await server.loadDemo()).createDemo() : undefined;
   const cleanUps: (() => void | Promise<void>)[] = [];
@@ -25,6 +27,7 @@ export async function loadServer({ loadDefinition, options, environment, overrid
     timing: DEFAULT_TIMING,
     demo: options.demo,
     simulatedVenue: demo?.venue,
+    sharedStore,
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     ...overrides,
   };

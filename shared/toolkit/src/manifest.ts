@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { routeId } from '@marketglass/core/route';
 import { z } from 'zod';
 import root from '../../../package.json' with { type: 'json' };
@@ -16,6 +17,8 @@ export interface ToolEntry {
   routes: string[];
   inputSchema: JsonSchema;
   outputSchema: JsonSchema;
+  /** Changes whenever either schema does. */
+  schemaHash: string;
   example: RawArguments;
 }
 
@@ -38,6 +41,8 @@ function advertisedInput({ input, unadvertised = [] }: Tool): JsonSchema {
 }
 
 function describeTool(tool: Tool): ToolEntry {
+  const inputSchema = advertisedInput(tool);
+  const outputSchema = toJsonSchema(tool.output.extend({ demo: z.boolean().optional() }), 'output');
   return {
     name: tool.name,
     title: tool.title,
@@ -46,8 +51,9 @@ function describeTool(tool: Tool): ToolEntry {
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
     neverLimited: tool.neverLimited ?? false,
     routes: [...new Set(tool.routes.map(routeId))].sort(),
-    inputSchema: advertisedInput(tool),
-    outputSchema: toJsonSchema(tool.output.extend({ demo: z.boolean().optional() }), 'output'),
+    inputSchema,
+    outputSchema,
+    schemaHash: hash('sha256', JSON.stringify([inputSchema, outputSchema])).slice(0, 16),
     example: tool.example,
   };
 }

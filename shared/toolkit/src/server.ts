@@ -5,7 +5,7 @@ import type { Tool } from './tool.ts';
 export interface Variable {
   name: string;
   description: string;
-  /** A secret may also be given as `NAME_FILE`. */
+  /** A secret may also be given as `NAME_FILE`. Client configurations have a blank for each one. */
   secret?: boolean;
 }
 

@@ -10,6 +10,13 @@ export interface Command {
 const COMMON_COMMANDS: Record<string, Command> = {
   call: { usage: 'call TOOL [JSON]', help: 'Run one tool and print its result', load: () => import('./call.ts') },
   tools: { usage: 'tools', help: 'List the tools with their risk classes', load: () => import('./tools.ts') },
+  policy: { usage: 'policy --format FORMAT', help: "Write a gateway's policy", load: () => import('./policy.ts') },
+  config: {
+    usage: 'config --client CLIENT',
+    help: "Write a client's configuration",
+    load: () => import('./config.ts'),
+  },
+  doctor: { usage: 'doctor', help: 'Check keys, clock and reach', load: () => import('./doctor.ts') },
 };
 
 async function loadOwnCommand(app: App, name: string) {

@@ -1,6 +1,6 @@
 import type { App } from '../app.ts';
 import { commandsOf } from './commands.ts';
-import { FLAGS, variableOf } from './options.ts';
+import { FLAGS, SECRET_VARIABLES, variableOf } from './flags.ts';
 import { formatTable, print } from './print.ts';
 
 export async function run(app: App): Promise<number> {
@@ -11,7 +11,7 @@ export async function run(app: App): Promise<number> {
     variableOf(name),
     flag.help,
   ]);
-  const variables = manifest.variables.map(({ name, description }) => [name, description]);
+  const variables = [...manifest.variables, ...SECRET_VARIABLES].map(({ name, description }) => [name, description]);
   const sections = [
     [`${manifest.title} ${manifest.version}`, `Usage: marketglass ${manifest.name} [COMMAND] [FLAGS]`],
     formatTable({ columns: ['Command', ''], rows: [['(none)', 'Serve MCP'], ...commands] }),

@@ -3,45 +3,29 @@ import { delimiter } from 'node:path';
 import { parseArgs } from 'node:util';
 import { invalidInput } from '@marketglass/core/errors';
 import { type Environment, Settings } from '@marketglass/core/settings';
-import { RISKS, type Risk } from '../risk.ts';
+import { RISKS } from '../risk.ts';
+import { FLAGS, type Flag, variableOf } from './flags.ts';
 
-export const FLAGS = {
-  demo: { type: 'boolean', help: 'Use the simulated venue: no key, no network' },
-  http: { type: 'string', value: 'PORT', help: 'Serve Streamable HTTP at /mcp in place of stdio' },
-  host: { type: 'string', value: 'HOST', help: 'The address to listen on (default 127.0.0.1)' },
-  'allow-dir': { type: 'string', multiple: true, value: 'DIR', help: 'A folder that tools may read; repeatable' },
-  'max-risk': { type: 'string', value: 'RISK', help: 'With "read", hide and refuse execute tools' },
-  policy: { type: 'string', value: 'FILE', help: 'Enforce this JSON policy in place of the default one' },
-  json: { type: 'boolean', help: 'Print JSON in place of tables' },
-} as const;
-
-type Flag = keyof typeof FLAGS;
-
-export interface Options {
-  /** The command and its operands. */
-  words: string[];
-  help: boolean;
-  version: boolean;
-  demo: boolean;
-  httpPort: number | undefined;
-  host: string;
-  allowDirs: string[];
-  maxRisk: Risk;
-  policyFile: string | undefined;
-  json: boolean;
+export interface JwtOptions {
+  issuer: string;
+  audience: string;
+  jwksUrl: string;
 }
 
-export const variableOf = (flag: string) => `MARKETGLASS_${flag.toUpperCase().replaceAll('-', '_')}`;
+export type Options = ReturnType<typeof readOptions>;
 
-function readPort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw invalidInput(`--http takes a port from 0 to 65535, not "${text}".`);
+/** The choice that a flag names, in any letter case. */
+export function readChoice<Choice>(flag: Flag, text: string | undefined, choices: Record<string, Choice>): Choice {
+  const bare = (name = '') => name.toLowerCase().replace(/[ _-]/g, '');
+  const match = Object.entries(choices).find(([name]) => bare(name) === bare(text));
+  if (match) return match[1];
+  const given = text === undefined ? '' : `, not "${text}"`;
+  throw invalidInput(`--${flag} takes one of ${Object.keys(choices).join(', ')}${given}.`);
 }
 
-function readRisk(text: string): Risk {
-  const risk = RISKS.find((candidate) => candidate === text.toLowerCase());
-  if (risk) return risk;
-  throw invalidInput(`--max-risk takes ${RISKS.join(' or ')}, not "${text}".`);
+function readWhole(flag: Flag, text: string, least: number): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) >= least && Number(text) <= 65_535) return Number(text);
+  throw invalidInput(`--${flag} takes a number from ${least} to 65535, not "${text}".`);
 }
 
 function checkFolder(path: string): string {
@@ -49,28 +33,60 @@ function checkFolder(path: string): string {
   throw invalidInput(`--allow-dir takes a folder, and "${path}" is not one.`);
 }
 
+function readJwt(issuer?: string, audience?: string, jwksUrl?: string): JwtOptions | undefined {
+  if (!issuer && !audience && !jwksUrl) return undefined;
+  if (!issuer || !audience) throw invalidInput('To accept JWTs, give both --jwt-issuer and --jwt-audience.');
+  return { issuer, audience, jwksUrl: jwksUrl ?? `${issuer.replace(/\/$/, '')}/.well-known/jwks.json` };
+}
+
+function checkRedisUrl(url: string | undefined): string | undefined {
+  if (url === undefined || /^rediss?:$/.test(URL.parse(url)?.protocol ?? '')) return url;
+  throw invalidInput('MARKETGLASS_REDIS_URL must be a redis:// or rediss:// URL.');
+}
+
 /** A flag wins over its variable. */
-export function readOptions(args: string[], environment: Environment): Options {
+export function readOptions(args: string[], environment: Environment) {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
     options: { ...FLAGS, help: { type: 'boolean', short: 'h' }, version: { type: 'boolean' } },
   });
   const settings = new Settings(environment);
-  const text = (flag: Flag) => values[flag]?.toString() ?? settings.text(variableOf(flag));
+  const text = (flag: Flag) => values[flag]?.toString() || settings.text(variableOf(flag));
   const isOn = (flag: Flag) => values[flag] === true || settings.flag(variableOf(flag));
+  const list = (flag: Extract<Flag, `allow-${string}`>, separator: string) =>
+    values[flag] ??
+    text(flag)
+      ?.split(separator)
+      .map((item) => item.trim())
+      .filter(Boolean) ??
+    [];
   const port = text('http');
-  const allowDirs = values['allow-dir'] ?? text('allow-dir')?.split(delimiter).filter(Boolean) ?? [];
+  const servesHttp = port !== undefined && positionals.length === 0;
   return {
+    /** The command and its operands. */
     words: positionals,
     help: values.help ?? false,
     version: values.version ?? false,
     demo: isOn('demo'),
-    httpPort: port === undefined ? undefined : readPort(port),
-    host: text('host') ?? '127.0.0.1',
-    allowDirs: [...allowDirs.map(checkFolder), ...(positionals[0] === 'call' ? ['.'] : [])],
-    maxRisk: readRisk(text('max-risk') ?? 'execute'),
+    allowDirs: [...(positionals[0] === 'call' ? ['.'] : []), ...list('allow-dir', delimiter).map(checkFolder)],
+    maxRisk: readChoice(
+      'max-risk',
+      text('max-risk') ?? 'execute',
+      Object.fromEntries(RISKS.map((risk) => [risk, risk])),
+    ),
     policyFile: text('policy'),
+    auditLog: text('audit-log') ?? (servesHttp ? 'stderr' : 'off'),
+    maxCalls: readWhole('max-calls', text('max-calls') ?? '256', 1),
+    httpPort: port === undefined ? undefined : readWhole('http', port, 0),
+    host: text('host') ?? '127.0.0.1',
+    allowHosts: list('allow-host', ','),
+    allowOrigins: list('allow-origin', ','),
+    tokens: settings.secret('MARKETGLASS_TOKENS'),
+    jwt: readJwt(text('jwt-issuer'), text('jwt-audience'), text('jwks-url')),
+    redisUrl: checkRedisUrl(settings.secret('MARKETGLASS_REDIS_URL')),
     json: isOn('json'),
+    format: text('format'),
+    client: text('client'),
   };
 }

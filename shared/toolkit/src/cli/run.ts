@@ -11,7 +11,7 @@ async function serve(app: App): Promise<number> {
   const stopped = new Promise<void>((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   const port = app.options.httpPort;
   if (port === undefined) await serveOnStdio(app, stopped);
-  else await (await import('../transport/http.ts')).serveOnHttp(app, port, stopped);
+  else await (await import('../http/serve.ts')).serveOnHttp(app, port, stopped);
   return 0;
 }
 

@@ -1,12 +1,21 @@
 import { CodedError } from '@marketglass/core/errors';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
+import type { Redis } from 'ioredis';
+import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
+import type { ToolEntry } from '../manifest.ts';
 import { type Limit, WINDOW_SECONDS } from './policy.ts';
 
-const counterId = ({ counter, window }: Limit) => `${counter}/${window}`;
+type Counter = RateLimiterMemory | RateLimiterRedis;
 
-/** Counts each caller's calls. */
-export class CallLimits {
-  readonly #counters = new Map<string, RateLimiterMemory>();
+/** Counts each caller's calls to one server, in memory or in Redis. */
+class CallLimits {
+  readonly #counters = new Map<string, Counter>();
+  readonly #server: string;
+  readonly #redis: Redis | undefined;
+
+  constructor(server: string, redis?: Redis) {
+    this.#server = server;
+    this.#redis = redis;
+  }
 
   /** A refused call is handed back to every counter, so that retrying too soon costs nothing. */
   async count(tool: string, caller: string, limits: Limit[]): Promise<void> {
@@ -18,7 +27,7 @@ export class CallLimits {
     });
     const [longest] = breaches.sort((a, b) => b.waitMs - a.waitMs);
     if (!longest) return;
-    await Promise.all(counters.map((counter) => counter.reward(caller)));
+    await Promise.allSettled(counters.map((counter) => counter.reward(caller)));
     const { limit, waitMs } = longest;
     const rule = `${tool} is limited to ${limit.max} calls per ${limit.window}`;
     throw new CodedError('rate_limited', `${rule}. Try again in ${Math.ceil(waitMs / 1000)} s.`, {
@@ -26,12 +35,31 @@ export class CallLimits {
     });
   }
 
-  #counter(limit: Limit): RateLimiterMemory {
+  #counter({ counter: name, window }: Limit): Counter {
+    const keyPrefix = `calls:${this.#server}:${window}:${encodeURIComponent(name)}`;
     // Tools that share a counter may each set their own maximum, so it only counts.
+    const options = { keyPrefix, points: Number.MAX_SAFE_INTEGER, duration: WINDOW_SECONDS[window] };
     const counter =
-      this.#counters.get(counterId(limit)) ??
-      new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: WINDOW_SECONDS[limit.window] });
-    this.#counters.set(counterId(limit), counter);
+      this.#counters.get(keyPrefix) ??
+      (this.#redis ? new RateLimiterRedis({ ...options, storeClient: this.#redis }) : new RateLimiterMemory(options));
+    this.#counters.set(keyPrefix, counter);
     return counter;
   }
+}
+
+/** Counts in Redis where there is one. Without it, only a read may go on, by this replica's own count. */
+export function limitEnforcer(server: string, redis: Redis | undefined) {
+  const local = new CallLimits(server);
+  const shared = redis && new CallLimits(server, redis);
+  return async (tool: ToolEntry, caller: string, limits: Limit[]): Promise<void> => {
+    if (!shared) return local.count(tool.name, caller, limits);
+    try {
+      await (limits.length > 0 ? shared.count(tool.name, caller, limits) : redis.ping());
+    } catch (error) {
+      if (error instanceof CodedError) throw error;
+      if (tool.risk === 'read') return local.count(tool.name, caller, limits);
+      const reason = 'Redis, which holds the shared limits, is out of reach. Read tools still work; try again shortly.';
+      throw new CodedError('policy_denied', `${tool.name} is refused: ${reason}`, { retryable: true });
+    }
+  };
 }

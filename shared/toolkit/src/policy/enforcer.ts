@@ -1,8 +1,7 @@
 import { CodedError } from '@marketglass/core/errors';
 import type { ToolEntry } from '../manifest.ts';
 import { isWithin, type Risk } from '../risk.ts';
-import type { CallLimits } from './call-limits.ts';
-import type { Policy } from './policy.ts';
+import type { Limit, Policy } from './policy.ts';
 
 export interface Caller {
   name: string;
@@ -12,32 +11,40 @@ export interface Caller {
 /** The one caller on stdio, on the command line, and on HTTP without tokens. */
 export const LOCAL_CALLER: Caller = { name: 'local', maxRisk: 'execute' };
 
+type CountCall = (tool: ToolEntry, caller: string, limits: Limit[]) => Promise<void>;
+
 export class Enforcer {
   readonly #policy: Policy;
   readonly #maxRisk: Risk;
-  #limits: Promise<CallLimits> | undefined;
+  readonly #loadCounter: () => Promise<CountCall>;
 
-  constructor(policy: Policy, maxRisk: Risk) {
+  constructor(policy: Policy, maxRisk: Risk, loadCounter: () => Promise<CountCall>) {
     this.#policy = policy;
     this.#maxRisk = maxRisk;
+    this.#loadCounter = loadCounter;
   }
 
   shows(tool: ToolEntry, caller: Caller): boolean {
     return this.#reasonToHide(tool, caller) === undefined;
   }
 
+  /** The limits on a tool, or undefined when the policy does not allow it. */
+  limitsOn(tool: ToolEntry): Limit[] | undefined {
+    const rule = this.#policy.tools?.[tool.name];
+    if (!rule && this.#policy.default === 'deny') return undefined;
+    return tool.neverLimited ? [] : [...(rule?.limits ?? []), ...(this.#policy.all_tools?.limits ?? [])];
+  }
+
   /** Throws unless the call may go ahead, and counts it against the caller's limits. */
   async admit(tool: ToolEntry, caller: Caller): Promise<void> {
-    const rule = this.#policy.tools?.[tool.name];
-    const isUnlisted = !rule && this.#policy.default === 'deny';
-    const reason = this.#reasonToHide(tool, caller) ?? (isUnlisted ? 'the policy does not allow it' : undefined);
-    if (reason) {
+    const limits = this.limitsOn(tool);
+    const reasonToHide = this.#reasonToHide(tool, caller);
+    if (reasonToHide || !limits) {
+      const reason = reasonToHide ?? 'the policy does not allow it';
       throw new CodedError('policy_denied', `${tool.name} is refused: ${reason}. Ask whoever runs this server.`);
     }
-    const limits = [...(rule?.limits ?? []), ...(this.#policy.all_tools?.limits ?? [])];
-    if (tool.neverLimited || limits.length === 0) return;
-    this.#limits ??= import('./call-limits.ts').then(({ CallLimits }) => new CallLimits());
-    await (await this.#limits).count(tool.name, caller.name, limits);
+    if (tool.neverLimited || (tool.risk === 'read' && limits.length === 0)) return;
+    await (await this.#loadCounter())(tool, caller.name, limits);
   }
 
   #reasonToHide({ name, risk }: ToolEntry, caller: Caller): string | undefined {

@@ -7,6 +7,7 @@ import {
   UriTemplate,
 } from '@modelcontextprotocol/server';
 import type { App, Call } from '../app.ts';
+import { CATALOGUE_RESOURCE, catalogueOf } from '../catalogue.ts';
 import type { Caller } from '../policy/enforcer.ts';
 import { textOf } from '../result.ts';
 
@@ -19,7 +20,12 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       .filter(({ tool }) => app.visibleTools(caller).some(({ name }) => name === tool));
 
   server.setRequestHandler('resources/list', () => ({
-    resources: visible(false).map(({ uri, name, description }) => ({ uri, name, description, mimeType })),
+    resources: [CATALOGUE_RESOURCE, ...visible(false)].map(({ uri, name, description }) => ({
+      uri,
+      name,
+      description,
+      mimeType,
+    })),
   }));
   server.setRequestHandler('resources/templates/list', () => ({
     resourceTemplates: visible(true).map(({ uri, name, description }) => ({
@@ -30,6 +36,10 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
     })),
   }));
   server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
+    if (uri === CATALOGUE_RESOURCE.uri) {
+      const text = JSON.stringify(catalogueOf(app.manifest.name, app.visibleTools(caller)));
+      return { contents: [{ uri, mimeType, text }] };
+    }
     for (const resource of app.manifest.resources) {
       const parts = new UriTemplate(resource.uri).match(uri);
       const tool = app.manifest.tools.find(({ name }) => name === resource.tool);

@@ -1,0 +1,15 @@
+export interface Lazy<T> {
+  (): Promise<T>;
+  /** The value if it was ever asked for and came to be, for cleaning up without creating it. */
+  ifStarted(): Promise<T | undefined>;
+}
+
+/** Runs `create` once, on first use. */
+export function lazy<T>(create: () => Promise<T>): Lazy<T> {
+  let value: Promise<T> | undefined;
+  const get = () => {
+    value ??= create();
+    return value;
+  };
+  return Object.assign(get, { ifStarted: async () => value?.catch(() => undefined) });
+}

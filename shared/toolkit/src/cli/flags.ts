@@ -1,0 +1,28 @@
+export const FLAGS = {
+  demo: { type: 'boolean', help: 'Use the simulated venue: no key, no network' },
+  'allow-dir': { type: 'string', multiple: true, value: 'DIR', help: 'A folder that tools may read; repeatable' },
+  'max-risk': { type: 'string', value: 'RISK', help: 'With "read", hide and refuse execute tools' },
+  policy: { type: 'string', value: 'FILE', help: 'Enforce this JSON policy in place of the default one' },
+  'audit-log': { type: 'string', value: 'TARGET', help: 'A file, "stderr" (the default with --http) or "off"' },
+  'max-calls': { type: 'string', value: 'N', help: 'The most calls in flight at once (default 256)' },
+  http: { type: 'string', value: 'PORT', help: 'Serve Streamable HTTP at /mcp in place of stdio' },
+  host: { type: 'string', value: 'HOST', help: 'The address to listen on (default 127.0.0.1); any other needs tokens' },
+  'allow-host': { type: 'string', multiple: true, value: 'NAME', help: 'A name that clients reach it by; repeatable' },
+  'allow-origin': { type: 'string', multiple: true, value: 'NAME', help: 'A host accepted in Origin; repeatable' },
+  'jwt-issuer': { type: 'string', value: 'URL', help: 'Accept JWTs from this issuer' },
+  'jwt-audience': { type: 'string', value: 'URL', help: "This server's public /mcp address, which JWTs must name" },
+  'jwks-url': { type: 'string', value: 'URL', help: "The issuer's keys (default ISSUER/.well-known/jwks.json)" },
+  json: { type: 'boolean', help: 'Print JSON in place of tables' },
+  format: { type: 'string', value: 'FORMAT', help: 'The gateway that "policy" writes for' },
+  client: { type: 'string', value: 'CLIENT', help: 'The client that "config" writes for' },
+} as const;
+
+export type Flag = keyof typeof FLAGS;
+
+export const variableOf = (flag: string) => `MARKETGLASS_${flag.toUpperCase().replaceAll('-', '_')}`;
+
+/** Secrets, which have no flag because other users of a machine can read its command lines. */
+export const SECRET_VARIABLES = [
+  { name: 'MARKETGLASS_TOKENS', description: 'Bearer tokens for HTTP, as NAME:RISK:TOKEN entries', secret: true },
+  { name: 'MARKETGLASS_REDIS_URL', description: 'A Redis through which replicas share limits and cache', secret: true },
+] as const;

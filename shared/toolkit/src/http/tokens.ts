@@ -1,0 +1,45 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import { CodedError } from '@marketglass/core/errors';
+import { registerSecret } from '@marketglass/core/secrets';
+import type { Caller } from '../policy/enforcer.ts';
+import { RISKS } from '../risk.ts';
+
+const SHORTEST_TOKEN = 16;
+const ENTRY = /^([\w.@-]+)\s*:\s*(\w+)\s*:\s*([\x21-\x7e]+)$/;
+
+const digest = (token: string) => hash('sha256', token, 'buffer');
+
+function misconfigured(problem: string): CodedError {
+  return new CodedError('not_configured', `MARKETGLASS_TOKENS: ${problem}.`);
+}
+
+/** A faulty entry is named by its place, since its text may be a token. */
+function readEntry(entry: string, index: number) {
+  const [, name, risk, token] = ENTRY.exec(entry) ?? [];
+  const maxRisk = RISKS.find((candidate) => candidate === risk?.toLowerCase());
+  if (!name || !token || !maxRisk)
+    throw misconfigured(`entry ${index + 1} is not NAME:read:TOKEN or NAME:execute:TOKEN`);
+  if (token.length < SHORTEST_TOKEN)
+    throw misconfigured(`the token of entry ${index + 1} is under ${SHORTEST_TOKEN} characters`);
+  registerSecret(token);
+  return { caller: { name, maxRisk }, digest: digest(token) };
+}
+
+/** Reads `name:risk:token` entries, parted by commas or lines, and gives the way to find a token's caller. */
+export function namedTokens(text: string): (token: string) => Caller | undefined {
+  const lines = text.split('\n').filter((line) => !line.trim().startsWith('#'));
+  const entries = lines
+    .flatMap((line) => line.split(/[,;]/))
+    .map((entry) => entry.trim())
+    .filter(Boolean)
+    .map(readEntry);
+  if (entries.length === 0) throw misconfigured('there is no entry');
+  if (new Set(entries.map((entry) => entry.digest.toString('hex'))).size < entries.length) {
+    throw misconfigured('two entries have the same token');
+  }
+  return (token) => {
+    // Digests have one length and all are compared, so the time taken says nothing of any token.
+    const given = digest(token);
+    return entries.filter((entry) => timingSafeEqual(entry.digest, given))[0]?.caller;
+  };
+}

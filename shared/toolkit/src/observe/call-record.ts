@@ -1,0 +1,14 @@
+import type { ErrorCode } from '@marketglass/core/errors';
+import type { ToolEntry } from '../manifest.ts';
+
+/** What is told of a call. It has no arguments or messages, which could hold secrets or a strategy's source. */
+export interface CallRecord {
+  caller: string;
+  tool: ToolEntry;
+  /** Whether the policy let it run. */
+  admitted: boolean;
+  errorCode: ErrorCode | undefined;
+  durationMs: number;
+  venueRequests: number;
+  cacheHits: number;
+}
