@@ -1,0 +1,93 @@
+import { describeServer } from '@marketglass/toolkit/manifest';
+import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { CURRENT_PROTOCOL, connectByHttp, connectByStdio } from '../scripts/support/clients.ts';
+import { fillExample } from '../scripts/support/examples.ts';
+import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
+import { serveHttp } from './support/programs.ts';
+import { callsOn } from './support/results.ts';
+
+async function legacyClient(transport) {
+  const client = new LegacyClient({ name: 'test', version: '1' });
+  await client.connect(transport);
+  return client;
+}
+
+const PAIRINGS = {
+  '1.x client on stdio': (server) =>
+    legacyClient(new StdioClientTransport({ command: process.execPath, args: [programOf(server), '--demo'] })),
+  '1.x client on HTTP': async (server) =>
+    legacyClient(new StreamableHTTPClientTransport(new URL((await serveHttp(server, ['--demo'])).url))),
+  '2026 client on stdio': (server) => connectByStdio([programOf(server), '--demo'], {}, CURRENT_PROTOCOL),
+  '2026 client on HTTP': async (server) => connectByHttp((await serveHttp(server, ['--demo'])).url),
+};
+
+const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z$/;
+const SNAKE_CASE = /^[a-z][a-z0-9_]*$/;
+
+function expectTable({ columns, rows }, where) {
+  expect(
+    rows.filter((row) => row.length !== columns.length),
+    where,
+  ).toEqual([]);
+  for (const [index, column] of columns.entries()) {
+    const cells = rows.map((row) => row[index]).filter((cell) => cell !== null);
+    expect(cells, `${where}.${column} is empty on every row`).not.toEqual([]);
+    if (/(^|_)id$/.test(column))
+      expect(
+        cells.filter((cell) => typeof cell !== 'string'),
+        `${where}.${column}`,
+      ).toEqual([]);
+    if (/^time$|_at$/.test(column))
+      expect(
+        cells.filter((cell) => !ISO_UTC.test(cell)),
+        `${where}.${column}`,
+      ).toEqual([]);
+  }
+}
+
+function expectWellFormed({ isError, content, structuredContent: data }, tool) {
+  expect(isError, `${tool}: ${content[0].text}`).toBeFalsy();
+  expect(content[0].text, tool).toBe(JSON.stringify(data));
+  expect(content[0].text.length, tool).toBeLessThanOrEqual(40_000);
+  expect(data.demo, tool).toBe(true);
+  expect(data.complete, `${tool}: ${data.warnings}`).not.toBe(false);
+  if ('as_of' in data) expect(data.as_of, tool).toMatch(ISO_UTC);
+  for (const [key, value] of Object.entries(data)) {
+    expect(key, tool).toMatch(SNAKE_CASE);
+    if (value?.columns) expectTable(value, `${tool}.${key}`);
+  }
+}
+
+describe.each(SERVERS)('%s', (server) => {
+  test.each(Object.keys(PAIRINGS))('keeps the contract with the %s', async (pairing) => {
+    const manifest = describeServer(await loadDefinition(server));
+    const client = await PAIRINGS[pairing](server);
+    onTestFinished(() => client.close());
+    const { raw, failure } = callsOn(client);
+
+    const { tools } = await client.listTools();
+    expect(tools.map((tool) => [tool.name, tool._meta['dev.marketglass/risk'], tool.annotations])).toMatchObject(
+      manifest.tools.map(({ name, risk }) => [name, risk, { readOnlyHint: risk === 'read', destructiveHint: false }]),
+    );
+
+    const earlier = [];
+    for (const { name, example } of manifest.tools) {
+      const args = fillExample(example, earlier);
+      const result = await raw(name, args);
+      expectWellFormed(result, name);
+      earlier.push(result.structuredContent);
+      expect(await failure(name, { ...args, no_such_argument: 1 }), name).toEqual({
+        code: 'invalid_input',
+        retryable: false,
+        message: expect.stringContaining('no_such_argument'),
+      });
+    }
+
+    await expect(raw('no_such_tool')).rejects.toMatchObject({ code: -32602 });
+    const { contents } = await client.readResource({ uri: 'marketglass://catalogue' });
+    expect(JSON.parse(contents[0].text).tools.map((tool) => tool.name)).toEqual(tools.map((tool) => tool.name));
+  });
+});
