@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { build, type Plugin } from 'rolldown';
+import { notices } from './notices.ts';
 import { sideFiles } from './side-files.ts';
 
 const definitionPath = resolve('src/main.ts');
@@ -34,7 +35,7 @@ await build({
   platform: 'node',
   // Optional parts of ccxt and ws that no venue of ours uses.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate'],
-  plugins: [generatedModules, sideFiles],
+  plugins: [generatedModules, sideFiles, notices],
   output: { dir: 'dist', minify: true, comments: false },
 });
 await chmod('dist/main.js', 0o755);

@@ -17,7 +17,7 @@ export const sideFiles: Plugin = {
       const path = createRequire(id).resolve(relative ?? inPackage ?? '');
       const fileName = basename(path).replace(/\.ts$/, '.js');
       if (path.endsWith('.ts')) this.emitFile({ type: 'chunk', id: path, fileName });
-      else this.emitFile({ type: 'asset', source: readFileSync(path), fileName });
+      else this.emitFile({ type: 'asset', source: readFileSync(path), fileName, originalFileName: path });
       return `new URL(${JSON.stringify(`./${fileName}`)}, import.meta.url)`;
     });
   },

@@ -1,0 +1,39 @@
+// Drives the built servers through a real MCP client, on their simulated venues.
+import { formatResult } from '@marketglass/toolkit/cli/print';
+import { describeServer } from '@marketglass/toolkit/manifest';
+import { textOf } from '@marketglass/toolkit/result';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { connectByStdio } from './support/clients.ts';
+import { loadDefinition, programOf } from './support/servers.ts';
+
+interface Step {
+  server: string;
+  tool: string;
+  /** Laid over the tool's own example. */
+  args?: RawArguments;
+  /** The keys worth showing; all of them if absent. */
+  show?: string[];
+}
+
+const STEPS: Step[] = [
+  { server: 'btse', tool: 'btse_get_open_orders', args: { limit: 6 } },
+  { server: 'quantconnect', tool: 'read_backtest_orders', args: { limit: 6 } },
+  { server: 'bitget', tool: 'backtest' },
+  { server: 'blinkx', tool: 'run_strategy' },
+];
+
+for (const { server, tool, args, show } of STEPS) {
+  const { title, tools } = describeServer(await loadDefinition(server));
+  const example = tools.find(({ name }) => name === tool)?.example;
+  const client = await connectByStdio([programOf(server), '--demo']);
+  const result = await client.callTool({ name: tool, arguments: { ...example, ...args } });
+  await client.close();
+  console.log(`\n== ${title}: ${tool} (simulated data) ==\n`);
+  if (result.isError) {
+    console.error(textOf(result));
+    process.exitCode = 1;
+    continue;
+  }
+  const shown = Object.entries(result.structuredContent ?? {}).filter(([key]) => show?.includes(key) ?? true);
+  console.log(formatResult(Object.fromEntries(shown)).join('\n'));
+}
