@@ -15,6 +15,8 @@ export interface CandleRange {
   end: number;
   /** Told after each venue page how many of the bars asked for are at hand. */
   onProgress?(bars: number, of: number): void;
+  /** Replaces the usual cap on venue requests, for a caller with more or less time. */
+  maxRequests?: number;
 }
 
 /** Bars that should exist and that the venue does not have. `end` is exclusive. */
@@ -42,9 +44,19 @@ export interface FundingHistory {
   reachesBackTo: number | null;
 }
 
+/** For a market that closes, or whose days do not start at 00:00 UTC. */
+export interface TradingCalendar {
+  /** How far the bars' opens are shifted from UTC boundaries: -330 minutes for days that start at midnight IST. */
+  offsetMs(timeframe: Timeframe): number;
+  /** Whether the market trades at any moment from `start` to before `end`. Where it does not, no bar is a gap. */
+  tradesIn(start: number, end: number): boolean;
+}
+
 export interface Candles<Market extends CandleMarket = CandleMarket> {
-  /** From any usual spelling. A symbol that could mean several markets means spot. */
-  findMarket(symbol: string): Promise<Market>;
+  /** Left out for a market that never closes. */
+  calendar?: TradingCalendar;
+  /** From any usual spelling. A symbol that could mean several markets means spot, unless `kind` says otherwise. */
+  findMarket(symbol: string, kind?: 'spot' | 'futures'): Promise<Market>;
   candles(market: Market, range: CandleRange): Promise<CandleSeries>;
   /** For perpetuals. */
   fundingHistory?(market: Market, start: number, end: number): Promise<FundingHistory>;

@@ -1,0 +1,101 @@
+import { CodedError, type ErrorCode } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import type { Endpoint, VenueApi } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import { candleRow } from '@marketglass/exchange/candles/rows';
+import type { CcxtApi } from '@marketglass/exchange/ccxt-client';
+import type { Reply } from '@marketglass/exchange/reply';
+import { epochMs, nonZeroNumeric, numeric } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { paymentAt } from '../funding.ts';
+import type { ListedMarket } from '../symbols.ts';
+
+const marketRow = z
+  .object({
+    symbol: z.string(),
+    baseAsset: z.string(),
+    quoteAsset: z.string(),
+    contractType: z.string().optional(),
+    onboardDate: nonZeroNumeric,
+  })
+  .transform(
+    ({ symbol, baseAsset, quoteAsset, contractType, onboardDate }): ListedMarket => ({
+      symbol,
+      // A dated contract that has settled has an empty contract type.
+      market: contractType === undefined ? 'spot' : contractType.includes('PERPETUAL') ? 'perpetual' : 'future',
+      base: baseAsset,
+      quote: quoteAsset,
+      listedAt: onboardDate,
+    }),
+  );
+
+const paymentRow = z
+  .object({ fundingTime: epochMs, fundingRate: numeric })
+  .transform((row) => paymentAt(row.fundingTime, row.fundingRate));
+
+const refusal = z.object({ code: z.number().negative(), msg: z.string() });
+const MEANINGS: Record<number, ErrorCode> = { [-1003]: 'rate_limited', [-1121]: 'not_found', [-1122]: 'not_found' };
+
+function readFailure({ json, status }: Reply): CodedError | undefined {
+  const { data: body } = refusal.safeParse(json);
+  const code = body && (MEANINGS[body.code] ?? (status === 200 ? 'bad_reply' : undefined));
+  return code && new CodedError(code, `Binance refused the request: ${quote(body?.msg)} (code ${body?.code}).`);
+}
+
+interface Product {
+  id: string;
+  prefix: string;
+  /** The name of its public API in ccxt. */
+  section: string;
+  baseUrl: VenueApi['baseUrl'];
+  /** Binance limits weight, not requests: the weight allowed a second over that of a full page of bars. */
+  perSecond: number;
+}
+
+function describe({ id, prefix, section, baseUrl, perSecond }: Product, others: Endpoint[] = []) {
+  const route = { api: id, method: 'GET', perSecond } as const;
+  const exchangeInfo = z.object({ symbols: z.array(marketRow) });
+  const markets = { ...route, path: `${prefix}/exchangeInfo`, reply: exchangeInfo, keepMs: KEEP.markets };
+  const klines = { ...route, path: `${prefix}/klines`, reply: z.array(candleRow) };
+  const api: CcxtApi = {
+    id,
+    name: 'Binance',
+    baseUrl,
+    endpoints: [markets, klines, ...others],
+    perSecond,
+    readFailure,
+    loadExchange: async () => (await import('./ccxt.ts')).binance,
+    locate: ({ path }) => ({ path: path.slice(prefix.length + 1), section: [section] }),
+    urls: (base) => ({ [section]: base + prefix }),
+  };
+  return { api, markets, klines };
+}
+
+export const binanceFunding = {
+  api: 'binance-futures',
+  method: 'GET',
+  path: '/fapi/v1/fundingRate',
+  // 500 in five minutes.
+  perSecond: 2,
+  reply: z.array(paymentRow),
+  keepMs: KEEP.live,
+} satisfies Endpoint;
+
+export const binanceSpot = describe({
+  id: 'binance',
+  prefix: '/api/v3',
+  section: 'public',
+  baseUrl: { variable: 'BINANCE_API_BASE_URL', default: 'https://api.binance.com' },
+  perSecond: 50,
+});
+
+export const binanceFutures = describe(
+  {
+    id: binanceFunding.api,
+    prefix: '/fapi/v1',
+    section: 'fapiPublic',
+    baseUrl: { variable: 'BINANCE_FUTURES_BASE_URL', default: 'https://fapi.binance.com' },
+    perSecond: 8,
+  },
+  [binanceFunding],
+);

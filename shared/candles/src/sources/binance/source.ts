@@ -1,0 +1,74 @@
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { DAY, MINUTE } from '@marketglass/core/time';
+import { timeframeOf } from '@marketglass/core/timeframe';
+import type { CandleFeed } from '@marketglass/exchange/candles/feed';
+import { readCandles } from '@marketglass/exchange/candles/pager';
+import { CcxtClient } from '@marketglass/exchange/ccxt-client';
+import type { Candles } from '@marketglass/exchange/model/candles';
+import { fundingBetween, mergePayments, type Payment } from '../funding.ts';
+import { findListed, type ListedMarket } from '../symbols.ts';
+import { binanceFunding, binanceFutures, binanceSpot } from './api.ts';
+
+const INTERVALS = [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440];
+const MOST_ROWS = 1000;
+
+/** Futures refuse a wider span, however few rows it holds. */
+const LONGEST_FUTURES_SPAN = 200 * DAY;
+
+const spotClient = perRuntime((runtime) => new CcxtClient(binanceSpot.api, runtime));
+const futuresClient = perRuntime((runtime) => new CcxtClient(binanceFutures.api, runtime));
+
+/** Replies start at `startTime`, and both edges are included. */
+function feedOf({ symbol, market, listedAt }: ListedMarket, runtime: Runtime): CandleFeed {
+  const isSpot = market === 'spot';
+  const client = isSpot ? spotClient(runtime) : futuresClient(runtime);
+  const { klines } = isSpot ? binanceSpot : binanceFutures;
+  return {
+    venue: 'Binance',
+    cacheKey: `${client.cacheScope} ${symbol}`,
+    barLengths: INTERVALS.map((minutes) => minutes * MINUTE),
+    listedAt,
+    routes: (barMs) => [
+      {
+        pageBars: isSpot ? MOST_ROWS : Math.min(MOST_ROWS, LONGEST_FUTURES_SPAN / barMs),
+        fetch: ({ start, end, bars }) =>
+          client.read(klines, {
+            symbol,
+            interval: timeframeOf(barMs).name,
+            startTime: start,
+            endTime: end - 1,
+            limit: bars,
+          }),
+      },
+    ],
+  };
+}
+
+async function readPayments(symbol: string, start: number, end: number, runtime: Runtime): Promise<Payment[]> {
+  let payments: Payment[] = [];
+  // A start of 0 would be read as none, which gives the latest page.
+  for (let from = Math.max(1, start); from <= end; ) {
+    const { data } = await futuresClient(runtime).read(binanceFunding, { symbol, startTime: from, limit: MOST_ROWS });
+    payments = mergePayments(payments, data);
+    const next = (payments.at(-1)?.time ?? -Infinity) + MINUTE;
+    if (next <= from) break;
+    from = next;
+  }
+  return payments;
+}
+
+/** Spot and USD-M futures. */
+export function binanceCandles(runtime: Runtime): Candles<ListedMarket> {
+  const lists = {
+    venue: 'Binance',
+    // The permission sets are most of the list's size.
+    spot: async () => (await spotClient(runtime).read(binanceSpot.markets, { showPermissionSets: false })).data.symbols,
+    futures: async () => (await futuresClient(runtime).read(binanceFutures.markets)).data.symbols,
+  };
+  return {
+    findMarket: (symbol, kind) => findListed(lists, symbol, kind),
+    candles: async (market, range) => readCandles(feedOf(market, runtime), range, runtime),
+    fundingHistory: async ({ symbol }, start, end) =>
+      fundingBetween(await readPayments(symbol, start, end, runtime), start, end),
+  };
+}

@@ -1,0 +1,1 @@
+export { bitget } from 'ccxt';

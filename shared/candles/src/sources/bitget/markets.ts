@@ -1,0 +1,118 @@
+import { KEEP } from '@marketglass/exchange/cache';
+import type { VenueClient } from '@marketglass/exchange/client';
+import { nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import type { ListedMarket, MarketLists } from '../symbols.ts';
+import { bitgetEndpoint } from './api.ts';
+
+export const PRODUCT_TYPES = ['USDT-FUTURES', 'USDC-FUTURES', 'COIN-FUTURES'] as const;
+export type ProductType = (typeof PRODUCT_TYPES)[number];
+
+export interface BitgetMarket extends ListedMarket {
+  /** Undefined for spot. */
+  productType: ProductType | undefined;
+  status: string | null;
+  priceStep: number | null;
+  quantityStep: number | null;
+  minQuantity: number | null;
+  minValueUsdt: number | null;
+  makerFee: number | null;
+  takerFee: number | null;
+  maxLeverage: number | null;
+  fundingHours: number | null;
+  expiresAt: number | null;
+}
+
+const step = (decimals: number | null, units: number | null = 1) =>
+  decimals === null ? null : Number(`${units ?? 1}e${-decimals}`);
+
+const sharedFields = z.object({
+  symbol: z.string(),
+  baseCoin: z.string(),
+  quoteCoin: z.string(),
+  makerFeeRate: optionalNumeric,
+  takerFeeRate: optionalNumeric,
+  minTradeUSDT: nonZeroNumeric,
+});
+
+const sharedPart = (row: z.output<typeof sharedFields>) => ({
+  symbol: row.symbol,
+  base: row.baseCoin,
+  quote: row.quoteCoin,
+  makerFee: row.makerFeeRate,
+  takerFee: row.takerFeeRate,
+  minValueUsdt: row.minTradeUSDT,
+});
+
+const spotRow = sharedFields
+  .extend({
+    status: optionalText,
+    pricePrecision: optionalNumeric,
+    quantityPrecision: optionalNumeric,
+    minTradeAmount: nonZeroNumeric,
+    openTime: nonZeroNumeric,
+  })
+  .transform(
+    (row): BitgetMarket => ({
+      ...sharedPart(row),
+      market: 'spot',
+      productType: undefined,
+      status: row.status,
+      priceStep: step(row.pricePrecision),
+      quantityStep: step(row.quantityPrecision),
+      minQuantity: row.minTradeAmount,
+      maxLeverage: null,
+      fundingHours: null,
+      listedAt: row.openTime,
+      expiresAt: null,
+    }),
+  );
+
+const contractRow = sharedFields
+  .extend({
+    symbolType: optionalText,
+    symbolStatus: optionalText,
+    pricePlace: optionalNumeric,
+    priceEndStep: optionalNumeric,
+    sizeMultiplier: nonZeroNumeric,
+    minTradeNum: nonZeroNumeric,
+    maxLever: nonZeroNumeric,
+    fundInterval: nonZeroNumeric,
+    launchTime: nonZeroNumeric,
+    deliveryTime: nonZeroNumeric,
+  })
+  .transform(
+    (row): Omit<BitgetMarket, 'productType'> => ({
+      ...sharedPart(row),
+      market: row.symbolType === 'delivery' ? 'future' : 'perpetual',
+      status: row.symbolStatus,
+      priceStep: step(row.pricePlace, row.priceEndStep),
+      quantityStep: row.sizeMultiplier,
+      minQuantity: row.minTradeNum,
+      maxLeverage: row.maxLever,
+      fundingHours: row.fundInterval,
+      listedAt: row.launchTime,
+      expiresAt: row.symbolType === 'delivery' ? row.deliveryTime : null,
+    }),
+  );
+
+const spotSymbols = bitgetEndpoint('v2/spot/public/symbols', z.array(spotRow), { keepMs: KEEP.markets });
+const contracts = bitgetEndpoint('v2/mix/market/contracts', z.array(contractRow), { keepMs: KEEP.markets });
+
+export const BITGET_MARKET_ENDPOINTS = [spotSymbols, contracts];
+
+/** One product's markets: spot when there is no product type. */
+export async function readBitgetMarkets(client: VenueClient, productType?: ProductType) {
+  if (!productType) return client.read(spotSymbols);
+  const answer = await client.read(contracts, { productType });
+  return { ...answer, data: answer.data.map((contract): BitgetMarket => ({ ...contract, productType })) };
+}
+
+export function bitgetMarkets(client: VenueClient): MarketLists<BitgetMarket> {
+  const list = async (productType?: ProductType) => (await readBitgetMarkets(client, productType)).data;
+  return {
+    venue: 'Bitget',
+    spot: () => list(),
+    futures: async () => (await Promise.all(PRODUCT_TYPES.map((productType) => list(productType)))).flat(),
+  };
+}

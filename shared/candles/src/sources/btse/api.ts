@@ -1,0 +1,80 @@
+import { CodedError, type ErrorCode } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { SECOND } from '@marketglass/core/time';
+import type { Endpoint } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import { candleRow } from '@marketglass/exchange/candles/rows';
+import type { CcxtApi } from '@marketglass/exchange/ccxt-client';
+import type { Reply } from '@marketglass/exchange/reply';
+import { epochMs, numeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { paymentAt } from '../funding.ts';
+import type { ListedMarket } from '../symbols.ts';
+
+/** `symbol` is the spelling of orders and positions, such as BTC-PERP. */
+export interface BtseCandleMarket extends ListedMarket {
+  /** The spelling of the market-data routes, such as BTC-PERP-USDT. */
+  id: string;
+}
+
+function marketData<Data>(path: string, data: z.ZodType<Data>, keepMs = 0): Endpoint<Data> {
+  const reply = z.object({ data }).transform((body) => body.data as Data);
+  return { api: 'btse', method: 'GET', path: `/public-api/market/v1/${path}`, perSecond: 15, reply, keepMs };
+}
+
+const marketRow = z
+  .object({
+    symbol: z.string(),
+    type: z.string(),
+    tradeCurrency: optionalText,
+    baseCurrency: z.string(),
+    quoteCurrency: z.string(),
+  })
+  .transform(
+    (row): BtseCandleMarket => ({
+      id: row.symbol,
+      symbol: row.type === 'Spot' ? row.symbol : (row.tradeCurrency ?? row.symbol),
+      market: row.type === 'Spot' ? 'spot' : row.type === 'FuturesPerpetual' ? 'perpetual' : 'future',
+      base: row.baseCurrency,
+      quote: row.quoteCurrency,
+      listedAt: null,
+    }),
+  );
+
+const klineRow = candleRow.transform((candle) => candle.with(0, candle[0] * SECOND) as typeof candle);
+const paymentRow = z
+  .object({ timestamp: epochMs, rate: numeric })
+  .transform((row) => paymentAt(row.timestamp, row.rate));
+
+export const btseMarkets = marketData('markets', z.object({ symbols: z.array(marketRow) }), KEEP.markets);
+export const btseKlines = marketData('klines', z.array(klineRow));
+export const btseRecentFunding = marketData('recentFundingHistory', z.array(paymentRow), KEEP.live);
+
+export const BTSE_SOURCE_ENDPOINTS = [btseMarkets, btseKlines, btseRecentFunding];
+export const BTSE_BASE_URL = { variable: 'BTSE_API_BASE_URL', default: 'https://api.btse.com' };
+
+const refusal = z.object({ success: z.literal(false), code: z.unknown().optional(), msg: z.unknown().optional() });
+const MEANINGS: Record<string, ErrorCode> = {
+  '-2': 'invalid_input',
+  '-11': 'venue_unavailable',
+  '-7006': 'not_found',
+  '303': 'rate_limited',
+  '10010004': 'invalid_input',
+};
+
+function readFailure({ json, status }: Reply): CodedError | undefined {
+  const { data: body } = refusal.safeParse(json);
+  const code = MEANINGS[String(body?.code)] ?? (status === 200 ? 'bad_reply' : undefined);
+  return body && code && new CodedError(code, `BTSE refused the request: ${quote(`${body.msg} (code ${body.code})`)}.`);
+}
+
+export const btsePublicApi: CcxtApi = {
+  id: 'btse',
+  name: 'BTSE',
+  baseUrl: BTSE_BASE_URL,
+  endpoints: BTSE_SOURCE_ENDPOINTS,
+  perSecond: 25,
+  readFailure,
+  loadExchange: async () => (await import('./ccxt.ts')).btse,
+  locate: ({ path }) => ({ path: path.slice(1), section: ['public'] }),
+};

@@ -1,0 +1,1 @@
+export { btse } from 'ccxt';

@@ -1,0 +1,57 @@
+import type { Runtime } from '@marketglass/core/runtime';
+import { MINUTE, SECOND } from '@marketglass/core/time';
+import type { CandleFeed, CandleRoute } from '@marketglass/exchange/candles/feed';
+import { readCandles } from '@marketglass/exchange/candles/pager';
+import type { VenueClient } from '@marketglass/exchange/client';
+import type { Candles } from '@marketglass/exchange/model/candles';
+import { fundingBetween, mergePayments } from '../funding.ts';
+import { findListed } from '../symbols.ts';
+import { type BtseCandleMarket, btseKlines, btseMarkets, btseRecentFunding } from './api.ts';
+
+/** BTSE's weekly and 30-day bars are left unused: their boundaries are undocumented. */
+const RESOLUTIONS = [1, 5, 15, 30, 60, 240, 360, 1440];
+
+/** A span of 300 bars or more is refused. */
+const MOST_ROWS = 300;
+
+const QUOTE_VOLUME = "BTSE's volume is in the quote coin, not the base coin.";
+
+function feedOf(client: VenueClient, { id }: Pick<BtseCandleMarket, 'id'>): CandleFeed {
+  const route = (barMs: number): CandleRoute => ({
+    // Whether the edges are included is undocumented, so each request has room for a bar beyond both.
+    pageBars: MOST_ROWS - 2,
+    fetch: ({ start, end, isLive }) =>
+      client.read(btseKlines, {
+        symbol: id,
+        resolution: barMs / MINUTE,
+        start: Math.max(0, start - barMs) / SECOND,
+        end: isLive ? undefined : end / SECOND,
+        limit: MOST_ROWS,
+      }),
+  });
+  return {
+    venue: 'BTSE',
+    cacheKey: `${client.cacheScope} ${id}`,
+    barLengths: RESOLUTIONS.map((minutes) => minutes * MINUTE),
+    routes: (barMs) => [route(barMs)],
+  };
+}
+
+/** `client` may be any whose allow-list holds `BTSE_SOURCE_ENDPOINTS`. */
+export function btseCandles(client: VenueClient, runtime: Runtime): Candles<BtseCandleMarket> {
+  const list = async (isSpot: boolean) =>
+    (await client.read(btseMarkets)).data.symbols.filter(({ market }) => (market === 'spot') === isSpot);
+  return {
+    findMarket: (symbol, kind) =>
+      findListed({ venue: 'BTSE', spot: () => list(true), futures: () => list(false) }, symbol, kind),
+    async candles(market, range) {
+      const series = await readCandles(feedOf(client, market), range, runtime);
+      return { ...series, warnings: [...series.warnings, QUOTE_VOLUME] };
+    },
+    async fundingHistory({ id }, start, end) {
+      // The longest period that the route takes.
+      const { data } = await client.read(btseRecentFunding, { symbol: id, period: '1M' });
+      return fundingBetween(mergePayments(data), start, end);
+    },
+  };
+}

@@ -1,0 +1,123 @@
+import type { Candle } from '@marketglass/core/bars';
+import { isoTime, SECOND } from '@marketglass/core/time';
+import type { CandleFeed, CandleRoute } from './feed.ts';
+import type { Grid } from './grid.ts';
+
+/** Enough to keep the throttle busy over a slow link, and few enough to leave other calls their turn. */
+const PARALLEL_PAGES = 6;
+
+/** One request: the open times that it should bring, oldest first, and the routes to try. */
+export interface Page {
+  opens: number[];
+  routes: CandleRoute[];
+}
+
+/** Fetches the bars at given open times. It goes by time, never by the length of a reply or a venue's edge rules. */
+export class Download {
+  readonly candles = new Map<number, Candle>();
+  /** Open times that every route was asked for in vain. */
+  readonly absent: number[] = [];
+  /** Open times of pages that drew a warning. Keeping their bars would lose the warning. */
+  readonly doubted = new Set<number>();
+  readonly warnings = new Map<'off_grid' | 'conflict', string>();
+  asOf: number | undefined;
+  /** The latest that the venue's clock can have read, where its replies are dated. */
+  venueNow: number | undefined;
+  readonly #feed: CandleFeed;
+  readonly #grid: Grid;
+  readonly #now: number;
+
+  constructor(feed: CandleFeed, grid: Grid, now: number) {
+    this.#feed = feed;
+    this.#grid = grid;
+    this.#now = now;
+  }
+
+  /** The fewest pages that cover `opens`, newest first. */
+  plan(opens: number[], routes = this.#feed.routes(this.#grid.timeframe.ms)): Page[] {
+    const pages: Page[] = [];
+    for (let end = opens.length; end > 0; ) {
+      const newest = opens[end - 1] ?? 0;
+      const reaching = routes.filter((route) => newest >= this.#oldestOn(route));
+      const [route] = reaching;
+      if (!route) break;
+      const oldest = Math.max(this.#grid.floor(newest, 1 - route.pageBars), this.#oldestOn(route));
+      let start = end - 1;
+      while ((opens[start - 1] ?? -Infinity) >= oldest) start--;
+      pages.push({ opens: opens.slice(start, end), routes: reaching });
+      end = start;
+    }
+    return pages;
+  }
+
+  async run(pages: Page[], onPage: (bars: number) => void): Promise<void> {
+    const queue = [...pages];
+    const work = async () => {
+      for (let page = queue.shift(); page; page = queue.shift()) {
+        await this.#complete(page);
+        onPage(page.opens.length);
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: PARALLEL_PAGES }, work));
+    } finally {
+      queue.length = 0;
+    }
+  }
+
+  /** A hole between two bars of one reply is the venue's own. Bars lacking at either end may lie on another page. */
+  async #complete({ opens, routes }: Page): Promise<void> {
+    await this.#fetch({ opens, routes });
+    const closed = opens.filter((open) => open < this.#grid.firstUnclosed(this.#now));
+    const isHere = (open: number) => this.candles.has(open);
+    const first = closed.findIndex(isHere);
+    const last = closed.findLastIndex(isHere);
+    const ends = first < 0 ? [closed] : [closed.slice(0, first), closed.slice(last + 1)];
+    if (first >= 0) this.absent.push(...closed.slice(first, last).filter((open) => !isHere(open)));
+    if (first < 0 && routes.length === 1) {
+      this.absent.push(...closed);
+      return;
+    }
+    const others = routes.length > 1 ? routes.slice(1) : routes;
+    for (const page of ends.flatMap((lacking) => this.plan(lacking, others))) await this.#complete(page);
+  }
+
+  async #fetch({ opens, routes: [route] }: Page): Promise<void> {
+    const start = opens[0] ?? 0;
+    const end = this.#grid.floor(opens.at(-1) ?? 0, 1);
+    const bars = (end - start) / this.#grid.timeframe.ms;
+    const answer = await route?.fetch({ start, end, bars, isLive: end > this.#now });
+    if (!answer) return;
+    this.asOf = Math.min(this.asOf ?? Infinity, answer.asOf);
+    if (answer.venueTime) this.venueNow = Math.max(this.venueNow ?? 0, answer.venueTime + SECOND);
+    const isSound = this.#take(answer.data.filter(([time]) => time >= start && time < end));
+    if (!isSound) for (const open of opens) this.doubted.add(open);
+  }
+
+  #take(rows: Candle[]): boolean {
+    const { venue } = this.#feed;
+    const page = new Map<number, Candle>();
+    let isSound = true;
+    for (const row of rows) {
+      const [time] = row;
+      const twin = page.get(time);
+      if (this.#grid.floor(time) !== time) {
+        const problem = `${venue} sent bars that open between ${this.#grid.timeframe.name} boundaries`;
+        this.warnings.set('off_grid', `${problem}, such as ${isoTime(time)}. They are left out.`);
+        isSound = false;
+        continue;
+      }
+      if (twin && String(twin) !== String(row)) {
+        this.warnings.set('conflict', `${venue} sent two different bars for ${isoTime(time)}. The later one is used.`);
+        isSound = false;
+      }
+      page.set(time, row);
+      this.candles.set(time, row);
+    }
+    return isSound;
+  }
+
+  #oldestOn(route: CandleRoute): number {
+    return this.#now - (route.reachMs ?? Infinity);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Candle } from '@marketglass/core/bars';
+import { DAY, isoTime } from '@marketglass/core/time';
+import type { Gap } from '../model/candles.ts';
+import type { CandleFeed } from './feed.ts';
+import type { Grid } from './grid.ts';
+
+/** The runs of bars that should open from `start` to before `end` and are not among `candles`. */
+export function findGaps(candles: readonly Candle[], grid: Grid, start: number, end: number): Gap[] {
+  const gaps: Gap[] = [];
+  let from = start;
+  for (const until of [...candles.map(([time]) => time), end]) {
+    const bars = from < until ? grid.count(from, until) : 0;
+    if (bars > 0) gaps.push({ start: grid.forward(from, 0, until), end: grid.floor(grid.back(until, 1), 1), bars });
+    from = grid.floor(until, 1);
+  }
+  return gaps;
+}
+
+/** Sets aside the time before the market was listed, and words the rest as warnings. */
+export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, feed: CandleFeed) {
+  const firstBar = candles[0]?.[0];
+  const lead = found[0] && found[0].start < (firstBar ?? Infinity) ? found[0] : undefined;
+  const isBeforeListing = lead && feed.listedAt && lead.end <= feed.listedAt + DAY;
+  const gaps = isBeforeListing ? found.slice(1) : found;
+  const warnings: string[] = [];
+  if (isBeforeListing)
+    warnings.push(`${feed.venue} listed this market on ${isoTime(feed.listedAt ?? 0).slice(0, 10)}.`);
+  else if (lead && firstBar !== undefined) {
+    warnings.push(`The first bar is at ${isoTime(firstBar)}; ${feed.venue}'s history may start there.`);
+  }
+  if (gaps[0]) {
+    const bars = gaps.reduce((total, gap) => total + gap.bars, 0);
+    const where = gaps.length === 1 ? 'from' : `in ${gaps.length} gaps, the first from`;
+    const lack = `${feed.venue} lacks ${bars} of the ${grid.timeframe.name} bars`;
+    warnings.push(`${lack}, ${where} ${isoTime(gaps[0].start)} to ${isoTime(gaps[0].end)}. Nothing was filled in.`);
+  }
+  return { gaps, warnings };
+}

@@ -1,0 +1,148 @@
+import type { Candle } from '@marketglass/core/bars';
+import { invalidInput } from '@marketglass/core/errors';
+import { DAY, isoTime } from '@marketglass/core/time';
+import { type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
+import { Grid } from '@marketglass/exchange/candles/grid';
+import type { CandleMarket, CandleSeries, Candles, Gap } from '@marketglass/exchange/model/candles';
+import { type PageRequest, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
+import { fitTable, tableSchema, toTable } from '@marketglass/toolkit/table';
+import type { ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+
+/** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
+const PAGE_CHARACTERS = 30_000;
+/** More than that many characters can hold. */
+const MOST_PAGE_BARS = 800;
+const MOST_GAPS = 50;
+
+export interface CandleRequest extends PageRequest {
+  symbol: string;
+  market?: 'spot' | 'futures' | undefined;
+  timeframe: Timeframe;
+  start?: number | undefined;
+  end?: number | undefined;
+}
+
+const number = z.number();
+
+export const candlesOutput = z.object({
+  symbol: z.string(),
+  market: z.string(),
+  timeframe: z.string(),
+  candles: tableSchema,
+  gaps: tableSchema,
+  forming: z
+    .object({ time: z.string(), open: number, high: number, low: number, close: number, volume: number.optional() })
+    .nullable(),
+  ...pageOutput,
+});
+
+/** Where the next page starts, and how many bars the pages before it held. */
+const placeSchema = z.tuple([number, number]);
+
+function candleRow([time, open, high, low, close, volume]: Candle) {
+  return { time: isoTime(time), open, high, low, close, ...(!Number.isNaN(volume) && { volume }) };
+}
+
+const gapRow = ({ start, end, bars }: Gap) => ({ start: isoTime(start), end: isoTime(end), bars });
+
+function checkRange({ start, end }: CandleRequest, now: number): void {
+  if (start === undefined) return;
+  if (start > now) throw invalidInput(`start (${isoTime(start)}) is in the future. Give an earlier one.`);
+  if (end !== undefined && start >= end) {
+    throw invalidInput(`start (${isoTime(start)}) must be before end (${isoTime(end)}), which is exclusive.`);
+  }
+}
+
+/** The start of the first day from `start` on that has a bar. Daily bars find it in few requests. */
+async function firstDayWithBars(source: Candles, market: CandleMarket, start: number, end: number): Promise<number> {
+  const timeframe = timeframeOf(DAY);
+  const days = await source.candles(market, {
+    timeframe,
+    start: new Grid(timeframe, source.calendar).floor(start),
+    end,
+  });
+  return (days.candles[0] ?? days.forming)?.[0] ?? end;
+}
+
+/** The bars of one page, and where it ends. A start before the market's history does not give page upon empty page. */
+async function fetchPage(source: Candles, market: CandleMarket, grid: Grid, page: PageSpan) {
+  const { start, bars, closedEnd, end, onProgress } = page;
+  const read = async (from: number) => {
+    const until = grid.forward(from, bars, closedEnd);
+    const range = { timeframe: grid.timeframe, start: from, end: until < closedEnd ? until : end, onProgress };
+    return { series: await source.candles(market, range), until };
+  };
+  const first = await read(start);
+  if (first.series.candles.length > 0 || first.until >= closedEnd) return first;
+  const resume = Math.min(closedEnd, grid.floor(await firstDayWithBars(source, market, first.until, closedEnd)));
+  if (resume <= first.until) return first;
+  const { series, until } = await read(resume);
+  const skipped = { start, end: resume, bars: grid.count(start, resume) };
+  const warning = `There are no bars from ${isoTime(start)} to ${isoTime(resume)}; the history may start there.`;
+  const noted = { gaps: [skipped, ...series.gaps], warnings: [warning, ...series.warnings], complete: false };
+  return { series: { ...series, ...noted }, until };
+}
+
+interface PageSpan {
+  start: number;
+  bars: number;
+  /** The end of the whole range's closed bars, and its end as asked, which may take in the forming bar. */
+  closedEnd: number;
+  end: number;
+  onProgress(bars: number, of: number): void;
+}
+
+function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
+  const onPage = gaps.filter((gap) => gap.start < pageEnd);
+  const warnings =
+    onPage.length > MOST_GAPS ? [`Only the first ${MOST_GAPS} of ${onPage.length} gaps are listed.`] : [];
+  return { table: toTable(onPage.slice(0, MOST_GAPS).map(gapRow)), warnings };
+}
+
+/** One page of a range. Only that page is fetched, so `total` counts the later bars as if none were missing. */
+export async function readCandlePage(
+  source: Candles,
+  request: CandleRequest,
+  context: Pick<ToolContext<unknown>, 'reportProgress'>,
+): Promise<z.input<typeof candlesOutput>> {
+  const now = Date.now();
+  checkRange(request, now);
+  const market = await source.findMarket(request.symbol, request.market);
+  const grid = new Grid(request.timeframe, source.calendar);
+  const end = request.end ?? grid.floor(now, 1);
+  const closedEnd = Math.min(grid.ceil(end), grid.firstUnclosed(now));
+  const place = readCursor(request.cursor, placeSchema);
+  const [start, barsBefore] = place ?? [grid.ceil(request.start ?? grid.back(closedEnd, request.limit)), 0];
+  let reported = 0;
+  const onProgress = (progress: number, total: number) => {
+    if (progress > reported) context.reportProgress({ progress, total });
+    reported = Math.max(reported, progress);
+  };
+  const bars = Math.min(request.limit, MOST_PAGE_BARS);
+  const { series, until } = await fetchPage(source, market, grid, { start, bars, closedEnd, end, onProgress });
+
+  const candles = fitTable(series.candles.map(candleRow), PAGE_CHARACTERS);
+  const next = series.candles[candles.rows.length]?.[0] ?? until;
+  const shown = barsBefore + candles.rows.length;
+  const left = grid.count(next, closedEnd);
+  const gaps = presentGaps(series, next);
+  const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
+  return {
+    symbol: market.symbol,
+    market: market.market,
+    timeframe: request.timeframe.name,
+    candles,
+    gaps: gaps.table,
+    forming: left === 0 && series.forming ? candleRow(series.forming) : null,
+    total: shown + left,
+    complete: series.complete,
+    warnings: [
+      ...series.warnings,
+      ...gaps.warnings,
+      ...(left > 0 ? [`${leftOut} Pass next_cursor as cursor, or use a longer timeframe.`] : []),
+    ],
+    as_of: isoTime(series.asOf),
+    next_cursor: left > 0 ? writeCursor([next, shown]) : undefined,
+  };
+}
