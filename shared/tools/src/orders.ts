@@ -1,9 +1,9 @@
-import { isoTime } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import type { Order } from '@marketglass/exchange/model/order';
-import { type PageRequest, pageByPosition, pageOutput } from '@marketglass/toolkit/paging';
+import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
+import { type ListingLayout, presentListing, timeCell } from './listing.ts';
 
 export const ordersOutput = z.object({ orders: tableSchema, ...pageOutput });
 
@@ -24,18 +24,26 @@ export function orderRow(order: Order): Row {
     quote_quantity: order.quoteQuantity,
     filled: order.filled,
     fee: order.fee,
-    created_at: order.createdAt === null ? null : isoTime(order.createdAt),
-    filled_at: order.filledAt === null ? null : isoTime(order.filledAt),
+    created_at: timeCell(order.createdAt),
+    filled_at: timeCell(order.filledAt),
     ...order.extra,
   };
 }
 
 /** Oldest first, so that an order placed between two pages is still to come. */
+export const orderLayout: ListingLayout<Order> = {
+  toRow: orderRow,
+  positionOf: (order) => [order.createdAt ?? 0, `${order.id} ${order.market}`],
+};
+
 export function presentOrders(listing: Listing<Order>, request: PageRequest): z.input<typeof ordersOutput> {
-  const { table, ...page } = pageByPosition(listing.items, request, {
+  return presentListing('orders', listing, request, orderLayout);
+}
+
+/** Newest first. */
+export function presentOrderHistory(listing: Listing<Order>, request: PageRequest): z.input<typeof ordersOutput> {
+  return presentListing('orders', listing, request, {
     toRow: orderRow,
-    positionOf: (order) => [order.createdAt ?? 0, `${order.id} ${order.market}`],
+    positionOf: (order) => [-(order.createdAt ?? 0), `${order.id} ${order.market}`],
   });
-  const { complete, warnings, asOf } = listing;
-  return { orders: table, ...page, complete, warnings, as_of: isoTime(asOf) };
 }

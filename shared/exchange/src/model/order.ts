@@ -5,6 +5,9 @@ export type Unknown = `unknown_${string}`;
 
 export type Side = 'buy' | 'sell';
 
+/** Columns of the venue's own, by their snake_case names. */
+export type Extra = Record<string, string | number | boolean | null>;
+
 /** A value that the venue lacks is null, never 0. Times are epoch milliseconds. */
 export interface Order {
   id: string;
@@ -30,8 +33,7 @@ export interface Order {
   fee: number | null;
   createdAt: number | null;
   filledAt: number | null;
-  /** Columns of the venue's own, by their snake_case names. */
-  extra?: Record<string, string | number | boolean | null>;
+  extra?: Extra;
 }
 
 export interface OrderFilter {

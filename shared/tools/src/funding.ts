@@ -1,0 +1,28 @@
+import { divide, multiply } from '@marketglass/core/decimal';
+import type { Listing } from '@marketglass/exchange/listing';
+import type { FundingRate } from '@marketglass/exchange/model/market-data';
+import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { type ListingLayout, presentListing, timeCell } from './listing.ts';
+
+const HOURS_A_YEAR = 365 * 24;
+
+export const fundingOutput = z.object({ funding: tableSchema, ...pageOutput });
+
+/** Newest first. A rate is annualised by its contract's own interval, without compounding. */
+export const fundingLayout: ListingLayout<FundingRate> = {
+  toRow: ({ symbol, time, rate, intervalHours, extra }) => ({
+    symbol,
+    time: timeCell(time),
+    rate,
+    interval_hours: intervalHours,
+    annualized_pct: intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours),
+    ...extra,
+  }),
+  positionOf: ({ time, symbol }) => [-(time ?? 0), symbol],
+};
+
+export function presentFunding(listing: Listing<FundingRate>, request: PageRequest): z.input<typeof fundingOutput> {
+  return presentListing('funding', listing, request, fundingLayout);
+}

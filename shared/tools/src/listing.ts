@@ -1,0 +1,25 @@
+import { isoTime } from '@marketglass/core/time';
+import type { Listing } from '@marketglass/exchange/listing';
+import { type PageRequest, type Position, pageByPosition } from '@marketglass/toolkit/paging';
+import type { Row } from '@marketglass/toolkit/table';
+
+export interface ListingLayout<Item> {
+  toRow(item: Item): Row;
+  positionOf(item: Item): Position;
+  maxCharacters?: number;
+}
+
+export const timeCell = (time: number | null | undefined) =>
+  time === null || time === undefined ? null : isoTime(time);
+
+/** One page of a listing: its table under `key`, and beside it what a reader must know to trust it. */
+export function presentListing<Key extends string, Item>(
+  key: Key,
+  listing: Listing<Item>,
+  request: PageRequest,
+  layout: ListingLayout<Item>,
+) {
+  const { table, ...page } = pageByPosition(listing.items, request, layout);
+  const { complete, warnings, asOf } = listing;
+  return { ...({ [key]: table } as Record<Key, typeof table>), ...page, complete, warnings, as_of: isoTime(asOf) };
+}
