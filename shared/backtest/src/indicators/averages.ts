@@ -1,0 +1,74 @@
+import { blend, overDefined, type Series } from './series.ts';
+
+// Running sums keep rounding noise from the values that have left them. Over a window of equal values that noise would
+// make a price cross its own average, so each average counts the equal values and gives their value exactly.
+
+export const sma = overDefined((input, period, output) => {
+  let total = 0;
+  let equal = 0;
+  for (let bar = 0; bar < input.length; bar++) {
+    const value = input[bar]!;
+    equal = bar > 0 && value === input[bar - 1] ? equal + 1 : 1;
+    total += value;
+    if (bar < period - 1) continue;
+    output[bar] = equal >= period ? value : total / period;
+    total -= input[bar - period + 1]!;
+  }
+});
+
+export const ema = overDefined((input, period, output) => {
+  const weight = 2 / (period + 1);
+  let average = sma(input.subarray(0, period), period)[period - 1]!;
+  output[period - 1] = average;
+  for (let bar = period; bar < input.length; bar++) {
+    average = period === 1 ? input[bar]! : average + (input[bar]! - average) * weight;
+    output[bar] = average;
+  }
+});
+
+/** The error of a weighted running sum compounds, so it is summed afresh this often. */
+const RESUM_BARS = 1024;
+
+export const wma = overDefined((input, period, output) => {
+  const weights = (period * (period + 1)) / 2;
+  let weighted = 0;
+  let total = 0;
+  let equal = 0;
+  for (let bar = 0; bar < input.length; bar++) {
+    const value = input[bar]!;
+    equal = bar > 0 && value === input[bar - 1] ? equal + 1 : 1;
+    const first = bar - period + 1;
+    if (first < 0) continue;
+    if (first % RESUM_BARS === 0) {
+      weighted = total = 0;
+      for (let step = 0; step < period; step++) {
+        total += input[first + step]!;
+        weighted += (step + 1) * input[first + step]!;
+      }
+    } else {
+      weighted += period * value - total;
+      total += value - input[first - 1]!;
+    }
+    output[bar] = equal >= period ? value : weighted / weights;
+  }
+});
+
+export function dema(input: Series, period: number): Series {
+  const once = ema(input, period);
+  return blend(2, once, -1, ema(once, period));
+}
+
+export function hma(input: Series, period: number): Series {
+  const spread = blend(2, wma(input, Math.floor(period / 2)), -1, wma(input, period));
+  return wma(spread, Math.floor(Math.sqrt(period)));
+}
+
+/** Wilder's smoothing, started from the mean of the first `period` values. */
+export const wilder = overDefined((input, period, output) => {
+  let average = sma(input.subarray(0, period), period)[period - 1]!;
+  output[period - 1] = average;
+  for (let bar = period; bar < input.length; bar++) {
+    average = (average * (period - 1) + input[bar]!) / period;
+    output[bar] = average;
+  }
+});

@@ -1,0 +1,40 @@
+/** One value a bar. NaN stands where the value is undefined. */
+export type Series = Float64Array;
+
+export const undefinedSeries = (length: number): Series => new Float64Array(length).fill(Number.NaN);
+
+/** Fills `output` from an `input` that has no undefined value and at least `period` values. */
+type Kernel = (input: Series, period: number, output: Series) => void;
+
+/** Makes an indicator that starts afresh after each undefined input, such as another indicator's warm-up. */
+export function overDefined(kernel: Kernel): (input: Series, period: number) => Series {
+  return (input, period) => {
+    const output = undefinedSeries(input.length);
+    for (let start = 0, end = 0; start < input.length; start = ++end) {
+      while (end < input.length && !Number.isNaN(input[end])) end++;
+      if (end - start >= period) kernel(input.subarray(start, end), period, output.subarray(start, end));
+    }
+    return output;
+  };
+}
+
+/** `weightA` × `a` + `weightB` × `b`. */
+export function blend(weightA: number, a: Series, weightB: number, b: Series): Series {
+  const output = new Float64Array(a.length);
+  for (let bar = 0; bar < a.length; bar++) output[bar] = weightA * a[bar]! + weightB * b[bar]!;
+  return output;
+}
+
+/** Undefined where the divisor is zero. */
+export function ratio(scale: number, dividend: Series, divisor: Series): Series {
+  const output = new Float64Array(dividend.length);
+  for (let bar = 0; bar < output.length; bar++) {
+    output[bar] = divisor[bar] === 0 ? Number.NaN : (scale * dividend[bar]!) / divisor[bar]!;
+  }
+  return output;
+}
+
+/** Each bar gets the value of the one before. */
+export function delayed(input: Series): Series {
+  return input.slice().copyWithin(1, 0).fill(Number.NaN, 0, 1);
+}
