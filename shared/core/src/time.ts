@@ -87,10 +87,18 @@ function readTime(text: string, reading: TimeReading): number | undefined {
   return clock === undefined ? undefined : midnight.getTime() + clock;
 }
 
+const tidy = (value: string | number) => String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+
+/** The order that a date such as 25/01/2024 proves, if it proves one. */
+export function dateOrderOf(text: string): TimeReading['dateOrder'] {
+  const [, first, second] = YEAR_LAST.exec(tidy(text)) ?? [];
+  if (Number(first) > 12) return 'day_first';
+  return Number(second) > 12 ? 'month_first' : undefined;
+}
+
 /** Epoch milliseconds from any usual spelling. Unlike `Date.parse`, it never guesses or uses the machine's zone. */
 export function parseTime(value: string | number, reading: TimeReading = {}): number {
-  const text = String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
-  const time = readTime(text, reading);
+  const time = readTime(tidy(value), reading);
   if (time === undefined) {
     throw invalidInput(`${quote(value, 40)} is not a date or time. Write it like 2026-01-31 or 2026-01-31T14:30:00Z.`);
   }

@@ -1,0 +1,190 @@
+import type { Bars } from '@marketglass/core/bars';
+import { type Cells, decimalReader, isBlank, located, timeReader } from '@marketglass/core/cells';
+import { checkRowWidth } from '@marketglass/core/csv';
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { isoTime, type TimeReading } from '@marketglass/core/time';
+import { isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
+import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
+
+/** Yahoo's opens and closes stray a little outside the range. More than this share is a wrong column or a typo. */
+const MOST_STRAY = 0.01;
+const ROUNDING = 1e-9;
+const MULTIPLES: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9 };
+
+/** Rows that had the same thing happen to them. */
+export class Tally {
+  count = 0;
+  firstRow = 0;
+
+  add(row: number): void {
+    if (this.count++ === 0) this.firstRow = row;
+  }
+}
+
+/** One symbol's bars in the order of the file. */
+export class Draft {
+  length = 0;
+  bars: Bars = allocate(64);
+  rows = new Uint32Array(64);
+  readonly withoutPrices = new Tally();
+  readonly widened = new Tally();
+  readonly columns: PriceColumns;
+  readonly symbol: string | undefined;
+
+  constructor(symbol: string | undefined, columns: PriceColumns) {
+    this.symbol = symbol;
+    this.columns = columns;
+  }
+
+  /** The place of one more bar. */
+  reserve(row: number): number {
+    if (this.length === this.rows.length) {
+      const [bars, rows] = [allocate(this.length * 2), new Uint32Array(this.length * 2)];
+      for (const field of FIELDS) bars[field].set(this.bars[field]);
+      rows.set(this.rows);
+      [this.bars, this.rows] = [bars, rows];
+    }
+    this.rows[this.length] = row;
+    return this.length++;
+  }
+}
+
+export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume'] as const;
+
+export function allocate(length: number): Bars {
+  const column = () => new Float64Array(length);
+  return { time: column(), open: column(), high: column(), low: column(), close: column(), volume: column() };
+}
+
+type Row = readonly unknown[];
+type ReadNumber = (cell: unknown, field: string) => number;
+
+const figureColumns = ({ open, high, low, close, volume }: PriceColumns) =>
+  [open, high, low, close, volume].filter((index) => index !== undefined);
+
+function textCells(table: Table, columns: number[]): Cells {
+  const holds = (cell: unknown, test: (cell: string) => boolean) => typeof cell === 'string' && test(cell);
+  return { some: (test) => table.some((cells) => columns.some((index) => holds(cells[index], test))) };
+}
+
+function scalar(cell: unknown, field: string): string | number {
+  if (typeof cell === 'string' || typeof cell === 'number') return cell;
+  throw invalidInput(isBlank(cell) ? `The ${field} is missing.` : `The ${field} is neither a number nor text.`);
+}
+
+function numberReader(table: Table): ReadNumber {
+  let decimal: ((cell: string) => string) | undefined;
+  return (cell, field) => {
+    if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
+    const text = String(scalar(cell, field));
+    if (text.length < 10 && isBlank(text)) throw invalidInput(`The ${field} is missing.`);
+    decimal ??= decimalReader(textCells(table, table.layout.prices.flatMap(figureColumns)), table.separator);
+    const multiple = field === 'volume' ? MULTIPLES[text.trimEnd().slice(-1).toLowerCase()] : undefined;
+    const value = multiple ? Number(decimal(text.trimEnd().slice(0, -1))) * multiple : Number(decimal(text));
+    if (!Number.isFinite(value)) throw invalidInput(`The ${field} ${quote(text, 40)} is too large.`);
+    return value;
+  };
+}
+
+function rowTimeReader(table: Table, reading: TimeReading): (cells: Row) => number {
+  const { time, clock } = table.layout;
+  const read = timeReader(textCells(table, [time]), reading);
+  return (cells) => {
+    const date = scalar(cells[time], 'time');
+    if (clock === undefined || isBlank(cells[clock])) return read(date);
+    const rest = String(scalar(cells[clock], 'time')).trim();
+    // Beside a date, `time` is the time of day (Stooq writes 093000), or else the whole time over again.
+    return read(isClock(rest) || /^\d{6}$|^\d\d?:/.test(rest) ? `${date} ${rest}` : rest);
+  };
+}
+
+function readPrice(cells: Row, index: number, field: string, read: ReadNumber): number {
+  const price = read(cells[index], field);
+  if (price <= 0) throw invalidInput(`The ${field} is ${price}, and prices must be above zero.`);
+  return price;
+}
+
+function impossible(fault: string, time: number, { positional }: Layout) {
+  const advice = positional
+    ? 'With no header, the order is taken as time, open, high, low, close, volume. If it is another, add a header.'
+    : 'Correct or remove the row.';
+  return invalidInput(`At ${isoTime(time)} ${fault}. ${advice}`);
+}
+
+function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Layout, read: ReadNumber): void {
+  const { columns } = draft;
+  const close = readPrice(cells, columns.close, 'close', read);
+  const open = columns.open === undefined ? close : readPrice(cells, columns.open, 'open', read);
+  const [top, bottom] = [Math.max(open, close), Math.min(open, close)];
+  const high = columns.high === undefined ? top : readPrice(cells, columns.high, 'high', read);
+  const low = columns.low === undefined ? bottom : readPrice(cells, columns.low, 'low', read);
+  if (high < low) throw impossible(`the high ${high} is below the low ${low}`, time, layout);
+  const stray = Math.max(top / high, low / bottom) - 1;
+  if (stray > (layout.positional ? ROUNDING : MOST_STRAY)) {
+    throw impossible(
+      `the open ${open} or the close ${close} is outside the low ${low} and the high ${high}`,
+      time,
+      layout,
+    );
+  }
+  if (stray > ROUNDING) draft.widened.add(row);
+  const volumeCell = columns.volume === undefined ? undefined : cells[columns.volume];
+  const volume = isBlank(volumeCell) ? Number.NaN : read(volumeCell, 'volume');
+  if (volume < 0) throw invalidInput(`The volume is ${volume}, which is below zero.`);
+  const at = draft.reserve(row);
+  const { bars } = draft;
+  bars.time[at] = time;
+  bars.open[at] = open;
+  bars.high[at] = Math.max(high, top);
+  bars.low[at] = Math.min(low, bottom);
+  bars.close[at] = close;
+  bars.volume[at] = volume;
+}
+
+const hasNoPrices = (cells: Row, { open, high, low, close }: PriceColumns) =>
+  isBlank(cells[close]) && [open, high, low].every((index) => index === undefined || isBlank(cells[index]));
+
+/** Checks every row of a table and sorts it to its symbol. `notes` are the rows with neither a time nor prices. */
+export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; notes: Tally } {
+  const { layout } = table;
+  const [readTime, readNumber] = [rowTimeReader(table, reading), numberReader(table)];
+  const lastNeeded = Math.max(...layout.prices.flatMap(figureColumns));
+  const drafts = new Map<string | undefined, Draft>();
+  const notes = new Tally();
+  let total = 0;
+
+  const draftOf = (cells: Row, columns: PriceColumns) => {
+    const named = layout.symbol === undefined ? undefined : String(scalar(cells[layout.symbol] ?? '', 'symbol')).trim();
+    const symbol = columns.symbol ?? table.symbol ?? (named || undefined);
+    const draft = drafts.get(symbol) ?? new Draft(symbol, columns);
+    if (drafts.set(symbol, draft).size > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
+    return draft;
+  };
+  const addRow = (cells: Row, row: number) => {
+    if (layout.prices.every((columns) => hasNoPrices(cells, columns)) && !startsLikeTime(cells[layout.time])) {
+      return notes.add(row);
+    }
+    if (cells.length <= lastNeeded) throw invalidInput(`It ends after ${cells.length} of ${layout.width} cells.`);
+    checkRowWidth(cells, layout.width, 'It');
+    const time = readTime(cells);
+    for (const columns of layout.prices) {
+      const draft = draftOf(cells, columns);
+      if (hasNoPrices(cells, columns)) draft.withoutPrices.add(row);
+      else if (++total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
+      else addBar(draft, cells, row, time, layout, readNumber);
+    }
+  };
+  const owner = table.symbol === undefined ? '' : ` of ${quote(table.symbol, 40)}`;
+  table.some((cells, row) => {
+    located(
+      () => `Row ${row}${owner}`,
+      () => addRow(cells, row),
+    );
+    return false;
+  });
+  return { drafts: [...drafts.values()], notes };
+}
+
+const startsLikeTime = (cell: unknown) =>
+  typeof cell === 'number' || (typeof cell === 'string' && /^\s*(?:[a-z]{3,9},? ){0,2}\d/i.test(cell));

@@ -1,0 +1,174 @@
+import { located } from '@marketglass/core/cells';
+import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
+import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, occursOver, tooMany } from './limits.ts';
+
+type Fields = Record<string, unknown>;
+
+const MAX_DEPTH = 4;
+const WRAPPERS = ['ohlcv', 'candles', 'klines', 'bars', 'data', 'result', 'results', 'list', 'values', 'rows', 'ticks'];
+const SHAPES =
+  'Give {"BTC/USDT": [{"timestamp", "open", "high", "low", "close", "volume"}, …]}, a list of rows, or CSV.';
+
+const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isNested = (value: unknown) => typeof value === 'object' && value !== null;
+
+export function parseJson(text: string): unknown {
+  if (occursOver(MAX_FILE_BARS + 10_000, text, '[', '{')) throw tooMany('rows', MAX_FILE_BARS);
+  if (occursOver(MAX_FILE_CELLS, text, ',')) throw tooMany('values', MAX_FILE_CELLS);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw invalidInput(`The candle data is not valid JSON: ${quote(messageOf(error), 200)}.`);
+  }
+}
+
+/** pandas writes the two levels of a yfinance column as `('Close', 'AAPL')`, or as a list. */
+function columnName(key: unknown): ColumnName {
+  const levels = Array.isArray(key) ? key : /^\('([^']*)', '([^']*)'\)$/.exec(String(key))?.slice(1);
+  const [first = '', second = ''] = (levels ?? [key]).map((level) => (isNested(level) ? '?' : String(level)));
+  if (second === '') return { name: first };
+  return isPriceName(second) && !/^(open|high|low|close|adj close|volume)$/i.test(first)
+    ? { name: second, symbol: first }
+    : { name: first, symbol: second };
+}
+
+function rowsOf<T>(items: readonly T[], cellsOf: (item: T, index: number) => unknown): Table['some'] {
+  if (items.length > MAX_FILE_BARS) throw tooMany('rows', MAX_FILE_BARS);
+  return (visit) =>
+    items.some((item, index) => {
+      const cells = cellsOf(item, index);
+      if (!Array.isArray(cells)) throw invalidInput(`Row ${index + 1} does not have the shape of the first row.`);
+      return visit(cells, index + 1);
+    });
+}
+
+/** With `index`, each row starts with its entry there, under a name that any named time column outranks. */
+function namedTable(
+  keys: unknown[],
+  rows: readonly unknown[],
+  cellsOf: (row: unknown, at: number) => unknown,
+  index?: unknown[],
+): Table {
+  const layout = namedLayout([...(index ? ['index'] : []), ...keys].map(columnName));
+  const some = rowsOf(rows, (row, at) => {
+    const cells = cellsOf(row, at);
+    return index && Array.isArray(cells) ? [index[at], ...cells] : cells;
+  });
+  return { layout, some };
+}
+
+/** Keys come from every record, since the first may lack one. */
+function recordTable(records: unknown[], index?: unknown[]): Table {
+  const names = new Set<string>();
+  for (const record of records) {
+    if (isFields(record)) for (const key in record) names.add(key);
+    if (names.size > MAX_FILE_COLUMNS) throw tooMany('columns', MAX_FILE_COLUMNS);
+  }
+  if (names.size * records.length > MAX_FILE_CELLS) throw tooMany('values', MAX_FILE_CELLS);
+  const keys = [...names];
+  return namedTable(keys, records, (record) => isFields(record) && keys.map((key) => record[key]), index);
+}
+
+/** `{"Close": {"<time>": 1}}` as pandas writes by default, or `{"time": [], "close": []}`. */
+function columnTable(columns: [string, unknown][]): Table {
+  const [keys, values] = [columns.map(([key]) => key), columns.map(([, column]) => column)];
+  const lists = values.filter(Array.isArray);
+  if (lists.length === values.length) {
+    const uneven = lists.findIndex((list) => list.length !== lists[0]?.length);
+    if (uneven >= 0)
+      throw invalidInput(`The lists ${quote(keys[0], 40)} and ${quote(keys[uneven], 40)} differ in length.`);
+    return namedTable(keys, lists[0] ?? [], (_, at) => lists.map((list) => list[at]));
+  }
+  const maps = values.map((column) => (isFields(column) ? column : {}));
+  const times = new Set<string>();
+  for (const map of maps) for (const time in map) times.add(time);
+  if (times.size * maps.length > MAX_FILE_CELLS) throw tooMany('values', MAX_FILE_CELLS);
+  const index = [...times];
+  return namedTable(keys, index, (time) => maps.map((map) => map[String(time)]), index);
+}
+
+function listTables(list: unknown[], depth: number): Table[] {
+  const [first] = list;
+  if (list.length === 0) throw invalidInput('The list of candles is empty.');
+  if (Array.isArray(first)) {
+    const isHeader = first.some((cell) => typeof cell === 'string' && isNamed('close', cell));
+    if (isHeader) return [namedTable(first, list.slice(1), (row) => row)];
+    const isCoinGecko = depth === 0 && first.length === 5 && first.every((cell) => typeof cell === 'number');
+    return [
+      {
+        layout: positionalLayout(first),
+        some: rowsOf(list, (row) => row),
+        origin: isCoinGecko ? 'coingecko_ohlc' : undefined,
+      },
+    ];
+  }
+  if (!isFields(first)) throw invalidInput(`The list holds single values, not candles with times. ${SHAPES}`);
+  if (!WRAPPERS.some((key) => Array.isArray(first[key]))) return [recordTable(list)];
+  if (list.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
+  return list.flatMap((item) => jsonTables(item, depth + 1));
+}
+
+/** A saved error reply must not read as a puzzling shape, or as no candles. */
+function refuseErrorReply({ code, msg, error }: Fields): void {
+  const failed = typeof msg === 'string' && !isNested(code) && code !== undefined && ![0, 200].includes(Number(code));
+  const message = failed ? msg : error;
+  if (typeof message === 'string' && message !== '') {
+    throw invalidInput(`The data is an error reply, not candles: ${quote(message, 200)}.`);
+  }
+}
+
+function objectTables(fields: Fields, depth: number): Table[] {
+  refuseErrorReply(fields);
+  const { columns, index, prices } = fields;
+  const rows = fields.data ?? fields.rows;
+  if (Array.isArray(columns) && Array.isArray(rows)) {
+    return [namedTable(columns, rows, (row) => row, Array.isArray(index) ? index : undefined)];
+  }
+  if (Array.isArray(prices) && Array.isArray(prices[0]) && prices[0].length === 2) {
+    return listTables(prices, depth + 1).map((table) => ({ ...table, origin: 'coingecko_prices' }));
+  }
+  const wrapper = WRAPPERS.find((key) => isNested(fields[key]));
+  if (wrapper) return jsonTables(fields[wrapper], depth + 1);
+  const keys = Object.keys(fields).filter((key) => isNested(fields[key]));
+  const first = fields[keys[0] ?? ''];
+  if (!isNested(first)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
+  // One level down, columns hold plain values. That tells the close `c` from the ticker C.
+  if (!isNested(firstValue(first))) {
+    const isColumn = (key: string) => isNamed('close', columnName(key).name);
+    if (keys.length <= MAX_FILE_COLUMNS && keys.some(isColumn))
+      return [columnTable(keys.map((key) => [key, fields[key]]))];
+    if (isFields(first) && /\d{4}|^\d+$/.test(keys[0] ?? '') && !WRAPPERS.some((key) => isNested(first[key]))) {
+      return [
+        recordTable(
+          keys.map((key) => fields[key]),
+          keys,
+        ),
+      ];
+    }
+  }
+  if (keys.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
+  return keys.flatMap((symbol) => {
+    const tables = located(
+      () => quote(symbol, 40),
+      () => jsonTables(fields[symbol], depth + 1),
+    );
+    return tables.map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
+  });
+}
+
+function firstValue(container: object): unknown {
+  if (Array.isArray(container)) return container[0];
+  for (const key in container) return (container as Fields)[key];
+  return undefined;
+}
+
+/** Every table of candles in a JSON value, each with the symbol that the JSON gives it. */
+export function jsonTables(value: unknown, depth = 0): Table[] {
+  if (depth > MAX_DEPTH || !isNested(value)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
+  if (!isFields(value)) return listTables(value as unknown[], depth);
+  const symbol = [value.symbol, value.coin_id, value.ticker].find((name) => typeof name === 'string');
+  return objectTables(value, depth).map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
+}

@@ -1,0 +1,49 @@
+import type { Bars } from '@marketglass/core/bars';
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { isoTime } from '@marketglass/core/time';
+import { allocate, type Draft, FIELDS, Tally } from './collect.ts';
+
+export interface Ordered {
+  bars: Bars;
+  repeats: Tally;
+  /** The rows ran neither oldest first nor newest first. */
+  shuffled: boolean;
+}
+
+function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: keyof Bars) {
+  const [a, b] = [Math.min(first, second), Math.max(first, second)];
+  const owner = symbol === undefined ? '' : ` of ${quote(symbol, 40)}`;
+  const values = `${field} (${bars[field][a]} and ${bars[field][b]})`;
+  const clash = `are both at ${isoTime(bars.time[a] ?? 0)} but differ in ${values}`;
+  return invalidInput(`Rows ${rows[a]} and ${rows[b]}${owner} ${clash}. Remove the wrong one.`);
+}
+
+/** Oldest first, with identical rows merged. With `keepRepeats`, rows at one time stay in the order they happened. */
+export function inTimeOrder(draft: Draft, keepRepeats: boolean): Ordered {
+  const source = draft.bars;
+  const time = source.time.subarray(0, draft.length);
+  const rising = time.every((value, at) => at === 0 || value >= (time[at - 1] ?? 0));
+  const falling = !rising && time.every((value, at) => at === 0 || value <= (time[at - 1] ?? 0));
+  const order = new Uint32Array(draft.length).map((_, at) => (falling ? draft.length - 1 - at : at));
+  if (!rising && !falling) order.sort((a, b) => (time[a] ?? 0) - (time[b] ?? 0) || a - b);
+
+  const repeats = new Tally();
+  let kept = 0;
+  for (const at of order) {
+    const previous = order[kept - 1];
+    if (keepRepeats || previous === undefined || time[previous] !== time[at]) {
+      order[kept++] = at;
+      continue;
+    }
+    const differing = FIELDS.find((field) => !Object.is(source[field][previous], source[field][at]));
+    if (differing) throw conflict(draft, previous, at, differing);
+    repeats.add(draft.rows[Math.max(previous, at)] ?? 0);
+  }
+  const bars = allocate(kept);
+  for (const field of FIELDS) {
+    const [from, to] = [source[field], bars[field]];
+    for (let at = 0; at < kept; at++) to[at] = from[order[at] ?? 0] ?? Number.NaN;
+  }
+  return { bars, repeats, shuffled: !rising && !falling };
+}

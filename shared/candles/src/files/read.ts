@@ -1,0 +1,78 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import type { TimeReading } from '@marketglass/core/time';
+import { collect } from './collect.ts';
+import { csvTable } from './csv-table.ts';
+import { jsonTables, parseJson } from './json-tables.ts';
+import type { Table } from './layout.ts';
+import { MAX_CANDLE_FILE_BYTES, MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
+import { type CandleSeries, finishSeries, tallied } from './series.ts';
+
+export interface CandleReading extends TimeReading {
+  /** Rows with one price are ticks: several may share a time, and their lack of a range needs no warning. */
+  ticks?: boolean;
+}
+
+export interface CandleData {
+  /** At least one, in the order of the data. */
+  series: CandleSeries[];
+  warnings: string[];
+}
+
+const MAX_WARNINGS = 12;
+
+function tablesOf(input: unknown): Table[] {
+  if (typeof input !== 'string') return jsonTables(input);
+  if (input.length > MAX_CANDLE_FILE_BYTES) throw tooMany('characters', MAX_CANDLE_FILE_BYTES);
+  return /^\s*(\{|\[\s*[[\]{"\d])/.test(input) ? jsonTables(parseJson(input.trim())) : [csvTable(input)];
+}
+
+/** A warning that holds for every symbol is said once, and the others name theirs. */
+function mergeWarnings(parts: { series: CandleSeries; warnings: string[] }[]): string[] {
+  const labelled = parts.flatMap(({ series, warnings }) =>
+    warnings.map((warning) => {
+      const isCommon = parts.every((part) => part.warnings.includes(warning));
+      return isCommon ? warning : `${quote(series.symbol, 40)}: ${warning}`;
+    }),
+  );
+  return [...new Set(labelled)];
+}
+
+function checkSymbols(series: CandleSeries[]): void {
+  const symbols = series.map(({ symbol }) => symbol);
+  if (symbols.length > 1 && symbols.includes(undefined)) {
+    throw invalidInput('Some candles name no symbol, though the data has several series. Name one for each.');
+  }
+  const twice = symbols.find((symbol, at) => symbols.indexOf(symbol) !== at);
+  if (twice !== undefined) throw invalidInput(`The data has two series for ${quote(twice, 40)}. Keep one.`);
+}
+
+/** Checked bars for each symbol in CSV text, JSON text or parsed JSON. What cannot be read surely is refused by row. */
+export function readCandles(input: unknown, reading: CandleReading = {}): CandleData {
+  const parts: ReturnType<typeof finishSeries>[] = [];
+  const general: string[] = [];
+  let total = 0;
+  for (const table of tablesOf(input)) {
+    const { drafts, notes } = collect(table, reading);
+    general.push(...tallied(notes, 'neither a time nor prices, left out'));
+    const priced = drafts.filter((draft) => draft.length > 0);
+    if (priced.length === 0) {
+      throw invalidInput(`The data${table.symbol ? ` for ${quote(table.symbol, 40)}` : ''} has no rows with prices.`);
+    }
+    for (const draft of drafts) {
+      total += draft.length;
+      if (draft.length === 0) general.push(`${quote(draft.symbol ?? '', 40)} has no prices, and was left out.`);
+      else parts.push(finishSeries(draft, table, reading.ticks ?? false));
+    }
+    if (total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
+    if (parts.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
+  }
+  const series = parts.map((part) => part.series);
+  checkSymbols(series);
+  const warnings = [...general, ...mergeWarnings(parts)];
+  const rest = warnings.splice(MAX_WARNINGS);
+  return {
+    series,
+    warnings: rest.length > 0 ? [...warnings, `${rest.length} more warnings about the data.`] : warnings,
+  };
+}

@@ -1,0 +1,81 @@
+import type { Bars } from '@marketglass/core/bars';
+import { isoTime } from '@marketglass/core/time';
+import type { Timeframe } from '@marketglass/core/timeframe';
+import { allocate, type Draft, FIELDS, type Tally } from './collect.ts';
+import type { Table } from './layout.ts';
+import { inTimeOrder } from './order.ts';
+import { inferTimeframe } from './spacing.ts';
+
+export interface CandleSeries {
+  /** As the data spells it; undefined where it names none. */
+  symbol: string | undefined;
+  /** Never empty. */
+  bars: Bars;
+  /** Undefined for a lone bar, or for times with no usual step. */
+  timeframe: Timeframe | undefined;
+  /** The data had one price a row, which stands as open, high, low and close. */
+  closeOnly: boolean;
+}
+
+/** The bar lengths that CoinGecko's OHLC reply has unless a paid plan asks for another. */
+const COINGECKO_TIMEFRAMES = ['30m', '4h', '4d'];
+
+export function tallied({ count, firstRow }: Tally, what: string): string[] {
+  if (count === 0) return [];
+  return [`${count === 1 ? `Row ${firstRow}` : `${count} rows, from row ${firstRow}`}: ${what}.`];
+}
+
+function withoutLast(bars: Bars): Bars {
+  const shorter = allocate(bars.time.length - 1);
+  for (const field of FIELDS) shorter[field].set(bars[field].subarray(0, -1));
+  return shorter;
+}
+
+/** Moves close times to open times, and drops the live price that ends a market chart. */
+function mendCoinGecko(series: CandleSeries, origin: Table['origin']): string[] {
+  const { bars, timeframe } = series;
+  if (origin === 'coingecko_ohlc' && timeframe) {
+    if (!COINGECKO_TIMEFRAMES.includes(timeframe.name)) {
+      return ['The times were taken as bar opens. If these rows are from CoinGecko, they are closes, one bar later.'];
+    }
+    bars.time = bars.time.map((time) => time - timeframe.ms);
+    const advice = 'If they are opens already, give the rows under a symbol or as named fields.';
+    return [
+      `These rows look like CoinGecko's, whose times are bar closes, so each was moved back ${timeframe.name}. ${advice}`,
+    ];
+  }
+  if (origin !== 'coingecko_prices') return [];
+  const settled = inferTimeframe(bars.time.subarray(0, -1));
+  const [before = 0, last = 0] = bars.time.subarray(-2);
+  if (!settled || last - before >= 0.8 * settled.ms) return [];
+  Object.assign(series, { bars: withoutLast(bars), timeframe: settled });
+  return [`The last price, at ${isoTime(last)}, was left out: its ${settled.name} bar was unfinished.`];
+}
+
+function missingColumnWarnings({ columns }: Draft, closeOnly: boolean): string[] {
+  if (closeOnly) {
+    return ['The data has closes only, so fills, stops and targets see only closes and miss any move within a bar.'];
+  }
+  const range = columns.high === undefined || columns.low === undefined;
+  return [
+    ...(columns.open === undefined ? ["The data has no opens, so each bar's close stands in for its open."] : []),
+    ...(range ? ['The data lacks highs or lows, so stops and targets miss moves beyond the open and the close.'] : []),
+  ];
+}
+
+export function finishSeries(draft: Draft, table: Table, ticks: boolean): { series: CandleSeries; warnings: string[] } {
+  const { open, high, low } = draft.columns;
+  const closeOnly = open === undefined && high === undefined && low === undefined;
+  const { bars, repeats, shuffled } = inTimeOrder(draft, ticks && closeOnly);
+  const series = { symbol: draft.symbol, bars, timeframe: inferTimeframe(bars.time), closeOnly };
+  const warnings = [
+    ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
+    ...(table.layout.hasAdjustedClose ? ['Close was used, not Adj Close, so returns leave out dividends.'] : []),
+    ...mendCoinGecko(series, table.origin),
+    ...(shuffled ? ['The rows were not in time order, and were sorted.'] : []),
+    ...tallied(repeats, 'the same bar again, counted once'),
+    ...tallied(draft.withoutPrices, 'no prices, left out'),
+    ...tallied(draft.widened, 'the open or close is just outside the high and low, which were widened to hold it'),
+  ];
+  return { series, warnings };
+}
