@@ -9,13 +9,22 @@ const common = {
 };
 const reference = '**/*.reference.test.ts';
 const redis = '**/*.redis.test.ts';
+const shipping = '**/*.shipping.test.ts';
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...common, name: 'main', include: ['**/*.test.ts'], exclude: [reference, redis, '**/node_modules'] } },
+      {
+        test: {
+          ...common,
+          name: 'main',
+          include: ['**/*.test.ts'],
+          exclude: [reference, redis, shipping, '**/node_modules'],
+        },
+      },
       { test: { ...common, name: 'reference', include: [reference] } },
       { test: { ...common, name: 'redis', include: [redis] } },
+      { test: { ...common, name: 'shipping', include: [shipping], testTimeout: 900_000, hookTimeout: 900_000 } },
     ],
   },
 });

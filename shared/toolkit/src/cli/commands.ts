@@ -7,7 +7,7 @@ export interface Command {
   load(): Promise<{ run(app: App, operands: string[]): Promise<number> }>;
 }
 
-const COMMON_COMMANDS: Record<string, Command> = {
+export const COMMON_COMMANDS: Record<string, Command> = {
   call: { usage: 'call TOOL [JSON]', help: 'Run one tool and print its result', load: () => import('./call.ts') },
   tools: { usage: 'tools', help: 'List the tools with their risk classes', load: () => import('./tools.ts') },
   policy: { usage: 'policy --format FORMAT', help: "Write a gateway's policy", load: () => import('./policy.ts') },

@@ -1,0 +1,15 @@
+# docker build --build-arg SERVER=btse --tag marketglass-btse .
+# Debian and not Alpine, because the BlinkX sandbox needs glibc.
+FROM node:24-bookworm-slim AS build
+ARG SERVER
+WORKDIR /source
+COPY . .
+RUN sh scripts/pack/image-files.sh "${SERVER:?name a server with --build-arg SERVER=...}" /app
+
+FROM node:24-bookworm-slim
+COPY --from=build /app /app
+USER node
+ENV MARKETGLASS_HTTP=3000 MARKETGLASS_HOST=0.0.0.0
+EXPOSE 3000
+HEALTHCHECK CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.MARKETGLASS_HTTP}/healthz`).then((reply) => process.exit(reply.ok ? 0 : 1))"]
+ENTRYPOINT ["node", "/app/server"]
