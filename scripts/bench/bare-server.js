@@ -1,0 +1,16 @@
+// The least that the SDK can do: one tool that returns the result in PAYLOAD. The load benchmark's yardstick.
+import { createServer } from 'node:http';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+
+const result = JSON.parse(process.env.PAYLOAD);
+
+const handler = createMcpHandler(() => {
+  const server = new McpServer({ name: 'bare', version: '1' });
+  server.registerTool(process.env.TOOL, {}, () => result);
+  return server;
+});
+
+const listener = createServer(toNodeHandler(handler)).listen(0, '127.0.0.1', () => {
+  process.stderr.write(`listening on http://127.0.0.1:${listener.address().port}/mcp\n`);
+});

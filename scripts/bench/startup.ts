@@ -1,0 +1,72 @@
+// Spawn to tools/list, and resident memory at that point, beside bare Node in the same run. Needs Linux or macOS.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { formatTable } from '@marketglass/toolkit/cli/print';
+import { textOf } from '@marketglass/toolkit/result';
+import { toTable } from '@marketglass/toolkit/table';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import { connectByStdio } from '../support/clients.ts';
+import { median, residentMegabytes } from '../support/measure.ts';
+import { programOf, SERVERS } from '../support/servers.ts';
+
+const ROUNDS = 21;
+const TARGET = { timesNode: 3, megabytes: 65, orderCharacters: 21_000 };
+const env = getDefaultEnvironment();
+
+function bareNodeMs(): number {
+  const start = performance.now();
+  spawnSync(process.execPath, ['-e', '0'], { env });
+  return performance.now() - start;
+}
+
+async function startUp(server: string) {
+  const bareMs = bareNodeMs();
+  const start = performance.now();
+  const client = await connectByStdio([programOf(server)]);
+  const { tools } = await client.listTools();
+  const ms = performance.now() - start;
+  const megabytes = residentMegabytes(client.pid);
+  await client.close();
+  return { bareMs, ms, megabytes, tools };
+}
+
+async function measure(server: string) {
+  const runs = [];
+  for (let round = 0; round < ROUNDS; round++) runs.push(await startUp(server));
+  const [ms, bareMs] = [median(runs.map((run) => run.ms)), median(runs.map((run) => run.bareMs))];
+  const tools = runs[0]?.tools ?? [];
+  const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  return {
+    server,
+    tools: tools.length,
+    catalogue_bytes: Buffer.byteLength(JSON.stringify(shown)),
+    ms: Math.round(ms),
+    node_ms: Math.round(bareMs),
+    times_node: Number((ms / bareMs).toFixed(2)),
+    megabytes: Number(median(runs.map((run) => run.megabytes)).toFixed(1)),
+  };
+}
+
+async function charactersOf100Orders(): Promise<number> {
+  const client = await connectByStdio([programOf('btse'), '--demo']);
+  const text = textOf(await client.callTool({ name: 'btse_get_open_orders', arguments: {} }));
+  await client.close();
+  const { columns, rows } = JSON.parse(text).orders;
+  if (rows.length !== 100 || !columns.includes('client_id')) throw new Error('expected 100 orders with client ids');
+  return text.length;
+}
+
+const rows = [];
+for (const server of SERVERS) rows.push(await measure(server));
+const bareBytes = execFileSync(process.execPath, ['-p', 'process.memoryUsage.rss()'], { env, encoding: 'utf8' });
+const characters = await charactersOf100Orders();
+console.log(formatTable(toTable(rows)).join('\n'));
+console.log(
+  `Bare Node ${process.version}: ${(Number(bareBytes) / 2 ** 20).toFixed(1)} MB. Medians of ${ROUNDS} starts.`,
+);
+console.log(`100 BTSE open orders: ${characters} characters.`);
+
+const isLight = rows.every((row) => row.times_node <= TARGET.timesNode && row.megabytes <= TARGET.megabytes);
+if (!isLight || characters > TARGET.orderCharacters) {
+  console.error(`Missed a target: ${JSON.stringify(TARGET)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,112 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { parse as parseToml } from 'smol-toml';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { connectByStdio } from '../scripts/support/clients.ts';
+import { programOf, ROOT, SERVERS } from '../scripts/support/servers.ts';
+import { listen } from './support/loopback.ts';
+import { runCommand } from './support/programs.ts';
+import { BACKTEST } from './support/team.ts';
+
+describe('call', () => {
+  test('prints a table for people, or the structured result', () => {
+    const words = ['--demo', 'call', 'btse_get_open_orders', '{"limit": 2}'];
+    const { orders } = JSON.parse(runCommand('btse', [...words, '--json']).stdout);
+    const { status, stdout } = runCommand('btse', words);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(new RegExp(`^demo: true\norders:\n  ${orders.columns.join(' +')}\n  ${orders.rows[0][0]} `));
+  });
+
+  test('saves a picture and prints its path', () => {
+    const args = JSON.stringify({ ...BACKTEST, generate_chart: true });
+    const [, path] = /^image: (.*)$/m.exec(runCommand('bitget', ['--demo', 'call', 'backtest', args]).stdout);
+    onTestFinished(() => rmSync(dirname(path), { recursive: true }));
+    expect(readFileSync(path).subarray(1, 4).toString()).toBe('PNG');
+  });
+
+  test.each([
+    [['call', 'btse_get_open_orders'], 1, /^not_configured: .*BTSE_API_KEY/],
+    [['--demo', 'call', 'btse_get_open_orders', '{"limit":"abc"}'], 1, /^invalid_input: .*limit/],
+    [['call', 'btse_get_open_order'], 2, /btse_get_open_orders/],
+    [['call', 'btse_get_open_orders', '{'], 2, /JSON/],
+    [['cal'], 2, /The commands are call, tools/],
+    [['--max-risk', 'write'], 2, /read, execute/],
+    [['policy'], 2, /--format takes one of policylayer/],
+  ])('%j fails with its cause', (words, code, message) => {
+    const { status, stdout, stderr } = runCommand('btse', words, { BTSE_API_BASE_URL: 'http://127.0.0.1:1' });
+    expect({ status, stdout, stderr }).toEqual({ status: code, stdout: '', stderr: expect.stringMatching(message) });
+  });
+
+  test('goes through HTTP_PROXY, but not for a host in NO_PROXY', async () => {
+    const seen = [];
+    const venue = await listen((_, response) => {
+      seen.push('venue');
+      response.end('[]');
+    });
+    const proxy = await listen(() => {});
+    proxy.server.on('connect', ({ url }, socket) => {
+      seen.push(`proxy to ${url}`);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      venue.server.emit('connection', socket);
+    });
+    const keys = { BTSE_API_KEY: 'test-key', BTSE_API_SECRET: 'test-secret', BTSE_API_BASE_URL: venue.origin };
+    const words = [programOf('btse'), 'call', 'btse_get_open_orders', '{"market":"spot"}'];
+    const call = (env) => promisify(execFile)(process.execPath, words, { env: { ...keys, ...env } });
+    await call({ HTTP_PROXY: proxy.origin });
+    await call({ HTTP_PROXY: proxy.origin, NO_PROXY: '127.0.0.1' });
+    expect(seen).toEqual([`proxy to ${new URL(venue.origin).host}`, 'venue', 'venue']);
+  });
+});
+
+describe.each(SERVERS)('%s', (server) => {
+  test('tools --json is the committed catalogue, by either name of the program', () => {
+    const committed = readFileSync(join(ROOT, 'servers', server, 'catalogue.json'), 'utf8');
+    const byLauncher = spawnSync(process.execPath, [join(ROOT, 'bin/marketglass.js'), server, 'tools', '--json']);
+    expect([runCommand(server, ['tools', '--json']).stdout, `${byLauncher.stdout}`]).toEqual([committed, committed]);
+  });
+
+  test('doctor passes on the simulated venue', () => {
+    const { status, stdout } = runCommand(server, ['--demo', 'doctor', '--json']);
+    const { demo, checks } = JSON.parse(stdout);
+    expect([status, demo, new Set(checks.map((check) => check.status))]).toEqual([0, true, new Set(['ok'])]);
+  });
+
+  test('doctor names a missing key and a venue that is out of reach', async () => {
+    const { origin, server: venue } = await listen(() => {});
+    venue.close();
+    const { stdout: help } = runCommand(server, ['--help']);
+    const urls = Object.fromEntries(help.match(/\w+_BASE_URL/g).map((name) => [name, origin]));
+    const { status, stdout } = runCommand(server, ['doctor'], urls);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(new RegExp(`failed .*${server.toUpperCase()}_`))]);
+  });
+});
+
+describe('config', () => {
+  test.each([
+    ['claude-desktop', (text) => JSON.parse(text).mcpServers],
+    ['Claude Code', (text) => JSON.parse(text).mcpServers],
+    ['cursor', (text) => JSON.parse(text).mcpServers],
+    ['vscode', (text) => JSON.parse(text).servers],
+    ['codex', (text) => parseToml(text).mcp_servers],
+  ])('for %s starts the server with the same flags', async (name, read) => {
+    const { command, args } = read(
+      runCommand('bitget', ['config', '--client', name, '--demo', '--max-risk', 'read']).stdout,
+    ).bitget;
+    expect([command, args]).toEqual([process.execPath, [programOf('bitget'), '--demo', '--max-risk', 'read']]);
+    const client = await connectByStdio(args);
+    onTestFinished(() => client.close());
+    expect((await client.listTools()).tools.map((tool) => tool.name)).toContain('bitget_get_candles');
+  });
+
+  test("leaves a blank for each key, and never copies the shell's", () => {
+    const { stdout } = runCommand('quantconnect', ['config', '--client', 'cursor'], {
+      QUANTCONNECT_API_TOKEN: 'real-token',
+    });
+    expect(JSON.parse(stdout).mcpServers.quantconnect.env).toEqual({
+      QUANTCONNECT_USER_ID: '',
+      QUANTCONNECT_API_TOKEN: '',
+    });
+  });
+});

@@ -1,0 +1,72 @@
+import { parse as parseToml } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
+import { loadDefinition, programOf } from '../scripts/support/servers.ts';
+import { runCommand } from './support/programs.ts';
+import { policyFile, scratchFolder } from './support/scratch.ts';
+
+const { tools } = await loadDefinition('blinkx');
+const named = (risk) => tools.filter((tool) => tool.risk === risk).map(({ name }) => name);
+const [READS, EXECUTES, ALL] = [named('read'), named('execute'), tools.map(({ name }) => name)];
+
+const policy = (format, ...flags) => runCommand('blinkx', ['policy', '--format', format, ...flags]).stdout;
+const each = (names, entryOf) => Object.fromEntries(names.map((name) => [name, entryOf(name)]));
+const LIMITED = EXECUTES.filter((name) => name !== 'stop_strategy');
+
+const ALLOWED_BY = {
+  policylayer: (text) => Object.keys(JSON.parse(text).tools),
+  intercept: (text) => Object.keys(parseYaml(text).tools),
+  agentgateway(text) {
+    const [rule] = parseYaml(text).binds[0].listeners[0].routes[0].policies.mcpAuthorization.rules;
+    return JSON.parse(/^mcp\.tool\.target == "blinkx" && mcp\.tool\.name in (.*)$/.exec(rule)[1]);
+  },
+  docker: (text) => [...text.matchAll(/--tools blinkx:(\w+)/g)].map(([, name]) => name),
+  'claude-code'(text) {
+    const { allow, ask } = JSON.parse(text).permissions;
+    return [...allow, ...ask].map((rule) => rule.replace('mcp__blinkx__', ''));
+  },
+  codex: (text) => parseToml(text).mcp_servers.blinkx.enabled_tools,
+};
+
+test.each(Object.keys(ALLOWED_BY))('%s lists every tool, and only the reads under --max-risk read', (format) => {
+  expect(ALLOWED_BY[format](policy(format)).sort()).toEqual(ALL.toSorted());
+  expect(ALLOWED_BY[format](policy(format, '--max-risk', 'read'))).toEqual(READS);
+});
+
+test('policylayer denies by default and limits execute tools, and the server enforces what it wrote', () => {
+  const written = policy('policylayer');
+  const limits = (name) => [{ counter: `${name}_rate`, window: 'minute', max: 10, scope: 'grant' }];
+  expect(JSON.parse(written)).toEqual({
+    version: '1',
+    default: 'deny',
+    tools: { ...each(ALL, () => ({})), ...each(LIMITED, (name) => ({ limits: limits(name) })) },
+  });
+  expect(policy('policylayer', '--policy', policyFile(written))).toBe(written);
+});
+
+test("intercept has the same limits in Intercept's own words", () => {
+  const rules = [{ name: expect.any(String), rate_limit: '10/minute', on_deny: expect.any(String) }];
+  expect(parseYaml(policy('intercept'))).toMatchObject({
+    version: '1',
+    default: 'deny',
+    tools: { ...each(ALL, () => ({ rules: [] })), ...each(LIMITED, () => ({ rules })) },
+  });
+});
+
+test('clients are told to ask before an execute tool, or to deny one that is refused', () => {
+  const rules = EXECUTES.map((name) => `mcp__blinkx__${name}`);
+  expect(JSON.parse(policy('claude-code')).permissions).toMatchObject({ ask: rules, deny: [] });
+  expect(JSON.parse(policy('claude-code', '--max-risk', 'read')).permissions).toMatchObject({ ask: [], deny: rules });
+  expect(parseToml(policy('codex')).mcp_servers.blinkx.tools).toEqual(
+    each(EXECUTES, () => ({ approval_mode: 'prompt' })),
+  );
+});
+
+test('a folder name stays text in YAML and TOML', () => {
+  const name = `a "b": 'c' \\ #d\n[e]`;
+  const folder = `${scratchFolder({ [`${name}/file`]: '' })}/${name}`;
+  const args = [programOf('blinkx'), '--allow-dir', folder];
+  const [route] = parseYaml(policy('agentgateway', '--allow-dir', folder)).binds[0].listeners[0].routes;
+  expect(route.backends[0].mcp.targets[0].stdio.args).toEqual(args);
+  expect(parseToml(policy('codex', '--allow-dir', folder)).mcp_servers.blinkx.args).toEqual(args);
+});

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { fillExample } from '../scripts/support/examples.ts';
+import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
+import { connect } from './support/connect.ts';
+import { policyFile } from './support/scratch.ts';
+
+/** Words in the routes by which these venues change an account or hand out a credential. */
+const CHANGES_SOMETHING =
+  /place|cancel|modify|amend|create|update|delete|liquidate|withdraw|transfer|\/set|close-|convert|auth0|\/stop|login|session/i;
+
+const BAD_REPLIES = {
+  '{}': () => Response.json({}),
+  null: () => Response.json(null),
+  'an empty body': () => new Response(''),
+  HTML: () => new Response('<html><body>Maintenance</body></html>', { headers: { 'content-type': 'text/html' } }),
+  'a cut-off body': async (simulated) => new Response(`{"data":[${(await (await simulated()).text()).slice(0, 20)}`),
+  'success: false': () => Response.json({ success: false, code: -1, msg: 'No', errors: ['No'], data: [] }),
+};
+
+const unlimited = () => ['--policy', policyFile({ version: '1', default: 'allow' })];
+
+/** Every tool's example, with the requests it sent. Each has a server to itself, so that no cache hides one. */
+async function recordExamples(definition) {
+  const session = await connect(definition, { args: unlimited() });
+  const earlier = [];
+  const calls = [];
+  for (const { name, example } of definition.tools) {
+    const args = fillExample(example, earlier);
+    earlier.push(await session.call(name, args));
+    const alone = await connect(definition);
+    await alone.raw(name, args);
+    calls.push({ name, args, requests: alone.requests });
+  }
+  return calls;
+}
+
+describe.each(SERVERS)('%s', (server) => {
+  let recorded;
+  async function examples() {
+    recorded ??= await recordExamples(await loadDefinition(server));
+    return recorded.filter(({ requests }) => requests.length > 0);
+  }
+
+  test('sends nothing outside the committed allow-list, which holds only reads', async () => {
+    const { tools } = JSON.parse(readFileSync(join(ROOT, 'servers', server, 'catalogue.json'), 'utf8'));
+    expect(tools.flatMap(({ routes }) => routes).filter((route) => CHANGES_SOMETHING.test(route))).toEqual([]);
+    expect((await examples()).length).toBeGreaterThan(0);
+    for (const { name, requests } of await examples()) {
+      const listed = tools
+        .find((tool) => tool.name === name)
+        .routes.map((route) => route.split(' '))
+        .map(([, method, path]) => new RegExp(`^${method} .*${path.replace(/\{\w+\}/g, '[^/]+')}$`));
+      const sent = requests.map(({ method, path }) => `${method} ${path}`);
+      const unlisted = sent.filter((request) => !listed.some((route) => route.test(request)));
+      expect(unlisted, name).toEqual([]);
+    }
+  });
+
+  test.each(Object.keys(BAD_REPLIES))('turns %s inside a 200 into a coded error on every tool', async (kind) => {
+    const venue = (_, simulated) => BAD_REPLIES[kind](simulated);
+    const { failure } = await connect(await loadDefinition(server), { venue, args: unlimited() });
+    for (const { name, args } of await examples()) {
+      expect
+        .soft((await failure(name, args).catch(String)).code ?? 'an answer', name)
+        .not.toMatch(/internal|an answer/);
+    }
+  });
+
+  test.each([200, 400, 401, 500])('leaks no key or signature that the venue echoes with status %i', async (status) => {
+    const definition = await loadDefinition(server);
+    const venue = ({ headers }) => {
+      const echo = Object.values(headers).join(' ');
+      return Response.json({ success: false, code: '1', msg: echo, message: echo, errors: [echo] }, { status });
+    };
+    const { raw, requests, environment } = await connect(definition, { venue, args: unlimited() });
+    let shown = '';
+    for (const { name, args } of await examples()) shown += JSON.stringify(await raw(name, args));
+    const keys = definition.variables.filter(({ secret }) => secret).flatMap(({ name }) => environment[name] ?? []);
+    const credentials = requests
+      .flatMap(({ headers }) => Object.entries(headers))
+      .filter(([name]) => /sign|authorization|key|passphrase|request-api/.test(name))
+      .map(([, value]) => value.split(' ').at(-1));
+    expect(shown).toContain('[redacted]');
+    expect([...keys, ...credentials].filter((secret) => shown.includes(secret))).toEqual([]);
+  });
+});
