@@ -52,16 +52,13 @@ function bareCopy() {
   return folder;
 }
 
-let release;
+const release = mkdtempSync(join(tmpdir(), 'marketglass-release-'));
 const packed = (server, ending) =>
   readdirSync(release)
     .filter((file) => file.startsWith(`marketglass-${server}-`) && file.endsWith(ending))
     .map((file) => join(release, file));
 
-beforeAll(() => {
-  release = mkdtempSync(join(tmpdir(), 'marketglass-release-'));
-  run(ROOT, 'npm', 'run', 'pack', '--', release);
-});
+beforeAll(() => void run(ROOT, 'npm', 'run', 'pack', '--', release));
 afterAll(() => rmSync(release, { recursive: true }));
 
 describe.each(SERVERS)('%s', (server) => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { lazy } from '@marketglass/core/lazy';
 import { describe, expect, test } from 'vitest';
 import { fillExample } from '../scripts/support/examples.ts';
 import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
@@ -21,7 +22,7 @@ const BAD_REPLIES = {
 
 const unlimited = () => ['--policy', policyFile({ version: '1', default: 'allow' })];
 
-/** Every tool's example, with the requests it sent. Each has a server to itself, so that no cache hides one. */
+/** The examples that reach a venue, with their requests. Each has a server to itself, so that no cache hides one. */
 async function recordExamples(definition) {
   const session = await connect(definition, { args: unlimited() });
   const earlier = [];
@@ -33,15 +34,11 @@ async function recordExamples(definition) {
     await alone.raw(name, args);
     calls.push({ name, args, requests: alone.requests });
   }
-  return calls;
+  return calls.filter(({ requests }) => requests.length > 0);
 }
 
 describe.each(SERVERS)('%s', (server) => {
-  let recorded;
-  async function examples() {
-    recorded ??= await recordExamples(await loadDefinition(server));
-    return recorded.filter(({ requests }) => requests.length > 0);
-  }
+  const examples = lazy(async () => recordExamples(await loadDefinition(server)));
 
   test('sends nothing outside the committed allow-list, which holds only reads', async () => {
     const { tools } = JSON.parse(readFileSync(join(ROOT, 'servers', server, 'catalogue.json'), 'utf8'));

@@ -1,13 +1,8 @@
 import { DEFAULT_TIMING, type SimulatedVenue, type Timing } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
-import { createApp } from '@marketglass/toolkit/app';
-import { readOptions } from '@marketglass/toolkit/cli/options';
-import { describeServer } from '@marketglass/toolkit/manifest';
-import { LOCAL_CALLER } from '@marketglass/toolkit/policy/enforcer';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
-import { createMcpServer } from '@marketglass/toolkit/transport/mcp-server';
-import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { onTestFinished } from 'vitest';
+import { connectInProcess } from '../../scripts/support/in-process.ts';
 import { callsOn } from './results.ts';
 
 export interface SentRequest {
@@ -58,22 +53,13 @@ export async function connect(server: ServerDefinition, setup: TestSetup = {}) {
   };
 
   const environment = { ...demo.environment, ...setup.env };
-  const app = await createApp({
-    manifest: describeServer(server),
-    loadDefinition: async () => server,
-    options: readOptions(setup.args ?? [], environment),
+  const { client, close } = await connectInProcess(server, {
+    args: setup.args ?? [],
     environment,
     overrides: { timing: { ...QUICK, ...setup.timing }, simulatedVenue: setup.network ? undefined : recordingVenue },
   });
-  const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
-  await createMcpServer(app, LOCAL_CALLER).connect(serverSide);
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(clientSide);
+  onTestFinished(close);
   // Having the list makes the client check each result against its output schema.
   await client.listTools();
-  onTestFinished(async () => {
-    await client.close();
-    await app.close();
-  });
   return { client, requests, environment, ...callsOn(client) };
 }
