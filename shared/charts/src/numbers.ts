@@ -1,0 +1,56 @@
+/** `%` follows a figure; any other unit, such as a currency sign, leads it. */
+function withUnit(digits: string, unit: string): string {
+  const [sign, rest] = digits.startsWith('-') ? ['−', digits.slice(1)] : ['', digits];
+  return unit === '%' ? `${sign}${rest}%` : `${sign}${unit}${rest}`;
+}
+
+function format(value: number, options: Intl.NumberFormatOptions): string {
+  return value.toLocaleString('en-US', { signDisplay: 'negative', ...options }).replace('E', 'e');
+}
+
+function notationFor(size: number, compactFrom: number): Intl.NumberFormatOptions['notation'] {
+  if (size >= 1e15 || (size > 0 && size < 1e-7)) return 'scientific';
+  return size >= compactFrom ? 'compact' : 'standard';
+}
+
+/** A figure on its own, short at any magnitude. */
+export function formatNumber(value: number, unit = '', digits = 3): string {
+  const size = Math.abs(value);
+  const notation = notationFor(size, 1e6);
+  const isWhole = notation === 'standard' && size >= 10 ** digits;
+  return withUnit(
+    format(value, isWhole ? { maximumFractionDigits: 0 } : { notation, maximumSignificantDigits: digits }),
+    unit,
+  );
+}
+
+export const formatChange = (percent: number) => `${percent > 0 ? '+' : ''}${formatNumber(percent, '%')}`;
+
+/** Evenly spaced ticks, with as many decimals as tell them apart and no more. */
+export function formatTicks(ticks: number[], unit: string): string[] {
+  const size = Math.max(...ticks.map(Math.abs));
+  const step = Math.abs((ticks[1] ?? 0) - (ticks[0] ?? 0));
+  const notation = notationFor(size, Math.max(1e6, step < size / 1e4 ? 1e15 : 0));
+  const decimals = Math.min(20, Math.max(0, Math.ceil(-Math.log10(step) - 0.01)));
+  const options =
+    notation === 'standard'
+      ? { minimumFractionDigits: decimals, maximumFractionDigits: decimals }
+      : { notation, maximumSignificantDigits: 12 };
+  return ticks.map((tick) => withUnit(tick === 0 ? '0' : format(tick, options), unit));
+}
+
+export type Extent = [low: number, high: number];
+
+/** Of the finite values, if there are any. */
+export function extentOf(...columns: ArrayLike<number | null>[]): Extent | undefined {
+  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const column of columns) {
+    for (let at = 0; at < column.length; at++) {
+      const value = column[at] ?? Number.NaN;
+      if (!Number.isFinite(value)) continue;
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+  }
+  return low <= high ? [low, high] : undefined;
+}

@@ -1,0 +1,87 @@
+import { redact } from '@marketglass/core/secrets';
+
+export const COLORS = {
+  ink: '#111827',
+  muted: '#5b6472',
+  axis: '#c4cad3',
+  grid: '#eceef2',
+  paper: '#ffffff',
+  main: '#2563eb',
+  reference: '#98a2b3',
+  up: '#0d9373',
+  down: '#dc3d43',
+};
+
+type Attributes = Record<string, string | number | undefined>;
+
+/** A tenth of a pixel is finer than the eye, and keeps paths short. */
+export const round = (pixels: number) => Math.round(pixels * 10) / 10;
+
+/** Attributes are ours alone. Outside text enters a picture only through `text`. */
+export function element(name: string, attributes: Attributes, content = ''): string {
+  const pairs = Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined ? [] : ` ${key}="${typeof value === 'number' ? round(value) : value}"`,
+  );
+  return `<${name}${pairs.join('')}>${content}</${name}>`;
+}
+
+export function line(x1: number, y1: number, x2: number, y2: number, stroke: string): string {
+  return element('line', { x1, y1, x2, y2, stroke, 'shape-rendering': 'crispEdges' });
+}
+
+/** In ems, for DejaVu Sans, erring on the wide side. */
+function glyphWidth(glyph: string): number {
+  if (/[ .,:;'|/ijlI]/.test(glyph)) return 0.33;
+  if (/[-()[\]!ftr]/.test(glyph)) return 0.41;
+  if (/[mwMW%@]/.test(glyph)) return 0.99;
+  if (/[a-z\d_$]/.test(glyph)) return 0.635;
+  return /[A-Z]/.test(glyph) ? 0.74 : /[ -ÿ−]/.test(glyph) ? 0.84 : 1.05;
+}
+
+const LONGEST_LABEL = 300;
+
+/** One line without the characters that XML forbids or that reorder text. A key in a picture could not be redacted later. */
+function glyphsOf(content: string): string[] {
+  const plain = redact(content)
+    .slice(0, LONGEST_LABEL)
+    .replace(/[\p{C}\s]+/gu, ' ');
+  return [...plain.trim()];
+}
+
+const widthOf = (glyphs: string[], size: number) => glyphs.reduce((sum, glyph) => sum + glyphWidth(glyph) * size, 0);
+
+export const textWidth = (content: string, size: number) => widthOf(glyphsOf(content), size);
+
+function fit(glyphs: string[], size: number, maxWidth: number): string {
+  if (widthOf(glyphs, size) <= maxWidth) return glyphs.join('');
+  let room = maxWidth - size;
+  const kept = glyphs.filter((glyph) => {
+    room -= glyphWidth(glyph) * size;
+    return room >= 0;
+  });
+  return `${kept.join('').trimEnd()}…`;
+}
+
+export const LABEL_SIZE = 13;
+
+interface TextStyle {
+  size?: number;
+  color?: string;
+  anchor?: 'start' | 'middle' | 'end';
+  /** Longer text is cut, and ends in an ellipsis. */
+  maxWidth?: number;
+  /** Degrees clockwise. */
+  turn?: number;
+}
+
+/** `y` is the middle of the line of text. */
+export function text(x: number, y: number, content: string, style: TextStyle = {}): string {
+  const { size = LABEL_SIZE, color = COLORS.muted, anchor, maxWidth = Number.POSITIVE_INFINITY, turn } = style;
+  const escaped = fit(glyphsOf(content), size, maxWidth).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const transform = turn ? `rotate(${turn} ${round(x)} ${round(y)})` : undefined;
+  return element(
+    'text',
+    { x, y: y + size * 0.36, 'font-size': size, fill: color, 'text-anchor': anchor, transform },
+    escaped,
+  );
+}

@@ -1,0 +1,63 @@
+import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
+import { scaleUtc } from 'd3-scale';
+import type { Extent } from './numbers.ts';
+import { type Box, WIDTH } from './page.ts';
+import { COLORS, LABEL_SIZE, line, text, textWidth } from './svg.ts';
+
+const TICK_COUNT = 9;
+
+export interface TimeTick {
+  x: number;
+  time: number;
+}
+
+export function timeScale([start, end]: Extent, { left, right }: Box): (time: number) => number {
+  return (time) => (end > start ? left + ((time - start) / (end - start)) * (right - left) : (left + right) / 2);
+}
+
+/** Round moments in UTC within the span. */
+export function roundTimes([start, end]: Extent): number[] {
+  const times = end > start ? scaleUtc([start, end], [0, 1]).ticks(TICK_COUNT).map(Number) : [];
+  return times.length > 0 ? times : [start];
+}
+
+/** What each tick says, and the larger unit that is written beneath it whenever that changes. */
+function labeller(times: number[]): (time: number) => [label: string, context: string] {
+  const all = (test: (date: Date) => boolean) => times.every((time) => test(new Date(time)));
+  const isDays = times.every((time) => time % DAY === 0);
+  const isMonths = times.length > 1 && isDays && all((date) => date.getUTCDate() === 1);
+  const isYears = isMonths && all((date) => date.getUTCMonth() === 0);
+  const clockLength = times.every((time) => time % MINUTE === 0)
+    ? 5
+    : times.every((time) => time % 1000 === 0)
+      ? 8
+      : 12;
+  return (time) => {
+    const [, day = '', month = '', year = ''] = new Date(time).toUTCString().split(' ');
+    if (isYears) return [year, ''];
+    if (isDays) return [isMonths ? month : `${Number(day)} ${month}`, year];
+    const clock = new Date((time % DAY) + 24 * HOUR).toISOString().slice(11, 11 + clockLength);
+    return [clock, `${Number(day)} ${month} ${year} UTC`];
+  };
+}
+
+/** Grid lines through every panel, and labels below the last. A label that would touch its neighbour is left out. */
+export function drawTimeAxis(ticks: TimeTick[], panels: Box[]): string {
+  const label = labeller(ticks.map(({ time }) => time));
+  const bottom = Math.max(...panels.map((panel) => panel.bottom));
+  const parts = panels.map((panel) => line(panel.left, panel.bottom, panel.right, panel.bottom, COLORS.axis));
+  let free = 0;
+  let shownContext = '';
+  for (const { x, time } of ticks) {
+    const [main, context] = label(time);
+    const beneath = context === shownContext ? '' : context;
+    const half = Math.max(textWidth(main, LABEL_SIZE), textWidth(beneath, LABEL_SIZE)) / 2;
+    if (x - half < free && free > 0) continue;
+    parts.unshift(...panels.map((panel) => line(x, panel.top, x, panel.bottom, COLORS.grid)));
+    parts.push(text(x, bottom + 17, main, { anchor: 'middle' }));
+    if (beneath)
+      parts.push(text(Math.max(half + 4, Math.min(x, WIDTH - half - 4)), bottom + 35, beneath, { anchor: 'middle' }));
+    [free, shownContext] = [x + half + 8, context];
+  }
+  return parts.join('');
+}
