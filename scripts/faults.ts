@@ -1,0 +1,67 @@
+// Runs every tool against venues on loopback that misbehave at random, and judges each answer by a healthy run's.
+// Usage: faults.ts [--calls 10000] [--seed 1] [--only TEXT], where TEXT is part of "server tool".
+import { mock } from 'node:test';
+import { parseArgs } from 'node:util';
+import { formatTable } from '@marketglass/toolkit/cli/print';
+import { toTable } from '@marketglass/toolkit/table';
+import { startLoopback } from './faults/loopback-venue.ts';
+import { type Subject, subjectsOf } from './faults/subjects.ts';
+import { churnTrial, faultTrial, type Trial } from './faults/trials.ts';
+import { loadDefinition, SERVERS } from './support/servers.ts';
+
+const AT_ONCE = 4;
+const CHURN_EVERY = 10;
+const OUTCOMES = ['right', 'right with blanks', 'marked incomplete', 'coded error', 'wrong'];
+
+const { values } = parseArgs({
+  options: { calls: { type: 'string' }, seed: { type: 'string' }, only: { type: 'string' } },
+});
+const { seed = '1', only = '' } = values;
+const calls = Number(values.calls ?? 10_000);
+
+// The simulated venues follow the clock, so it stands still, on a weekday while India's market is open.
+mock.timers.enable({ apis: ['Date'], now: Date.parse('2026-06-17T08:07:00Z') });
+
+const loopback = await startLoopback();
+const subjects: Subject[] = [];
+for (const server of SERVERS) subjects.push(...(await subjectsOf(await loadDefinition(server), loopback)));
+const labelOf = ({ server, name }: Subject) => `${server.name} ${name}`;
+const exposed = subjects.filter((subject) => subject.requests.length > 0 && labelOf(subject).includes(only));
+
+const trials: Trial[] = [];
+let drawn = 0;
+
+async function work(): Promise<void> {
+  // A fault that did not fit its request, such as a repeated first page, is not counted. The second bound ends the run.
+  while (trials.length < calls && drawn < 3 * calls) {
+    const round = Math.floor(drawn / exposed.length);
+    const subject = exposed[drawn++ % exposed.length];
+    if (!subject) return;
+    const churns = subject.name.endsWith('open_orders') && round % CHURN_EVERY === 0;
+    const trial = await (churns ? churnTrial : faultTrial)(subject, loopback, `${seed} ${labelOf(subject)} ${round}`);
+    if (trial.fault !== 'none' || trial.outcome === 'wrong') trials.push(trial);
+    if (trial.outcome === 'wrong')
+      console.error(`${labelOf(subject)}: ${trial.fault}, ${trial.detail}: ${trial.problem}`);
+  }
+}
+
+await Promise.all(Array.from({ length: AT_ONCE }, work));
+loopback.close();
+
+function tally(fault: string, among: Trial[]) {
+  const counts = OUTCOMES.map((outcome) => [outcome, among.filter((trial) => trial.outcome === outcome).length]);
+  return { fault, calls: among.length, ...Object.fromEntries(counts) };
+}
+
+const faults = [...new Set(trials.map(({ fault }) => fault))].sort();
+const rows = faults.map((name) =>
+  tally(
+    name,
+    trials.filter(({ fault }) => fault === name),
+  ),
+);
+console.log(formatTable(toTable([...rows, tally('all', trials)])).join('\n'));
+console.log(
+  `Seed ${seed}. Faults struck the ${exposed.length} of ${subjects.length} tools whose examples reach a venue.`,
+);
+if (trials.length < calls || trials.some(({ outcome }) => outcome === 'wrong')) process.exitCode = 1;

@@ -1,0 +1,50 @@
+import { isRecord } from '@marketglass/toolkit/forgiving-input';
+import { textOf } from '@marketglass/toolkit/result';
+import type { ServerDefinition } from '@marketglass/toolkit/server';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { fillExample } from '../support/examples.ts';
+import { differences, factsOf, type Truth } from './judge.ts';
+import type { Loopback } from './loopback-venue.ts';
+import { HEALTHY_TIMING, openSession, type Session } from './session.ts';
+
+interface Call {
+  name: string;
+  example: RawArguments;
+}
+
+/** A tool's example, with what it gives and asks for when all is well. */
+export interface Subject extends Call {
+  server: ServerDefinition;
+  /** The call whose result the example refers to. */
+  needs: Call | undefined;
+  truth: Truth;
+  requests: string[];
+}
+
+export async function argumentsFor({ example, needs }: Pick<Subject, 'example' | 'needs'>, session: Session) {
+  const earlier = needs && (await session.call(needs.name, needs.example)).structuredContent;
+  return fillExample(example, isRecord(earlier) ? [earlier] : []);
+}
+
+async function healthyRun(subject: Omit<Subject, 'truth' | 'requests'>, loopback: Loopback) {
+  const session = await openSession(subject.server, loopback, HEALTHY_TIMING);
+  const requests = new Set<string>();
+  const record = (request: string) => !requests.add(request);
+  const result = await session.call(subject.name, await argumentsFor(subject, session), record);
+  await session.close();
+  if (result.isError) throw new Error(`${subject.name} fails on a healthy venue: ${textOf(result)}`);
+  return { facts: factsOf(result), requests: [...requests].sort() };
+}
+
+export async function subjectsOf(server: ServerDefinition, loopback: Loopback): Promise<Subject[]> {
+  const subjects: Subject[] = [];
+  for (const { name, example } of server.tools) {
+    const key = /"<(\w+)>"/.exec(JSON.stringify(example))?.[1];
+    const needs = subjects.findLast((earlier) => !earlier.needs && earlier.truth.facts.has(`.${key}`));
+    const subject = { server, name, example, needs };
+    const [first, second] = [await healthyRun(subject, loopback), await healthyRun(subject, loopback)];
+    const truth = { facts: first.facts, varying: differences(first.facts, second.facts) };
+    subjects.push({ ...subject, truth, requests: first.requests });
+  }
+  return subjects;
+}
