@@ -1,0 +1,78 @@
+import { isoTime } from '@marketglass/core/time';
+import type { Endpoint } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import { identifier } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { Malformed, timeOrNull } from '../lean/fields.ts';
+import { readTextMap } from '../lean/summary.ts';
+
+export const API_ID = 'quantconnect';
+/** QuantConnect publishes no general limit, so this one is our own. */
+export const PER_SECOND = 10;
+
+/** Every QuantConnect route is a POST, writes included, so only the list of paths keeps this server read-only. */
+export function endpoint<Data>(path: string, reply: z.ZodType<Data>, keepMs: number = KEEP.live): Endpoint<Data> {
+  return { api: API_ID, method: 'POST', path, perSecond: PER_SECOND, signed: true, reply, keepMs };
+}
+
+export const LOADING = 'loading';
+export type Loading = typeof LOADING;
+
+/** A route that may say "loading" while QuantConnect prepares its answer. Such a reply must never be kept. */
+export function slowEndpoint<Data>(path: string, reply: z.ZodType<Data>): Endpoint<Data | Loading> {
+  const either = z.unknown().transform((body, context): Data | Loading => {
+    if (z.object({ status: z.literal(LOADING) }).safeParse(body).success) return LOADING;
+    const parsed = reply.safeParse(body);
+    if (parsed.success) return parsed.data;
+    for (const { path, message } of parsed.error.issues) context.addIssue({ code: 'custom', path, message });
+    return z.NEVER;
+  });
+  return endpoint(path, either, 0);
+}
+
+/** A transform made of one of the readers that also serve LEAN's files. */
+export function readingBy<Value>(read: (value: unknown) => Value) {
+  return (value: unknown, context: z.RefinementCtx): Value => {
+    try {
+      return read(value);
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      context.addIssue({ code: 'custom', message: error.message });
+      return z.NEVER;
+    }
+  };
+}
+
+export const readBy = <Value>(read: (value: unknown) => Value) => z.unknown().optional().transform(readingBy(read));
+
+const isEmptyList = (value: unknown) => Array.isArray(value) && value.length === 0;
+
+/** QuantConnect's backend writes an empty map as `[]`. */
+export const orEmptyList = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (isEmptyList(value) ? {} : value), schema);
+
+export const mapOf = <Value extends z.ZodType>(value: Value) => orEmptyList(z.record(z.string(), value));
+
+export const textMap = readBy((value) => readTextMap(value, 'the map'));
+
+export const isoOrNull = (time: number | null) => (time === null ? null : isoTime(time));
+
+export const optionalTime = readBy((value) => isoOrNull(timeOrNull(value)));
+
+export const optionalId = z.preprocess((value) => (value === '' ? null : (value ?? null)), identifier.nullable());
+
+/** Some flags are `true` in one reply and `"true"` in another. */
+export const optionalFlag = z
+  .union([z.boolean(), z.stringbool(), z.number().transform(Boolean)])
+  .nullish()
+  .transform((flag) => flag ?? null);
+
+/** `RuntimeError`, `In Queue...` and `Running: 40%` as `runtime_error`, `in_queue` and `running`. */
+export function statusWord(status: string | number | null | undefined): string | null {
+  if (status === null || status === undefined || status === '') return null;
+  const text = String(status).slice(0, 40);
+  const words = /^[a-z ]+/i.exec(text)?.[0].trim();
+  return words ? words.replace(/([a-z]) ?([A-Z])| /g, '$1_$2').toLowerCase() : `unknown_${text}`;
+}
+
+export const optionalWord = z.union([z.string(), z.number()]).nullish().transform(statusWord);

@@ -1,0 +1,121 @@
+import type { Endpoint } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import type { Params } from '@marketglass/exchange/client';
+import { badReply } from '@marketglass/exchange/reply';
+import { optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import type { QuantConnect, Report } from './quantconnect.ts';
+import { type Loading, slowEndpoint } from './reply-parts.ts';
+
+/** How often an empty list that nothing confirms is asked for again. */
+const SECOND_LOOKS = 3;
+
+interface Window<Row> {
+  rows: Row[];
+  length: number | null;
+}
+
+export type WindowEndpoint<Row> = Endpoint<Window<Row> | Loading>;
+
+/** A route that serves a long list by row numbers, under the key `key`. */
+export function windowEndpoint<Row>(path: string, key: string, rows: z.ZodType<Row[]>): WindowEndpoint<Row> {
+  const reply = z.object({ [key]: rows, length: optionalNumeric });
+  return slowEndpoint(
+    path,
+    reply.transform((body) => ({ rows: body[key], length: body.length }) as Window<Row>),
+  );
+}
+
+/** The rows from one multiple of the list's width to the next. */
+export interface Block<Row> {
+  rows: Row[];
+  /** How many rows the whole list should have, where anything says. */
+  total: number | null;
+  isLast: boolean;
+  isDoubtful?: boolean;
+  asOf: number;
+}
+
+export interface RowList<Row> {
+  /** Plural: "orders". */
+  noun: string;
+  width: number;
+  block(start: number): Promise<Block<Row>>;
+  /** For dropping a row that the venue sends twice. */
+  idOf?(row: Row): string | number | null;
+}
+
+export interface WindowedList<Row> extends Omit<RowList<Row>, 'block'> {
+  endpoint: WindowEndpoint<Row>;
+  /** All but the row numbers. */
+  params: Params;
+  /** The venue's names for the row numbers. */
+  bounds?: [start: string, end: string];
+  /** Whether the list can no longer change. */
+  isFinal: boolean;
+  /** The number of rows according to another source. */
+  expected?: number | null;
+  /** Whether an empty list may only mean that the venue is not ready, so that `expected` must confirm it. */
+  doubtsEmpty?: boolean;
+  /** Whether a row cannot stand at or after `start`, which shows that the venue repeated an earlier page. */
+  isBefore?(row: Row, start: number): boolean;
+}
+
+/**
+ * QuantConnect's documents disagree on whether `end` is included and on whether `length` counts the list or the page.
+ * This is right under each reading: it moves on by the rows received, and believes `length` only where it exceeds them.
+ */
+async function fetchBlock<Row>(
+  venue: QuantConnect,
+  list: WindowedList<Row>,
+  start: number,
+  report: Report,
+): Promise<Block<Row>> {
+  const { endpoint, width, expected = null, bounds: [startKey, endKey] = ['start', 'end'] } = list;
+  const rows: Row[] = [];
+  let stated: number | null = null;
+  const isDoubtful = list.doubtsEmpty && expected === null && start === 0;
+  let secondLooks = isDoubtful ? SECOND_LOOKS : 0;
+  for (;;) {
+    const from = start + rows.length;
+    // An empty first page is another way in which QuantConnect says "not yet".
+    const isReady = (window: Window<Row>) =>
+      from > 0 || window.rows.length > 0 || !(window.length || expected || secondLooks-- > 0);
+    const params = { ...list.params, [startKey]: from, [endKey]: start + width };
+    const { data, asOf } = await venue.readWhenReady(endpoint, params, report, isReady);
+    if (data.rows.length > 0 && data.rows.every((row) => list.isBefore?.(row, from))) {
+      throw badReply('QuantConnect', endpoint.path, `repeats earlier ${list.noun} in place of those from row ${from}`);
+    }
+    if (data.length !== null && data.length > data.rows.length) stated = data.length;
+    const seen = new Set(rows.map((row) => list.idOf?.(row) ?? null).filter((id) => id !== null));
+    const fresh = data.rows.filter((row) => !seen.has(list.idOf?.(row) ?? ''));
+    rows.push(...fresh.slice(0, width - rows.length));
+    const end = start + rows.length;
+    const claimed = Math.max(stated ?? -1, expected ?? -1);
+    const total = claimed >= end || (claimed >= 0 && rows.length === 0) ? claimed : null;
+    if (rows.length === width) return { rows, total, isLast: total === end, asOf };
+    if (fresh.length === 0 || total === null || total === end)
+      return { rows, total, isLast: true, isDoubtful: isDoubtful && end === 0, asOf };
+  }
+}
+
+/** Blocks start at fixed rows, so that every later question finds the same ones in the cache. */
+export function windowedList<Row>(venue: QuantConnect, list: WindowedList<Row>, report: Report): RowList<Row> {
+  const block = (start: number) => {
+    const keepMs = ({ rows, total, isLast }: Block<Row>) => {
+      if (isLast && total !== null && total > start + rows.length) return 0;
+      const isConfirmed = rows.length > 0 || total !== null;
+      return list.isFinal && isConfirmed ? KEEP.forever : KEEP.live;
+    };
+    return venue.cached(list.endpoint, [list.params, start], keepMs, () => fetchBlock(venue, list, start, report));
+  };
+  return { noun: list.noun, width: list.width, idOf: list.idOf, block };
+}
+
+export function listInMemory<Row>(noun: string, rows: Row[], asOf: number): RowList<Row> {
+  return {
+    noun,
+    width: Number.MAX_SAFE_INTEGER,
+    block: async () => ({ rows, total: rows.length, isLast: true, asOf }),
+  };
+}

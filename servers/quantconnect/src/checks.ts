@@ -1,0 +1,26 @@
+import { HOUR } from '@marketglass/core/time';
+import { describeClock } from '@marketglass/exchange/clock';
+import type { Check } from '@marketglass/toolkit/server';
+import { account } from './adapter/endpoints/account.ts';
+import type { QuantConnect } from './adapter/quantconnect.ts';
+
+/** How old a timestamp QuantConnect accepts. */
+const CLOCK_TOLERANCE_MS = 2 * HOUR;
+
+export const checks: Check<QuantConnect>[] = [
+  { name: 'Keys', run: async (venue) => `set, for ${venue.client.gate.baseUrl}` },
+  {
+    name: 'Reach and sign-in',
+    async run(venue) {
+      await venue.read(account.authenticate);
+      return 'QuantConnect answers and accepts the token';
+    },
+  },
+  {
+    name: 'Clock',
+    async run(venue) {
+      const { venueTime, asOf } = await venue.read(account.authenticate);
+      return describeClock(venueTime, asOf, CLOCK_TOLERANCE_MS);
+    },
+  },
+];

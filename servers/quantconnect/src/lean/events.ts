@@ -1,0 +1,67 @@
+import { readStatus } from './codes.ts';
+import { fieldsReader, optionalNumber, optionalText, readEach, readNumber, readText, readTime } from './fields.ts';
+
+export interface OrderEvent {
+  orderId: number;
+  /** The run or live deployment that it belongs to. */
+  algorithmId: string | null;
+  /** Its place in the list that it came in. */
+  place: number;
+  securityId: string;
+  ticker: string | null;
+  time: number;
+  /** Signed, and 0 unless this is a fill. */
+  quantity: number;
+  price: number;
+  currency: string | null;
+  fee: number;
+  feeCurrency: string | null;
+  message: string | null;
+}
+
+const eventFields = fieldsReader('event', [
+  'orderId',
+  'algorithmId',
+  'symbol',
+  'symbolValue',
+  'time',
+  'status',
+  'fillQuantity',
+  'fillPrice',
+  'fillPriceCurrency',
+  'orderFeeAmount',
+  'orderFeeCurrency',
+  'message',
+]);
+
+/** QCC is LEAN's word for "no currency". */
+export function readCurrency(value: unknown): string | null {
+  return value === 'QCC' ? null : (optionalText(value, 'currency')?.slice(0, 20) ?? null);
+}
+
+export const isEvent = (value: unknown) => eventFields(value).orderId !== undefined;
+
+function readEvent(value: unknown, place: number): OrderEvent {
+  const event = eventFields(value);
+  const status = readStatus(event.status);
+  const isFill = status === 'filled' || status === 'partially_filled';
+  return {
+    orderId: readNumber(event.orderId, 'orderId'),
+    algorithmId: optionalText(event.algorithmId, 'algorithmId'),
+    place,
+    securityId: readText(event.symbol, 'symbol'),
+    ticker: optionalText(event.symbolValue, 'symbolValue'),
+    time: readTime(event.time, 'time'),
+    quantity: isFill ? readNumber(event.fillQuantity, 'fillQuantity') : 0,
+    price: isFill ? readNumber(event.fillPrice, 'fillPrice') : 0,
+    currency: readCurrency(event.fillPriceCurrency),
+    fee: optionalNumber(event.orderFeeAmount, 'orderFeeAmount') ?? 0,
+    feeCurrency: readCurrency(event.orderFeeCurrency),
+    message: optionalText(event.message, 'message'),
+  };
+}
+
+export function readEvents(list: unknown): OrderEvent[] {
+  let place = 0;
+  return readEach(list, 'event', (event) => readEvent(event, place++));
+}

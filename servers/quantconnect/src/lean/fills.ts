@@ -1,0 +1,83 @@
+import { multiply, sum } from '@marketglass/core/decimal';
+import type { OrderEvent } from './events.ts';
+import type { LeanOrder } from './order.ts';
+import { readOption, type Security, securityFromId } from './security.ts';
+
+export interface Fill {
+  order: LeanOrder;
+  /** On an exercise, this may be the underlying. */
+  security: Security;
+  time: number;
+  /** Its place in the events that it came with; 0 if it had none. */
+  place: number;
+  /** Signed. */
+  quantity: number;
+  price: number;
+  currency: string | null;
+}
+
+export interface Fee {
+  amount: number;
+  currency: string | null;
+}
+
+/** How much of its underlying one contract delivers. Index options settle in cash. */
+const DELIVERED_PER_CONTRACT: Record<string, number> = { option: 100, future_option: 1 };
+
+export const isExercise = (order: LeanOrder) => order.type === 'option_exercise';
+
+/** An order that ended, or still waits, after part of it filled. Only its events tell how much. */
+const isPartlyFilled = (order: LeanOrder) =>
+  order.status === 'partially_filled' || (order.status === 'canceled' && order.price !== 0 && order.filledAt !== null);
+
+const eventsShowFills = (order: LeanOrder) => order.events?.some((event) => event.quantity !== 0) ?? false;
+
+export const hasUnknownFills = (order: LeanOrder) => isPartlyFilled(order) && !eventsShowFills(order);
+
+function fillFromEvent(
+  order: LeanOrder,
+  { securityId, ticker, time, place, quantity, price, currency }: OrderEvent,
+): Fill {
+  const isDelivery = isExercise(order) && securityId !== order.security.id;
+  const security = isDelivery ? securityFromId(securityId, ticker) : order.security;
+  return { order, security, time, place, quantity, price, currency: currency ?? order.currency };
+}
+
+function fillsFromOrder(order: LeanOrder): Fill[] {
+  if (order.status !== 'filled') return [];
+  const { security, quantity, price, currency } = order;
+  const fill = { order, security, time: order.filledAt ?? order.createdAt, place: 0, quantity, price, currency };
+  if (!isExercise(order)) return [fill];
+  // The option closes at 0. The order's price is the strike, at which the underlying changes hands.
+  const option = readOption(security);
+  const size = DELIVERED_PER_CONTRACT[security.market ?? ''];
+  const closing = { ...fill, price: 0 };
+  if (price === 0 || !option || !size) return [closing];
+  return [closing, { ...fill, security: option.underlying, quantity: multiply(quantity, option.isPut ? size : -size) }];
+}
+
+export function fillsOf(order: LeanOrder): Fill[] {
+  const events = order.events?.filter((event) => event.quantity !== 0) ?? [];
+  return events.length > 0 ? events.map((event) => fillFromEvent(order, event)) : fillsFromOrder(order);
+}
+
+/** Each fee charged, in order; null when the source does not say. */
+export function feesOf(order: LeanOrder): Fee[] | null {
+  const lacksItsFills = (order.status === 'filled' || isPartlyFilled(order)) && !eventsShowFills(order);
+  if (!order.events || lacksItsFills) return null;
+  return order.events
+    .filter(({ fee }) => fee !== 0)
+    .map(({ fee, feeCurrency }) => ({ amount: fee, currency: feeCurrency }));
+}
+
+/** Null when any is unknown, or when they are in several currencies. */
+export function addFees(fees: readonly (Fee | null)[] | null): Fee | null {
+  if (!fees || fees.includes(null)) return null;
+  const charged = fees.filter((fee): fee is Fee => fee?.amount !== 0);
+  const [first = { amount: 0, currency: null }] = charged;
+  if (charged.length <= 1) return first;
+  if (charged.some(({ currency }) => currency !== first.currency)) return null;
+  return { amount: sum(charged.map(({ amount }) => amount)), currency: first.currency };
+}
+
+export const messageOn = (order: LeanOrder) => order.events?.findLast((event) => event.message)?.message ?? null;

@@ -1,0 +1,95 @@
+import { readMarket, readOrderType, readStatus } from './codes.ts';
+import { type OrderEvent, readCurrency, readEvents } from './events.ts';
+import { fieldsReader, isAbsent, optionalNumber, optionalText, readEach, readNumber, readTime } from './fields.ts';
+import { readSecurity, type Security } from './security.ts';
+
+/** Plain data, since replicas share it as JSON. */
+export interface LeanOrder {
+  /** Null in the orders CSV, which has none. */
+  id: number | null;
+  security: Security;
+  type: string | null;
+  status: string;
+  /** Signed. */
+  quantity: number;
+  /** The mean fill price, or 0 if nothing filled. On an exercise it is the strike, or 0 if the option lapsed. */
+  price: number;
+  currency: string | null;
+  limitPrice: number | null;
+  triggerPrice: number | null;
+  createdAt: number;
+  filledAt: number | null;
+  tag: string | null;
+  /** Shared by the legs of a combo. */
+  groupId: number | null;
+  /** The ask for a buy, or the bid for a sell, when the order was sent. */
+  quote: number | null;
+  /** Only those that tell of a fill or a fee, or carry a message. Null when the source has no events for the order. */
+  events: OrderEvent[] | null;
+  algorithmId: string | null;
+}
+
+const orderFields = fieldsReader('order', [
+  'id',
+  'symbol',
+  'securityType',
+  'type',
+  'status',
+  'quantity',
+  'price',
+  'priceCurrency',
+  'limitPrice',
+  'stopPrice',
+  'triggerPrice',
+  'time',
+  'createdTime',
+  'lastFillTime',
+  'tag',
+  'groupOrderManager',
+  'orderSubmissionData',
+  'events',
+]);
+const groupFields = fieldsReader('groupOrderManager', ['id', 'limitPrice']);
+const quoteFields = fieldsReader('orderSubmissionData', ['bidPrice', 'askPrice', 'lastPrice']);
+
+export function isOrder(value: unknown): boolean {
+  const { symbol, quantity, type } = orderFields(value);
+  return symbol !== undefined && quantity !== undefined && type !== undefined;
+}
+
+/** What an order keeps of its events. */
+export function keptEvents(events: OrderEvent[]): Pick<LeanOrder, 'events' | 'algorithmId'> {
+  const telling = events.filter((event) => event.quantity !== 0 || event.fee !== 0 || event.message);
+  return { events: events.length > 0 ? telling : null, algorithmId: events[0]?.algorithmId ?? null };
+}
+
+function readOrder(value: unknown): LeanOrder {
+  const order = orderFields(value);
+  const group = groupFields(order.groupOrderManager);
+  const quote = quoteFields(order.orderSubmissionData);
+  const quantity = readNumber(order.quantity, 'quantity');
+  const sidePrice = optionalNumber(quantity > 0 ? quote.askPrice : quote.bidPrice, 'the submission quote');
+  const { events, algorithmId } = keptEvents(readEvents(order.events));
+  return {
+    id: readNumber(order.id, 'id'),
+    security: readSecurity(order.symbol, isAbsent(order.securityType) ? null : readMarket(order.securityType)),
+    type: readOrderType(order.type),
+    // Live results can hold a null status, which LEAN itself reads as canceled.
+    status: order.status === null ? 'canceled' : readStatus(order.status),
+    quantity,
+    price: readNumber(order.price, 'price'),
+    currency: readCurrency(order.priceCurrency),
+    limitPrice:
+      optionalNumber(order.limitPrice, 'limitPrice') || optionalNumber(group.limitPrice, 'limitPrice') || null,
+    triggerPrice: optionalNumber(order.stopPrice ?? order.triggerPrice, 'stopPrice') || null,
+    createdAt: readTime(order.time ?? order.createdTime, 'time'),
+    filledAt: isAbsent(order.lastFillTime) ? null : readTime(order.lastFillTime, 'lastFillTime'),
+    tag: optionalText(order.tag, 'tag'),
+    groupId: optionalNumber(group.id, 'groupOrderManager.id'),
+    quote: sidePrice || optionalNumber(quote.lastPrice, 'lastPrice') || null,
+    events,
+    algorithmId,
+  };
+}
+
+export const readOrders = (orders: unknown): LeanOrder[] => readEach(orders, 'order', readOrder);

@@ -1,0 +1,68 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { DAY, parseTime } from '@marketglass/core/time';
+import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
+import { fromJsonText, isRecord, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
+import { pageInput } from '@marketglass/toolkit/paging';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+
+export const projectId = z.int().refine((id) => id > 0, 'Give a project id, as list_projects shows it.');
+export const cloudBacktest = { project_id: projectId, backtest_id: nameField };
+
+export const pathField = z
+  .string()
+  .refine(
+    (path) => path.trim() !== '' && path.length <= 4096 && !path.includes('\0'),
+    'Give the path of a file or folder.',
+  );
+
+export const backtestSource = {
+  project_id: projectId.optional(),
+  backtest_id: nameField.optional(),
+  path: pathField.optional().describe('Instead of the ids: a local file or folder'),
+};
+
+/** Bare, because their notes would be repeated in most of the catalogue. The server's instructions explain them. */
+export const paging = { limit: pageInput.limit, cursor: z.string().optional() };
+
+/** The first instant after the year, month or day that the text names, or after its exact time. */
+function endOf(text: string): number {
+  const time = parseTime(text);
+  const date = new Date(time);
+  if (time % DAY !== 0 || /:|\d{9}|\dt\d/i.test(text)) return time + 1;
+  if (/^\s*\d{4}\s*$/.test(text)) return date.setUTCFullYear(date.getUTCFullYear() + 1);
+  const isMonth = /^\s*(\d{4}[-/.]\d\d?|[a-z]+\W+\d{4})\s*$/i.test(text);
+  return isMonth ? date.setUTCMonth(date.getUTCMonth() + 1) : time + DAY;
+}
+
+export const endField = parsedText(endOf);
+export const period = { from: timeField().optional(), to: endField.optional().describe('Inclusive') };
+
+export function periodTest(from = -Infinity, to = Infinity): (time: number) => boolean {
+  if (from >= to) throw invalidInput('The period starts after it ends. Swap its two ends.');
+  return (time) => time >= from && time < to;
+}
+
+/** QuantConnect's own server wraps every tool's arguments in one object named `model`. */
+export function unwrapModel({ model, ...flat }: RawArguments): RawArguments {
+  if (model === undefined) return flat;
+  const inner = fromJsonText(model, 'model');
+  if (!isRecord(inner)) throw invalidInput('model must be an object that holds the arguments.');
+  const named = withSnakeCaseNames(inner);
+  const twice = Object.keys(named).find((name) => name in flat && String(flat[name]) !== String(named[name]));
+  if (twice) throw invalidInput(`${twice} is given both inside model and beside it. Keep one.`);
+  return { ...flat, ...named };
+}
+
+/** The first row to show, for callers used to QuantConnect's own server. */
+export const rowStart = { start: z.int().min(0).max(1e9).optional() };
+
+/** That server's `start` and `end` become a first row and a limit. */
+export function unwrapWindow(raw: RawArguments): RawArguments {
+  const { start_line, end_line, start = start_line ?? 0, end = end_line, ...rest } = unwrapModel(raw);
+  const size = Number(end) - Number(start);
+  if (end !== undefined && !(Number.isInteger(size) && size > 0)) {
+    throw invalidInput('start and end are row numbers, and end must be the greater. For dates, use from and to.');
+  }
+  return { ...(end !== undefined && { limit: Math.min(size, 5000) }), ...rest, ...(Number(start) !== 0 && { start }) };
+}

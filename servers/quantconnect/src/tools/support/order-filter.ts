@@ -1,0 +1,37 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import { z } from 'zod';
+import { ORDER_TYPES, readStatus } from '../../lean/codes.ts';
+import type { LeanOrder } from '../../lean/order.ts';
+import { securityMatcher } from '../../lean/security.ts';
+import { period, periodTest } from './arguments.ts';
+
+/** LEAN's own words, such as Invalid and Submitted, are accepted too. */
+function ourStatus(given: unknown): unknown {
+  const word = typeof given === 'string' && given ? readStatus(given) : undefined;
+  return word && !word.startsWith('unknown_') ? word : given;
+}
+
+export const symbolFilter = nameField.optional().describe('A root also matches its options and futures');
+
+export const orderFilter = z.object({
+  symbol: symbolFilter,
+  side: z.enum(['buy', 'sell']).optional(),
+  status: z.preprocess(ourStatus, z.enum(['open', 'partially_filled', 'filled', 'canceled', 'rejected'])).optional(),
+  type: z.enum(ORDER_TYPES).optional(),
+  ...period,
+});
+
+export const sideOf = (order: LeanOrder) => (order.quantity < 0 ? 'sell' : 'buy');
+
+/** Undefined when nothing is filtered. */
+export function orderMatcher({ symbol, side, status, type, from, to }: z.output<typeof orderFilter>) {
+  if ([symbol, side, status, type, from, to].every((part) => part === undefined)) return undefined;
+  const isInPeriod = periodTest(from, to);
+  const isSymbol = symbol === undefined ? undefined : securityMatcher(symbol);
+  return (order: LeanOrder) =>
+    isInPeriod(order.createdAt) &&
+    (!status || order.status === status) &&
+    (!type || order.type === type) &&
+    (!side || sideOf(order) === side) &&
+    (isSymbol?.(order.security) ?? true);
+}
