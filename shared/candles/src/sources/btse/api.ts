@@ -6,7 +6,7 @@ import { KEEP } from '@marketglass/exchange/cache';
 import { candleRow } from '@marketglass/exchange/candles/rows';
 import type { CcxtApi } from '@marketglass/exchange/ccxt-client';
 import type { Reply } from '@marketglass/exchange/reply';
-import { epochMs, numeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { epochMs, nonZeroNumeric, numeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { paymentAt } from '../funding.ts';
 import type { ListedMarket } from '../symbols.ts';
@@ -15,9 +15,11 @@ import type { ListedMarket } from '../symbols.ts';
 export interface BtseCandleMarket extends ListedMarket {
   /** The spelling of the market-data routes, such as BTC-PERP-USDT. */
   id: string;
+  /** Base coin in one contract. Null on spot. */
+  contractSize: number | null;
 }
 
-function marketData<Data>(path: string, data: z.ZodType<Data>, keepMs = 0): Endpoint<Data> {
+export function marketData<Data>(path: string, data: z.ZodType<Data>, keepMs = 0): Endpoint<Data> {
   const reply = z.object({ data }).transform((body) => body.data as Data);
   return { api: 'btse', method: 'GET', path: `/public-api/market/v1/${path}`, perSecond: 15, reply, keepMs };
 }
@@ -29,6 +31,7 @@ const marketRow = z
     tradeCurrency: optionalText,
     baseCurrency: z.string(),
     quoteCurrency: z.string(),
+    contractSize: nonZeroNumeric,
   })
   .transform(
     (row): BtseCandleMarket => ({
@@ -38,6 +41,7 @@ const marketRow = z
       base: row.baseCurrency,
       quote: row.quoteCurrency,
       listedAt: null,
+      contractSize: row.contractSize,
     }),
   );
 
