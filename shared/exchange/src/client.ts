@@ -74,6 +74,8 @@ export class VenueClient {
     const byStatus = statusFailure(this.#api.name, reply);
     const failure = this.#api.readFailure(reply) ?? byStatus;
     if (!failure) return reply;
+    // BTSE has sent "Order not found" under status 429, which must not stop every other call.
+    if (failure.code === 'not_found') throw failure;
     const isLimited = failure.code === 'rate_limited' || byStatus?.code === 'rate_limited';
     const asked = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
     const waitMs = asked ?? (isLimited ? this.#runtime.timing.backoffMs * BLIND_PAUSE_STEPS : undefined);
