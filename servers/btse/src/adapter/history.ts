@@ -1,0 +1,109 @@
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { DAY, HOUR, isoTime, MINUTE, SECOND } from '@marketglass/core/time';
+import type { Endpoint } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import type { Params } from '@marketglass/exchange/client';
+import { type Listing, wholeListing } from '@marketglass/exchange/listing';
+import type { Account } from './account.ts';
+import { asValue } from './markets.ts';
+import { listingOf, type Rows, uniqueBy, withGap } from './rows.ts';
+
+/** BTSE cuts a longer range to its last 7 days without a word. */
+const WINDOW_MS = 7 * DAY - MINUTE;
+const MOST_ROWS = 500;
+/** About ten seconds' worth at BTSE's limit, and over two years of a quiet account. */
+const MOST_REQUESTS = 120;
+/** Long enough for the pages of one answer to share their requests. */
+const KEEP_PAST_MS = 5 * MINUTE;
+
+/** Epoch milliseconds; `end` is exclusive, and Infinity for "until now". */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Without a start, whole days are counted back, so that repeated calls make the same requests. */
+export function spanOf({ start, end = Infinity }: Partial<Span>, usualDays: number): Span {
+  const now = Date.now();
+  const span = { start: start ?? Math.max(0, Math.floor(Math.min(end, now) / DAY) - usualDays) * DAY, end };
+  if (span.start > now) throw invalidInput(`start (${isoTime(span.start)}) is in the future. Give an earlier one.`);
+  if (span.start >= end) throw invalidInput(`start must be before end (${isoTime(end)}), which is exclusive.`);
+  return span;
+}
+
+interface History<Row> {
+  /** Plural, as in "futures fills". */
+  name: string;
+  endpoint: Endpoint<Rows<Row>>;
+  params(window: Span): Params;
+  keyOf(row: Row): string;
+  /** Several walks of one route share its budget of requests. */
+  walks?: number;
+}
+
+async function readWindow<Row extends { timestamp: number }>(account: Account, history: History<Row>, window: Span) {
+  const now = Date.now();
+  const keepMs = window.end < now - HOUR ? KEEP_PAST_MS : KEEP.live;
+  // Whether the edges are included is undocumented, so the request reaches past both.
+  const range = { startTime: Math.max(0, window.start - 1), endTime: window.end > now ? undefined : window.end };
+  const answer = await account.read(
+    { ...history.endpoint, keepMs },
+    { ...history.params(window), ...range, count: MOST_ROWS },
+  );
+  const { rows, faults } = answer.data;
+  const latest = (range.endTime ?? Infinity) + SECOND;
+  if (rows.some(({ timestamp }) => timestamp < window.start - SECOND || timestamp > latest)) {
+    throw new CodedError('bad_reply', `BTSE sent ${history.name} from outside the times asked for. Try again.`);
+  }
+  return { ...listingOf(answer, history.name), isFull: rows.length + faults.length >= MOST_ROWS };
+}
+
+/**
+ * Every row of a span, read newest window first. A full reply may have lost rows at either end, so its window is
+ * halved. If the walk has to stop, the result says from when it is whole.
+ */
+export async function readHistory<Row extends { timestamp: number }>(
+  account: Account,
+  history: History<Row>,
+  span: Span,
+): Promise<Listing<Row>> {
+  const pending: Span[] = [];
+  for (let start = Math.max(0, span.start); start < Math.min(span.end, Date.now() + 1); start += WINDOW_MS) {
+    pending.push({ start, end: Math.min(start + WINDOW_MS, span.end) });
+  }
+  let listing = wholeListing<Row>([], Date.now());
+  let hasWindow = false;
+  let requestsLeft = Math.floor(MOST_REQUESTS / (history.walks ?? 1));
+  for (let window = pending.pop(); window; window = pending.pop()) {
+    const page = requestsLeft-- > 0 ? await readWindow(account, history, window).catch(asValue) : undefined;
+    if (!page || page instanceof CodedError) {
+      if (page && !hasWindow) throw page;
+      const edge = isoTime(Math.min(window.end, Date.now()));
+      const cause = page?.message ?? 'One call reads no further.';
+      listing = withGap(
+        listing,
+        `The ${history.name} before ${edge} are missing. ${cause} Call again with end ${edge}.`,
+      );
+      break;
+    }
+    const { start, end } = window;
+    if (page.isFull && end - start > 1) {
+      let middle = Math.floor((start + end) / 2);
+      while (middle > Date.now()) middle = Math.floor((start + middle) / 2);
+      pending.push({ start, end: middle }, { start: middle, end });
+      continue;
+    }
+    hasWindow = true;
+    listing = {
+      items: [...listing.items, ...page.items],
+      // A past window from the cache is no less current for its age.
+      asOf: end > Date.now() - HOUR ? Math.min(listing.asOf, page.asOf) : listing.asOf,
+      complete: listing.complete && page.complete,
+      warnings: [...new Set([...listing.warnings, ...page.warnings])].slice(0, 5),
+    };
+    if (page.isFull)
+      listing = withGap(listing, `More ${history.name} share the time ${isoTime(start)} than BTSE sends.`);
+  }
+  const inSpan = listing.items.filter(({ timestamp }) => timestamp >= span.start && timestamp < span.end);
+  return { ...listing, items: uniqueBy(inSpan, history.keyOf) };
+}

@@ -1,0 +1,48 @@
+import { epochToMs } from '@marketglass/core/time';
+import { epochMs, identifier, nonZeroNumeric, numeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { side, symbol } from './fields.ts';
+
+export const clock = z.object({ iso: z.iso.datetime() }).transform(({ iso }) => Date.parse(iso));
+
+/** On futures, `amount` and `openInterest` are contracts. */
+export const ticker = z.object({
+  /** The long spelling, such as BTC-PERP-USDT. */
+  symbol,
+  lastPrice: numeric,
+  openPrice: nonZeroNumeric,
+  highPrice: nonZeroNumeric,
+  lowPrice: nonZeroNumeric,
+  bidPrice: nonZeroNumeric,
+  askPrice: nonZeroNumeric,
+  amount: optionalNumeric,
+  volume: optionalNumeric,
+  openInterest: optionalNumeric,
+  fundingRate: optionalNumeric,
+  nextFundingTime: epochMs.nullish(),
+  fundingIntervalMinutes: nonZeroNumeric,
+});
+
+export const price = z.object({ symbol, lastPrice: numeric, indexPrice: nonZeroNumeric, markPrice: nonZeroNumeric });
+
+const levels = z.array(z.object({ price: numeric, size: numeric }));
+
+export const book = z.object({ buyQuote: levels, sellQuote: levels });
+
+export const trade = z.object({ serialId: identifier, timestamp: epochMs, side, price: numeric, size: numeric });
+
+export const fundingBySymbol = z.record(
+  z.string(),
+  z.array(z.object({ symbol, time: epochMs.transform(epochToMs), rate: numeric })),
+);
+
+export const riskTier = z.object({
+  symbol,
+  riskLevel: numeric,
+  riskLimitValue: numeric,
+  initialMarginRate: numeric,
+  maintenanceMarginRate: numeric,
+  maxLeverage: numeric,
+});
+
+export type TickerRow = z.output<typeof ticker>;

@@ -1,0 +1,32 @@
+import { parseTimeframe } from '@marketglass/core/timeframe';
+import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
+import { pageInput } from '@marketglass/toolkit/paging';
+import { candlesOutput, readCandlePage } from '@marketglass/tools/candles-page';
+import { klines } from '../adapter/endpoints.ts';
+import { accountTool } from './account-tool.ts';
+import { market } from './fields.ts';
+
+/** BTSE's name for monthly bars. */
+const MONTH_IN_MINUTES = '43200';
+
+export const getOhlcv = accountTool({
+  name: 'btse_get_ohlcv',
+  title: 'BTSE candles',
+  description:
+    'Closed candles, oldest first: the latest `limit`, or any range from `start`. Volume is in the quote coin. ' +
+    'Missing bars are listed in `gaps`; the unfinished bar is in `forming`. No key needed.',
+  routes: [klines],
+  input: {
+    symbol: nameField,
+    market,
+    resolution: parsedText((text) => parseTimeframe(text === MONTH_IN_MINUTES ? '1M' : text)).describe(
+      'Minutes, or such as 4h, 1d, 1w',
+    ),
+    start: timeField().optional(),
+    end: timeField().optional().describe('Exclusive'),
+    ...pageInput,
+  },
+  output: candlesOutput,
+  example: { symbol: 'BTC-PERP', resolution: '60', limit: 24 },
+  run: (args, account, context) => readCandlePage(account.candles, { ...args, timeframe: args.resolution }, context),
+});

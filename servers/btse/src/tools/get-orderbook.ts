@@ -1,0 +1,22 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
+import { books, both } from '../adapter/endpoints.ts';
+import { readOrderBook } from '../adapter/market-data.ts';
+import { accountTool } from './account-tool.ts';
+import { countField, market } from './fields.ts';
+
+export const getOrderbook = accountTool({
+  name: 'btse_get_orderbook',
+  title: 'BTSE order book',
+  description:
+    'The best bids and asks of one market, with the spread and the quote value of the levels shown. ' +
+    'Quantities are in the base coin. No key needed.',
+  routes: both(books),
+  input: { symbol: nameField, market, depth: countField(20, 50) },
+  output: orderBookOutput,
+  example: { symbol: 'BTC-PERP', depth: 5 },
+  async run({ symbol, market, depth }, account) {
+    const found = await account.candles.findMarket(symbol, market);
+    return presentOrderBook(await readOrderBook(account, found, depth), depth);
+  },
+});

@@ -1,0 +1,38 @@
+import { isoTime } from '@marketglass/core/time';
+import { pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { presentListing } from '@marketglass/tools/listing';
+import { z } from 'zod';
+import { both, ledgers } from '../adapter/endpoints.ts';
+import { spanOf } from '../adapter/history.ts';
+import { listLedger } from '../adapter/ledger.ts';
+import { accountTool } from './account-tool.ts';
+import { historyInput, presentSpan, spanOutput } from './fields.ts';
+
+const USUAL_DAYS = 30;
+
+export const getWalletHistory = accountTool({
+  name: 'btse_get_wallet_history',
+  title: 'BTSE wallet history',
+  description:
+    'Deposits, withdrawals, transfers, funding payments and realised profit of the spot and futures wallets, ' +
+    `newest first. The last ${USUAL_DAYS} days unless start is given.`,
+  routes: both(ledgers),
+  input: historyInput,
+  output: z.object({ entries: tableSchema, ...spanOutput, ...pageOutput }),
+  example: {},
+  async run({ count, cursor, ...filter }, account) {
+    const span = spanOf(filter, USUAL_DAYS);
+    const listing = await listLedger(account, filter, span);
+    const page = presentListing(
+      'entries',
+      listing,
+      { limit: count, cursor },
+      {
+        toRow: ({ product: _product, ...entry }) => ({ ...entry, time: isoTime(entry.time) }),
+        positionOf: ({ time, id, wallet, type, asset, amount }) => [-time, [id, wallet, type, asset, amount].join(' ')],
+      },
+    );
+    return { ...page, ...presentSpan(span) };
+  },
+});

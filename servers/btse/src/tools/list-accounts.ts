@@ -1,0 +1,21 @@
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import type { Accounts } from '../adapter/accounts.ts';
+
+export const listAccounts = defineTool({
+  name: 'btse_list_accounts',
+  title: 'BTSE accounts',
+  description:
+    'The accounts that the other tools take as account_id, each live or testnet. Without one they use "default".',
+  risk: 'read',
+  routes: [],
+  input: z.object({}),
+  output: z.object({ accounts: tableSchema }),
+  example: {},
+  run: async (_args, { venue }: ToolContext<Accounts>) => ({
+    accounts: toTable(
+      venue.all().map(({ id, testnet, hasKey }) => ({ id, env: testnet ? 'testnet' : 'live', has_key: hasKey })),
+    ),
+  }),
+});
