@@ -1,9 +1,11 @@
 import { subtract, sum } from '@marketglass/core/decimal';
-import { CodedError } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
 import { gather, type Listing, type Part } from '@marketglass/exchange/listing';
 import type { Balance } from '@marketglass/exchange/model/balance';
 import type { Account } from './account.ts';
 import { wallets } from './endpoints.ts';
+import { asValue } from './markets.ts';
 import { readPositionRows } from './positions.ts';
 import type { FuturesWalletRow, PositionRow } from './replies/account.ts';
 import { listingOf, mapListing, uniqueBy, withGap } from './rows.ts';
@@ -90,7 +92,10 @@ async function partsOf(account: Account, wallet: string | undefined): Promise<Pa
   const name = wallet.toUpperCase().replace(/@$/, '');
   const group = groups.get(name);
   if (group) return group;
-  const { id } = await account.candles.findMarket(name.replace(ISOLATED, ''), 'futures');
+  const { id } = await account.candles.findMarket(name.replace(ISOLATED, ''), 'futures').catch((error: unknown) => {
+    if (asValue(error).code !== 'not_found') throw error;
+    throw invalidInput(`wallet ${quote(wallet, 60)} is not spot, futures, cross, isolated or a futures market.`);
+  });
   return [futuresPart(account, ISOLATED + id)];
 }
 

@@ -98,8 +98,12 @@ function handPlaced(): Plan[] {
   const ethLong = { ...reduce, positionMode: 'HEDGE', positionDirection: 'LONG', positionId: `${eth.id}|LONG` };
   const inQuote = {
     orderCurrency: 'quote',
-    ...{ originalOrderBaseSize: null, currentOrderBaseSize: null, remainingOrderBaseSize: null },
-    ...{ originalOrderQuoteSize: 500, currentOrderQuoteSize: 500, remainingOrderQuoteSize: 500 },
+    originalOrderBaseSize: null,
+    currentOrderBaseSize: null,
+    remainingOrderBaseSize: null,
+    originalOrderQuoteSize: 500,
+    currentOrderQuoteSize: 500,
+    remainingOrderQuoteSize: 500,
   };
   return [
     {

@@ -29,7 +29,11 @@ export const positionRisk = accountTool({
   example: {},
   run: async (args, account) =>
     presentListing('positions', await listPositions(account, args.symbol), args, {
-      toRow: (position: BtsePosition) => ({ symbol: position.symbol, ...riskOf(position), ...positionLayout.toRow(position) }),
+      toRow: (position: BtsePosition) => ({
+        symbol: position.symbol,
+        ...riskOf(position),
+        ...positionLayout.toRow(position),
+      }),
       positionOf: positionLayout.positionOf,
     }),
 });
