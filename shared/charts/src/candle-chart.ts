@@ -2,7 +2,7 @@ import type { Bars } from '@marketglass/core/bars';
 import { extentOf, formatNumber } from './numbers.ts';
 import { type Box, emptyPage, type Heading, MARGIN, PLOT_TOP, page, WIDTH } from './page.ts';
 import { COLORS, element, text } from './svg.ts';
-import { drawTimeAxis, roundTimes } from './time-axis.ts';
+import { barTicks, drawTimeAxis } from './time-axis.ts';
 import { drawValueAxis, plotLeft, valueAxis } from './value-axis.ts';
 
 export interface CandleChart extends Heading {
@@ -41,8 +41,8 @@ function summary(bars: Bars, low: number, high: number, size: number): string {
 /** Candlesticks side by side, with no room for closed hours, and volume beneath where there is any, as SVG. */
 export function candleChart(chart: CandleChart): string {
   const { bars } = chart;
-  const [span, extent] = [extentOf(bars.time), extentOf(bars.low, bars.high)];
-  if (!span || !extent) return emptyPage(chart);
+  const extent = extentOf(bars.low, bars.high);
+  if (!extent) return emptyPage(chart);
   const size = Math.ceil(bars.time.length / MAX_CANDLES);
   const candles = merged(bars, size);
   const mostVolume = Math.max(...candles.map(({ volume }) => volume));
@@ -73,19 +73,12 @@ export function candleChart(chart: CandleChart): string {
       volume && candle.volume > 0 ? block(body, volume.y(candle.volume), BOTTOM, '0.5') : '',
     ];
   });
-  const ticks = roundTimes(span).map((time) => {
-    const bar = bars.time.findIndex((open) => open >= time);
-    return { time, bar, x: middle(Math.floor(bar / size)) };
-  });
+  const ticks = barTicks(bars.time).map(({ time, bar }) => ({ time, x: middle(Math.floor(bar / size)) }));
   return page(chart, HEIGHT, [
     text(MARGIN, 94, summary(bars, ...extent, size) + (price.isLog ? ' · log scale' : ''), { color: COLORS.ink }),
     drawValueAxis(price, upper),
     volume ? drawValueAxis(volume, lower) + text(lower.left, VOLUME_TOP - 13, 'Volume', { color: COLORS.ink }) : '',
-    // Of the ticks that fall in one closure, the last is nearest to the bar that follows it.
-    drawTimeAxis(
-      ticks.filter(({ bar }, at) => bar !== ticks[at + 1]?.bar),
-      volume ? [upper, lower] : [upper],
-    ),
+    drawTimeAxis(ticks, volume ? [upper, lower] : [upper]),
     ...shapes,
   ]);
 }

@@ -39,6 +39,12 @@ export function formatTicks(ticks: number[], unit: string): string[] {
   return ticks.map((tick) => withUnit(tick === 0 ? '0' : format(tick, options), unit));
 }
 
+/** In the notation of the axis's largest value, so that 500K does not stand below 1M as 500,000. */
+export function formatLogTick(value: number, largest: number, unit: string): string {
+  const notation = notationFor(value, largest >= 1e6 ? 1 : 1e6);
+  return withUnit(format(value, { notation, maximumSignificantDigits: 1 }), unit);
+}
+
 export type Extent = [low: number, high: number];
 
 /** Of the finite values, if there are any. */

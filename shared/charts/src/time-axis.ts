@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
+import { DAY, MINUTE } from '@marketglass/core/time';
 import { scaleUtc } from 'd3-scale';
 import type { Extent } from './numbers.ts';
 import { type Box, WIDTH } from './page.ts';
@@ -6,7 +6,7 @@ import { COLORS, LABEL_SIZE, line, text, textWidth } from './svg.ts';
 
 const TICK_COUNT = 9;
 
-export interface TimeTick {
+interface TimeTick {
   x: number;
   time: number;
 }
@@ -21,12 +21,25 @@ export function roundTimes([start, end]: Extent): number[] {
   return times.length > 0 ? times : [start];
 }
 
+const areDays = (times: number[]) => times.every((time) => time % DAY === 0);
+const areMonths = (times: number[]) =>
+  times.length > 1 && areDays(times) && times.every((time) => new Date(time).getUTCDate() === 1);
+
+/** The first bar from each round moment on. After a closure, the time to show is that bar's own. */
+export function barTicks(opens: Float64Array): { bar: number; time: number }[] {
+  const times = roundTimes([opens[0] ?? 0, opens.at(-1) ?? 0]);
+  const ticks = times.map((time) => {
+    const bar = opens.findIndex((open) => open >= time);
+    const open = opens[bar] ?? time;
+    return { bar, time: areMonths(times) ? time : areDays(times) ? Math.floor(open / DAY) * DAY : open };
+  });
+  return ticks.filter(({ bar }, at) => bar !== ticks[at + 1]?.bar);
+}
+
 /** What each tick says, and the larger unit that is written beneath it whenever that changes. */
 function labeller(times: number[]): (time: number) => [label: string, context: string] {
-  const all = (test: (date: Date) => boolean) => times.every((time) => test(new Date(time)));
-  const isDays = times.every((time) => time % DAY === 0);
-  const isMonths = times.length > 1 && isDays && all((date) => date.getUTCDate() === 1);
-  const isYears = isMonths && all((date) => date.getUTCMonth() === 0);
+  const [isDays, isMonths] = [areDays(times), areMonths(times)];
+  const isYears = isMonths && times.every((time) => new Date(time).getUTCMonth() === 0);
   const clockLength = times.every((time) => time % MINUTE === 0)
     ? 5
     : times.every((time) => time % 1000 === 0)
@@ -36,7 +49,7 @@ function labeller(times: number[]): (time: number) => [label: string, context: s
     const [, day = '', month = '', year = ''] = new Date(time).toUTCString().split(' ');
     if (isYears) return [year, ''];
     if (isDays) return [isMonths ? month : `${Number(day)} ${month}`, year];
-    const clock = new Date((time % DAY) + 24 * HOUR).toISOString().slice(11, 11 + clockLength);
+    const clock = new Date((time % DAY) + DAY).toISOString().slice(11, 11 + clockLength);
     return [clock, `${Number(day)} ${month} ${year} UTC`];
   };
 }

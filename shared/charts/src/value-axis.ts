@@ -1,5 +1,5 @@
 import { scaleLinear, scaleLog } from 'd3-scale';
-import { type Extent, formatNumber, formatTicks } from './numbers.ts';
+import { type Extent, formatLogTick, formatTicks } from './numbers.ts';
 import { type Box, MARGIN } from './page.ts';
 import { COLORS, LABEL_SIZE, line, text, textWidth } from './svg.ts';
 
@@ -16,7 +16,7 @@ interface AxisOptions {
 }
 
 const LOG_FROM_RATIO = 20;
-const TICK_SPACING = 55;
+const TICK_SPACING = 48;
 const WIDEST_LABEL = 170;
 /** Beyond this, the distance between two values may overflow. */
 const LARGEST = 1e300;
@@ -40,7 +40,7 @@ function logAxis([low, high]: Extent, range: Extent, count: number, unit: string
   const values = powers
     .flatMap((power) => (last - first <= 4 ? [1, 2, 5] : [1]).map((digit) => Number(`${digit}e${power}`)))
     .filter((value) => value >= low / air && value <= high * air);
-  return { y, ticks: values.map((value) => ({ value, label: formatNumber(value, unit) })), isLog: true };
+  return { y, ticks: values.map((value) => ({ value, label: formatLogTick(value, high, unit) })), isLog: true };
 }
 
 export function valueAxis(extent: Extent, top: number, bottom: number, options: AxisOptions = {}): ValueAxis {
