@@ -1,6 +1,6 @@
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
-import { dateOrderOf, parseTime, type TimeReading } from './time.ts';
+import { dateOrderOf, epochToMs, HOUR, parseTime, type TimeReading } from './time.ts';
 
 /** Cells that share one spelling. An array will do; the search stops at the first cell that settles the matter. */
 export interface Cells {
@@ -16,17 +16,18 @@ function firstAnswer<T>(cells: Cells, ask: (cell: string) => T | undefined): T |
   return answer;
 }
 
-const BLANK = /^(?:|-+|nan|nat|null|none|#?n\/?a)$/i;
+const BLANK = /^\s*(?:(?:-+|nan|nat|null|none|#?n\/?a)\s*)?$/i;
 
 /** Whether a cell says that there is no value, in the words of pandas, Yahoo or a spreadsheet. */
 export function isBlank(cell: unknown): boolean {
-  if (typeof cell === 'string') return BLANK.test(cell.trim());
+  if (typeof cell === 'string') return BLANK.test(cell);
   return cell === null || cell === undefined || Number.isNaN(cell);
 }
 
 type DecimalMark = '.' | ',';
 
 const PLAIN = /^-?\d+(?:\.\d+)?$/;
+const PLAIN_WITH_COMMA = /^-?\d+(?:,\d+)?$/;
 const LONGEST_NUMBER = 64;
 /** Groups of three, or of two before the last as in India. */
 const SPELLINGS = {
@@ -64,7 +65,10 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
   const doubtful = separator === ';' ? /[.,]/ : /,/;
   const plainIsSafe = mark === '.' || (!mark && separator !== ';');
   return (cell) => {
-    if (plainIsSafe && cell.length <= LONGEST_NUMBER && PLAIN.test(cell)) return cell;
+    if (cell.length <= LONGEST_NUMBER) {
+      if (plainIsSafe && PLAIN.test(cell)) return cell;
+      if (mark === ',' && PLAIN_WITH_COMMA.test(cell)) return cell.replace(',', '.');
+    }
     const text = readWith(mark ?? '.', cell);
     if (text === undefined) {
       const mixed = decimalMarkOf(cell) ? ` with the decimal ${mark === ',' ? 'comma' : 'point'} used elsewhere` : '';
@@ -78,16 +82,70 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
   };
 }
 
+const EPOCH = /^-?\d{1,19}(?:\.\d+)?$/;
+const GROUPED_EPOCH = /^\d{1,3}(?:[,.'\s]\d{3}){3,6}$/;
+const COMPACT = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([0-2]\d[0-5]\d(?:[0-5]\d)?)$/;
+const ISO_WITH_CLOCK = /^\d{4}-\d\d-\d\d[T ]/;
+/** The year 2200 in seconds. A larger number is milliseconds, even one from the early 1970s. */
+const LAST_SECOND = 7.26e9;
+const MOST_REMEMBERED_CLOCKS = 100_000;
+
+function refuseSpreadsheetDamage(text: string): void {
+  if (/^\d[.,]\d{1,8}e\+?\d+$/i.test(text)) {
+    const advice = 'Export the data again, or format the column as whole numbers before saving.';
+    throw invalidInput(`The time ${quote(text, 40)} was rounded by a spreadsheet. ${advice}`);
+  }
+  if (/^\d{5}([.,]\d+)?$/.test(text)) {
+    const advice = 'Format the column as dates before saving.';
+    throw invalidInput(`The time ${quote(text, 40)} looks like a spreadsheet's count of days. ${advice}`);
+  }
+}
+
+/** Reads epoch numbers, and gives nothing for a number that is too small to be one. */
+function epochReader(): (epoch: number) => number | undefined {
+  let sawMilliseconds = false;
+  return (epoch) => {
+    const size = Math.abs(epoch);
+    sawMilliseconds ||= size >= LAST_SECOND;
+    // Long daily histories pass through 1970, where milliseconds are as small as today's seconds.
+    const isEarly = size < 1e11 && (size >= LAST_SECOND || (sawMilliseconds && epoch % HOUR === 0));
+    const time = isEarly ? epoch : size >= 1e8 ? epochToMs(epoch) : Number.NaN;
+    return Math.abs(time) < LAST_SECOND * 1000 ? time : undefined;
+  };
+}
+
+/** A long file repeats its dates and its times of day, so each is parsed once. */
+function isoReader(reading: TimeReading): (text: string) => number {
+  const clocks = new Map<string, number>();
+  let [date, midnight] = ['none', 0];
+  return (text) => {
+    if (!text.startsWith(date)) [date, midnight] = [text.slice(0, 10), parseTime(text.slice(0, 10))];
+    const clock = text.slice(10);
+    const sinceMidnight = clocks.get(clock) ?? parseTime(text, reading) - midnight;
+    if (clocks.size < MOST_REMEMBERED_CLOCKS) clocks.set(clock, sinceMidnight);
+    return midnight + sinceMidnight;
+  };
+}
+
 /** Reads a column of times. Whether the day or the month comes first is decided once, for all of it. */
 export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: string | number) => number {
-  const order = reading.dateOrder ?? firstAnswer(cells, dateOrderOf);
-  const settled = { ...reading, dateOrder: order };
+  const [readEpoch, readIso] = [epochReader(), isoReader(reading)];
+  let settled: TimeReading | undefined;
+  let isCompact: boolean | undefined;
   return (cell) => {
-    if (typeof cell === 'string' && /^\s*\d[.,]\d{1,8}e\+?\d+\s*$/i.test(cell)) {
-      const advice = 'Export the data again, or format the column as whole numbers before saving.';
-      throw invalidInput(`The time ${quote(cell, 40)} was rounded by a spreadsheet. ${advice}`);
+    const text = String(cell).trim();
+    if (ISO_WITH_CLOCK.test(text)) return readIso(text);
+    isCompact ??= COMPACT.test(text);
+    if (isCompact) return parseTime(text.replace(COMPACT, '$1 $2'), reading);
+    const digits = EPOCH.test(text) ? text : GROUPED_EPOCH.test(text) ? text.replace(/\D/g, '') : undefined;
+    const epoch = digits === undefined ? undefined : readEpoch(Number(digits));
+    if (epoch !== undefined) return epoch;
+    refuseSpreadsheetDamage(text);
+    if (digits !== undefined && !/^(1[89]|20)\d\d(\d{4})?$/.test(digits)) {
+      throw invalidInput(`${quote(text, 40)} is not a time in epoch seconds, milliseconds or microseconds.`);
     }
-    return parseTime(cell, settled);
+    settled ??= { dateOrder: firstAnswer(cells, dateOrderOf), shortYears: true, ...reading };
+    return parseTime(text, settled);
   };
 }
 

@@ -19,7 +19,7 @@ export interface Csv {
 const SEPARATORS = ['\t', ';', '|', ','];
 const TOP_ROWS = 50;
 const SAMPLE_CHARACTERS = 1 << 16;
-const CHUNK_CHARACTERS = 1 << 20;
+const CHUNK_CHARACTERS = 1 << 15;
 const MAX_ROW_CHARACTERS = 1 << 20;
 
 const isFilled = (cell: string) => cell.trim() !== '';
@@ -32,7 +32,12 @@ export function columnKey(name: string): string {
 /** The one that splits most rows into the same number of cells. Commas come last, as they may be decimal marks. */
 function chooseSeparator(sample: string): string {
   const agreement = SEPARATORS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(sample, { delimiter, preview: 4 * TOP_ROWS, skipEmptyLines: 'greedy' });
+    const { data } = Papa.parse<string[]>(sample, {
+      delimiter,
+      newline: '\n',
+      preview: 4 * TOP_ROWS,
+      skipEmptyLines: 'greedy',
+    });
     const widths = data.map((cells) => cells.length).filter((width) => width > 1);
     return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
   });
@@ -40,34 +45,35 @@ function chooseSeparator(sample: string): string {
   return SEPARATORS.find((_, index) => most > 0 && (agreement[index] ?? 0) >= 0.9 * most) ?? ',';
 }
 
+/** Parses a small stretch at a time, so that memory holds only a few rows however long the file is. */
 function visitRows(text: string, delimiter: string, visit: (cells: string[], number: number) => boolean): boolean {
-  let number = 0;
-  let stopped = false;
-  let cursor = 0;
-  const chunk = ({ data, errors, meta }: Papa.ParseResult<string[]>, parser: Papa.Parser) => {
-    // An error past the last whole row belongs to a row that the next chunk completes.
-    const broken = errors.find((error) => (error.row ?? 0) < data.length)?.row;
-    stopped = data.some((cells, index) => {
+  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  let [number, start, size] = [0, 0, CHUNK_CHARACTERS];
+  while (start < text.length) {
+    const isLast = start + size >= text.length;
+    const stretch = text.slice(start, start + size) + (isLast ? '\n' : '');
+    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(stretch, 0, !isLast);
+    for (const [index, cells] of data.entries()) {
       number++;
-      if (index === broken) throw invalidInput(`Row ${number} has a quotation mark that is not closed properly.`);
-      return cells.some(isFilled) && visit(cells, number);
-    });
-    cursor += CHUNK_CHARACTERS;
-    if (stopped) parser.abort();
-    else if (Math.min(cursor, text.length) - meta.cursor > MAX_ROW_CHARACTERS) {
+      if (index === errors[0]?.row)
+        throw invalidInput(`Row ${number} has a quotation mark that is not closed properly.`);
+      if (cells.at(-1)?.endsWith('\r')) cells.push(cells.pop()?.slice(0, -1) ?? '');
+      if (cells.some(isFilled) && visit(cells, number)) return true;
+    }
+    if (isLast) break;
+    if (data.length > 0) [start, size] = [start + meta.cursor, CHUNK_CHARACTERS];
+    else if (size < MAX_ROW_CHARACTERS) size *= 2;
+    else {
       const cause = `Row ${number + 1} is over ${MAX_ROW_CHARACTERS} characters long`;
       throw new CodedError('limit_exceeded', `${cause}. Check for a quotation mark that is not closed.`);
     }
-  };
-  // The published types allow chunks only for files, though text is read the same way.
-  const config = { delimiter, newline: '\n', chunkSize: CHUNK_CHARACTERS, chunk, complete() {} };
-  Papa.parse(text, config as Papa.ParseConfig);
-  return stopped;
+  }
+  return false;
 }
 
 export function openCsv(raw: string): Csv {
-  // A file that was added to on another system has two kinds of line ending, and the parser expects one.
-  const text = /\r(?!\n)/.test(raw) ? raw.replace(/\r\n?/g, '\n') : raw;
+  // Rows are split at line feeds, which old Mac files lack.
+  const text = raw.replace(/^\uFEFF/, '').replace(/\r(?!\r?\n)/g, '\n');
   const separator = chooseSeparator(text.slice(0, SAMPLE_CHARACTERS));
   const some: Csv['some'] = (visit) => visitRows(text, separator, visit);
   const top: CsvRow[] = [];

@@ -23,6 +23,8 @@ export interface TimeReading {
   zoneMinutes?: number;
   /** How to read 01/02/2024. Without it, a date that could be either is refused. */
   dateOrder?: 'day_first' | 'month_first';
+  /** Whether a year that comes last may have two digits, as spreadsheets save it: 1970 to 2069. */
+  shortYears?: boolean;
 }
 
 type CalendarDate = [year: number, month: number, day: number];
@@ -33,6 +35,8 @@ const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?|(\d\d)(\d\d))?(?=$|
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})/;
 const DAY_THEN_NAME = /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[- /](?<name>[a-z]{3,9})\.?,?[- /](?<year>\d{4})/;
 const NAME_THEN_DAY = /^(?<name>[a-z]{3,9})\.?[- /](?:(?<day>\d\d?)(?:st|nd|rd|th)?,?[- /])?(?<year>\d{4})/;
+/** With hyphens between three numbers, the year could as well be the first. */
+const SHORT_YEAR = /^(\d\d?[/.]\d\d?[/.]|\d\d?[- ][a-z]{3,9}[- ])(\d\d)(?=$|[ ,])/;
 const CLOCK =
   /^(?:(?:t|,? )(\d\d?)(?::?(\d\d)(?::?(\d\d)([.,]\d+)?)?)?(?:[ -]?([ap])m)?)? ?(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?$/;
 
@@ -87,18 +91,21 @@ function readTime(text: string, reading: TimeReading): number | undefined {
   return clock === undefined ? undefined : midnight.getTime() + clock;
 }
 
-const tidy = (value: string | number) => String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+function tidy(value: string | number, { shortYears }: TimeReading): string {
+  const text = String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  return shortYears ? text.replace(SHORT_YEAR, (_, start, year) => `${start}${year < '70' ? 20 : 19}${year}`) : text;
+}
 
 /** The order that a date such as 25/01/2024 proves, if it proves one. */
 export function dateOrderOf(text: string): TimeReading['dateOrder'] {
-  const [, first, second] = YEAR_LAST.exec(tidy(text)) ?? [];
+  const [, first, second] = YEAR_LAST.exec(tidy(text, { shortYears: true })) ?? [];
   if (Number(first) > 12) return 'day_first';
   return Number(second) > 12 ? 'month_first' : undefined;
 }
 
 /** Epoch milliseconds from any usual spelling. Unlike `Date.parse`, it never guesses or uses the machine's zone. */
 export function parseTime(value: string | number, reading: TimeReading = {}): number {
-  const time = readTime(tidy(value), reading);
+  const time = readTime(tidy(value, reading), reading);
   if (time === undefined) {
     throw invalidInput(`${quote(value, 40)} is not a date or time. Write it like 2026-01-31 or 2026-01-31T14:30:00Z.`);
   }

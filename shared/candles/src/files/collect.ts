@@ -1,61 +1,16 @@
-import type { Bars } from '@marketglass/core/bars';
 import { type Cells, decimalReader, isBlank, located, timeReader } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime, type TimeReading } from '@marketglass/core/time';
+import { Draft, Tally } from './draft.ts';
 import { isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
 
 /** Yahoo's opens and closes stray a little outside the range. More than this share is a wrong column or a typo. */
 const MOST_STRAY = 0.01;
 const ROUNDING = 1e-9;
-const MULTIPLES: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9 };
-
-/** Rows that had the same thing happen to them. */
-export class Tally {
-  count = 0;
-  firstRow = 0;
-
-  add(row: number): void {
-    if (this.count++ === 0) this.firstRow = row;
-  }
-}
-
-/** One symbol's bars in the order of the file. */
-export class Draft {
-  length = 0;
-  bars: Bars = allocate(64);
-  rows = new Uint32Array(64);
-  readonly withoutPrices = new Tally();
-  readonly widened = new Tally();
-  readonly columns: PriceColumns;
-  readonly symbol: string | undefined;
-
-  constructor(symbol: string | undefined, columns: PriceColumns) {
-    this.symbol = symbol;
-    this.columns = columns;
-  }
-
-  /** The place of one more bar. */
-  reserve(row: number): number {
-    if (this.length === this.rows.length) {
-      const [bars, rows] = [allocate(this.length * 2), new Uint32Array(this.length * 2)];
-      for (const field of FIELDS) bars[field].set(this.bars[field]);
-      rows.set(this.rows);
-      [this.bars, this.rows] = [bars, rows];
-    }
-    this.rows[this.length] = row;
-    return this.length++;
-  }
-}
-
-export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume'] as const;
-
-export function allocate(length: number): Bars {
-  const column = () => new Float64Array(length);
-  return { time: column(), open: column(), high: column(), low: column(), close: column(), volume: column() };
-}
+const EXPONENTS: Record<string, string> = { k: 'e3', m: 'e6', b: 'e9' };
 
 type Row = readonly unknown[];
 type ReadNumber = (cell: unknown, field: string) => number;
@@ -69,8 +24,9 @@ function textCells(table: Table, columns: number[]): Cells {
 }
 
 function scalar(cell: unknown, field: string): string | number {
+  if (isBlank(cell)) throw invalidInput(`The ${field} is missing.`);
   if (typeof cell === 'string' || typeof cell === 'number') return cell;
-  throw invalidInput(isBlank(cell) ? `The ${field} is missing.` : `The ${field} is neither a number nor text.`);
+  throw invalidInput(`The ${field} is neither a number nor text.`);
 }
 
 function numberReader(table: Table): ReadNumber {
@@ -78,11 +34,12 @@ function numberReader(table: Table): ReadNumber {
   return (cell, field) => {
     if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
     const text = String(scalar(cell, field));
-    if (text.length < 10 && isBlank(text)) throw invalidInput(`The ${field} is missing.`);
     decimal ??= decimalReader(textCells(table, table.layout.prices.flatMap(figureColumns)), table.separator);
-    const multiple = field === 'volume' ? MULTIPLES[text.trimEnd().slice(-1).toLowerCase()] : undefined;
-    const value = multiple ? Number(decimal(text.trimEnd().slice(0, -1))) * multiple : Number(decimal(text));
-    if (!Number.isFinite(value)) throw invalidInput(`The ${field} ${quote(text, 40)} is too large.`);
+    const suffix = field === 'volume' ? /[kmb](?=\s*$)/i.exec(text) : null;
+    const value = Number(
+      suffix ? decimal(text.slice(0, suffix.index)) + EXPONENTS[suffix[0].toLowerCase()] : decimal(text),
+    );
+    if (!Number.isFinite(value)) throw invalidInput(`The ${field} ${quote(text, 40)} is not a usable number.`);
     return value;
   };
 }
@@ -145,7 +102,17 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
 const hasNoPrices = (cells: Row, { open, high, low, close }: PriceColumns) =>
   isBlank(cells[close]) && [open, high, low].every((index) => index === undefined || isBlank(cells[index]));
 
-/** Checks every row of a table and sorts it to its symbol. `notes` are the rows with neither a time nor prices. */
+/** A remark or a total, such as people leave below the data. */
+function isNote(cells: Row, { time, prices }: Layout): boolean {
+  const cell = cells[time];
+  const text = typeof cell === 'string' ? cell : '';
+  if (typeof cell === 'number' || /^\s*(?:[a-z]{3,9},? ){0,2}-?\d/i.test(text)) return false;
+  return (
+    /^\s*(grand )?(totals?|sum|average|mean)\b/i.test(text) || prices.every((columns) => hasNoPrices(cells, columns))
+  );
+}
+
+/** Checks every row of a table and sorts it to its symbol. */
 export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; notes: Tally } {
   const { layout } = table;
   const [readTime, readNumber] = [rowTimeReader(table, reading), numberReader(table)];
@@ -155,16 +122,18 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
   let total = 0;
 
   const draftOf = (cells: Row, columns: PriceColumns) => {
-    const named = layout.symbol === undefined ? undefined : String(scalar(cells[layout.symbol] ?? '', 'symbol')).trim();
-    const symbol = columns.symbol ?? table.symbol ?? (named || undefined);
-    const draft = drafts.get(symbol) ?? new Draft(symbol, columns);
-    if (drafts.set(symbol, draft).size > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
+    const cell = layout.symbol === undefined ? undefined : cells[layout.symbol];
+    const symbol =
+      columns.symbol ?? table.symbol ?? (isBlank(cell) ? undefined : String(scalar(cell, 'symbol')).trim());
+    const key = symbol?.toLowerCase();
+    const known = drafts.get(key);
+    if (known) return known;
+    const draft = new Draft(symbol, columns);
+    if (drafts.set(key, draft).size > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
     return draft;
   };
   const addRow = (cells: Row, row: number) => {
-    if (layout.prices.every((columns) => hasNoPrices(cells, columns)) && !startsLikeTime(cells[layout.time])) {
-      return notes.add(row);
-    }
+    if (isNote(cells, layout)) return notes.add(row);
     if (cells.length <= lastNeeded) throw invalidInput(`It ends after ${cells.length} of ${layout.width} cells.`);
     checkRowWidth(cells, layout.width, 'It');
     const time = readTime(cells);
@@ -185,6 +154,3 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
   });
   return { drafts: [...drafts.values()], notes };
 }
-
-const startsLikeTime = (cell: unknown) =>
-  typeof cell === 'number' || (typeof cell === 'string' && /^\s*(?:[a-z]{3,9},? ){0,2}\d/i.test(cell));

@@ -12,20 +12,16 @@ const isFigure = (cell: string) => hasDigits(cell) && !/\p{L}{2}/u.test(cell);
 const priceNames = ({ cells }: CsvRow) => cells.filter(isPriceName).length;
 const isData = ({ cells }: CsvRow) => hasDigits(cells[0]) && cells.slice(1).some(isFigure);
 
-/** yfinance puts tickers in a row of their own, above or below the fields, and then a row with only `Date`. */
+/** yfinance names the two levels of its header Price and Ticker, or leaves both unnamed. */
+function isTickerRow({ cells: [first = '', ...rest] }: CsvRow, header: CsvRow): boolean {
+  if (rest.length !== header.cells.length - 1 || rest.every((cell) => cell === '')) return false;
+  if (/^ticker$/i.test(first)) return /^(price|)$/i.test(header.cells[0] ?? '');
+  return first === '' && header.cells[0] === '' && rest.every((cell) => cell !== '' && !isFigure(cell));
+}
+
+/** The tickers may stand above or below the fields, and a row with only `Date` follows them. */
 function readHeader(top: CsvRow[], at: number, header: CsvRow): { names: ColumnName[]; lastRow: number } {
-  const tickers = [top[at + 1], top[at - 1]].find((row) => {
-    const [first = '', ...rest] = row?.cells ?? [];
-    const isLevel = /^ticker$/i.test(first)
-      ? /^(price|)$/i.test(header.cells[0] ?? '')
-      : first === '' && !header.cells[0];
-    return (
-      isLevel &&
-      rest.length === header.cells.length - 1 &&
-      rest.some((cell) => cell !== '') &&
-      !(first === '' && rest.some(isFigure))
-    );
-  });
+  const tickers = [top[at + 1], top[at - 1]].find((row) => row && isTickerRow(row, header));
   if (!tickers) return { names: header.cells.map((name) => ({ name })), lastRow: header.number };
   const names = header.cells.map((name, index) =>
     index === 0 ? { name: 'date' } : { name, symbol: tickers.cells[index] },
@@ -46,6 +42,13 @@ export function csvTable(text: string): Table {
     .filter((row) => priceNames(row) > 0 && !isData(row))
     .sort((a, b) => priceNames(b) - priceNames(a));
   if (header) {
+    const early = top.find(
+      (row) => row.number < header.number && row.cells.filter(isFigure).length >= Math.max(3, header.cells.length - 1),
+    );
+    if (early)
+      throw invalidInput(
+        `Row ${early.number} holds figures above the header in row ${header.number}. Move the header up.`,
+      );
     const { names, lastRow } = readHeader(top, top.indexOf(header), header);
     return { layout: namedLayout(names), separator, some: below(lastRow, header.cells) };
   }

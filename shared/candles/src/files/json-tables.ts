@@ -18,8 +18,11 @@ const isNested = (value: unknown) => typeof value === 'object' && value !== null
 export function parseJson(text: string): unknown {
   if (occursOver(MAX_FILE_BARS + 10_000, text, '[', '{')) throw tooMany('rows', MAX_FILE_BARS);
   if (occursOver(MAX_FILE_CELLS, text, ',')) throw tooMany('values', MAX_FILE_CELLS);
+  // Python writes a missing value as NaN, and pandas can write a record to a line.
+  const values = text.replace(/([:,[] ?)NaN(?=[\s,\]}])/g, '$1null');
+  const strict = /^\{.*\}\s*\n\{/.test(values.slice(0, 10_000)) ? `[${values.replace(/\n(?=\{)/g, ',')}]` : values;
   try {
-    return JSON.parse(text);
+    return JSON.parse(strict);
   } catch (error) {
     throw invalidInput(`The candle data is not valid JSON: ${quote(messageOf(error), 200)}.`);
   }
@@ -90,6 +93,12 @@ function columnTable(columns: [string, unknown][]): Table {
   return namedTable(keys, index, (time) => maps.map((map) => map[String(time)]), index);
 }
 
+/** `{"<time>": price}`, as pandas writes a single column. */
+function priceSeriesTable(prices: Fields): Table {
+  if (!/\d{4}/.test(Object.keys(prices)[0] ?? '')) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
+  return columnTable([['close', prices]]);
+}
+
 function listTables(list: unknown[], depth: number): Table[] {
   const [first] = list;
   if (list.length === 0) throw invalidInput('The list of candles is empty.');
@@ -134,7 +143,7 @@ function objectTables(fields: Fields, depth: number): Table[] {
   if (wrapper) return jsonTables(fields[wrapper], depth + 1);
   const keys = Object.keys(fields).filter((key) => isNested(fields[key]));
   const first = fields[keys[0] ?? ''];
-  if (!isNested(first)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
+  if (!isNested(first)) return [priceSeriesTable(fields)];
   // One level down, columns hold plain values. That tells the close `c` from the ticker C.
   if (!isNested(firstValue(first))) {
     const isColumn = (key: string) => isNamed('close', columnName(key).name);

@@ -113,7 +113,7 @@ export function namedLayout(names: readonly ColumnName[]): Layout {
   );
   if (!time) throw missing('time', columns);
   const isDate = NAMES.time[3]?.test(time.key);
-  const symbols = [...new Set(columns.flatMap(({ symbol }) => symbol || []))];
+  const symbols = [...new Set(columns.flatMap(({ name, symbol }) => (symbol && isPriceName(name) ? symbol : [])))];
   const columnsOf = (wanted: string) => columns.filter(({ symbol }) => symbol === wanted);
   return {
     time: time.index,

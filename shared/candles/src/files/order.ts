@@ -2,9 +2,9 @@ import type { Bars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
-import { allocate, type Draft, FIELDS, Tally } from './collect.ts';
+import { allocate, type Draft, FIELDS, Tally } from './draft.ts';
 
-export interface Ordered {
+interface Ordered {
   bars: Bars;
   repeats: Tally;
   /** The rows ran neither oldest first nor newest first. */

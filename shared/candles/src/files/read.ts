@@ -24,7 +24,9 @@ const MAX_WARNINGS = 12;
 function tablesOf(input: unknown): Table[] {
   if (typeof input !== 'string') return jsonTables(input);
   if (input.length > MAX_CANDLE_FILE_BYTES) throw tooMany('characters', MAX_CANDLE_FILE_BYTES);
-  return /^\s*(\{|\[\s*[[\]{"\d])/.test(input) ? jsonTables(parseJson(input.trim())) : [csvTable(input)];
+  // Text that an agent pastes may still be inside its Markdown fence.
+  const text = input.trimStart().startsWith('```') ? input.replace(/```[a-z]*/g, '') : input;
+  return /^\s*(\/[/*].*\n\s*)?(\{|\[\s*[[\]{"\d])/.test(text) ? jsonTables(parseJson(text.trim())) : [csvTable(text)];
 }
 
 /** A warning that holds for every symbol is said once, and the others name theirs. */
@@ -54,13 +56,18 @@ export function readCandles(input: unknown, reading: CandleReading = {}): Candle
   let total = 0;
   for (const table of tablesOf(input)) {
     const { drafts, notes } = collect(table, reading);
-    general.push(...tallied(notes, 'neither a time nor prices, left out'));
+    general.push(...tallied(notes, 'a remark or a total, left out'));
     const priced = drafts.filter((draft) => draft.length > 0);
     if (priced.length === 0) {
       throw invalidInput(`The data${table.symbol ? ` for ${quote(table.symbol, 40)}` : ''} has no rows with prices.`);
     }
     for (const draft of drafts) {
       total += draft.length;
+      if (draft.length === 1 && priced.some(({ length }) => length > 2)) {
+        general.push(
+          `Only row ${draft.rows[0]} is for ${quote(draft.symbol ?? '', 40)}. Check how its symbol is spelt.`,
+        );
+      }
       if (draft.length === 0) general.push(`${quote(draft.symbol ?? '', 40)} has no prices, and was left out.`);
       else parts.push(finishSeries(draft, table, reading.ticks ?? false));
     }

@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import { allocate, type Draft, FIELDS, type Tally } from './collect.ts';
+import { allocate, type Draft, FIELDS, type Tally } from './draft.ts';
 import type { Table } from './layout.ts';
 import { inTimeOrder } from './order.ts';
 import { inferTimeframe } from './spacing.ts';

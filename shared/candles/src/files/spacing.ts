@@ -1,7 +1,7 @@
-import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
+import { DAY, HOUR, MINUTE, SECOND } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
 
-const MEAN_MONTH = 30.44 * DAY;
+const MEAN_MONTH = (30 * 24 + 10) * HOUR + 29 * MINUTE + 6 * SECOND;
 /** What a feed with unsteady times, such as CoinGecko's, may be aiming at. */
 const POLLING_STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 4 * HOUR, DAY];
 
@@ -14,14 +14,20 @@ function nominal(step: number): number {
   return Math.abs(step - days) <= HOUR ? days : step;
 }
 
-function commonest(sorted: Float64Array): { step: number; count: number } {
-  let best = { step: 0, count: 0 };
-  let count = 0;
-  sorted.forEach((step, at) => {
-    count = step === sorted[at - 1] ? count + 1 : 1;
-    if (count > best.count) best = { step, count };
-  });
-  return best;
+/** The shortest step that makes up a quarter of them. In a market that closes, the night may be as common. */
+function usualStep(sorted: Float64Array): number | undefined {
+  const needed = Math.max(Math.min(2, sorted.length), Math.ceil(sorted.length / 4));
+  return sorted.find((step, at) => step === sorted[at + needed - 1]);
+}
+
+/** Thin trading leaves most bars out, but the rest still stand on a grid. */
+function gridStep(sorted: Float64Array): number | undefined {
+  const [shortest = 0] = sorted;
+  return shortest % MINUTE === 0 && sorted.every((step) => step % shortest === 0) ? shortest : undefined;
+}
+
+function pollingStep(steps: Float64Array): number | undefined {
+  return POLLING_STEPS.find((aim) => steps.filter((step) => Math.abs(step / aim - 1) <= 0.2).length > steps.length / 2);
 }
 
 /** The usual step between ascending times, which weekends and holes do not sway. Ticks and a lone bar have none. */
@@ -30,11 +36,7 @@ export function inferTimeframe(time: Float64Array): Timeframe | undefined {
     .subarray(1)
     .map((value, at) => nominal(value - (time[at] ?? 0)))
     .sort();
-  const { step, count } = commonest(steps);
-  if (step > 0 && count >= steps.length / 4 && (count > 1 || step % MINUTE === 0 || steps.length === 1)) {
-    return step % MEAN_MONTH === 0 ? parseTimeframe(`${step / MEAN_MONTH}mo`) : timeframeOf(step);
-  }
-  const isNear = (aim: number) => steps.filter((one) => Math.abs(one / aim - 1) <= 0.2).length > steps.length / 2;
-  const aim = POLLING_STEPS.find(isNear);
-  return aim ? timeframeOf(aim) : undefined;
+  const step = usualStep(steps) ?? gridStep(steps) ?? pollingStep(steps);
+  if (!step) return undefined;
+  return step % MEAN_MONTH === 0 ? parseTimeframe(`${step / MEAN_MONTH}mo`) : timeframeOf(step);
 }

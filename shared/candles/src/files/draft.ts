@@ -1,0 +1,47 @@
+import type { Bars } from '@marketglass/core/bars';
+import type { PriceColumns } from './layout.ts';
+
+/** Rows that had the same thing happen to them. */
+export class Tally {
+  count = 0;
+  firstRow = 0;
+
+  add(row: number): void {
+    if (this.count++ === 0) this.firstRow = row;
+  }
+}
+
+/** One symbol's bars in the order of the file. */
+export class Draft {
+  length = 0;
+  bars: Bars = allocate(64);
+  rows = new Uint32Array(64);
+  readonly withoutPrices = new Tally();
+  readonly widened = new Tally();
+  readonly columns: PriceColumns;
+  readonly symbol: string | undefined;
+
+  constructor(symbol: string | undefined, columns: PriceColumns) {
+    this.symbol = symbol;
+    this.columns = columns;
+  }
+
+  /** The place of one more bar. */
+  reserve(row: number): number {
+    if (this.length === this.rows.length) {
+      const [bars, rows] = [allocate(this.length * 2), new Uint32Array(this.length * 2)];
+      for (const field of FIELDS) bars[field].set(this.bars[field]);
+      rows.set(this.rows);
+      [this.bars, this.rows] = [bars, rows];
+    }
+    this.rows[this.length] = row;
+    return this.length++;
+  }
+}
+
+export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume'] as const;
+
+export function allocate(length: number): Bars {
+  const column = () => new Float64Array(length);
+  return { time: column(), open: column(), high: column(), low: column(), close: column(), volume: column() };
+}
