@@ -13,8 +13,9 @@ export function records({ columns, rows }: Table) {
 }
 
 export function callsOn(client: ToolCaller) {
-  const raw = async (name: string, args: RawArguments = {}) =>
-    (await client.callTool({ name, arguments: args })) as CallToolResult;
+  // Through JSON, as on a wire: the in-memory transport would keep keys whose value is undefined.
+  const raw = async (name: string, args: RawArguments = {}): Promise<CallToolResult> =>
+    JSON.parse(JSON.stringify(await client.callTool({ name, arguments: args })));
   return {
     /** The whole result, images included. */
     raw,

@@ -62,6 +62,7 @@ export function candleChart(chart: CandleChart): string {
   const body = Math.min(WIDEST_BODY, Math.max(3, 2 * Math.round((slot * 0.7 - 1) / 2) + 1));
 
   const shapes = candles.flatMap((candle, at) => {
+    if (![candle.open, candle.high, candle.low, candle.close].every(Number.isFinite)) return [];
     const fill = candle.close >= candle.open ? COLORS.up : COLORS.down;
     const block = (width: number, from: number, to: number, opacity?: string) => {
       const [y, height] = [Math.round(Math.min(from, to)), Math.max(1, Math.round(Math.abs(to - from)))];

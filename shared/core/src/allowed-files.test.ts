@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.ts';
-import { AllowedFiles } from './allowed-files.ts';
+import { AllowedFiles, readTextFile } from './allowed-files.ts';
 
 function folders() {
   const root = scratchFolder({
@@ -13,7 +13,7 @@ function folders() {
   });
   symlinkSync(join(root, 'open-too'), join(root, 'open/link'));
   const files = new AllowedFiles([join(root, 'open')]);
-  return { root, read: async (path, maxBytes = 100) => files.readText(await files.locate(path), maxBytes) };
+  return { root, read: async (path, maxBytes = 100) => readTextFile(await files.locate(path), maxBytes) };
 }
 
 test('reads by absolute or relative path, without the byte order mark', async () => {

@@ -45,20 +45,20 @@ export class AllowedFiles {
     return { path, isFolder: info.isDirectory(), bytes: info.size, version };
   }
 
-  async readText(file: AllowedFile, maxBytes: number): Promise<string> {
-    if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
-    if (file.bytes > maxBytes) {
-      const sizes = `${megabytes(file.bytes)}, and the limit is ${megabytes(maxBytes)}`;
-      throw new CodedError('limit_exceeded', `${quote(file.path)} is ${sizes}. Use a smaller file.`);
-    }
-    const text = new TextDecoder().decode(await readFile(file.path));
-    if (text.includes('\0')) throw invalidInput(`${quote(file.path)} is not UTF-8 text. Save it as UTF-8.`);
-    return text;
-  }
-
   #refusal(given: string): CodedError {
     const allowed = this.#folders.length > 0 ? `Allowed: ${this.#folders.join(', ')}.` : 'No folder is allowed.';
     const advice = 'Start the server with --allow-dir for the folder that holds it.';
     return new CodedError('permission', `${quote(given)} is outside the allowed folders. ${allowed} ${advice}`);
   }
+}
+
+export async function readTextFile(file: AllowedFile, maxBytes: number): Promise<string> {
+  if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
+  if (file.bytes > maxBytes) {
+    const sizes = `${megabytes(file.bytes)}, and the limit is ${megabytes(maxBytes)}`;
+    throw new CodedError('limit_exceeded', `${quote(file.path)} is ${sizes}. Use a smaller file.`);
+  }
+  const text = new TextDecoder().decode(await readFile(file.path));
+  if (text.includes('\0')) throw invalidInput(`${quote(file.path)} is not UTF-8 text. Save it as UTF-8.`);
+  return text;
 }

@@ -1,4 +1,12 @@
-import type { CandleSources } from '@marketglass/candles/sources/exchanges';
-import type { Tool } from '@marketglass/toolkit/tool';
+import { CANDLE_SOURCE_ROUTES, type CandleSources, EXCHANGES } from '@marketglass/candles/sources/exchanges';
+import { backtestTools as mount } from '@marketglass/tools/backtest/tools';
 
-export const backtestTools: Tool<CandleSources>[] = [];
+export const backtestTools = mount({
+  routes: CANDLE_SOURCE_ROUTES,
+  exchanges: EXCHANGES,
+  candles: (venue: CandleSources, exchange) => venue.candleSource(exchange),
+  exampleSymbol: 'BTC/USDT',
+  defaultTimeframe: '4h',
+  zoneMinutes: 0,
+  wholeShares: false,
+});

@@ -24,6 +24,8 @@ function marketRow({ id, symbol, type, product, asset, unit }: DemoMarket) {
     baseCurrency: asset.name,
     quoteCurrency: 'USDT',
     active: true,
+    minPriceIncrement: (10 ** -asset.priceDecimals).toFixed(asset.priceDecimals),
+    minSizeIncrement: isSpot ? String(unit) : '1',
     ...(!isSpot && { contractSize: String(unit) }),
   };
 }

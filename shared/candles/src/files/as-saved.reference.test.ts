@@ -52,7 +52,8 @@ it.each(PANDAS)('reads %s as the CSV that it was made from', (name) => {
 it('reads the freqtrade and Binance layouts as the series that they were made from', () => {
   const [{ bars }] = read('btc.csv');
   expect(saved('freqtrade-BTC_USDT-1h.json')).toEqual(slice(bars, 0, 250));
-  expect(saved('binance-dump-BTCUSDT-1h.csv')).toEqual(slice(bars, -250));
+  // The dump stops before the series' unfinished last bar.
+  expect(saved('binance-dump-BTCUSDT-1h.csv')).toEqual(slice(bars, -251, -1));
 });
 
 it('refuses columns in another order that no header names', () => {

@@ -30,7 +30,7 @@ export function parseJson(text: string): unknown {
 
 /** pandas writes the two levels of a yfinance column as `('Close', 'AAPL')`, or as a list. */
 function columnName(key: unknown): ColumnName {
-  const levels = Array.isArray(key) ? key : /^\('([^']*)', '([^']*)'\)$/.exec(String(key))?.slice(1);
+  const levels = typeof key === 'string' ? /^\('([^']*)', '([^']*)'\)$/.exec(key)?.slice(1) : [key].flat();
   const [first = '', second = ''] = (levels ?? [key]).map((level) => (isNested(level) ? '?' : String(level)));
   if (second === '') return { name: first };
   return isPriceName(second) && !/^(open|high|low|close|adj close|volume)$/i.test(first)
@@ -159,7 +159,8 @@ function objectTables(fields: Fields, depth: number): Table[] {
     }
   }
   if (keys.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
-  return keys.flatMap((symbol) => {
+  const lost = Object.keys(fields).filter((key) => fields[key] === null);
+  return [...keys, ...lost].flatMap((symbol) => {
     const tables = located(
       () => quote(symbol, 40),
       () => jsonTables(fields[symbol], depth + 1),

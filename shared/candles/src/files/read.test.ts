@@ -33,7 +33,7 @@ describe('layouts', () => {
     ['newest first', csv(...CANDLES.toReversed())],
     [
       'semicolons and decimal commas',
-      `Date;${NAMES.join(';')}\n${lines(([time, ...rest], at) => [`${12 + at}.03.2024`, ...rest.map(german)].join(';'))}`,
+      `Date;${NAMES.join(';')}\n${lines(([, ...rest], at) => [`${12 + at}.03.2024`, ...rest.map(german)].join(';'))}`,
     ],
     [
       'dollars and US dates',

@@ -1,7 +1,7 @@
-import type { Bars } from '@marketglass/core/bars';
+import { type Bars, sliceBars } from '@marketglass/core/bars';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import { allocate, type Draft, FIELDS, type Tally } from './draft.ts';
+import type { Draft, Tally } from './draft.ts';
 import type { Table } from './layout.ts';
 import { inTimeOrder } from './order.ts';
 import { inferTimeframe } from './spacing.ts';
@@ -25,12 +25,6 @@ export function tallied({ count, firstRow }: Tally, what: string): string[] {
   return [`${count === 1 ? `Row ${firstRow}` : `${count} rows, from row ${firstRow}`}: ${what}.`];
 }
 
-function withoutLast(bars: Bars): Bars {
-  const shorter = allocate(bars.time.length - 1);
-  for (const field of FIELDS) shorter[field].set(bars[field].subarray(0, -1));
-  return shorter;
-}
-
 /** Moves close times to open times, and drops the live price that ends a market chart. */
 function mendCoinGecko(series: CandleSeries, origin: Table['origin']): string[] {
   const { bars, timeframe } = series;
@@ -48,7 +42,7 @@ function mendCoinGecko(series: CandleSeries, origin: Table['origin']): string[] 
   const settled = inferTimeframe(bars.time.subarray(0, -1));
   const [before = 0, last = 0] = bars.time.subarray(-2);
   if (!settled || last - before >= 0.8 * settled.ms) return [];
-  Object.assign(series, { bars: withoutLast(bars), timeframe: settled });
+  Object.assign(series, { bars: sliceBars(bars, 0, -1), timeframe: settled });
   return [`The last price, at ${isoTime(last)}, was left out: its ${settled.name} bar was unfinished.`];
 }
 

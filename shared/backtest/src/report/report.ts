@@ -1,0 +1,105 @@
+import { DAY, isoTime } from '@marketglass/core/time';
+import { metricsOf } from '../metrics.ts';
+import { type Bits, countSet } from '../signals/bits.ts';
+import { alwaysReverses, type Signals } from '../signals/signals.ts';
+import { Portfolio } from '../simulation/portfolio.ts';
+import { benchmarkReturnPct, type Study } from '../simulation/study.ts';
+import { newTallies } from '../simulation/tallies.ts';
+import { packTrades, type Trade } from '../simulation/trade.ts';
+import type { Strategy } from '../strategy/strategy.ts';
+import { type Curve, drawdownsOf, longestDrawdownDays, monthlyPnl, thin } from './curve.ts';
+import { diagnose, neverHeld, whyNoTrades } from './diagnostics.ts';
+import { tradeFigures } from './trade-figures.ts';
+import { fewTradesWarnings, nullWarnings, unitWarnings } from './warnings.ts';
+
+const TABLE_POINTS = 100;
+const CHART_POINTS = 2400;
+
+function benchmarkOf(portfolio: Portfolio): Float64Array {
+  const { markets, startingBalance } = portfolio.study;
+  const share = startingBalance / markets.length;
+  const sums = new Float64Array(portfolio.timeline.length);
+  for (const { bars, first } of markets) {
+    const held = bars.close.map((close) => (share * close) / bars.close[first]!);
+    portfolio.addHeld(sums, portfolio.window, bars.time, held, share);
+  }
+  return sums;
+}
+
+function ruinWarnings(trades: readonly Trade[], { markets }: Study): string[] {
+  return trades
+    .filter(({ reason }) => reason === 'ruin')
+    .map(({ market, exitTime }) => {
+      const run = markets.length > 1 ? `${markets[market]!.symbol}'s part of the run` : 'the run';
+      return `Equity reached zero at ${isoTime(exitTime)}, so ${run} ended there in ruin, at -100%.`;
+    });
+}
+
+export type Report = ReturnType<typeof runBacktest>;
+
+/** One strategy over a study's whole window, with all the detail. Months are those of the zone `zoneMs` east of UTC. */
+export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
+  const { markets, startingBalance, periodsPerYear, barMs } = study;
+  const portfolio = new Portfolio(study);
+  const { timeline: time, window } = portfolio;
+  const prepared = portfolio.prepare(strategy);
+  const total = newTallies(startingBalance);
+  const equity = new Float64Array(time.length);
+  const trades: Trade[] = [];
+  const parts = portfolio.run(prepared, window, total, { equity, trades });
+  trades.sort((a, b) => a.entryTime - b.entryTime);
+
+  const drawdownPct = drawdownsOf(equity, startingBalance);
+  const curve: Curve = { time, equity, benchmark: benchmarkOf(portfolio), drawdownPct };
+  const metrics = metricsOf(total, time.length, periodsPerYear);
+  const closed = tradeFigures(trades, total.trades);
+  const benchmark = benchmarkReturnPct(markets);
+  const figures = {
+    total_days: (time.at(-1)! - time[0]! + barMs) / DAY,
+    starting_balance: startingBalance,
+    ...metrics,
+    max_drawdown_duration_days: longestDrawdownDays(curve, barMs),
+    benchmark_return_pct: benchmark,
+    excess_return_pct: metrics.total_return_pct - benchmark,
+    ...closed?.figures,
+  };
+
+  const count = (pick: (signals: Signals) => Bits) =>
+    markets.reduce(
+      (sum, { bars, first }, at) => sum + countSet(pick(prepared.signals[at]!), first, bars.time.length),
+      0,
+    );
+  const { unaffordable } = total.trades;
+  const counts = { entries: count(({ enter }) => enter), cancelled: count(({ cancelled }) => cancelled), unaffordable };
+  const entries = diagnose(portfolio, strategy, strategy.entry_conditions);
+  const exits = diagnose(portfolio, strategy, strategy.exit_conditions);
+  const openers = alwaysReverses(strategy) ? [...entries, ...exits] : entries;
+  const signalAnalysis = trades.length === 0 ? whyNoTrades(openers, counts) : undefined;
+  const warnings = [
+    ...ruinWarnings(trades, study),
+    ...(signalAnalysis
+      ? [`There were no trades. ${signalAnalysis}`]
+      : [...neverHeld([...entries, ...exits]), ...fewTradesWarnings(metrics.closed_trades, 'The run')]),
+    ...(counts.cancelled > 0 ? [`Signals that contradict each other were cancelled on ${counts.cancelled} bars.`] : []),
+    ...(unaffordable > 0 ? [`${unaffordable} entries were skipped, as the cash did not buy one whole share.`] : []),
+    ...unitWarnings(strategy.settings),
+    ...nullWarnings(figures),
+  ];
+
+  return {
+    figures,
+    perSymbol: markets.map((market, at) => ({
+      symbol: market.symbol,
+      metrics: metricsOf(parts[at]!, market.bars.time.length - market.first, periodsPerYear),
+      benchmark: benchmarkReturnPct([market]),
+    })),
+    trades: packTrades(trades),
+    extremeTrades: closed && { top: closed.top, bottom: closed.bottom },
+    months: monthlyPnl(curve, startingBalance, zoneMs),
+    tableCurve: thin(curve, TABLE_POINTS),
+    chartCurve: thin(curve, CHART_POINTS),
+    diagnostics: { entries, exits },
+    signalAnalysis,
+    warnings,
+  };
+}

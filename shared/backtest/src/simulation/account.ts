@@ -1,0 +1,167 @@
+import type { Bars } from '@marketglass/core/bars';
+import type { Settings } from '../strategy/strategy.ts';
+import type { FundingCharge } from './funding.ts';
+import { barOf, type Moment } from './moment.ts';
+import type { ReturnTally, Tallies, TradeTally } from './tallies.ts';
+import type { ExitReason, Trade } from './trade.ts';
+
+/** One market, ready to be traded. */
+export interface Instrument {
+  index: number;
+  bars: Bars;
+  charges: readonly FundingCharge[];
+  fillsAtOpen: boolean;
+  wholeShares: boolean;
+}
+
+/** The detail that a report needs and a sweep does without. */
+export interface Journal {
+  /** Closing equity, indexed like the market's bars. */
+  equity?: Float64Array | undefined;
+  trades?: Trade[] | undefined;
+}
+
+/** Cash and at most one position. Bars are valued in stretches, since nothing but the price moves between two fills. */
+export class Account {
+  readonly #instrument: Instrument;
+  readonly #settings: Settings;
+  readonly #returns: ReturnTally;
+  readonly #trades: TradeTally;
+  readonly #journal: Journal;
+  #cash = Number.NaN;
+  #quantity = 0;
+  #cashBeforeEntry = Number.NaN;
+  #entryPrice = Number.NaN;
+  #entryBar = 0;
+  /** The open position's fees and funding so far. */
+  #costs = 0;
+  /** The first bar that has not been valued. */
+  #bar: number;
+  #nextCharge = 0;
+
+  constructor(instrument: Instrument, settings: Settings, firstBar: number, tallies: Tallies, journal: Journal) {
+    this.#instrument = instrument;
+    this.#settings = settings;
+    this.#returns = tallies.returns;
+    this.#trades = tallies.trades;
+    this.#journal = journal;
+    this.#cash = tallies.returns.equity;
+    this.#bar = firstBar;
+  }
+
+  get isRuined(): boolean {
+    return this.#returns.equity === 0;
+  }
+
+  /** `side` is 1 or -1. False if the cash buys nothing. */
+  enter(side: number, moment: Moment, price: number): boolean {
+    const { fees, slippage, trade_size_pct } = this.#settings;
+    const { charges, wholeShares } = this.#instrument;
+    const fillPrice = price * (1 + side * slippage);
+    const affordable = ((trade_size_pct / 100) * this.#cash) / (fillPrice * (1 + fees));
+    const size = wholeShares ? Math.floor(affordable * (1 + 1e-14)) : affordable;
+    if (size === 0) {
+      this.#trades.unaffordable++;
+      return false;
+    }
+    this.#value(barOf(moment));
+    while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#nextCharge++;
+    this.#cashBeforeEntry = this.#cash;
+    this.#entryPrice = fillPrice;
+    this.#entryBar = barOf(moment);
+    this.#quantity = side * size;
+    this.#costs = size * fillPrice * fees;
+    this.#cash -= this.#quantity * fillPrice + this.#costs;
+    this.#trades.fees += this.#costs;
+    this.#trades.opened++;
+    return true;
+  }
+
+  exit(moment: Moment, price: number, reason: ExitReason): void {
+    const bar = barOf(moment);
+    this.#hold(bar);
+    if (this.isRuined) return;
+    const { charges } = this.#instrument;
+    while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#payFunding();
+    const fillPrice = price * (1 - Math.sign(this.#quantity) * this.#settings.slippage);
+    const fee = Math.abs(this.#quantity) * fillPrice * this.#settings.fees;
+    const pnl = this.#pnlAt(fillPrice) - fee;
+    if (this.#cashBeforeEntry + pnl <= 0) {
+      this.#ruin(bar);
+      return;
+    }
+    this.#trades.fees += fee;
+    this.#close(bar, fillPrice, pnl, reason);
+  }
+
+  /** Values the bars before `end`, and a position still open at the last of them. */
+  finish(end: number): void {
+    this.#hold(end);
+    if (this.isRuined) this.#journal.equity?.fill(0, this.#bar, end);
+    if (this.#quantity === 0) return;
+    const price = this.#instrument.bars.close[end - 1]!;
+    this.#record(end - 1, price, this.#pnlAt(price), 'open');
+  }
+
+  #pnlAt(price: number): number {
+    return this.#quantity * (price - this.#entryPrice) - this.#costs;
+  }
+
+  #hold(end: number): void {
+    const { charges } = this.#instrument;
+    while (this.#quantity !== 0 && this.#nextCharge < charges.length && charges[this.#nextCharge]!.bar < end) {
+      this.#value(charges[this.#nextCharge]!.bar);
+      this.#payFunding();
+    }
+    this.#value(end);
+  }
+
+  #payFunding(): void {
+    const paid = this.#quantity * this.#instrument.charges[this.#nextCharge++]!.perUnit;
+    this.#cash -= paid;
+    this.#costs += paid;
+    this.#trades.funding += paid;
+  }
+
+  #value(end: number): void {
+    const from = this.#bar;
+    if (from >= end || this.isRuined) return;
+    const { close } = this.#instrument.bars;
+    const cash = this.#cash;
+    const quantity = this.#quantity;
+    // With no position, every return after the first is zero and adds nothing.
+    const last = quantity === 0 ? from + 1 : end;
+    const reached = this.#returns.add(close, from, last, cash, quantity);
+    const { equity } = this.#journal;
+    if (equity) for (let bar = from; bar < end; bar++) equity[bar] = cash + quantity * close[bar]!;
+    this.#bar = end;
+    if (reached < last) this.#ruin(reached);
+  }
+
+  /** The position is given up at the price that leaves nothing. */
+  #ruin(bar: number): void {
+    this.#close(bar, Math.max(0, -this.#cash / this.#quantity), -this.#cashBeforeEntry, 'ruin');
+    this.#returns.addRuin();
+    this.#bar = bar;
+  }
+
+  #close(bar: number, price: number, pnl: number, reason: ExitReason): void {
+    this.#record(bar, price, pnl, reason);
+    this.#trades.addClosed(pnl);
+    this.#cash = this.#cashBeforeEntry + pnl;
+    this.#quantity = 0;
+  }
+
+  #record(bar: number, exitPrice: number, pnl: number, reason: ExitReason): void {
+    this.#journal.trades?.push({
+      market: this.#instrument.index,
+      quantity: this.#quantity,
+      entryTime: this.#instrument.bars.time[this.#entryBar]!,
+      entryPrice: this.#entryPrice,
+      exitTime: this.#instrument.bars.time[bar]!,
+      exitPrice,
+      pnl,
+      reason,
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import type { Bars } from '@marketglass/core/bars';
+import type { Settings } from '../strategy/strategy.ts';
+import { barOf, closeOf, type Moment, openOf } from './moment.ts';
+import type { ExitReason } from './trade.ts';
+
+export interface StopExit {
+  moment: Moment;
+  /** Before slippage. */
+  price: number;
+  reason: ExitReason;
+}
+
+/** 100 × 1.1 is a hair above 110 in binary, yet a high of 110 touches a target of 10%. */
+const HAIR = 1e-14;
+
+/** Finds where a stop or a target ends a position. Prices are multiplied by the side, so a short reads as a long. */
+export class Stops {
+  readonly #bars: Bars;
+  readonly #stop: number;
+  readonly #target: number;
+  readonly #trails: boolean;
+  /** Whether an open beyond the target comes before a stop within the same bar. */
+  readonly #opensFirst: boolean;
+
+  static for(bars: Bars, settings: Settings, fillsAtOpen: boolean): Stops | undefined {
+    const hasAny = settings.stop_loss_pct + settings.trailing_stop_pct + settings.take_profit_pct > 0;
+    return hasAny ? new Stops(bars, settings, fillsAtOpen) : undefined;
+  }
+
+  private constructor(bars: Bars, settings: Settings, fillsAtOpen: boolean) {
+    this.#bars = bars;
+    this.#stop = (settings.stop_loss_pct || settings.trailing_stop_pct || Infinity) / 100;
+    this.#target = (settings.take_profit_pct || Infinity) / 100;
+    this.#trails = settings.trailing_stop_pct > 0;
+    this.#opensFirst = fillsAtOpen;
+  }
+
+  /** The first exit after the fill at `entered` and not after `until`. `side` is 1 or -1. */
+  find(side: number, price: number, entered: Moment, until: Moment): StopExit | undefined {
+    const { open, high, low } = this.#bars;
+    const favourable = side > 0 ? high : low;
+    const adverse = side > 0 ? low : high;
+    const trails = this.#trails;
+    const opensFirst = this.#opensFirst;
+    const stopReason = trails ? 'trailing_stop' : 'stop_loss';
+    const stopShare = 1 - side * this.#stop;
+    const slack = price * HAIR;
+    const target = side * price * (1 + side * this.#target);
+    let best = side * price;
+    let stop = best * stopShare;
+    for (let bar = barOf(entered + 1); openOf(bar) <= until; bar++) {
+      const opening = side * open[bar]!;
+      if (opening <= stop + slack) return { moment: openOf(bar), price: open[bar]!, reason: stopReason };
+      const opensOnTarget = opening >= target - slack;
+      if (opensFirst) {
+        if (opensOnTarget) return { moment: openOf(bar), price: open[bar]!, reason: 'take_profit' };
+        if (openOf(bar) === until) break;
+        if (trails && opening > best) {
+          best = opening;
+          stop = best * stopShare;
+        }
+      }
+      if (side * adverse[bar]! <= stop + slack) return { moment: closeOf(bar), price: side * stop, reason: stopReason };
+      if (opensOnTarget) return { moment: openOf(bar), price: open[bar]!, reason: 'take_profit' };
+      const reach = side * favourable[bar]!;
+      if (reach >= target - slack) return { moment: closeOf(bar), price: side * target, reason: 'take_profit' };
+      if (trails && reach > best) {
+        best = reach;
+        stop = best * stopShare;
+      }
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import type { Bars } from '@marketglass/core/bars';
+
+export interface FundingPayment {
+  time: number;
+  /** The fraction of a long position's value that it pays. */
+  rate: number;
+}
+
+export interface Market {
+  symbol: string;
+  /** The warm-up, then the traded window. */
+  bars: Bars;
+  /** The window's first bar. */
+  first: number;
+  /** Oldest first. Empty where none is charged. */
+  funding: readonly FundingPayment[];
+}
+
+/** Everything about a run but its strategy. */
+export interface Study {
+  markets: Market[];
+  barMs: number;
+  fill: 'next_open' | 'close';
+  startingBalance: number;
+  periodsPerYear: number;
+  wholeShares: boolean;
+}
+
+/** Bars from `from` to before `to`. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** The index of the first of the ascending `times` that is at or after `time`. */
+export function firstFrom(times: Float64Array, time: number): number {
+  let low = 0;
+  for (let high = times.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (times[middle]! < time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The open times at which any of the markets has a bar in the window. */
+export function timelineOf(markets: readonly Market[]): Float64Array {
+  const windows = markets.map(({ bars, first }) => bars.time.subarray(first));
+  if (windows.length === 1) return windows[0]!;
+  const all = new Float64Array(windows.reduce((total, times) => total + times.length, 0));
+  let filled = 0;
+  for (const times of windows) {
+    all.set(times, filled);
+    filled += times.length;
+  }
+  return all.sort().filter((time, index) => index === 0 || time !== all[index - 1]);
+}
+
+/** Of buying equal parts at each market's first close from `start` on, and holding them. */
+export function benchmarkReturnPct(markets: readonly Market[], start = -Infinity): number {
+  const growths = markets.map(({ bars: { time, close }, first }) => {
+    const bought = close[Math.max(first, firstFrom(time, start))];
+    return bought ? close.at(-1)! / bought : 1;
+  });
+  return 100 * (growths.reduce((sum, growth) => sum + growth) / markets.length - 1);
+}

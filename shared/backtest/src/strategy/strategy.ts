@@ -1,0 +1,133 @@
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { COLUMN_ALIASES, COLUMNS, readIndicator, warmUpBars } from '../indicators/indicator.ts';
+import { type Aliases, findName, readName } from '../names.ts';
+import type { ConditionConfig, DIRECTIONS, SETTINGS, StrategyConfig } from './config.ts';
+import {
+  describeOperand,
+  type KeyedIndicator,
+  type Operand,
+  readOperand,
+  readSeries,
+  type SeriesOperand,
+} from './operand.ts';
+
+export const OPERATOR_ALIASES = {
+  lt: ['<', 'less_than', 'below'],
+  gt: ['>', 'greater_than', 'above'],
+  lte: ['<=', 'le', 'less_than_or_equal'],
+  gte: ['>=', 'ge', 'greater_than_or_equal'],
+  eq: ['==', '=', 'equal', 'equals'],
+  ne: ['!=', '<>', 'neq', 'not_equal'],
+  cross_above: ['crosses_above', 'cross_over', 'crosses_over'],
+  cross_below: ['crosses_below', 'cross_under', 'crosses_under'],
+} satisfies Aliases;
+
+export type Operator = keyof typeof OPERATOR_ALIASES;
+export type Side = 'long' | 'short';
+
+export interface Condition {
+  left: SeriesOperand;
+  operator: Operator;
+  right: Operand;
+  side: Side | undefined;
+}
+
+/** A stop or target of 0 is none. */
+export type Settings = Record<keyof typeof SETTINGS, number>;
+
+/** A checked strategy, as plain data that can be sent to another thread. */
+export interface Strategy {
+  indicators: KeyedIndicator[];
+  entry_conditions: Condition[];
+  exit_conditions: Condition[];
+  direction: (typeof DIRECTIONS)[number];
+  settings: Settings;
+}
+
+export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
+
+/** Puts the place in the call before the message of an error from `read`. */
+export function at<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
+  }
+}
+
+export function readOperator(given: string): Operator {
+  return readName('operator', given, Object.keys(OPERATOR_ALIASES) as Operator[], OPERATOR_ALIASES);
+}
+
+function readIndicators(configs: StrategyConfig['indicators'] = []): KeyedIndicator[] {
+  const keys = new Set<string>();
+  return configs.map((config, index) =>
+    at(`strategy_config.indicators.${index}`, () => {
+      const indicator = readIndicator(config.name, config.params);
+      const key = config.key?.trim() || config.name.trim().toLowerCase();
+      if (keys.has(key)) throw invalidInput(`Two indicators are called ${quote(key, 60)}. Give each its own key.`);
+      if (findName(key, COLUMNS, COLUMN_ALIASES) || Number.isFinite(Number(key))) {
+        throw invalidInput(`The key ${quote(key, 60)} already means a column of the candles or a number. Use another.`);
+      }
+      keys.add(key);
+      return { ...indicator, key };
+    }),
+  );
+}
+
+function readCondition(config: ConditionConfig, indicators: KeyedIndicator[]): Condition {
+  return {
+    left: readSeries(config.indicator, config.field, indicators),
+    operator: readOperator(config.operator),
+    right: readOperand(config.value, indicators),
+    side: config.direction,
+  };
+}
+
+/** Refuses parts that are each valid but cannot go together. */
+export function checkStrategy(strategy: Strategy): Strategy {
+  const { settings, direction } = strategy;
+  if (settings.stop_loss_pct > 0 && settings.trailing_stop_pct > 0) {
+    throw invalidInput('Give stop_loss_pct or trailing_stop_pct, not both.');
+  }
+  for (const list of CONDITION_LISTS) {
+    const index = strategy[list].findIndex(({ side }) => side && direction !== 'both' && side !== direction);
+    if (index < 0) continue;
+    const clash = `${list}.${index} is for the other side, but direction is ${direction}`;
+    throw invalidInput(`${clash}. Set direction to both, or remove the condition.`);
+  }
+  return strategy;
+}
+
+export function readStrategy(config: StrategyConfig): Strategy {
+  const indicators = readIndicators(config.indicators);
+  const conditionsOf = (list: (typeof CONDITION_LISTS)[number]) =>
+    (config[list] ?? []).map((condition, index) =>
+      at(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
+    );
+  return checkStrategy({
+    indicators,
+    entry_conditions: conditionsOf('entry_conditions'),
+    exit_conditions: conditionsOf('exit_conditions'),
+    direction: config.direction ?? 'long',
+    settings: {
+      stop_loss_pct: config.stop_loss_pct ?? 0,
+      trailing_stop_pct: config.trailing_stop_pct ?? 0,
+      take_profit_pct: config.take_profit_pct ?? 0,
+      trade_size_pct: config.trade_size_pct ?? 100,
+      fees: config.fees ?? 0.0006,
+      slippage: config.slippage ?? 0,
+    },
+  });
+}
+
+/** One more than the indicators need, since a cross looks at the bar before. */
+export function warmUpOf({ indicators }: Strategy): number {
+  return 1 + Math.max(0, ...indicators.map(warmUpBars));
+}
+
+export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Strategy): string {
+  const test = `${describeOperand(left, indicators)} ${operator} ${describeOperand(right, indicators)}`;
+  return side ? `${test} (${side})` : test;
+}

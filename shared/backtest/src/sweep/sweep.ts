@@ -1,0 +1,65 @@
+import { invalidInput } from '@marketglass/core/errors';
+import type { Metrics } from '../metrics.ts';
+import type { Span, Study } from '../simulation/study.ts';
+import type { Grid } from './grid.ts';
+
+export const OBJECTIVES = [
+  'sharpe_ratio',
+  'sortino_ratio',
+  'calmar_ratio',
+  'total_return_pct',
+  'annualized_return_pct',
+  'max_drawdown_pct',
+  'profit_factor',
+  'win_rate_pct',
+  'expectancy',
+] as const satisfies (keyof Metrics)[];
+
+export type Objective = (typeof OBJECTIVES)[number];
+
+export interface Fold {
+  train: Span;
+  test: Span;
+}
+
+export interface Sweep {
+  study: Study;
+  grid: Grid;
+  objective: Objective;
+  /** Empty without a walk-forward test. */
+  folds: Fold[];
+}
+
+export interface WalkForwardPlan {
+  folds: number;
+  train_spans: number;
+  anchored: boolean;
+}
+
+/** 1 where more is better, -1 where less is. */
+export const senseOf = (objective: Objective) => (objective === 'max_drawdown_pct' ? -1 : 1);
+
+/** Higher is better. NaN, which ranks last, for a null objective and for a run that never traded or was ruined. */
+export function scoreOf(metrics: Metrics, objective: Objective): number {
+  const value = metrics[objective];
+  return value === null || metrics.total_trades === 0 || metrics.ending_balance === 0
+    ? Number.NaN
+    : senseOf(objective) * value;
+}
+
+const SHORTEST_SPAN = 2;
+
+export function foldsOf(bars: number, { folds, train_spans, anchored }: WalkForwardPlan): Fold[] {
+  const spans = folds + train_spans;
+  if (bars < spans * SHORTEST_SPAN) {
+    throw invalidInput(`walk_forward cannot cut ${bars} bars into ${spans} spans. Use fewer folds or more bars.`);
+  }
+  const edge = (span: number) => Math.floor((span * bars) / spans);
+  return Array.from({ length: folds }, (_, fold) => {
+    const split = edge(fold + train_spans);
+    return {
+      train: { from: anchored ? 0 : edge(fold), to: split },
+      test: { from: split, to: edge(fold + train_spans + 1) },
+    };
+  });
+}

@@ -1,0 +1,77 @@
+import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { DAY, HOUR } from '@marketglass/core/time';
+import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
+import { fromJsonText, isRecord } from '@marketglass/toolkit/forgiving-input';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import type { BacktestVenue } from './venue.ts';
+
+const PERIOD_UNITS: [RegExp, number][] = [
+  [/^(h|hours?)$/, HOUR],
+  [/^(d|days?)$/, DAY],
+  [/^(w|weeks?)$/, 7 * DAY],
+  [/^(m|mo|months?)$/, 30 * DAY],
+  [/^(y|yr|years?)$/, 365 * DAY],
+];
+
+/** A look-back in milliseconds. Here `m` is months, unlike in a timeframe. */
+export function parsePeriod(text: string): number {
+  const [, count, word = ''] = /^(\d{1,5}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
+  const ms = Number(count) * (PERIOD_UNITS.find(([words]) => words.test(word))?.[1] ?? 0);
+  if (ms > 0) return ms;
+  throw invalidInput(`${quote(text, 40)} is not a period. Write it like 30d, 8w, 6m (months) or 1y.`);
+}
+
+const positive = z.number().refine((value) => value > 0 && value <= 1e15, 'Give a number above 0 and at most 1e15.');
+
+/** The arguments that a backtest and a sweep share. */
+export function studyInput({ exchanges, zoneMinutes }: Pick<BacktestVenue<never>, 'exchanges' | 'zoneMinutes'>) {
+  return {
+    strategy_config: strategyConfigSchema,
+    exchange: nameField.default(exchanges[0]).describe(exchanges.join(', ')),
+    period: parsedText(parsePeriod).optional().describe('Look-back: 30d, 6m (default), 1y'),
+    start: timeField({ zoneMinutes }).optional(),
+    end: timeField({ zoneMinutes }).optional().describe('Exclusive'),
+    ohlcv_json: z.string().optional().describe('Candles as JSON or CSV, in place of a fetch'),
+    ohlcv_file: z.string().optional(),
+    fill: z.enum(['next_open', 'close']).default('next_open'),
+    funding: z.boolean().default(true),
+    starting_balance: positive.default(100_000),
+    periods_per_year: positive.optional(),
+    generate_chart: z.boolean().optional(),
+  };
+}
+
+export type StudyArguments = z.output<z.ZodObject<ReturnType<typeof studyInput>>>;
+
+function withSymbolsList(config: unknown): unknown {
+  if (!isRecord(config) || !('symbol' in config) || 'symbols' in config) return config;
+  const { symbol, ...rest } = config;
+  return { ...rest, symbols: symbol };
+}
+
+/** Takes JSON as a value where text is advertised, and blank text, which clients send for "not given". */
+export function translateStudy(raw: RawArguments): RawArguments {
+  const entries = Object.entries(raw).flatMap(([name, value]) => {
+    if (name === 'strategy_config') return [[name, withSymbolsList(fromJsonText(value, name))]];
+    if (!['ohlcv_json', 'metrics_json'].includes(name)) return [[name, value]];
+    return value === '' ? [] : [[name, typeof value === 'object' ? JSON.stringify(value) : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function exampleStrategy({ exampleSymbol, defaultTimeframe }: BacktestVenue<never>) {
+  return {
+    symbols: [exampleSymbol],
+    timeframe: defaultTimeframe,
+    indicators: [
+      { name: 'ema', key: 'fast', params: { period: 10 } },
+      { name: 'ema', key: 'slow', params: { period: 30 } },
+    ],
+    entry_conditions: [{ indicator: 'fast', operator: 'cross_above', value: 'slow' }],
+    exit_conditions: [{ indicator: 'fast', operator: 'cross_below', value: 'slow' }],
+    stop_loss_pct: 5,
+  };
+}

@@ -1,0 +1,66 @@
+import { readStrategy } from '@marketglass/backtest/strategy/strategy';
+import { invalidInput } from '@marketglass/core/errors';
+import { MINUTE } from '@marketglass/core/time';
+import { nameField } from '@marketglass/toolkit/fields';
+import { defineTool, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
+import { loadStudy } from './data/load.ts';
+import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
+import { findRun, keepRun, type Run } from './results/runs.ts';
+import { poolOf } from './threads/pool.ts';
+import type { BacktestVenue } from './venue.ts';
+
+const pictures = () => import('./results/equity-picture.ts');
+
+async function withChart(run: Run, context: ToolContext<unknown>) {
+  context.attachPng(await (await pictures()).drawRun(run, context.runtime.demo));
+  return run.result;
+}
+
+async function redraw(runId: string | undefined, json: string | undefined, context: ToolContext<unknown>) {
+  if (runId !== undefined) return withChart(await findRun(context, runId), context);
+  if (json === undefined) throw invalidInput('action "chart" needs run_id or metrics_json from an earlier run.');
+  const { png, result } = await (await pictures()).drawPasted(json);
+  context.attachPng(png);
+  return result;
+}
+
+export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
+  const example = { strategy_config: exampleStrategy(venue), period: '1y' };
+  const shared = studyInput(venue);
+  return defineTool({
+    name: 'backtest',
+    title: 'Backtest a strategy',
+    description:
+      'Tests indicator rules on past candles, fetched or supplied; no order is placed. Entry conditions are ANDed, ' +
+      'exit conditions ORed. _pct arguments are percents; fees and slippage are fractions a side. ' +
+      `action "chart" draws an earlier run. See list_indicators. Example: ${JSON.stringify(example)}`,
+    risk: 'execute',
+    riskReason: "Runs a simulation on the server's processors and may fetch many pages of candles.",
+    routes: venue.routes,
+    deadlineMs: 5 * MINUTE,
+    input: z.object({
+      action: z.enum(['run', 'chart']).default('run'),
+      ...shared,
+      strategy_config: shared.strategy_config.optional(),
+      run_id: nameField.optional(),
+      metrics_json: z.string().optional().describe('An earlier result, to chart'),
+    }),
+    translate: translateStudy,
+    output: backtestOutput,
+    example,
+    async run({ action, run_id, metrics_json, strategy_config, ...rest }, context: ToolContext<Venue>) {
+      if (action === 'chart') return redraw(run_id, metrics_json, context);
+      if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart".');
+      if (!strategy_config) throw invalidInput(`strategy_config is required. Example: ${JSON.stringify(example)}`);
+      const args = { ...rest, strategy_config };
+      const strategy = readStrategy(strategy_config);
+      const loaded = await loadStudy({ venue, args, strategy }, context);
+      const zoneMs = venue.zoneMinutes * MINUTE;
+      const report = await poolOf(context.runtime).run('runBacktest', [loaded.study, strategy, zoneMs], context.signal);
+      const run = await keepRun(context, presentBacktest(report, loaded, strategy, args), report);
+      return args.generate_chart ? withChart(run, context) : run.result;
+    },
+  });
+}

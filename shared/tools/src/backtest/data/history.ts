@@ -1,0 +1,29 @@
+import type { Market } from '@marketglass/backtest/simulation/study';
+import type { Timeframe } from '@marketglass/core/timeframe';
+import type { Gap } from '@marketglass/exchange/model/candles';
+
+export interface MarketHistory extends Market {
+  /** `spot`, `perpetual`... Null for supplied data. */
+  kind: string | null;
+  /** Those in the traded window. */
+  gaps: Gap[];
+  /** `partial` and `missing` make the result incomplete. */
+  fundingCover: 'none_due' | 'left_out' | 'whole' | 'partial' | 'missing';
+}
+
+/** The candles of a run, fetched or supplied, with what a reader must know about them. */
+export interface History {
+  markets: MarketHistory[];
+  timeframe: Timeframe;
+  /** Whether the market shuts at night or at weekends. */
+  closes: boolean;
+  source: string;
+  /** When the venue answered. */
+  asOf?: number;
+  warnings: string[];
+}
+
+/** Where there are several symbols, says which one a warning is about. */
+export function aboutSymbol(symbol: string, symbols: number, warnings: string[]): string[] {
+  return symbols > 1 ? warnings.map((warning) => `${symbol}: ${warning}`) : warnings;
+}

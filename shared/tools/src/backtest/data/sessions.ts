@@ -1,0 +1,60 @@
+import { DAY, HOUR } from '@marketglass/core/time';
+import type { Gap } from '@marketglass/exchange/model/candles';
+
+const SATURDAY = 2;
+const SHORTEST_NIGHT = 6 * HOUR;
+/** A weekend with holidays on both sides. */
+const LONGEST_CLOSURE = 5 * DAY;
+
+const dayOf = (time: number) => Math.floor(time / DAY);
+const weekdayOf = (time: number) => ((dayOf(time) % 7) + 7) % 7;
+
+function skipsSaturdays(time: Float64Array, first: number, last: number): boolean {
+  const firstSaturday = (dayOf(first) + ((SATURDAY - weekdayOf(first) + 6) % 7) + 1) * DAY;
+  if (firstSaturday + DAY > last) return false;
+  const onSaturday = time.reduce((count, open) => count + +(weekdayOf(open) === SATURDAY), 0);
+  // A few fall there when an evening session runs past midnight UTC.
+  return onSaturday < 0.02 * time.length;
+}
+
+function skipsNights(time: Float64Array, barMs: number): boolean {
+  const hours = new Set<number>();
+  for (const open of time) {
+    for (let at = open; at < open + barMs; at += HOUR) hours.add(Math.floor((at - dayOf(at) * DAY) / HOUR));
+    if ((24 - hours.size) * HOUR < SHORTEST_NIGHT) return false;
+  }
+  return true;
+}
+
+/** Whether supplied bars come from a market that shuts at weekends or at night. */
+export function marketCloses(time: Float64Array, barMs: number): boolean {
+  const [first = 0, last = 0] = [time[0], time.at(-1)];
+  if (barMs > DAY || last - first < DAY) return false;
+  return skipsSaturdays(time, first, last) || skipsNights(time, barMs);
+}
+
+/** The rate over the calendar time that the bars span. */
+export function barsSeenPerYear(time: Float64Array, barMs: number): number {
+  return (time.length * 365 * DAY) / ((time.at(-1) ?? 0) - (time[0] ?? 0) + barMs);
+}
+
+/** Missing bars. In a market that closes, nights, weekends, holidays and a daily break are not gaps. */
+export function gapsIn(time: Float64Array, barMs: number, closes: boolean): Gap[] {
+  const breaks: Gap[] = [];
+  for (let bar = 1; bar < time.length; bar++) {
+    const start = (time[bar - 1] ?? 0) + barMs;
+    const end = time[bar] ?? 0;
+    const bars = Math.round((end - start) / barMs);
+    if (bars > 0) breaks.push({ start, end, bars });
+  }
+  if (!closes) return breaks;
+  const shapeOf = ({ start, bars }: Gap) => `${start % DAY} ${bars}`;
+  const repeats = new Map<string, number>();
+  for (const gap of breaks) repeats.set(shapeOf(gap), (repeats.get(shapeOf(gap)) ?? 0) + 1);
+  const days = ((time.at(-1) ?? 0) - (time[0] ?? 0)) / DAY;
+  const isDaily = (gap: Gap) => (repeats.get(shapeOf(gap)) ?? 0) >= Math.max(2, days / 8);
+  return breaks.filter((gap) => {
+    const length = gap.end - gap.start;
+    return length > LONGEST_CLOSURE || (length < SHORTEST_NIGHT && !isDaily(gap));
+  });
+}

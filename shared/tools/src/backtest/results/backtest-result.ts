@@ -1,0 +1,115 @@
+import type { Report } from '@marketglass/backtest/report/report';
+import { countTrades, type Trade, unpackTrade } from '@marketglass/backtest/simulation/trade';
+import type { Strategy } from '@marketglass/backtest/strategy/strategy';
+import { isoTime } from '@marketglass/core/time';
+import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import type { StudyArguments } from '../arguments.ts';
+import type { LoadedStudy } from '../data/load.ts';
+import { figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
+import { describeSetting, lacksFunding, settingOutput } from './setting.ts';
+import { tradeRow } from './trades.ts';
+
+const FIRST_TRADES = 20;
+const MOST_MONTHS = 120;
+const DIAGNOSTIC_CHARACTERS = 4000;
+const PERFORMERS = 3;
+
+/** Every key is optional, since `action: "chart"` gives only a few. */
+export const backtestOutput = z
+  .object({
+    run_id: z.string(),
+    ...settingOutput,
+    total_days: z.number(),
+    starting_balance: z.number(),
+    ...metricsOutput,
+    max_drawdown_duration_days: z.number(),
+    benchmark_return_pct: z.number(),
+    excess_return_pct: z.number(),
+    avg_win: figure,
+    avg_loss: figure,
+    payoff_ratio: figure,
+    best_trade: z.number(),
+    worst_trade: z.number(),
+    avg_hold_time: z.string(),
+    max_consecutive_losses: z.number(),
+    signal_analysis: z.string(),
+    symbols_count: z.number(),
+    loaded_symbols: z.array(z.string()),
+    per_symbol: tableSchema,
+    top_performers: tableSchema,
+    worst_performers: tableSchema,
+    trades: tableSchema,
+    top_trades: tableSchema,
+    bottom_trades: tableSchema,
+    monthly_pnl: tableSchema,
+    equity: tableSchema,
+    entry_signal_diagnostics: tableSchema,
+    exit_signal_diagnostics: tableSchema,
+  })
+  .partial();
+
+export type BacktestResult = z.input<typeof backtestOutput>;
+
+function symbolParts({ perSymbol }: Report) {
+  if (perSymbol.length === 1) return {};
+  const rows = perSymbol.map(({ symbol, metrics, benchmark }) => ({
+    symbol,
+    ending_balance: metrics.ending_balance,
+    net_profit: metrics.net_profit,
+    ...mainMetrics(metrics),
+    benchmark_return_pct: benchmark,
+  }));
+  const ranked = rows
+    .map(({ symbol, total_return_pct }) => ({ symbol, total_return_pct }))
+    .sort((a, b) => b.total_return_pct - a.total_return_pct);
+  return {
+    symbols_count: rows.length,
+    loaded_symbols: rows.map(({ symbol }) => symbol),
+    per_symbol: toTable(rows),
+    top_performers: toTable(ranked.slice(0, PERFORMERS)),
+    worst_performers: toTable(ranked.slice(-PERFORMERS).reverse()),
+  };
+}
+
+function equityTable({ tableCurve: { time, equity, benchmark, drawdownPct } }: Report) {
+  return toTable(
+    Array.from(time, (open, point) => ({
+      time: isoTime(open),
+      equity: equity[point],
+      benchmark: Number(benchmark[point]?.toPrecision(6)),
+      drawdown_pct: Number(drawdownPct[point]?.toFixed(2)),
+    })),
+  );
+}
+
+export function presentBacktest(report: Report, loaded: LoadedStudy, strategy: Strategy, args: StudyArguments) {
+  const symbols = loaded.study.markets.map(({ symbol }) => symbol);
+  const tradeTable = (trades: Trade[]) => toTable(trades.map((trade) => tradeRow(trade, symbols)));
+  const length = Math.min(FIRST_TRADES, countTrades(report.trades));
+  const warnings = [...report.warnings];
+  const diagnostics = (rows: Row[], key: string) => {
+    const table = fitTable(rounded(rows), DIAGNOSTIC_CHARACTERS);
+    if (table.rows.length < rows.length)
+      warnings.push(`${key} has the first ${table.rows.length} of ${rows.length} rows.`);
+    return table;
+  };
+  if (report.months.length > MOST_MONTHS) warnings.push(`monthly_pnl has the last ${MOST_MONTHS} months only.`);
+  const tables = {
+    trades: tradeTable(Array.from({ length }, (_, index) => unpackTrade(report.trades, index))),
+    top_trades: report.extremeTrades && tradeTable(report.extremeTrades.top),
+    bottom_trades: report.extremeTrades && tradeTable(report.extremeTrades.bottom),
+    monthly_pnl: toTable(report.months.slice(-MOST_MONTHS)),
+    equity: equityTable(report),
+    entry_signal_diagnostics: diagnostics(report.diagnostics.entries, 'entry_signal_diagnostics'),
+    exit_signal_diagnostics: diagnostics(report.diagnostics.exits, 'exit_signal_diagnostics'),
+  };
+  return rounded<BacktestResult>({
+    ...describeSetting(loaded, strategy, args, warnings),
+    ...report.figures,
+    ...(lacksFunding(loaded.history) && { total_funding: null }),
+    signal_analysis: report.signalAnalysis,
+    ...symbolParts(report),
+    ...tables,
+  });
+}

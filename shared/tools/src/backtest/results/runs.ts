@@ -1,0 +1,68 @@
+import { hash } from 'node:crypto';
+import type { Curve } from '@marketglass/backtest/report/curve';
+import type { Report } from '@marketglass/backtest/report/report';
+import { countTrades, firstTrades } from '@marketglass/backtest/simulation/trade';
+import { CodedError } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { isoTime } from '@marketglass/core/time';
+import { cacheOf, KEEP } from '@marketglass/exchange/cache';
+import type { ToolContext } from '@marketglass/toolkit/tool';
+import type { BacktestResult } from './backtest-result.ts';
+
+/** About 9 MB of the cache. */
+export const MOST_KEPT_TRADES = 100_000;
+
+export interface Run {
+  result: BacktestResult;
+  symbols: string[];
+  ranAt: string;
+  /** Packed, and no more than `MOST_KEPT_TRADES`. */
+  trades: Float64Array;
+  curve: Curve;
+}
+
+/** As JSON, so that replicas can share it. */
+type StoredRun = Pick<Run, 'result' | 'symbols' | 'ranAt'> & { trades: string; curve: Record<keyof Curve, string> };
+
+type Keeper = Pick<ToolContext<unknown>, 'runtime' | 'caller'>;
+
+const encode = (values: Float64Array) =>
+  Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64');
+
+const decode = (text: string) => new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+
+function mapCurve<From, To>(curve: Record<keyof Curve, From>, convert: (values: From) => To) {
+  const { time, equity, benchmark, drawdownPct } = curve;
+  return {
+    time: convert(time),
+    equity: convert(equity),
+    benchmark: convert(benchmark),
+    drawdownPct: convert(drawdownPct),
+  };
+}
+
+const keyOf = ({ caller }: Keeper, id: string) => `backtest-run ${JSON.stringify([caller, id])}`;
+
+/** Keeps a run for its caller. The id follows from the content, so repeating a call takes no more room. */
+export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Report): Promise<Run> {
+  const trades = firstTrades(report.trades, MOST_KEPT_TRADES);
+  const packed = encode(trades);
+  const id = `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null }) + packed).slice(0, 16)}`;
+  const symbols = report.perSymbol.map(({ symbol }) => symbol);
+  const common = { result: { run_id: id, ...plain }, symbols, ranAt: isoTime(Date.now()) };
+  const stored: StoredRun = { ...common, trades: packed, curve: mapCurve(report.chartCurve, encode) };
+  await cacheOf(keeper.runtime).set(keyOf(keeper, id), stored, KEEP.forever);
+  return { ...common, trades, curve: report.chartCurve };
+}
+
+export async function findRun(keeper: Keeper, id: string): Promise<Run> {
+  const stored = await cacheOf(keeper.runtime).get<StoredRun>(keyOf(keeper, id));
+  if (stored) return { ...stored, trades: decode(stored.trades), curve: mapCurve(stored.curve, decode) };
+  const advice = 'Only your own recent runs are kept, until the server restarts. Run the backtest again.';
+  throw new CodedError('not_found', `There is no run ${quote(id, 40)}. ${advice}`);
+}
+
+export function unkeptTradeWarnings({ result, trades }: Run): string[] {
+  const isWhole = countTrades(trades) === result.total_trades;
+  return isWhole ? [] : [`Only the first ${countTrades(trades)} of ${result.total_trades} trades were kept.`];
+}

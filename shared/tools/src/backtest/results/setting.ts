@@ -1,0 +1,76 @@
+import type { Strategy } from '@marketglass/backtest/strategy/strategy';
+import { isoTime } from '@marketglass/core/time';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import type { StudyArguments } from '../arguments.ts';
+import type { History } from '../data/history.ts';
+import type { LoadedStudy } from '../data/load.ts';
+
+const MOST_GAPS = 20;
+const MOST_WARNINGS = 30;
+
+const FILL_RULES = {
+  next_open: "A signal at a bar's close is filled at the next bar's open.",
+  close: 'A signal is filled at the close that made it, which real orders can seldom do.',
+};
+
+/** What a backtest's result and a sweep's both say about the data and the rules. */
+export const settingOutput = {
+  symbol: z.string(),
+  market: z.string().nullable(),
+  strategy_name: z.string(),
+  timeframe: z.string(),
+  direction: z.string(),
+  period_start: z.string(),
+  period_end: z.string(),
+  periods_per_year: z.number(),
+  assumptions: z.record(z.string(), z.unknown()),
+  gaps: tableSchema,
+  complete: z.boolean(),
+  warnings: z.array(z.string()),
+  as_of: z.string().optional(),
+};
+
+export const lacksFunding = ({ markets }: History) => markets.some(({ fundingCover }) => fundingCover === 'missing');
+
+function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, args: StudyArguments) {
+  const skipsFunding = history.markets.some(({ fundingCover }) => fundingCover === 'left_out');
+  const usualBasis = history.closes ? 'bars seen per calendar year, as this market closes' : '365 days / timeframe';
+  return {
+    fill: study.fill,
+    fill_rule: `${FILL_RULES[study.fill]} If a bar reaches both a stop and a target, the stop comes first.`,
+    fees: settings.fees,
+    slippage: settings.slippage,
+    quantities: study.wholeShares ? 'whole shares' : 'fractional',
+    periods_per_year: study.periodsPerYear,
+    periods_per_year_basis: args.periods_per_year === undefined ? usualBasis : 'given',
+    ...(history.closes && { closures: 'Nights, weekends and holidays of up to 5 days are not counted as gaps.' }),
+    data_source: history.source,
+    not_modelled: `${skipsFunding ? 'funding, ' : ''}leverage, liquidation, borrowing costs, market impact, order size limits, dividends, taxes`,
+  };
+}
+
+export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: StudyArguments, warnings: string[]) {
+  const { history, study, timeline } = loaded;
+  const { markets } = history;
+  const gaps = markets.flatMap(({ symbol, gaps: own }) => own.map((gap) => ({ symbol, ...gap })));
+  const all = [...history.warnings, ...(gaps.length > MOST_GAPS ? [`gaps lists the first ${MOST_GAPS}.`] : [])];
+  const unshown = all.splice(MOST_WARNINGS);
+  return {
+    symbol: markets.map(({ symbol }) => symbol).join(', '),
+    market: [...new Set(markets.flatMap(({ kind }) => kind ?? []))].join(', ') || null,
+    strategy_name: args.strategy_config.name ?? 'unnamed',
+    timeframe: history.timeframe.name,
+    direction: strategy.direction,
+    period_start: isoTime(timeline[0] ?? 0),
+    period_end: isoTime(timeline.at(-1) ?? 0),
+    periods_per_year: study.periodsPerYear,
+    assumptions: assumptionsOf(loaded, strategy, args),
+    gaps: toTable(
+      gaps.slice(0, MOST_GAPS).map((gap) => ({ ...gap, start: isoTime(gap.start), end: isoTime(gap.end) })),
+    ),
+    complete: gaps.length === 0 && markets.every(({ fundingCover }) => !['partial', 'missing'].includes(fundingCover)),
+    warnings: [...all, ...(unshown.length > 0 ? [`${unshown.length} more warnings about the data.`] : []), ...warnings],
+    as_of: history.asOf === undefined ? undefined : isoTime(history.asOf),
+  };
+}

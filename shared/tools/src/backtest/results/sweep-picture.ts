@@ -1,0 +1,37 @@
+import { type Axis, placeOn } from '@marketglass/backtest/sweep/grid';
+import { type Sweep, senseOf } from '@marketglass/backtest/sweep/sweep';
+import { barChart } from '@marketglass/charts/bar-chart';
+import { heatMap } from '@marketglass/charts/heat-map';
+import { toPng } from '@marketglass/charts/png';
+
+/** The objective over the two longest axes, or over the only one. Any others stand at the winner's values. */
+export function drawSweep({ grid, objective }: Sweep, scores: Float64Array, winner: number, subject: string) {
+  const longest = grid.axes.toSorted((a, b) => b.values.length - a.values.length).slice(0, 2);
+  const [x, y] = grid.axes.filter((axis) => longest.includes(axis));
+  if (!x) throw new Error('a grid has no axis');
+  const held = grid.axes.filter((axis) => !longest.includes(axis));
+  const heading = {
+    title: `${objective} · ${subject}`,
+    subtitle: [
+      `${grid.combinations.toLocaleString('en')} combinations`,
+      ...held.map((axis) => `${axis.path} = ${axis.values[placeOn(axis, winner)]}`),
+    ].join(' · '),
+  };
+  const shift = (axis: Axis, place: number) => (place - placeOn(axis, winner)) * axis.stride;
+  const valueAt = (offset: number) => senseOf(objective) * (scores[winner + offset] ?? Number.NaN);
+  if (!y) {
+    const bars = x.values.map((value, place) => ({ label: String(value), value: valueAt(shift(x, place)) }));
+    return toPng(barChart({ ...heading, title: `${objective} by ${x.path} · ${subject}`, bars }));
+  }
+  return toPng(
+    heatMap({
+      ...heading,
+      x: { name: x.path, values: x.values },
+      y: { name: y.path, values: y.values },
+      valueAt: (column, row) => valueAt(shift(x, column) + shift(y, row)),
+      valueName: objective,
+      lowerIsBetter: senseOf(objective) < 0,
+      best: { column: placeOn(x, winner), row: placeOn(y, winner) },
+    }),
+  );
+}

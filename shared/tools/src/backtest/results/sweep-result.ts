@@ -1,0 +1,86 @@
+import type { Conclusion } from '@marketglass/backtest/sweep/conclusion';
+import { strategyAt } from '@marketglass/backtest/sweep/grid';
+import type { Sweep } from '@marketglass/backtest/sweep/sweep';
+import { isoTime } from '@marketglass/core/time';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import type { StudyArguments } from '../arguments.ts';
+import type { LoadedStudy } from '../data/load.ts';
+import { figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
+import { describeSetting, settingOutput } from './setting.ts';
+
+export const sweepOutput = z.object({
+  combinations: z.number(),
+  objective: z.string(),
+  significant: z.boolean(),
+  deflated_sharpe: figure,
+  lucky_sharpe: figure,
+  verdict: z.string(),
+  best: tableSchema,
+  neighbours: tableSchema,
+  bars: z.number(),
+  benchmark_return_pct: z.number(),
+  walk_forward: z
+    .object({
+      holds_up: z.boolean(),
+      ...metricsOutput,
+      benchmark_return_pct: z.number(),
+      in_sample: z.object({ sharpe_ratio: figure, annualized_return_pct: figure, max_drawdown_pct: figure }),
+      folds: tableSchema,
+    })
+    .optional(),
+  ...settingOutput,
+});
+
+function verdictOf({ deflatedSharpe, significant, walkForward }: Conclusion, combinations: number): string {
+  if (deflatedSharpe === null) return 'No winner has a Sharpe ratio to judge.';
+  const luck = `the best of ${combinations} tries would reach by luck`;
+  const inSample = significant
+    ? `The winner's Sharpe ratio is significantly above what ${luck}.`
+    : `The winner's Sharpe ratio cannot be told from what ${luck}.`;
+  if (!walkForward) return `${inSample} It was chosen and scored on the same bars; walk_forward tests it on others.`;
+  return `${inSample} On bars that the choice had not seen, the result ${walkForward.holdsUp ? 'held' : 'did not hold'} up.`;
+}
+
+function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep) {
+  const folds = tested.folds.map(({ trainStart, testStart, testEnd, traded }, index) => ({
+    fold: index + 1,
+    train_start: isoTime(trainStart),
+    test_start: isoTime(testStart),
+    test_end: isoTime(testEnd),
+    ...traded?.values,
+    [`train_${objective}`]: traded?.train[objective],
+    [`test_${objective}`]: traded?.test[objective],
+    test_return_pct: traded?.test.total_return_pct,
+    test_trades: traded?.test.total_trades,
+  }));
+  return {
+    holds_up: tested.holdsUp,
+    ...tested.outOfSample,
+    benchmark_return_pct: tested.benchmark,
+    in_sample: tested.inSample,
+    folds: toTable(folds),
+  };
+}
+
+export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: LoadedStudy, args: StudyArguments) {
+  const { grid, objective } = sweep;
+  const tableOf = (rows: Conclusion['best']) =>
+    toTable(
+      rows.map(({ values, metrics }) => ({ ...values, [objective]: metrics[objective], ...mainMetrics(metrics) })),
+    );
+  return rounded<z.input<typeof sweepOutput>>({
+    combinations: grid.combinations,
+    objective,
+    significant: conclusion.significant,
+    deflated_sharpe: conclusion.deflatedSharpe,
+    lucky_sharpe: conclusion.luckySharpe,
+    verdict: verdictOf(conclusion, grid.combinations),
+    best: tableOf(conclusion.best),
+    neighbours: tableOf(conclusion.neighbours),
+    bars: loaded.timeline.length,
+    benchmark_return_pct: conclusion.benchmark,
+    walk_forward: conclusion.walkForward && presentWalkForward(conclusion.walkForward, sweep),
+    ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, conclusion.warnings),
+  });
+}

@@ -1,0 +1,94 @@
+import { readStrategy } from '@marketglass/backtest/strategy/strategy';
+import { largestOf } from '@marketglass/backtest/sweep/grid';
+import { readGrid } from '@marketglass/backtest/sweep/read-grid';
+import { foldsOf, OBJECTIVES, type WalkForwardPlan } from '@marketglass/backtest/sweep/sweep';
+import { CodedError } from '@marketglass/core/errors';
+import { MINUTE } from '@marketglass/core/time';
+import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
+import { loadStudy } from './data/load.ts';
+import { presentSweep, sweepOutput } from './results/sweep-result.ts';
+import { sweepInParallel } from './threads/parallel-sweep.ts';
+import type { BacktestVenue } from './venue.ts';
+
+/** Bars times combinations. */
+const MOST_WORK = 5e9;
+
+const walkForwardField = z.object({
+  folds: z.int().min(1).max(20).default(5),
+  train_spans: z.int().min(1).max(20).default(3),
+  anchored: z.boolean().default(false),
+});
+
+/** How many times over a walk-forward test goes through the window. */
+function passesOf(plan: WalkForwardPlan | undefined): number {
+  if (!plan) return 1;
+  const meanTraining = plan.train_spans + (plan.anchored ? (plan.folds - 1) / 2 : 0);
+  return 1 + (plan.folds * meanTraining) / (plan.folds + plan.train_spans);
+}
+
+function checkWork(combinations: number, bars: number, passes: number): void {
+  const most = Math.floor(MOST_WORK / (bars * passes));
+  if (combinations <= most) return;
+  const sizes = `${combinations} combinations over ${bars} bars${passes > 1 ? ' with walk_forward' : ''}`;
+  const advice = `Use at most ${most} combinations, or a shorter window, a longer timeframe or fewer symbols.`;
+  throw new CodedError(
+    'limit_exceeded',
+    `${sizes} is past the limit of ${MOST_WORK / 1e9} billion bars in all. ${advice}`,
+  );
+}
+
+function translate(raw: RawArguments): RawArguments {
+  const { walk_forward: plan, ...rest } = translateStudy(raw);
+  if (plan === undefined || plan === false || plan === 'false') return rest;
+  return { ...rest, walk_forward: plan === true || plan === 'true' ? {} : plan };
+}
+
+export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
+  return defineTool({
+    name: 'run_parameter_sweep',
+    title: 'Sweep parameters',
+    description:
+      'Backtests every combination in grid, ranks them, and says whether the winner could be luck (deflated_sharpe, ' +
+      'significant, neighbours). walk_forward also trades each choice on later, unseen bars. generate_chart gives a ' +
+      'heat map. Other arguments are as in backtest.',
+    risk: 'execute',
+    riskReason: "Runs many simulations on all of the server's processors.",
+    routes: venue.routes,
+    deadlineMs: 15 * MINUTE,
+    input: z.object({
+      ...studyInput(venue),
+      grid: z
+        .record(z.string(), z.unknown())
+        .describe(
+          '{"fast.period":[10,20],"stop_loss_pct":{"from":2,"to":8,"step":2},"entry_conditions.0.value":[25,30]}',
+        ),
+      objective: z.enum(OBJECTIVES).default('sharpe_ratio'),
+      top: z.int().min(1).max(100).default(10),
+      walk_forward: walkForwardField.optional(),
+    }),
+    translate,
+    output: sweepOutput,
+    example: {
+      strategy_config: exampleStrategy(venue),
+      period: '1y',
+      grid: { 'fast.period': [5, 10, 15, 20], 'slow.period': [30, 40, 50, 60] },
+    },
+    async run(args, context: ToolContext<Venue>) {
+      const { objective, walk_forward: plan } = args;
+      const grid = readGrid(args.grid, readStrategy(args.strategy_config));
+      const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
+      const loaded = await loadStudy({ venue, args, strategy: largestOf(grid), checkSize }, context);
+      const sweep = { study: loaded.study, grid, objective, folds: plan ? foldsOf(loaded.timeline.length, plan) : [] };
+      const { conclusion, scores } = await sweepInParallel(sweep, args.top, context);
+      const result = presentSweep(conclusion, sweep, loaded, args);
+      if (args.generate_chart) {
+        const { drawSweep } = await import('./results/sweep-picture.ts');
+        const subject = `${result.symbol} · ${result.timeframe}${context.runtime.demo ? ' · simulated data' : ''}`;
+        context.attachPng(await drawSweep(sweep, scores, conclusion.winner, subject));
+      }
+      return result;
+    },
+  });
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { CodedError } from '@marketglass/core/errors';
+import { perRuntime } from '@marketglass/core/runtime';
+import pLimit from 'p-limit';
+import type { Jobs } from './jobs.ts';
+import type { Outcome } from './worker.ts';
+
+/** Each takes about 15 MB, and past this many a sweep waits on memory more than on cores. */
+export const THREADS = Math.min(availableParallelism(), 8);
+const IDLE_MS = 60_000;
+const HEAP_MEGABYTES = 2048;
+
+function explain(error: unknown): unknown {
+  if (!(error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY')) return error;
+  return new CodedError('limit_exceeded', `This needs over ${HEAP_MEGABYTES} MB of memory. Use fewer bars or symbols.`);
+}
+
+/** Worker threads, started when needed and kept a while, since a warm one has its hot loops compiled. */
+export class Pool {
+  // Searches queue apart, so that a long sweep never holds up a backtest.
+  readonly #searches = pLimit(THREADS);
+  readonly #others = pLimit(Math.max(2, THREADS));
+  readonly #idle: Worker[] = [];
+  readonly #retirement = setTimeout(() => this.retire(), IDLE_MS).unref();
+  #spareMemory: SharedArrayBuffer | undefined;
+
+  /** Ends the thread if `signal` fires. */
+  run<Name extends keyof Jobs>(name: Name, args: Parameters<Jobs[Name]>, signal: AbortSignal) {
+    return (name === 'search' ? this.#searches : this.#others)(async () => {
+      signal.throwIfAborted();
+      const outcome = await this.#ask({ name, args }, signal);
+      if ('code' in outcome) throw new CodedError(outcome.code, outcome.message);
+      return outcome.value as Awaited<ReturnType<Jobs[Name]>>;
+    });
+  }
+
+  /** Shared memory is freed only when every thread has collected it, which may be never. So it is used again. */
+  borrowMemory(bytes: number): SharedArrayBuffer {
+    const spare = this.#spareMemory;
+    this.#spareMemory = undefined;
+    return spare && spare.byteLength >= bytes ? spare : new SharedArrayBuffer(bytes);
+  }
+
+  /** Only once no thread can still write to it. */
+  returnMemory(memory: SharedArrayBuffer): void {
+    this.#spareMemory = memory;
+  }
+
+  async retire(): Promise<void> {
+    this.#spareMemory = undefined;
+    await Promise.all(this.#idle.splice(0).map((worker) => worker.terminate()));
+  }
+
+  async #ask(job: object, signal: AbortSignal): Promise<Outcome> {
+    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES };
+    const worker = this.#idle.pop() ?? new Worker(new URL('./worker.ts', import.meta.url), { resourceLimits });
+    try {
+      worker.postMessage(job);
+      const [outcome] = await once(worker, 'message', { signal });
+      worker.unref();
+      this.#idle.push(worker);
+      this.#retirement.refresh();
+      return outcome;
+    } catch (error) {
+      await worker.terminate();
+      throw explain(error);
+    }
+  }
+}
+
+export const poolOf = perRuntime((runtime) => {
+  const pool = new Pool();
+  runtime.onClose(() => pool.retire());
+  return pool;
+});
