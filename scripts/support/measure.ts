@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
@@ -13,4 +14,29 @@ export function residentMegabytes(pid: number | null | undefined): number {
 export function cpuSeconds(pid: number | null | undefined): number {
   const clock = execFileSync('ps', ['-o', 'time=', '-p', String(pid)], { encoding: 'utf8' });
   return clock.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0);
+}
+
+/** The most that the process has held so far. Needs Linux. */
+export function peakMegabytes(pid: number | null | undefined): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+}
+
+export async function timed<T>(work: () => T | Promise<T>): Promise<{ ms: number; value: T }> {
+  const start = performance.now();
+  const value = await work();
+  return { ms: performance.now() - start, value };
+}
+
+/** The median time of `rounds` runs, one after another. */
+export async function medianMs(rounds: number, work: () => unknown): Promise<number> {
+  const times = [];
+  for (let round = 0; round < rounds; round++) times.push((await timed(work)).ms);
+  return median(times);
+}
+
+/** Makes the benchmark fail. */
+export function requireTarget(isMet: boolean, target: string): void {
+  if (isMet) return;
+  console.error(`Missed the target: ${target}.`);
+  process.exitCode = 1;
 }

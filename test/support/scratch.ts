@@ -14,6 +14,9 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
   return folder;
 }
 
+/** Flags that lift the limit on execute calls. */
+export const unlimited = () => ['--policy', policyFile({ version: '1', default: 'allow' })];
+
 export function policyFile(policy: unknown): string {
   const text = typeof policy === 'string' ? policy : JSON.stringify(policy);
   return join(scratchFolder({ 'policy.json': text }), 'policy.json');

@@ -11,7 +11,8 @@ const weekdayOf = (time: number) => ((dayOf(time) % 7) + 7) % 7;
 
 function skipsSaturdays(time: Float64Array, first: number, last: number): boolean {
   const firstSaturday = (dayOf(first) + ((SATURDAY - weekdayOf(first) + 6) % 7) + 1) * DAY;
-  if (firstSaturday + DAY > last) return false;
+  // One missing Saturday may be a hole in the data.
+  if (firstSaturday + 8 * DAY > last) return false;
   const onSaturday = time.reduce((count, open) => count + +(weekdayOf(open) === SATURDAY), 0);
   // A few fall there when an evening session runs past midnight UTC.
   return onSaturday < 0.02 * time.length;

@@ -1,0 +1,54 @@
+// A sweep and a single run beside VectorBT's, on the same hourly candles. Needs Linux.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
+import { randomWalk, toCsv } from '../support/random-walk.ts';
+import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
+
+const { values } = parseArgs({
+  options: { python: { type: 'string', default: 'python3' }, candles: { type: 'string' } },
+});
+const csv = values.candles ? readFileSync(values.candles) : toCsv(randomWalk('benchmark', 26_279));
+const ohlcv_file = scratchFile('candles.csv', csv);
+const script = fileURLToPath(new URL('sma_cross.py', import.meta.url));
+const vectorBt = (mode: string) =>
+  JSON.parse(execFileSync(values.python, [script, mode, ohlcv_file], { encoding: 'utf8' }));
+
+async function singleFromFreshProcess() {
+  const server = await startServer('bitget');
+  const result = await server.call('backtest', { ...SMA_CROSS, ohlcv_file });
+  await server.close();
+  return result.sharpe_ratio;
+}
+
+function compare(name: string, oursMs: number, theirsMs: number, target: number): void {
+  const ratio = theirsMs / oursMs;
+  console.log(`${name}: ${oursMs.toFixed(0)} ms against ${theirsMs.toFixed(0)} ms, ${ratio.toFixed(1)} times faster.`);
+  requireTarget(ratio >= target, `${name} at least ${target} times faster`);
+}
+
+// The first run also fills numba's cache of compiled code, which the timed ones then use.
+const singleGap = Math.abs(vectorBt('single').sharpe - (await singleFromFreshProcess()));
+compare(
+  'One run from a fresh process',
+  await medianMs(7, singleFromFreshProcess),
+  await medianMs(3, () => vectorBt('single')),
+  15,
+);
+
+const theirs = vectorBt('sweep');
+const server = await startServer('bitget');
+const sweep = () => server.call('run_parameter_sweep', { ...SMA_CROSS, ohlcv_file, grid: THOUSAND_PAIRS });
+const first = await timed(sweep);
+compare("1,000 pairs, a server's first call", first.ms, theirs.ms, 20);
+compare('1,000 pairs, later calls', await medianMs(9, sweep), theirs.ms, 20);
+const megabytes = peakMegabytes(server.pid);
+await server.close();
+console.log(`Peak memory: ${megabytes.toFixed(0)} MB against ${theirs.megabytes.toFixed(0)} MB.`);
+requireTarget(megabytes < 300, 'under 300 MB');
+
+const { columns, rows } = first.value.best;
+const sweepGap = Math.abs(rows[0][columns.indexOf('sharpe_ratio')] - theirs.sharpe);
+requireTarget(singleGap < 1e-6 && sweepGap < 1e-6, 'the same Sharpe ratios as VectorBT');

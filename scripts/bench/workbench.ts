@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { textOf } from '@marketglass/toolkit/result';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { connectByStdio } from '../support/clients.ts';
+import { programOf } from '../support/servers.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'marketglass-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+
+export function scratchFile(name: string, content: string | Uint8Array): string {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const policy = scratchFile('policy.json', JSON.stringify({ version: '1', default: 'allow' }));
+
+/** A built server on stdio with no call limit, which may read the scratch files and has no venue but its simulation. */
+export async function startServer(server: string) {
+  const client = await connectByStdio([programOf(server), '--demo', '--policy', policy, '--allow-dir', folder]);
+  async function call(name: string, args: RawArguments) {
+    const result = await client.callTool({ name, arguments: args }, { timeout: 900_000 });
+    if (result.isError) throw new Error(textOf(result));
+    return JSON.parse(textOf(result));
+  }
+  return { call, pid: client.pid, close: () => client.close() };
+}
+
+export const SMA_CROSS = {
+  fill: 'close',
+  strategy_config: {
+    indicators: [
+      { name: 'sma', key: 'fast', params: { period: 20 } },
+      { name: 'sma', key: 'slow', params: { period: 50 } },
+    ],
+    entry_conditions: [{ indicator: 'fast', operator: 'cross_above', value: 'slow' }],
+    exit_conditions: [{ indicator: 'fast', operator: 'cross_below', value: 'slow' }],
+  },
+};
+
+export const THOUSAND_PAIRS = { 'fast.period': { from: 5, to: 44 }, 'slow.period': { from: 50, to: 290, step: 10 } };

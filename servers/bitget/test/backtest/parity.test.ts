@@ -1,0 +1,12 @@
+import { test } from 'vitest';
+import { randomWalk } from '../../../../scripts/support/random-walk.ts';
+import { bitget, expectAsVectorBt, toCsv } from '../support.ts';
+// What VectorBT 0.28.2 and TA-Lib gave for these calls on these candles. Between them they use every indicator.
+import cases from './parity-cases.json' with { type: 'json' };
+
+const ohlcv_json = toCsv(randomWalk('parity', 3000));
+
+test.each(cases)('$name agrees with VectorBT', async ({ args, expected }) => {
+  const { call } = await bitget();
+  expectAsVectorBt(await call('backtest', { ...args, ohlcv_json }), expected);
+});
