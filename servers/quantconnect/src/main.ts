@@ -3,7 +3,7 @@ import { defineServer } from '@marketglass/toolkit/server';
 import { api } from './adapter/api.ts';
 import { QuantConnect } from './adapter/quantconnect.ts';
 import { checks } from './checks.ts';
-import { readBacktestOrders } from './tools/read-backtest-orders.ts';
+import { tools } from './tools.ts';
 
 export default defineServer({
   name: 'quantconnect',
@@ -17,6 +17,6 @@ export default defineServer({
   ],
   connect: (runtime: Runtime) => new QuantConnect(runtime),
   loadDemo: () => import('./demo/demo.ts'),
-  tools: [readBacktestOrders],
+  tools,
   checks,
 });

@@ -5,7 +5,7 @@ export interface OrderEvent {
   orderId: number;
   /** The run or live deployment that it belongs to. */
   algorithmId: string | null;
-  /** Its place in the list that it came in. */
+  /** Its place among all the run's events; 0 where it came with its order. */
   place: number;
   securityId: string;
   ticker: string | null;
@@ -61,7 +61,10 @@ function readEvent(value: unknown, place: number): OrderEvent {
   };
 }
 
-export function readEvents(list: unknown): OrderEvent[] {
+export const readEvents = (list: unknown): OrderEvent[] => readEach(list, 'event', (event) => readEvent(event, 0));
+
+/** The order-events file, whose order settles which of two fills at one instant came first. */
+export function readEventLog(list: unknown): OrderEvent[] {
   let place = 0;
   return readEach(list, 'event', (event) => readEvent(event, place++));
 }

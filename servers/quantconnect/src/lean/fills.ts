@@ -8,18 +8,22 @@ export interface Fill {
   /** On an exercise, this may be the underlying. */
   security: Security;
   time: number;
-  /** Its place in the events that it came with; 0 if it had none. */
+  /** As its event's. */
   place: number;
   /** Signed. */
   quantity: number;
   price: number;
   currency: string | null;
+  /** Null when the source does not say. */
+  fee: Fee | null;
 }
 
 export interface Fee {
   amount: number;
   currency: string | null;
 }
+
+export const NO_FEE: Fee = { amount: 0, currency: null };
 
 /** How much of its underlying one contract delivers. Index options settle in cash. */
 const DELIVERED_PER_CONTRACT: Record<string, number> = { option: 100, future_option: 1 };
@@ -34,19 +38,19 @@ const eventsShowFills = (order: LeanOrder) => order.events?.some((event) => even
 
 export const hasUnknownFills = (order: LeanOrder) => isPartlyFilled(order) && !eventsShowFills(order);
 
-function fillFromEvent(
-  order: LeanOrder,
-  { securityId, ticker, time, place, quantity, price, currency }: OrderEvent,
-): Fill {
+function fillFromEvent(order: LeanOrder, event: OrderEvent): Fill {
+  const { securityId, ticker, time, place, quantity, price, currency } = event;
+  const fee = event.fee === 0 ? NO_FEE : { amount: event.fee, currency: event.feeCurrency };
   const isDelivery = isExercise(order) && securityId !== order.security.id;
   const security = isDelivery ? securityFromId(securityId, ticker) : order.security;
-  return { order, security, time, place, quantity, price, currency: currency ?? order.currency };
+  return { order, security, time, place, quantity, price, currency: currency ?? order.currency, fee };
 }
 
 function fillsFromOrder(order: LeanOrder): Fill[] {
   if (order.status !== 'filled') return [];
   const { security, quantity, price, currency } = order;
-  const fill = { order, security, time: order.filledAt ?? order.createdAt, place: 0, quantity, price, currency };
+  const time = order.filledAt ?? order.createdAt;
+  const fill = { order, security, time, place: 0, quantity, price, currency, fee: null };
   if (!isExercise(order)) return [fill];
   // The option closes at 0. The order's price is the strike, at which the underlying changes hands.
   const option = readOption(security);
@@ -74,7 +78,7 @@ export function feesOf(order: LeanOrder): Fee[] | null {
 export function addFees(fees: readonly (Fee | null)[] | null): Fee | null {
   if (!fees || fees.includes(null)) return null;
   const charged = fees.filter((fee): fee is Fee => fee?.amount !== 0);
-  const [first = { amount: 0, currency: null }] = charged;
+  const [first = NO_FEE] = charged;
   if (charged.length <= 1) return first;
   if (charged.some(({ currency }) => currency !== first.currency)) return null;
   return { amount: sum(charged.map(({ amount }) => amount)), currency: first.currency };

@@ -1,23 +1,21 @@
-import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
-import { cloudBacktest, paging, rowStart, unwrapWindow } from './support/arguments.ts';
-import type { Context } from './support/context.ts';
+import { backtestSource, paging, rowStart, unwrapWindow } from './support/arguments.ts';
 import { orderFilter } from './support/order-filter.ts';
 import { orderPage, orderPageOutput } from './support/order-page.ts';
+import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, openOrders, sourceOf } from './support/source.ts';
 
-export const readBacktestOrders = defineTool({
+export const readBacktestOrders = readTool({
   name: 'read_backtest_orders',
   title: 'Backtest orders',
   description:
     "A backtest's orders, with fills, fees and rejection reasons. from and to filter on creation time. Prices are in USD unless a row has a currency.",
-  risk: 'read',
   routes: ORDER_ROUTES,
-  input: z.object({ ...cloudBacktest, ...orderFilter.shape, ...paging, ...rowStart }),
+  input: z.object({ ...backtestSource, ...orderFilter.shape, ...paging, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output: orderPageOutput,
   example: BACKTEST_EXAMPLE,
-  run: async (args, context: Context) => orderPage(await openOrders(sourceOf(args), context), args, context),
+  run: async (args, context) => orderPage(await openOrders(sourceOf(args), context), args, context),
 });

@@ -7,6 +7,8 @@ import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 
 export const projectId = z.int().refine((id) => id > 0, 'Give a project id, as list_projects shows it.');
+export const project = { project_id: projectId };
+export const deployment = { project_id: projectId, algorithm_id: nameField.optional().describe('A deploy_id') };
 export const cloudBacktest = { project_id: projectId, backtest_id: nameField };
 
 export const pathField = z
@@ -21,6 +23,14 @@ export const backtestSource = {
   backtest_id: nameField.optional(),
   path: pathField.optional().describe('Instead of the ids: a local file or folder'),
 };
+
+export const multipliers = z
+  .record(
+    nameField.toUpperCase(),
+    z.number().refine((size) => size > 0 && size < 1e12, 'Give a size above 0.'),
+  )
+  .optional()
+  .describe('Contract sizes by root, like {"ZW":5000}');
 
 /** Bare, because their notes would be repeated in most of the catalogue. The server's instructions explain them. */
 export const paging = { limit: pageInput.limit, cursor: z.string().optional() };

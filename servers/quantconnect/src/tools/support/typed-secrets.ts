@@ -1,4 +1,5 @@
 // Users type keys of their own into code, logs, tags and parameters. We cannot know those keys, only their names.
+import { clip } from '@marketglass/toolkit/table';
 import { type Caveats, noting, WHOLE } from '../../lean/backtest.ts';
 import type { TextMap } from '../../lean/summary.ts';
 
@@ -23,3 +24,5 @@ export function hiddenSecretsNote(shown: unknown): Caveats {
     ? noting(`Values named like keys or passwords are shown as ${HIDDEN}.`)
     : WHOLE;
 }
+
+export const shownText = (text: string | null, length?: number) => text && clip(hideSecrets(text), length);

@@ -1,0 +1,23 @@
+import { sum } from '@marketglass/core/decimal';
+
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Null if any is unknown: a sum of the rest would pass for the whole. */
+export function sumOrNull(amounts: (number | null)[]): number | null {
+  return amounts.every((amount) => amount !== null) ? sum(amounts) : null;
+}
+
+/** Commonest first. */
+export function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Record<string, number> {
+  const groups = [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length);
+  return Object.fromEntries(groups.map(([key, group]) => [key, group.length]));
+}

@@ -1,0 +1,90 @@
+import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
+import { type Fill, fillsOf, hasUnknownFills, isExercise } from '../lean/fills.ts';
+import type { LeanOrder } from '../lean/order.ts';
+import { rootOf, type Security } from '../lean/security.ts';
+import type { Summary } from '../lean/summary.ts';
+import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
+import { type ClosedTrade, type Lot, matchFills, type Terms } from './trades.ts';
+
+/** A backtest's fills, matched into trades. */
+export interface Books extends Terms {
+  fills: Fill[];
+  trades: ClosedTrade[];
+  /** One list for each security still held. */
+  openLots: Lot[][];
+  caveats: Caveats;
+}
+
+const CURRENCY_SIGNS = Object.entries({ $: 'USD', '€': 'EUR', '£': 'GBP', '₹': 'INR', '₮': 'USDT' });
+
+/** The API does not name it, but writes its sign in the statistics. */
+export function accountCurrencyOf(summary: Summary | null): string | null {
+  const fees = summary?.statistics['Total Fees'] ?? '';
+  return summary?.accountCurrency ?? CURRENCY_SIGNS.find(([sign]) => fees.startsWith(sign))?.[1] ?? null;
+}
+
+function rootsOf(securities: Security[]): string {
+  const roots = [...new Set(securities.map((security) => rootOf(security).slice(0, 30)))];
+  return roots.slice(0, 10).join(', ') + (roots.length > 10 ? ` and ${roots.length - 10} more` : '');
+}
+
+function multiplierCaveats(fills: Fill[], { multiplierOf }: Terms): Caveats {
+  const traded = [...new Map(fills.map(({ security }) => [security.id, security])).values()];
+  const about = (test: (security: Security) => boolean, caveat: (roots: string) => Caveats) =>
+    traded.some(test) && caveat(rootsOf(traded.filter(test)));
+  return allCaveats(
+    about(
+      (security) => multiplierOf(security) === null && !isInverse(security),
+      (roots) =>
+        lacking(
+          `The contract multiplier of ${roots} is unknown, so profit and volume that need it are null. Pass multipliers.`,
+        ),
+    ),
+    about(isInverse, (roots) =>
+      lacking(`${roots}: coin-margined contracts have no plain multiplier, so their profit and volume are null.`),
+    ),
+    about(
+      (security) => security.market === 'future_option' && multiplierOf(security) !== null,
+      (roots) => noting(`Options on ${roots} are given their future's multiplier, which is the usual case.`),
+    ),
+    about(
+      (security) => security.market === null && !security.ticker.startsWith('/'),
+      (roots) =>
+        noting(`The source does not say what kind of security ${roots} is. Its multiplier is taken as 1 unless given.`),
+    ),
+  );
+}
+
+function orderCaveats({ orders, complete }: Backtest): Caveats {
+  const unknown = orders.filter(hasUnknownFills).length;
+  const unread = orders.filter(({ status }) => status.startsWith('unknown_')).filter((order) => !order.events).length;
+  const isCashSettled = (order: LeanOrder) =>
+    isExercise(order) && order.security.market === 'index_option' && order.price !== 0;
+  return allCaveats(
+    !complete && lacking('Trades and positions are rebuilt from what could be read, and may be wrong.'),
+    unknown > 0 &&
+      lacking(`${unknown} orders filled in part, and the source does not say how much. Their fills are left out.`),
+    unread > 0 && lacking(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
+    orders.some(isCashSettled) &&
+      lacking('Index options that expired in the money close at 0: their cash settlement is not in the orders.'),
+  );
+}
+
+function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
+  const fills = backtest.orders.flatMap(fillsOf).sort((a, b) => a.time - b.time || a.place - b.place);
+  const accountCurrency = accountCurrencyOf(backtest.summary) ?? 'USD';
+  const terms = { multiplierOf: multiplierFinder(multipliers), accountCurrency };
+  const caveats = allCaveats(orderCaveats(backtest), multiplierCaveats(fills, terms));
+  return { ...terms, fills, ...matchFills(fills, terms), caveats };
+}
+
+/** By a file's orders, so that paging its trades does not match them again. */
+const kept = new WeakMap<LeanOrder[], { key: string; books: Books }>();
+
+export function booksOf(backtest: Backtest, multipliers: GivenMultipliers = {}): Books {
+  const key = JSON.stringify([multipliers, backtest.complete]);
+  const known = kept.get(backtest.orders);
+  const books = known?.key === key ? known.books : openBooks(backtest, multipliers);
+  kept.set(backtest.orders, { key, books });
+  return books;
+}

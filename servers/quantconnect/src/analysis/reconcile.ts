@@ -1,0 +1,93 @@
+// Sets our figures beside those that LEAN reported.
+import type { Row } from '@marketglass/toolkit/table';
+import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
+import { isExercise } from '../lean/fills.ts';
+import { type ReportedTrade, type Summary, statisticValue } from '../lean/summary.ts';
+import { groupBy } from './amounts.ts';
+import type { Books } from './books.ts';
+import { tradeRow } from './breakdowns.ts';
+import type { Totals } from './totals.ts';
+import type { ClosedTrade } from './trades.ts';
+
+/** LEAN rounds its statistics to cents. */
+const agrees = (ours: number, lean: number) => Math.abs(ours - lean) <= 0.00501 + Math.abs(lean) * 1e-12;
+
+interface Difference {
+  trade: ClosedTrade;
+  lean: ReportedTrade;
+}
+
+function figureRows(backtest: Backtest, summary: Summary, books: Books, totals: Totals) {
+  const { statistics, runtimeStatistics, tradeTotals } = summary;
+  const isComparable = (currency: string | null | undefined) =>
+    (currency ?? books.accountCurrency) === books.accountCurrency;
+  const figure = (name: string, ours: number | null | undefined, lean: number | null, currency?: string | null) => ({
+    figure: name,
+    ours: ours ?? null,
+    lean,
+    matches: typeof ours === 'number' && lean !== null && isComparable(currency) ? agrees(ours, lean) : null,
+  });
+  const filled = backtest.orders.filter(({ status }) => status === 'filled').length;
+  return [
+    figure('total_orders', backtest.orders.length, summary.orderCount),
+    figure('filled_orders', filled, statisticValue(statistics['Total Trades'])),
+    figure('total_fees', totals.fee?.amount, statisticValue(statistics['Total Fees']), totals.fee?.currency),
+    figure('volume', totals.volume, statisticValue(runtimeStatistics.Volume), totals.currency),
+    figure('closed_trades', books.trades.length, tradeTotals.count),
+    figure('winning_trades', books.trades.filter(({ isWin }) => isWin).length, tradeTotals.wins),
+    figure('gross_pnl', totals.grossPnl, tradeTotals.pnl, totals.currency),
+    figure('closed_trade_fees', totals.tradeFee?.amount, tradeTotals.fees, totals.tradeFee?.currency),
+  ].filter(({ lean }) => lean !== null);
+}
+
+/** Pairs each security's trades in order, which means something only when both counted as many. */
+function differingTrades(books: Books, reported: ReportedTrade[]): Difference[] {
+  const reportedOf = groupBy(reported, ({ securityId }) => securityId);
+  return [...groupBy(books.trades, ({ exit }) => exit.security.id)].flatMap(([id, own]) => {
+    const theirs = reportedOf.get(id);
+    if (theirs?.length !== own.length) return [];
+    return own.flatMap((trade, index) => {
+      const lean = theirs[index] ?? theirs[0];
+      const isComparable = (trade.exit.currency ?? books.accountCurrency) === books.accountCurrency;
+      const isSame = !isComparable || trade.pnl === null || agrees(trade.pnl, lean.pnl);
+      return isSame && trade.quantity === lean.quantity ? [] : [{ trade, lean }];
+    });
+  });
+}
+
+/** Until July 2026 LEAN gave the shares delivered by an exercise the option's multiplier. */
+const isHundredfold = ({ trade, lean }: Difference) =>
+  isExercise(trade.exit.order) && !!trade.pnl && Math.abs(lean.pnl / trade.pnl - 100) < 0.01;
+
+function explain(names: string[], differences: Difference[]): Caveats {
+  const inflated = differences.filter(isHundredfold).length;
+  const isExplained = inflated > 0 && inflated === differences.length && names.every((name) => name === 'gross_pnl');
+  const what = names.length > 0 ? names.join(', ') : 'single trades';
+  return allCaveats(
+    inflated > 0 &&
+      noting(
+        `LEAN's gross_pnl differs because it shows ${inflated} of the trades closed by an option exercise or assignment at 100 times the true profit or loss, a fault in LEAN before July 2026. Ours is the corrected figure.`,
+      ),
+    (names.length > 0 || differences.length > 0) &&
+      !isExplained &&
+      noting(
+        `Our figures differ from LEAN's on ${what}. Orders do not show splits, dividends, cash settlement, or an algorithm's own way of grouping trades.`,
+      ),
+  );
+}
+
+export function reconcile(backtest: Backtest, books: Books, totals: Totals) {
+  const { summary } = backtest;
+  if (!summary) return { figures: [], trades: [], caveats: WHOLE };
+  const figures = figureRows(backtest, summary, books, totals);
+  const differences = differingTrades(books, summary.trades);
+  const names = figures.filter(({ matches }) => matches === false).map(({ figure }) => figure);
+  const trades = differences.map(
+    ({ trade, lean }): Row => ({
+      ...tradeRow(trade),
+      lean_quantity: lean.quantity,
+      lean_pnl: lean.pnl,
+    }),
+  );
+  return { figures, trades, caveats: explain(names, differences) };
+}

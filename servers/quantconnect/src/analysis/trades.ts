@@ -1,0 +1,79 @@
+// LEAN's default way of counting: fill to fill, oldest lot first.
+import { subtract } from '@marketglass/core/decimal';
+import { Decimal } from 'decimal.js';
+import { addFees, type Fee, type Fill, NO_FEE } from '../lean/fills.ts';
+import type { LeanOrder } from '../lean/order.ts';
+import type { Security } from '../lean/security.ts';
+
+export interface ClosedTrade {
+  entry: Fill;
+  exit: Fill;
+  /** Unsigned. */
+  quantity: number;
+  /** Before fees, in the exit's currency. Null where the multiplier is unknown. */
+  pnl: number | null;
+  isWin: boolean;
+  fee: Fee | null;
+}
+
+/** What is left of a fill that opened or added to a position. */
+export interface Lot {
+  fill: Fill;
+  /** Unsigned. */
+  quantity: number;
+  /** Until a trade takes it. */
+  fee: Fee | null;
+}
+
+export interface Terms {
+  multiplierOf(security: Security): number | null;
+  /** LEAN rounds a trade's profit to cents, but only once it is in this currency. */
+  accountCurrency: string;
+}
+
+const Exact = Decimal.clone({ precision: 40 });
+
+function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, terms: Terms): ClosedTrade {
+  const entry = lot.fill;
+  const multiplier = terms.multiplierOf(exit.security);
+  const points = new Exact(exit.price).minus(entry.price).times(Math.sign(entry.quantity) * quantity);
+  const exact = multiplier === null ? null : multiplier === 1 ? points : points.times(multiplier);
+  const isRounded = (exit.currency ?? terms.accountCurrency) === terms.accountCurrency;
+  const pnl = exact && (isRounded ? exact.toDecimalPlaces(2, Decimal.ROUND_HALF_EVEN) : exact).toNumber() + 0;
+  return { entry, exit, quantity, pnl, isWin: (pnl ?? points.toNumber()) > 0, fee: addFees([lot.fee, exitFee]) };
+}
+
+/** A queue that never shifts its array, which would be quadratic for a long run of buys. */
+interface Position {
+  lots: Lot[];
+  oldest: number;
+}
+
+const less = (a: number, b: number) => (a === b ? 0 : subtract(a, b));
+
+/** `fills` are in time order. Fees are not prorated, and only an order's first fill brings its fee in. */
+export function matchFills(fills: readonly Fill[], terms: Terms): { trades: ClosedTrade[]; openLots: Lot[][] } {
+  const trades: ClosedTrade[] = [];
+  const positions = new Map<string, Position>();
+  const charged = new Set<LeanOrder>();
+  for (const fill of fills) {
+    const position = positions.get(fill.security.id) ?? { lots: [], oldest: 0 };
+    positions.set(fill.security.id, position);
+    let fee = charged.has(fill.order) && fill.fee ? NO_FEE : fill.fee;
+    charged.add(fill.order);
+    let left = Math.abs(fill.quantity);
+    let lot = position.lots[position.oldest];
+    while (left > 0 && lot && lot.fill.quantity > 0 !== fill.quantity > 0) {
+      const quantity = Math.min(left, lot.quantity);
+      trades.push(closeTrade(lot, fill, quantity, fee, terms));
+      fee &&= NO_FEE;
+      lot.fee &&= NO_FEE;
+      left = less(left, quantity);
+      lot.quantity = less(lot.quantity, quantity);
+      if (lot.quantity === 0) lot = position.lots[++position.oldest];
+    }
+    if (left > 0) position.lots.push({ fill, quantity: left, fee });
+  }
+  const openLots = [...positions.values()].map(({ lots, oldest }) => lots.slice(oldest));
+  return { trades, openLots: openLots.filter((lots) => lots.length > 0) };
+}

@@ -1,0 +1,110 @@
+// Tells LEAN's files apart by what they hold, since users rename them.
+import { invalidInput } from '@marketglass/core/errors';
+import { allCaveats, type Caveats, lacking, noting, runCaveats, WHOLE } from '../lean/backtest.ts';
+import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
+import { fieldsReader, isAbsent, isMap, optionalNumber, readMap } from '../lean/fields.ts';
+import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
+import { readSummary, resultFields, type Summary } from '../lean/summary.ts';
+import { isTradesCsv, readOrdersCsv } from './orders-csv.ts';
+
+export interface RunContents {
+  kind: 'run';
+  /** Null in a summary. */
+  orders: LeanOrder[] | null;
+  /** Null in a source that holds orders alone. */
+  summary: Summary | null;
+  /** By name, unread: most questions never need them. */
+  charts: Record<string, unknown>;
+  /** Whether LEAN wrote the orders' events to a file of their own. */
+  hasEventsApart: boolean;
+  /** About the orders. */
+  caveats: Caveats;
+}
+
+export type Contents =
+  | RunContents
+  | { kind: 'events'; events: OrderEvent[] }
+  /** `what` completes "This file is …". */
+  | { kind: 'other'; what: string };
+
+const API_PAGE = 100;
+const replyFields = fieldsReader('the reply', ['orders', 'length', 'success', 'status', 'backtest']);
+
+const other = (what: string): Contents => ({ kind: 'other', what });
+
+function ordersAlone(orders: LeanOrder[], caveats: Caveats): Contents {
+  return { kind: 'run', orders, summary: null, charts: {}, hasEventsApart: false, caveats };
+}
+
+/** Ids count from 1, so the highest also tells how many there should be. */
+function missingOrders(orders: LeanOrder[], stated: number | null): Caveats {
+  const expected = orders.reduce((most, { id }) => Math.max(most, id ?? 0), stated ?? 0);
+  return expected > orders.length ? lacking(`The file holds only ${orders.length} of ${expected} orders.`) : WHOLE;
+}
+
+function readSavedPages(pages: unknown[]): Contents {
+  const replies = pages.map(replyFields);
+  const read = replies.flatMap((reply) => readOrders(reply.orders));
+  const orders = [...new Map(read.map((order) => [`${order.id} ${order.createdAt}`, order])).values()];
+  const lengths = replies.map((reply) => optionalNumber(reply.length, 'length') ?? 0);
+  const stated = lengths.reduce((most, length) => Math.max(most, length), 0);
+  const mayGoOn = stated <= API_PAGE && orders.length > 0 && orders.length % API_PAGE === 0;
+  return ordersAlone(
+    orders.sort((a, b) => a.createdAt - b.createdAt || (a.id ?? 0) - (b.id ?? 0)),
+    allCaveats(
+      missingOrders(orders, stated),
+      mayGoOn && noting('The file ends at a full page of the API, so the backtest may have more orders.'),
+    ),
+  );
+}
+
+function readResult(value: unknown): Contents {
+  const result = resultFields(value);
+  const parts = [result.orders, result.statistics, result.state, result.totalPerformance];
+  if (parts.every((part) => part === undefined)) return other('JSON, but not a LEAN result or a saved API reply');
+  const summary = readSummary(value);
+  const listed = readOrders(result.orders);
+  const isSummary = listed.length === 0 && summary.orderCount !== 0 && isAbsent(result.orders);
+  return {
+    kind: 'run',
+    orders: isSummary && summary.isFinished !== false ? null : listed,
+    summary,
+    charts: readMap(result.charts, 'charts'),
+    hasEventsApart: true,
+    caveats: allCaveats(runCaveats(summary), missingOrders(listed, summary.orderCount)),
+  };
+}
+
+function readList(list: unknown[]): Contents {
+  const [first] = list;
+  if (first === undefined) return other('an empty list');
+  if (!isMap(first)) return other('JSON, but not a list of orders');
+  if (isEvent(first)) return { kind: 'events', events: readEventLog(list) };
+  if (isOrder(first)) return readSavedPages([{ orders: list }]);
+  return Array.isArray(replyFields(first).orders) ? readSavedPages(list) : other('JSON, but not a list of orders');
+}
+
+function readJson(json: unknown): Contents {
+  if (Array.isArray(json)) return readList(json);
+  const reply = replyFields(json);
+  if (reply.success === false) return other('a saved API reply that reports a failure');
+  if (reply.status === 'loading') return other('a saved API reply from while QuantConnect was still loading');
+  if (isMap(reply.backtest)) return readResult(reply.backtest);
+  const isReply = Array.isArray(reply.orders) && resultFields(json).statistics === undefined;
+  return isReply ? readSavedPages([json]) : readResult(json);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw invalidInput('It is not whole JSON. It may be cut off, or LEAN may still be writing it.');
+  }
+}
+
+export function readContents(text: string): Contents {
+  if (/^\s*[[{]/.test(text)) return readJson(parseJson(text));
+  if (isTradesCsv(text)) return other('a trades CSV, which lists closed trades and not orders');
+  const lacks = 'The orders CSV has no ids, fees, currencies or fill times. The result file tells more.';
+  return ordersAlone(readOrdersCsv(text), noting(lacks));
+}

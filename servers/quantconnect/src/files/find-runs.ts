@@ -1,0 +1,58 @@
+import { basename, join } from 'node:path';
+import type { AllowedFile } from '@marketglass/core/allowed-files';
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
+import { quote } from '@marketglass/core/secrets';
+import type { Summary } from '../lean/summary.ts';
+import { listFolder, mayBeResult, SUMMARY_NAME, stemOf } from './folder.ts';
+import { orFailure, readLeanFile } from './read-file.ts';
+
+const MOST_FILES = 1000;
+const MOST_FOLDERS = 5000;
+/** From a workspace: the project, `backtests`, then the run. */
+const DEEPEST = 3;
+const NOT_RUNS = ['code', 'data', 'node_modules', 'storage', 'bin', 'obj'];
+
+export interface FoundRun {
+  /** The result file. */
+  path: string;
+  summary: Summary;
+}
+
+function tooMany(root: string): CodedError {
+  const limits = `${MOST_FILES} JSON files or ${MOST_FOLDERS} folders`;
+  return new CodedError('limit_exceeded', `${quote(root)} holds over ${limits}. Name one project's folder.`);
+}
+
+async function candidatesUnder(root: string): Promise<string[]> {
+  const found: string[] = [];
+  const queue = [{ path: root, depth: 0 }];
+  for (const { path, depth } of queue) {
+    const { files, folders } = await listFolder(path);
+    const runs = join(path, 'backtests');
+    // Beside a project's backtests lie its settings, live runs and optimizations.
+    const isProject = folders.includes(runs);
+    if (!isProject) found.push(...files.filter(mayBeResult).slice(0, MOST_FILES + 1));
+    const inner = isProject ? [runs] : folders.filter((folder) => !NOT_RUNS.includes(basename(folder)));
+    if (found.length > MOST_FILES || queue.length + inner.length > MOST_FOLDERS) throw tooMany(root);
+    if (depth < DEEPEST) queue.push(...inner.map((folder) => ({ path: folder, depth: depth + 1 })));
+  }
+  return found;
+}
+
+/** The backtests in a LEAN CLI project or workspace, read from their small summary files where they have them. */
+export async function findRuns(root: AllowedFile, runtime: Runtime) {
+  const paths = root.isFolder ? await candidatesUnder(root.path) : [root.path];
+  const runs: FoundRun[] = [];
+  const failures: CodedError[] = [];
+  const resultOf = (summary: string) => paths.find((path) => path === `${stemOf(summary)}.json`);
+  for (const path of paths.filter((path) => !SUMMARY_NAME.test(path) || !resultOf(path))) {
+    currentScope().signal.throwIfAborted();
+    const shortest = paths.find((other) => other === `${stemOf(path)}-summary.json`) ?? path;
+    const contents = await orFailure(runtime.files.locate(shortest).then((file) => readLeanFile(file, runtime)));
+    if (contents instanceof CodedError) failures.push(contents);
+    else if (contents.kind === 'run' && contents.summary) runs.push({ path, summary: contents.summary });
+  }
+  return { runs, failures };
+}

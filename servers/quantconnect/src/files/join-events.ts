@@ -1,0 +1,72 @@
+import { dirname } from 'node:path';
+import type { AllowedFile } from '@marketglass/core/allowed-files';
+import { CodedError } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
+import { type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
+import type { OrderEvent } from '../lean/events.ts';
+import { isExercise } from '../lean/fills.ts';
+import { keptEvents, type LeanOrder } from '../lean/order.ts';
+import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
+import { orFailure, readLeanFile } from './read-file.ts';
+
+export interface JoinedOrders {
+  orders: LeanOrder[];
+  caveats: Caveats;
+}
+
+/** By a result's own orders, so that a join lives as long as its file is kept. */
+const joins = new WeakMap<LeanOrder[], { versions: string; joined: JoinedOrders }>();
+
+/** Those named after the result, one a day for a live run; else a lone one whose own result is not there. */
+async function eventFilesBeside(result: AllowedFile, runtime: Runtime): Promise<AllowedFile[]> {
+  const { files } = await listFolder(dirname(result.path));
+  const all = files.filter((path) => EVENTS_NAME.test(path) && path !== result.path);
+  const ownerOf = (path: string) => path.replace(/(-\d{4}-\d\d-\d\d)?-order-events\.json$/i, '');
+  const named = all.filter((path) => ownerOf(path) === stemOf(result.path));
+  const orphans = all.filter((path) => !files.includes(`${ownerOf(path)}.json`));
+  const chosen = named.length === 0 && orphans.length === 1 ? orphans : named;
+  return Promise.all(chosen.map((path) => runtime.files.locate(path)));
+}
+
+/** Every run numbers its orders from 1, so another run's events would join without complaint. */
+function contradicts(order: LeanOrder, events: OrderEvent[]): boolean {
+  if (isExercise(order)) return false;
+  const isOtherPrice = ({ quantity, price }: OrderEvent) =>
+    order.status === 'filled' && quantity === order.quantity && Math.abs(price - order.price) > 1e-6 * Math.abs(price);
+  return events.some((event) => event.securityId !== order.security.id || isOtherPrice(event));
+}
+
+function join(orders: LeanOrder[], events: OrderEvent[]): JoinedOrders {
+  const byOrder = new Map<number | null, OrderEvent[]>(orders.map(({ id }) => [id, []]));
+  for (const event of events) byOrder.get(event.orderId)?.push(event);
+  const eventsOf = (order: LeanOrder) => byOrder.get(order.id) ?? [];
+  const clash = orders.find((order) => contradicts(order, eventsOf(order)));
+  if (clash) {
+    const problem = `The order-events file beside the result is from another run: it disagrees on order ${clash.id}.`;
+    return { orders, caveats: lacking(`${problem} It was left out.`) };
+  }
+  const bare = orders.filter((order) => order.status === 'filled' && eventsOf(order).length === 0).length;
+  return {
+    orders: orders.map((order) => (order.events ? order : { ...order, ...keptEvents(eventsOf(order)) })),
+    caveats: bare > 0 ? lacking(`The order-events file has nothing on ${bare} filled orders.`) : WHOLE,
+  };
+}
+
+async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Runtime): Promise<JoinedOrders> {
+  const files = await eventFilesBeside(result, runtime);
+  const versions = files.map(({ version }) => version).join();
+  const known = joins.get(orders);
+  if (known?.versions === versions) return known.joined;
+  const contents = await Promise.all(files.map((file) => readLeanFile(file, runtime)));
+  const events = contents.flatMap((held) => (held.kind === 'events' ? held.events : []));
+  const joined = events.length > 0 ? join(orders, events) : { orders, caveats: WHOLE };
+  joins.set(orders, { versions, joined });
+  return joined;
+}
+
+/** A result's orders with the fills, fees and messages that LEAN writes beside it. */
+export async function withEvents(result: AllowedFile, orders: LeanOrder[], runtime: Runtime): Promise<JoinedOrders> {
+  const joined = await orFailure(readAndJoin(result, orders, runtime));
+  if (!(joined instanceof CodedError)) return joined;
+  return { orders, caveats: lacking(`The order events were left out (${joined.code}): ${joined.message}`) };
+}

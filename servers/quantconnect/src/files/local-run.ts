@@ -1,0 +1,93 @@
+import { basename } from 'node:path';
+import type { AllowedFile } from '@marketglass/core/allowed-files';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
+import { quote } from '@marketglass/core/secrets';
+import { allCaveats, type Backtest } from '../lean/backtest.ts';
+import type { RunContents } from './contents.ts';
+import { findRuns } from './find-runs.ts';
+import { listFolder, mayBeResult } from './folder.ts';
+import { withEvents } from './join-events.ts';
+import { nameOf, orFailure, readLeanFile } from './read-file.ts';
+
+const MOST_FILES_TRIED = 50;
+const WANTED = 'Give a LEAN result file or its folder, a saved API reply or the orders CSV.';
+
+export interface LocalRun extends RunContents {
+  file: AllowedFile;
+}
+
+async function runInFile(file: AllowedFile, runtime: Runtime): Promise<LocalRun> {
+  const contents = await readLeanFile(file, runtime);
+  if (contents.kind === 'run') return { ...contents, file };
+  const what = contents.kind === 'events' ? "an order-events file, which holds only the orders' events" : contents.what;
+  throw invalidInput(`${nameOf(file)} is ${what}. ${WANTED}`);
+}
+
+function several(folder: AllowedFile, names: string[]): CodedError {
+  const some = names.slice(0, 3).map((name) => quote(name));
+  return invalidInput(
+    `${nameOf(folder)} holds several backtests, such as ${some.join(' and ')}. Name one; list_backtests finds them.`,
+  );
+}
+
+/** The one run with orders among `paths`, else their one summary. A file that cannot be read might be the run. */
+async function onlyRun(folder: AllowedFile, paths: string[], runtime: Runtime): Promise<LocalRun | undefined> {
+  if (paths.length > MOST_FILES_TRIED)
+    throw several(
+      folder,
+      paths.map((path) => basename(path)),
+    );
+  const [runs, summaries, failures]: [LocalRun[], LocalRun[], CodedError[]] = [[], [], []];
+  for (const path of paths) {
+    const file = await orFailure(runtime.files.locate(path));
+    if (file instanceof CodedError) continue;
+    const contents = await orFailure(readLeanFile(file, runtime));
+    if (contents instanceof CodedError) failures.push(contents);
+    else if (contents.kind === 'run') (contents.orders ? runs : summaries).push({ ...contents, file });
+    if (runs.length > 1) break;
+  }
+  if (runs.length === 0 && failures[0]) throw failures[0];
+  const found = runs.length > 0 ? runs : summaries;
+  if (found.length > 1)
+    throw several(
+      folder,
+      found.map(({ file }) => basename(file.path)),
+    );
+  return found[0];
+}
+
+async function runInFolder(folder: AllowedFile, runtime: Runtime): Promise<LocalRun> {
+  const { files } = await listFolder(folder.path);
+  const own = await onlyRun(folder, files.filter(mayBeResult), runtime);
+  if (own) return own;
+  const { runs } = await findRuns(folder, runtime);
+  if (runs.length > 1)
+    throw several(
+      folder,
+      runs.map(({ path }) => path),
+    );
+  if (runs[0]) return runInFile(await runtime.files.locate(runs[0].path), runtime);
+  const exported = await onlyRun(
+    folder,
+    files.filter((path) => /\.csv$/i.test(path)),
+    runtime,
+  );
+  if (exported) return exported;
+  throw new CodedError('not_found', `There is no backtest in ${nameOf(folder)}. ${WANTED}`);
+}
+
+export async function openLocalRun(path: string, runtime: Runtime): Promise<LocalRun> {
+  const file = await runtime.files.locate(path);
+  return file.isFolder ? runInFolder(file, runtime) : runInFile(file, runtime);
+}
+
+export async function readLocalBacktest(path: string, runtime: Runtime): Promise<Backtest> {
+  const { file, orders, summary, hasEventsApart, caveats } = await openLocalRun(path, runtime);
+  if (!orders) {
+    const advice = 'Give the full result file, or read its statistics with read_backtest.';
+    throw invalidInput(`${nameOf(file)} is a summary, which holds statistics but no orders. ${advice}`);
+  }
+  const joined = hasEventsApart && orders.length > 0 ? await withEvents(file, orders, runtime) : undefined;
+  return { orders: joined?.orders ?? orders, summary, asOf: Date.now(), ...allCaveats(caveats, joined?.caveats) };
+}

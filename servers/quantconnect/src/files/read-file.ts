@@ -1,0 +1,52 @@
+import { basename } from 'node:path';
+import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { quote } from '@marketglass/core/secrets';
+import { LRUCache } from 'lru-cache';
+import { Malformed } from '../lean/fields.ts';
+import { type Contents, readContents } from './contents.ts';
+
+/** About 240,000 orders with their events. */
+export const MAX_FILE_BYTES = 200e6;
+
+/** Sized by the files' bytes, with room for the largest result and its events. Parsed, they take less. */
+const keptOf = perRuntime(
+  () => new LRUCache<string, Promise<Contents>>({ maxSize: 2 * MAX_FILE_BYTES + 2, max: 1000 }),
+);
+
+export const nameOf = (file: AllowedFile) => quote(basename(file.path));
+
+async function parse(file: AllowedFile): Promise<Contents> {
+  const text = await readTextFile(file, MAX_FILE_BYTES);
+  try {
+    return readContents(text);
+  } catch (error) {
+    if (error instanceof CodedError) throw new CodedError(error.code, `${nameOf(file)}: ${error.message}`);
+    if (!(error instanceof Malformed)) throw error;
+    throw new CodedError('invalid_input', `${nameOf(file)} is not as LEAN writes it: ${error.message}.`);
+  }
+}
+
+/** Reads a file once, until it changes. */
+export function readLeanFile(file: AllowedFile, runtime: Runtime): Promise<Contents> {
+  const kept = keptOf(runtime);
+  const known = kept.get(file.version);
+  if (known) {
+    currentScope().usage.cacheHits++;
+    return known;
+  }
+  const contents = parse(file);
+  if (file.bytes <= MAX_FILE_BYTES) kept.set(file.version, contents, { size: file.bytes + 1 });
+  contents.catch(() => kept.delete(file.version));
+  return contents;
+}
+
+/** For a file that was found and not named, whose fault should not fail the call. */
+export function orFailure<Value>(reading: Promise<Value>): Promise<Value | CodedError> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof CodedError) return error;
+    throw error;
+  });
+}

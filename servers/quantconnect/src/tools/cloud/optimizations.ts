@@ -1,0 +1,73 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import { pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { optimizations } from '../../adapter/endpoints/optimizations.ts';
+import { DEMO_OPTIMIZATION, PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { lacking } from '../../lean/backtest.ts';
+import { paging, project } from '../support/arguments.ts';
+import { readTool } from '../support/read-tool.ts';
+import { newestFirst, parametersCell, tablePage, text } from '../support/tables.ts';
+import { shownText } from '../support/typed-secrets.ts';
+
+export const listOptimizations = readTool({
+  name: 'list_optimizations',
+  title: 'Optimizations',
+  description: "A project's optimizations, newest first.",
+  routes: [optimizations.list],
+  input: z.object({ ...project, ...paging }),
+  output: z.object({ optimizations: tableSchema, ...pageOutput }),
+  example: PROJECT_EXAMPLE,
+  async run(args, { venue }) {
+    const { data, asOf } = await venue.read(optimizations.list, { projectId: args.project_id });
+    return tablePage('optimizations', args, {
+      items: data.optimizations,
+      positionOf: ({ created, optimizationId }) => newestFirst(created, optimizationId),
+      toRow: ({ optimizationId, name, status, criterion, created, sharpeRatio }) => ({
+        optimization_id: optimizationId,
+        name,
+        status,
+        criterion,
+        created_at: created,
+        sharpe_ratio: sharpeRatio,
+      }),
+      asOf,
+    });
+  },
+});
+
+export const readOptimization = readTool({
+  name: 'read_optimization',
+  title: 'Optimization',
+  description: "An optimization's backtests with their parameters and statistics, best Sharpe ratio first.",
+  routes: [optimizations.read],
+  input: z.object({ optimization_id: nameField, ...paging }),
+  output: z.object({
+    name: text,
+    project_id: text,
+    status: text,
+    criterion: text,
+    backtests: tableSchema,
+    ...pageOutput,
+  }),
+  example: { optimization_id: DEMO_OPTIMIZATION },
+  async run(args, { venue }) {
+    const { data, asOf } = await venue.read(optimizations.read, { optimizationId: args.optimization_id });
+    const { name, projectId, status, criterion, backtests } = data.optimization;
+    const page = tablePage('backtests', args, {
+      items: Object.entries(backtests ?? {}),
+      positionOf: ([id, { statistics }]) => [-(statistics.sharpe_ratio ?? -Number.MAX_SAFE_INTEGER), id],
+      toRow: ([id, { parameterSet, statistics, exitCode }]) => ({
+        backtest_id: id,
+        parameters: parametersCell(parameterSet),
+        ...statistics,
+        exit_code: exitCode || null,
+      }),
+      asOf,
+      caveats:
+        status !== 'completed' &&
+        lacking(`The optimization is ${status ?? 'in no known state'}, so backtests may be missing.`),
+    });
+    return { name: shownText(name, 200), project_id: projectId, status, criterion, ...page };
+  },
+});

@@ -1,0 +1,91 @@
+import { hash } from 'node:crypto';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote, redact } from '@marketglass/core/secrets';
+import { PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { projects } from '../../adapter/endpoints/projects.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { lacking } from '../../lean/backtest.ts';
+import { paging, pathField, project, unwrapModel } from '../support/arguments.ts';
+import { readTool } from '../support/read-tool.ts';
+import { closing, tablePage } from '../support/tables.ts';
+import { hiddenSecretsNote, hideSecrets } from '../support/typed-secrets.ts';
+
+type File = z.output<typeof projects.files.reply>['files'][number];
+
+const TEXT_PAGE = 20_000;
+/** Where the next page starts, and the text that it was counted in. */
+const placeSchema = z.tuple([z.int().min(0), z.string()]);
+
+const countLines = (text: string) => text.split('\n').length - Number(text === '' || text.endsWith('\n'));
+
+function fileRow({ name, content, modified, isLibrary }: File) {
+  return { name, lines: content === null ? null : countLines(content), modified_at: modified, is_library: isLibrary };
+}
+
+/** Ends at a line where it can. Escapes in JSON may take six characters for one. */
+function pageOf(text: string, start: number): string {
+  let page = text.slice(start, start + TEXT_PAGE);
+  while (JSON.stringify(page).length > PAGE_CHARACTERS) page = page.slice(0, page.length / 2);
+  if (start + page.length >= text.length) return page;
+  return page.slice(0, page.lastIndexOf('\n') + 1) || page.replace(/[\ud800-\udbff]$/, '');
+}
+
+function contentPage(file: File, cursor: string | undefined, asOf: number) {
+  // Before cutting, or a key could slip through in two halves.
+  const text = hideSecrets(redact(file.content ?? ''));
+  const version = hash('sha256', text).slice(0, 8);
+  const [start, countedIn] = readCursor(cursor, placeSchema) ?? [0, version];
+  if (countedIn !== version)
+    throw invalidInput('The file has changed since the last page. Read it again without cursor.');
+  const content = pageOf(text, start);
+  const end = start + content.length;
+  return {
+    files: toTable([fileRow(file)]),
+    content,
+    first_line: text.slice(0, start).split('\n').length,
+    total: 1,
+    next_cursor: end < text.length ? writeCursor([end, version]) : undefined,
+    ...closing(
+      asOf,
+      hiddenSecretsNote(content),
+      file.content === null && lacking('QuantConnect sent no content for this file.'),
+    ),
+  };
+}
+
+export const readFile = readTool({
+  name: 'read_file',
+  title: 'Project file',
+  description: "A project file's text, paged. Without name, lists the files.",
+  routes: [projects.files],
+  input: z.object({ ...project, name: pathField.optional(), ...paging }),
+  translate(raw) {
+    const { code_source_id: _agentName, ...rest } = unwrapModel(raw);
+    return rest;
+  },
+  output: z.object({
+    files: tableSchema,
+    content: z.string().optional(),
+    first_line: z.number().optional(),
+    ...pageOutput,
+  }),
+  example: { ...PROJECT_EXAMPLE, name: 'main.py' },
+  async run({ project_id, name, ...request }, { venue }) {
+    const { data, asOf } = await venue.read(projects.files, { projectId: project_id, name });
+    if (name === undefined) {
+      return tablePage('files', request, {
+        items: data.files,
+        toRow: fileRow,
+        positionOf: (file) => [0, file.name],
+        asOf,
+      });
+    }
+    const unrooted = (path: string) => path.replace(/^\//, '');
+    const file = data.files.find((found) => unrooted(found.name) === unrooted(name));
+    if (!file)
+      throw new CodedError('not_found', `The project has no file ${quote(name)}. Leave out name to list them.`);
+    return contentPage(file, request.cursor, asOf);
+  },
+});

@@ -1,0 +1,120 @@
+import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { clip, type Row, tableSchema } from '@marketglass/toolkit/table';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import type { OrderList } from '../adapter/cloud-backtest.ts';
+import { missingRows, scan } from '../adapter/scan.ts';
+import { firstDivergence, inCsvOrder } from '../analysis/divergence.ts';
+import { DEMO_BACKTEST, DEMO_PROJECT, DEMO_VARIANT } from '../demo/ids.ts';
+import { allCaveats, type Caveats, noting } from '../lean/backtest.ts';
+import type { TextMap } from '../lean/summary.ts';
+import { backtestSource, unwrapModel } from './support/arguments.ts';
+import { type Context, reporterOf } from './support/context.ts';
+import { leanOrderRow } from './support/order-page.ts';
+import { readTool } from './support/read-tool.ts';
+import { ORDER_ROUTES, openOrders, sourceOf } from './support/source.ts';
+import { caveatsOutput, closing, cutTables } from './support/tables.ts';
+import { hiddenSecretsNote, hideSecretValues } from './support/typed-secrets.ts';
+
+const LABELS = 'abcdefgh';
+const TABLE_CHARACTERS = 9000;
+
+type Compared = OrderList & { label: string };
+
+/** Takes plain lists too: ids under one `project_id`, or paths. */
+function translate(raw: RawArguments): RawArguments {
+  const { project_id, backtest_ids, paths, backtests = backtest_ids ?? paths, ...rest } = unwrapModel(raw);
+  const list = fromJsonText(backtests, 'backtests');
+  const toSource = (item: unknown) => {
+    if (typeof item !== 'string') return item;
+    return project_id && !/[./\\]/.test(item) ? { project_id, backtest_id: item } : { path: item };
+  };
+  return { ...rest, backtests: Array.isArray(list) ? list.map(toSource) : list };
+}
+
+function sideBySide(key: string, runs: Compared[], mapOf: (run: Compared) => TextMap, onlyDiffering: boolean): Row[] {
+  const known = runs.filter(({ summary }) => summary);
+  const maps = known.map((run) => new Map(Object.entries(mapOf(run))));
+  const shown = known.map((run) => new Map(Object.entries(hideSecretValues(mapOf(run)))));
+  return [...new Set(maps.flatMap((map) => [...map.keys()]))]
+    .filter((name) => !onlyDiffering || new Set(maps.map((map) => map.get(name))).size > 1)
+    .map((name) => {
+      const cells = known.map(({ label }, index) => [label, shown[index]?.get(name)]);
+      return { [key]: clip(name, 100), ...Object.fromEntries(cells) };
+    });
+}
+
+async function firstOrders({ list }: Compared, wanted: number, context: Context) {
+  const read = await scan(list, { from: 0, wanted, timing: context.runtime.timing, report: reporterOf(context) });
+  if (read.interruption) throw read.interruption;
+  return { orders: read.found.map(({ row }) => row), hasMore: read.next !== null, caveats: missingRows(list, read) };
+}
+
+/** Runs usually part early, so their orders are fetched only as far as they agree. */
+async function divergenceOf(base: Compared, other: Compared, context: Context) {
+  for (let wanted = 100; ; wanted *= 4) {
+    const [a, b] = [await firstOrders(base, wanted, context), await firstOrders(other, wanted, context)];
+    const arrange = [a, b].some(({ orders }) => orders[0]?.id === null)
+      ? inCsvOrder
+      : <Orders>(orders: Orders) => orders;
+    const found = firstDivergence(arrange(a.orders), arrange(b.orders));
+    const isSure = [a, b].every(({ orders, hasMore }) => !hasMore || (found && found.index < orders.length * 0.9));
+    if (isSure) return { found, caveats: allCaveats(a.caveats, b.caveats) };
+  }
+}
+
+function labelled({ label }: Compared, { complete, warnings }: Caveats): Caveats {
+  return { complete, warnings: warnings.map((warning) => `${label}: ${warning}`) };
+}
+
+export const compareBacktests = readTool({
+  name: 'compare_backtests',
+  title: 'Compare backtests',
+  description:
+    'Sets backtests, labelled a, b..., side by side: statistics, parameters that differ, and the first order at which each diverges from a.',
+  routes: ORDER_ROUTES,
+  input: z.object({ backtests: z.array(z.object(backtestSource)).min(2).max(LABELS.length) }),
+  translate,
+  output: z.object({
+    backtests: tableSchema,
+    statistics: tableSchema,
+    parameters: tableSchema,
+    diverging_orders: tableSchema,
+    ...caveatsOutput,
+  }),
+  example: { backtests: [DEMO_BACKTEST, DEMO_VARIANT].map((id) => ({ project_id: DEMO_PROJECT, backtest_id: id })) },
+  async run({ backtests }, context) {
+    const runs: Compared[] = [];
+    for (const source of backtests.map(sourceOf)) {
+      runs.push({ ...(await openOrders(source, context)), label: LABELS.charAt(runs.length) });
+    }
+    const heads: Row[] = [];
+    const orders: Row[] = [];
+    const caveats: Caveats[] = [];
+    for (const [index, run] of runs.entries()) {
+      const { label, summary } = run;
+      const parting = index > 0 && runs[0] ? await divergenceOf(runs[0], run, context) : undefined;
+      const found = parting?.found;
+      const source = backtests[index]?.path ?? backtests[index]?.backtest_id;
+      const verdict = { same_orders: parting && !found, diverges_at: found && found.index + 1 };
+      heads.push({ label, name: summary?.name, source, ...verdict, differs_in: found?.parts.join(', ') });
+      for (const [side, order] of found?.pair.entries() ?? []) {
+        if (order) orders.push({ pair: `a-${label}`, backtest: side ? label : 'a', ...leanOrderRow(order) });
+      }
+      const bare = !summary && noting('This source holds no statistics or parameters.');
+      caveats.push(labelled(run, allCaveats(run.caveats, parting?.caveats, bare)));
+    }
+    const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
+    const parameters = sideBySide('parameter', runs, ({ summary }) => summary?.parameters ?? {}, true);
+    return {
+      backtests: table('backtests', heads),
+      statistics: table(
+        'statistics',
+        sideBySide('statistic', runs, ({ summary }) => summary?.statistics ?? {}, false),
+      ),
+      parameters: table('parameters', parameters),
+      diverging_orders: table('diverging_orders', orders),
+      ...closing(Date.now(), ...caveats, cuts(), hiddenSecretsNote(parameters)),
+    };
+  },
+});

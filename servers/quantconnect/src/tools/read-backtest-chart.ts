@@ -1,0 +1,68 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { DAY, SECOND } from '@marketglass/core/time';
+import { z } from 'zod';
+import { type BacktestIds, readSummaryOf } from '../adapter/cloud-backtest.ts';
+import { backtests } from '../adapter/endpoints/backtests.ts';
+import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
+import { openLocalRun } from '../files/local-run.ts';
+import { nameOf } from '../files/read-file.ts';
+import { runCaveats } from '../lean/backtest.ts';
+import { readChart } from '../lean/chart.ts';
+import { Malformed } from '../lean/fields.ts';
+import { backtestSource } from './support/arguments.ts';
+import {
+  type ChartRequest,
+  chartAnswer,
+  chartInput,
+  chartOutput,
+  nameAmong,
+  POINTS_FETCHED,
+  unwrapChart,
+} from './support/chart-answer.ts';
+import { type Context, reporterOf } from './support/context.ts';
+import { readTool } from './support/read-tool.ts';
+import { sourceOf } from './support/source.ts';
+
+async function localChart(path: string, request: ChartRequest, { runtime }: Context) {
+  const { charts, summary, file } = await openLocalRun(path, runtime);
+  const name = nameAmong(request.name, Object.keys(charts), 'chart');
+  try {
+    return {
+      name,
+      series: readChart(charts[name]),
+      asOf: Date.now(),
+      caveats: summary ? runCaveats(summary) : undefined,
+    };
+  } catch (error) {
+    throw error instanceof Malformed
+      ? invalidInput(`The chart in ${nameOf(file)} is damaged: ${error.message}.`)
+      : error;
+  }
+}
+
+async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Context) {
+  const { data: summary } = await readSummaryOf(context.venue, ids);
+  const name = summary.chartNames.length > 0 ? nameAmong(request.name, summary.chartNames, 'chart') : request.name;
+  // The venue spreads its points over the span asked for. Its dates are local, hence the days to spare.
+  const start = Math.floor((request.from ?? Math.max(0, (summary.start ?? 0) - DAY)) / SECOND);
+  const end = Math.floor((request.to ?? (summary.end ?? Date.now()) + 2 * DAY) / SECOND);
+  const params = { ...ids, name, count: POINTS_FETCHED, start, end };
+  const { data: series, asOf } = await context.venue.readWhenReady(backtests.chart, params, reporterOf(context));
+  return { name, series, asOf, caveats: runCaveats(summary) };
+}
+
+export const readBacktestChart = readTool({
+  name: 'read_backtest_chart',
+  title: 'Backtest chart',
+  description: "A backtest's chart, thinned, with an optional PNG. read_backtest names its charts.",
+  routes: [backtests.read, backtests.chart],
+  input: z.object({ ...backtestSource, ...chartInput.shape }),
+  translate: unwrapChart,
+  output: chartOutput,
+  example: BACKTEST_EXAMPLE,
+  async run(args, context) {
+    const source = sourceOf(args);
+    const chart = await ('path' in source ? localChart(source.path, args, context) : cloudChart(source, args, context));
+    return chartAnswer(chart, args, context);
+  },
+});

@@ -1,0 +1,36 @@
+import { pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { booksOf } from '../analysis/books.ts';
+import { tradeRow } from '../analysis/breakdowns.ts';
+import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
+import { allCaveats, noting } from '../lean/backtest.ts';
+import { securityMatcher } from '../lean/security.ts';
+import { backtestSource, multipliers, paging, period, periodTest } from './support/arguments.ts';
+import { symbolFilter } from './support/order-filter.ts';
+import { readTool } from './support/read-tool.ts';
+import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
+import { tablePage } from './support/tables.ts';
+
+export const readBacktestTrades = readTool({
+  name: 'read_backtest_trades',
+  title: 'Backtest trades',
+  description:
+    'Closed trades rebuilt from fills, oldest lot first. pnl is before fees. from and to filter on exit time.',
+  routes: ORDER_ROUTES,
+  input: z.object({ ...backtestSource, symbol: symbolFilter, ...period, multipliers, ...paging }),
+  output: z.object({ trades: tableSchema, ...pageOutput }),
+  example: BACKTEST_EXAMPLE,
+  async run(args, context) {
+    const isInPeriod = periodTest(args.from, args.to);
+    const isSymbol = args.symbol ? securityMatcher(args.symbol) : () => true;
+    const backtest = await readWhole(sourceOf(args), context);
+    const books = booksOf(backtest, args.multipliers);
+    const items = books.trades.filter(({ exit }) => isInPeriod(exit.time) && isSymbol(exit.security));
+    const feeNote =
+      items.some(({ fee }) => !fee) &&
+      noting("A trade's fees are null, not zero, where the source lacks them or they are in two currencies.");
+    const caveats = allCaveats(backtest, books.caveats, feeNote);
+    return tablePage('trades', args, { items, toRow: tradeRow, asOf: backtest.asOf, caveats });
+  },
+});

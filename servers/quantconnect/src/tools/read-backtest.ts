@@ -1,0 +1,67 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { clip } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { readSummaryOf } from '../adapter/cloud-backtest.ts';
+import { backtests } from '../adapter/endpoints/backtests.ts';
+import { isoOrNull, statusWord } from '../adapter/reply-parts.ts';
+import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
+import { openLocalRun } from '../files/local-run.ts';
+import { nameOf } from '../files/read-file.ts';
+import { runCaveats } from '../lean/backtest.ts';
+import { backtestSource } from './support/arguments.ts';
+import type { Context } from './support/context.ts';
+import { readTool } from './support/read-tool.ts';
+import { type Source, sourceOf } from './support/source.ts';
+import { amount, caveatsOutput, closing, shownMap, text, textMapSchema } from './support/tables.ts';
+import { hiddenSecretsNote, shownText } from './support/typed-secrets.ts';
+
+async function summaryAt(source: Source, { venue, runtime }: Context) {
+  if (!('path' in source)) return readSummaryOf(venue, source);
+  const { summary, file } = await openLocalRun(source.path, runtime);
+  if (summary) return { data: summary, asOf: Date.now() };
+  throw invalidInput(`${nameOf(file)} holds orders but no statistics. Use analyze_backtest_orders on it.`);
+}
+
+export const readBacktest = readTool({
+  name: 'read_backtest',
+  title: 'Backtest',
+  description: "A backtest's status, error, parameters, statistics and chart names.",
+  routes: [backtests.read],
+  input: z.object(backtestSource),
+  output: z.object({
+    name: text,
+    note: text,
+    status: text,
+    progress: amount,
+    error: text,
+    stack_trace: text,
+    created_at: text,
+    start: text,
+    end: text,
+    parameters: textMapSchema,
+    statistics: textMapSchema,
+    runtime_statistics: textMapSchema,
+    charts: z.array(z.string()),
+    ...caveatsOutput,
+  }),
+  example: BACKTEST_EXAMPLE,
+  async run(args, context) {
+    const { data: summary, asOf } = await summaryAt(sourceOf(args), context);
+    const shown = {
+      name: shownText(summary.name, 200),
+      note: shownText(summary.note),
+      status: statusWord(summary.status),
+      progress: summary.progress,
+      error: shownText(summary.error),
+      stack_trace: shownText(summary.stackTrace),
+      created_at: isoOrNull(summary.createdAt),
+      start: isoOrNull(summary.start),
+      end: isoOrNull(summary.end),
+      parameters: shownMap(summary.parameters),
+      statistics: shownMap(summary.statistics),
+      runtime_statistics: shownMap(summary.runtimeStatistics),
+      charts: summary.chartNames.map((name) => clip(name, 100)),
+    };
+    return { ...shown, ...closing(asOf, runCaveats(summary), hiddenSecretsNote(shown)) };
+  },
+});

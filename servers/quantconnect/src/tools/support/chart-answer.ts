@@ -1,0 +1,105 @@
+import { CodedError } from '@marketglass/core/errors';
+import { suggest } from '@marketglass/core/nearest';
+import { quote } from '@marketglass/core/secrets';
+import { isoTime } from '@marketglass/core/time';
+import { nameField } from '@marketglass/toolkit/fields';
+import { tableSchema } from '@marketglass/toolkit/table';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import { type Caveats, noting } from '../../lean/backtest.ts';
+import { type Series, thin } from '../../lean/chart.ts';
+import { bare } from '../../lean/fields.ts';
+import { period, periodTest, unwrapModel } from './arguments.ts';
+import type { Context } from './context.ts';
+import { caveatsOutput, closing, cutTables } from './tables.ts';
+
+const MOST_POINTS = 500;
+const MOST_SERIES = 20;
+/** Asked of the venue, so that it is our thinning, which keeps the extremes, that decides what is shown. */
+export const POINTS_FETCHED = 5000;
+
+export const chartInput = z.object({
+  name: nameField.default('Strategy Equity'),
+  series: nameField.optional(),
+  count: z.int().min(2).default(100).describe('Points a series'),
+  ...period,
+  generate_chart: z.boolean().optional(),
+});
+export type ChartRequest = z.output<typeof chartInput>;
+
+export const chartOutput = z.object({ name: z.string(), series: tableSchema, points: tableSchema, ...caveatsOutput });
+
+/** QuantConnect's own server takes `start` and `end` in Unix seconds, with 0 for no bound. */
+export function unwrapChart(raw: RawArguments): RawArguments {
+  const { start, end, ...rest } = unwrapModel(raw);
+  const isBound = (time: unknown) => time !== undefined && !(Number(time) < 1e8);
+  return { ...(isBound(start) && { from: start }), ...(isBound(end) && { to: end }), ...rest };
+}
+
+/** The name as the chart spells it. */
+export function nameAmong(wanted: string, names: string[], noun: string): string {
+  const name = names.find((one) => one === wanted) ?? names.find((one) => bare(one) === bare(wanted));
+  if (name !== undefined) return name;
+  const advice = names.length > 0 ? suggest(wanted, names.slice(0, 50)) : 'There is none at all.';
+  throw new CodedError('not_found', `There is no ${noun} named ${quote(wanted)}. ${advice}`);
+}
+
+async function draw(title: string, all: Series[]) {
+  const [{ lineChart }, { toPng }] = await Promise.all([
+    import('@marketglass/charts/line-chart'),
+    import('@marketglass/charts/png'),
+  ]);
+  // One axis cannot serve both dollars and percent.
+  const unit = all[0]?.unit ?? undefined;
+  const drawn = all.filter((series) => (series.unit ?? undefined) === unit);
+  const series = drawn.map(({ name, points }) => ({
+    name,
+    time: points.map(([time]) => time),
+    values: points.map(([, value]) => value),
+  }));
+  const subtitle = drawn.length < all.length ? 'Series in other units are left out' : undefined;
+  return toPng(lineChart({ title, subtitle, series, unit }));
+}
+
+function seriesRow({ name, unit, points }: Series) {
+  const values = points.map(([, value]) => value).sort((a, b) => a - b);
+  return { name, unit, points: points.length, low: values[0], high: values.at(-1), last: points.at(-1)?.[1] };
+}
+
+export async function chartAnswer(
+  chart: { name: string; series: Series[]; asOf: number; caveats?: Caveats },
+  request: ChartRequest,
+  context: Context,
+): Promise<z.input<typeof chartOutput>> {
+  const isInPeriod = periodTest(request.from, request.to);
+  const wanted =
+    request.series &&
+    nameAmong(
+      request.series,
+      chart.series.map(({ name }) => name),
+      'series',
+    );
+  const all = chart.series
+    .filter(({ name }) => !wanted || name === wanted)
+    .map((series) => ({ ...series, points: series.points.filter(([time]) => isInPeriod(time)) }));
+  const shown = all.slice(0, MOST_SERIES);
+  const count = Math.min(request.count, Math.floor(MOST_POINTS / Math.max(1, shown.length)));
+  const rows = shown.flatMap(({ name, points }) =>
+    thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
+  );
+  if (request.generate_chart) context.attachPng(await draw(chart.name, all));
+  const { table, caveats: cuts } = cutTables(30_000);
+  return {
+    name: chart.name,
+    series: table('series', all.map(seriesRow), MOST_SERIES),
+    points: table('points', rows, MOST_POINTS),
+    ...closing(
+      chart.asOf,
+      chart.caveats,
+      cuts(),
+      shown.some(({ points }) => points.length > count) &&
+        noting(`Each series is thinned to at most ${count} points, keeping its ends and each stretch's low and high.`),
+      rows.length === 0 && noting('The chart has no points in this period.'),
+    ),
+  };
+}

@@ -1,0 +1,66 @@
+import { isoTime } from '@marketglass/core/time';
+import { type PageRequest, type Position, pageByOffset, pageByPosition } from '@marketglass/toolkit/paging';
+import { clip, fitTable, type Row, type Table } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { allCaveats, type Caveats, noting, WHOLE } from '../../lean/backtest.ts';
+import type { TextMap } from '../../lean/summary.ts';
+import { hiddenSecretsNote, hideSecretValues } from './typed-secrets.ts';
+
+export const text = z.string().nullable();
+export const amount = z.number().nullable();
+export const textMapSchema = z.record(z.string(), z.string());
+export const caveatsOutput = { complete: z.boolean(), warnings: z.array(z.string()), as_of: z.string() };
+
+export const closing = (asOf: number, ...caveats: (Caveats | false | undefined)[]) => ({
+  ...allCaveats(...caveats),
+  as_of: isoTime(asOf),
+});
+
+/** Newest first, by a position that a new or deleted row does not shift. */
+export const newestFirst = (created: string | null, id: string): Position => [-(Date.parse(created ?? '') || 0), id];
+
+interface Rows<Item> {
+  items: readonly Item[];
+  toRow(item: Item): Row;
+  /** Without it, the rows keep their order. */
+  positionOf?(item: Item): Position;
+  asOf: number;
+  caveats?: Caveats | false;
+}
+
+/** One page of a list that is at hand whole, with its table under `key`. */
+export function tablePage<Key extends string, Item>(key: Key, request: PageRequest, rows: Rows<Item>) {
+  const { items, toRow, positionOf, asOf, caveats } = rows;
+  const { table, ...page } = positionOf
+    ? pageByPosition(items, request, { toRow, positionOf })
+    : pageByOffset(items, request, { toRow });
+  return { ...({ [key]: table } as Record<Key, Table>), ...page, ...closing(asOf, caveats, hiddenSecretsNote(table)) };
+}
+
+/** For an answer made of several tables, none of which is paged. Each one that is cut says so. */
+export function cutTables(maxCharacters: number) {
+  const notes: Caveats[] = [];
+  const table = (name: string, rows: readonly Row[], most = 400): Table => {
+    const fitted = fitTable(rows.slice(0, most), maxCharacters);
+    notes.push(
+      fitted.rows.length < rows.length ? noting(`${name} shows ${fitted.rows.length} of ${rows.length} rows.`) : WHOLE,
+    );
+    return fitted;
+  };
+  return { table, caveats: () => allCaveats(...notes) };
+}
+
+const MOST_ENTRIES = 60;
+
+/** Parameters and statistics are named by users, so they can be many, long or secret. */
+export function shownMap(map: TextMap): TextMap {
+  const entries = Object.entries(hideSecretValues(map)).map(([name, value]) => [clip(name, 50), clip(value, 80)]);
+  const more = entries.length - MOST_ENTRIES;
+  return Object.fromEntries([...entries.slice(0, MOST_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
+}
+
+export function parametersCell(parameters: TextMap): string {
+  return Object.entries(shownMap(parameters))
+    .map(([name, value]) => `${name}=${value}`)
+    .join(', ');
+}

@@ -1,0 +1,62 @@
+import { connect, type SentRequest, type TestSetup } from '../../../test/support/connect.ts';
+import { records } from '../../../test/support/results.ts';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+import server from '../src/main.ts';
+
+export { BACKTEST_EXAMPLE as BACKTEST, PROJECT_EXAMPLE as PROJECT } from '../src/demo/ids.ts';
+export { records };
+
+export const quantconnect = (setup?: TestSetup) => connect(server, setup);
+
+export const NO_KEYS = { QUANTCONNECT_USER_ID: undefined, QUANTCONNECT_API_TOKEN: undefined };
+
+/** A server with no keys that may read a new folder of these files. */
+export async function withFiles(files: Record<string, unknown>) {
+  const texts = Object.entries(files).map(([name, held]) => [
+    name,
+    typeof held === 'string' ? held : JSON.stringify(held),
+  ]);
+  const folder = scratchFolder(Object.fromEntries(texts));
+  return { folder, ...(await quantconnect({ args: ['--allow-dir', folder], env: NO_KEYS })) };
+}
+
+export const sent = (requests: SentRequest[], route: string) =>
+  requests.filter(({ path }) => path === `/api/v2/${route}`).map(({ body }) => JSON.parse(body));
+
+export const ok = (body: object) => Response.json({ ...body, success: true });
+
+export const SPY = { value: 'SPY', id: 'SPY R735QTJ8XC9X', securityType: 1 };
+
+const day = (number: number) => new Date(Date.UTC(2024, 0, number, 15)).toISOString();
+
+type Fill = [quantity: number, price: number, fee?: number, onDay?: number];
+
+/** Order `id`, made on that day of January 2024, as the API gives it with these fills. */
+export function order(id: number, { securityType, ...symbol }: typeof SPY, fills: Fill[], rest: object = {}) {
+  const quantity = fills.reduce((total, [part]) => total + part, 0);
+  const { priceCurrency = 'USD' } = rest as { priceCurrency?: string };
+  const events = fills.map(([fillQuantity, fillPrice, fee, onDay = id], index) => ({
+    orderId: id,
+    symbol: symbol.id,
+    time: Date.parse(day(onDay)) / 1000,
+    status: index === fills.length - 1 ? 'filled' : 'partiallyFilled',
+    fillQuantity,
+    fillPrice,
+    fillPriceCurrency: priceCurrency,
+    ...(fee && { orderFeeAmount: fee, orderFeeCurrency: 'USD' }),
+  }));
+  const price = fills.reduce((total, [part, at]) => total + part * at, 0) / quantity || 0;
+  return {
+    id,
+    symbol,
+    securityType,
+    type: 0,
+    status: 3,
+    time: day(id),
+    quantity,
+    price,
+    priceCurrency,
+    events,
+    ...rest,
+  };
+}
