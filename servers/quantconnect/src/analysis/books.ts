@@ -70,8 +70,15 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
   );
 }
 
+/** A sale forced by a delisting names no currency, but the security's other fills do. */
+function withCurrencies(fills: Fill[]): Fill[] {
+  const currencies = new Map<string, string>();
+  for (const { security, currency } of fills) if (currency) currencies.set(security.id, currency);
+  return fills.map((fill) => (fill.currency ? fill : { ...fill, currency: currencies.get(fill.security.id) ?? null }));
+}
+
 function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
-  const fills = backtest.orders.flatMap(fillsOf).sort((a, b) => a.time - b.time || a.place - b.place);
+  const fills = withCurrencies(backtest.orders.flatMap(fillsOf)).sort((a, b) => a.time - b.time || a.place - b.place);
   const accountCurrency = accountCurrencyOf(backtest.summary) ?? 'USD';
   const terms = { multiplierOf: multiplierFinder(multipliers), accountCurrency };
   const caveats = allCaveats(orderCaveats(backtest), multiplierCaveats(fills, terms));

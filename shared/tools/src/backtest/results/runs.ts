@@ -47,7 +47,7 @@ const keyOf = ({ caller }: Keeper, id: string) => `backtest-run ${JSON.stringify
 export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Report): Promise<Run> {
   const trades = firstTrades(report.trades, MOST_KEPT_TRADES);
   const packed = encode(trades);
-  const id = `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null }) + packed).slice(0, 16)}`;
+  const id = `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null, caller: keeper.caller }) + packed).slice(0, 16)}`;
   const symbols = report.perSymbol.map(({ symbol }) => symbol);
   const common = { result: { run_id: id, ...plain }, symbols, ranAt: isoTime(Date.now()) };
   const stored: StoredRun = { ...common, trades: packed, curve: mapCurve(report.chartCurve, encode) };
