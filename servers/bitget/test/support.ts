@@ -5,6 +5,7 @@ import { records } from '../../../test/support/results.ts';
 import { unlimited } from '../../../test/support/scratch.ts';
 import server from '../src/main.ts';
 
+export { DEMO_KEYS } from '../src/demo/demo.ts';
 export { records, toCsv };
 
 export const bitget = (setup: TestSetup = {}) =>

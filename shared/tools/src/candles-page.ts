@@ -1,4 +1,4 @@
-import type { Candle } from '@marketglass/core/bars';
+import { type Candle, toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
@@ -21,6 +21,7 @@ export interface CandleRequest extends PageRequest {
   timeframe: Timeframe;
   start?: number | undefined;
   end?: number | undefined;
+  generate_chart?: boolean | undefined;
 }
 
 const number = z.number();
@@ -100,11 +101,19 @@ function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
   return { table: toTable(onPage.slice(0, MOST_GAPS).map(gapRow)), warnings };
 }
 
+async function drawCandles(title: string, candles: Candle[]) {
+  const [{ candleChart }, { toPng }] = await Promise.all([
+    import('@marketglass/charts/candle-chart'),
+    import('@marketglass/charts/png'),
+  ]);
+  return toPng(candleChart({ title, bars: toBars(candles) }));
+}
+
 /** One page of a range. Only that page is fetched, so `total` counts the later bars as if none were missing. */
 export async function readCandlePage(
   source: Candles,
   request: CandleRequest,
-  context: Pick<ToolContext<unknown>, 'reportProgress'>,
+  context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachPng'>,
 ): Promise<z.input<typeof candlesOutput>> {
   const now = Date.now();
   checkRange(request, now);
@@ -127,6 +136,10 @@ export async function readCandlePage(
   const shown = barsBefore + candles.rows.length;
   const left = grid.count(next, closedEnd);
   const gaps = presentGaps(series, next);
+  if (request.generate_chart) {
+    const title = `${market.symbol} ${market.market}, ${request.timeframe.name}`;
+    context.attachPng(await drawCandles(title, series.candles.slice(0, candles.rows.length)));
+  }
   const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
   return {
     symbol: market.symbol,

@@ -7,7 +7,7 @@ import { defineTool, type RawArguments, type Tool, type ToolContext } from '@mar
 import { z } from 'zod';
 import { type CandleRequest, candlesOutput, readCandlePage } from './candles-page.ts';
 
-interface CandlesToolSpec<Venue, Extra extends z.ZodRawShape> {
+export interface CandlesToolSpec<Venue, Extra extends z.ZodRawShape> {
   name: string;
   title: string;
   /** What is particular to the venue: its markets, timeframes and units. */
@@ -39,6 +39,7 @@ export function candlesTool<Venue, Extra extends z.ZodRawShape>(spec: CandlesToo
       start: timeField(timeReading).optional(),
       end: timeField(timeReading).optional().describe('Exclusive'),
       ...extraInput,
+      generate_chart: z.boolean().optional(),
       ...pageInput,
     }),
     output: candlesOutput,

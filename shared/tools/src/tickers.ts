@@ -28,12 +28,12 @@ export function tickerRow(ticker: Ticker): Row {
 }
 
 /** By symbol, or by `rank` (lowest first). A rank that moves with prices can move a row between two pages. */
-export function presentTickers(
-  listing: Listing<Ticker>,
+export function presentTickers<Item extends Ticker>(
+  listing: Listing<Item>,
   request: PageRequest,
-  rank: (ticker: Ticker) => number = () => 0,
+  rank: (ticker: Item) => number = () => 0,
 ): z.input<typeof tickersOutput> {
-  return presentListing('tickers', listing, request, {
+  return presentListing<'tickers', Item>('tickers', listing, request, {
     toRow: tickerRow,
     positionOf: (ticker) => [rank(ticker), `${ticker.symbol} ${ticker.market}`],
   });

@@ -1,16 +1,54 @@
+import { createHmac } from 'node:crypto';
 import { simulatedBinanceCandles } from '@marketglass/candles/simulation/binance';
 import { simulatedBitgetCandles } from '@marketglass/candles/simulation/bitget';
 import { bitgetRefusal } from '@marketglass/candles/simulation/bitget-markets';
 import { simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
+import { SECOND } from '@marketglass/core/time';
 import type { Demo } from '@marketglass/toolkit/server';
+import { classicRoutes } from './classic-routes.ts';
+import { marketRoutes } from './market-routes.ts';
+import { unifiedRoutes } from './unified-routes.ts';
+
+/** Each opens the same holdings as another kind of account. */
+export const DEMO_KEYS = { classic: 'bg_demo_classic', unified: 'bg_demo_unified', paper: 'bg_demo_paper' };
+const SECRET = 'demo-bitget-secret-7d21';
+const PASSPHRASE = 'demo-bitget-phrase';
+const TIMESTAMP_LIFE_MS = 30 * SECOND;
+
+function refusalOf({ url, method, headers }: Request): Response | undefined {
+  const { pathname, search } = new URL(url);
+  const key = headers.get('access-key') ?? '';
+  const timestamp = headers.get('access-timestamp');
+  const signature = createHmac('sha256', SECRET).update(timestamp + method + pathname + decodeURIComponent(search));
+  if (!Object.values(DEMO_KEYS).includes(key)) return bitgetRefusal('40037', 'Apikey does not exist');
+  if (headers.get('access-passphrase') !== PASSPHRASE) return bitgetRefusal('40012', 'apikey/password is incorrect');
+  if (Math.abs(Date.now() - Number(timestamp)) > TIMESTAMP_LIFE_MS)
+    return bitgetRefusal('40008', 'Request timestamp expired');
+  if (headers.get('access-sign') !== signature.digest('base64')) return bitgetRefusal('40009', 'sign signature error');
+  if ((key === DEMO_KEYS.paper) !== (headers.get('paptrading') === '1'))
+    return bitgetRefusal('40099', 'exchange environment is incorrect');
+  const isUnifiedRoute = pathname in unifiedRoutes;
+  if ((key === DEMO_KEYS.unified) === isUnifiedRoute) return undefined;
+  return isUnifiedRoute
+    ? bitgetRefusal('40084', 'You are in Classic Account mode')
+    : bitgetRefusal('40085', 'You are in Unified Account mode');
+}
 
 /** Bitget, and the public candles of the other exchanges that a backtest can name. */
 export function createDemo(): Demo {
-  const publicRoutes = { ...simulatedBitgetCandles(), ...simulatedBinanceCandles, ...simulatedBtseCandles };
+  const publicRoutes = {
+    ...simulatedBitgetCandles(),
+    ...marketRoutes,
+    ...simulatedBinanceCandles,
+    ...simulatedBtseCandles,
+  };
+  const signedRoutes = { ...classicRoutes, ...unifiedRoutes };
   return {
-    environment: {},
+    environment: { BITGET_API_KEY: DEMO_KEYS.classic, BITGET_SECRET_KEY: SECRET, BITGET_PASSPHRASE: PASSPHRASE },
     venue(request) {
       const { pathname, searchParams } = new URL(request.url);
+      const signed = signedRoutes[pathname];
+      if (signed) return refusalOf(request) ?? signed(searchParams);
       return publicRoutes[pathname]?.(searchParams) ?? bitgetRefusal('40404', 'Request URL NOT FOUND', 404);
     },
   };

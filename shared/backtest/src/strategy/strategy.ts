@@ -60,19 +60,22 @@ export function readOperator(given: string): Operator {
   return readName('operator', given, Object.keys(OPERATOR_ALIASES) as Operator[], OPERATOR_ALIASES);
 }
 
-function readIndicators(configs: StrategyConfig['indicators'] = []): KeyedIndicator[] {
+export function readIndicators(configs: StrategyConfig['indicators'] = [], place = 'strategy_config.indicators') {
   const keys = new Set<string>();
-  return configs.map((config, index) =>
-    at(`strategy_config.indicators.${index}`, () => {
-      const indicator = readIndicator(config.name, config.params);
-      const key = config.key?.trim() || config.name.trim().toLowerCase();
-      if (keys.has(key)) throw invalidInput(`Two indicators are called ${quote(key, 60)}. Give each its own key.`);
-      if (findName(key, COLUMNS, COLUMN_ALIASES) || Number.isFinite(Number(key))) {
-        throw invalidInput(`The key ${quote(key, 60)} already means a column of the candles or a number. Use another.`);
-      }
-      keys.add(key);
-      return { ...indicator, key };
-    }),
+  return configs.map(
+    (config, index): KeyedIndicator =>
+      at(`${place}.${index}`, () => {
+        const indicator = readIndicator(config.name, config.params);
+        const key = config.key?.trim() || config.name.trim().toLowerCase();
+        if (keys.has(key)) throw invalidInput(`Two indicators are called ${quote(key, 60)}. Give each its own key.`);
+        if (findName(key, COLUMNS, COLUMN_ALIASES) || Number.isFinite(Number(key))) {
+          throw invalidInput(
+            `The key ${quote(key, 60)} already means a column of the candles or a number. Use another.`,
+          );
+        }
+        keys.add(key);
+        return { ...indicator, key };
+      }),
   );
 }
 

@@ -46,7 +46,7 @@ export function readSpelling(symbol: string, kind?: MarketKind): Spelling {
 }
 
 /** The markets that a spelling can mean: by the venue's own symbol, else by its coins, else by its base in USDT. */
-export function matchMarkets<Market extends ListedMarket>(spelling: Spelling, markets: readonly Market[]): Market[] {
+function matchMarkets<Market extends ListedMarket>(spelling: Spelling, markets: readonly Market[]): Market[] {
   const { whole, pair, expiry } = spelling;
   const ofTerm = markets.filter(({ market, symbol }) => (expiry ? symbol.includes(expiry) : market !== 'future'));
   const withCoins = (letters: string) => ofTerm.filter((market) => lettersOf(market.base + market.quote) === letters);
@@ -57,6 +57,19 @@ export function matchMarkets<Market extends ListedMarket>(spelling: Spelling, ma
     withCoins(pair + USUAL_QUOTE),
   ];
   return readings.find((found) => found.length > 0) ?? [];
+}
+
+/** As a filter reads a spelling: a bare coin means all of its markets, whatever their quote. */
+export function matchEveryMarket<Market extends ListedMarket>(
+  spelling: Spelling,
+  markets: readonly Market[],
+): Market[] {
+  const { whole, pair, kind, expiry } = spelling;
+  const isOwnSymbol = markets.some(({ symbol }) => symbol.toUpperCase() === whole);
+  const ofCoin = markets.filter(({ base }) => lettersOf(base) === pair);
+  const isBareCoin = !isOwnSymbol && !expiry && ofCoin.length > 0;
+  if (!isBareCoin) return matchMarkets(spelling, markets);
+  return kind === 'futures' && whole !== pair ? ofCoin.filter(({ market }) => market === 'perpetual') : ofCoin;
 }
 
 export interface MarketLists<Market> {

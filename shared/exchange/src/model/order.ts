@@ -36,6 +36,19 @@ export interface Order {
   extra?: Extra;
 }
 
+/** For an adapter to spread under what its venue reports. */
+export const blankOrder = {
+  clientId: null,
+  price: null,
+  triggerPrice: null,
+  averagePrice: null,
+  quantity: null,
+  quoteQuantity: null,
+  filled: null,
+  fee: null,
+  filledAt: null,
+} satisfies Partial<Order>;
+
 export interface OrderFilter {
   /** Any usual spelling. One that could mean several markets means all of them. */
   symbol?: string;

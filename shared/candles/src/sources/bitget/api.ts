@@ -18,7 +18,7 @@ const FAILURES: [codes: string[], ErrorCode, advice: string][] = [
   [['40014'], 'permission', 'Give the key read permission for this product.'],
   [['40018', '40038'], 'permission', "Add this machine's IP address to the key's list."],
   [['40084', '40085'], 'permission', 'The account has changed between classic and unified mode. Try again.'],
-  [['40034', '40309'], 'not_found', 'Check the symbol.'],
+  [['40034', '40054', '40309'], 'not_found', 'Check the symbol.'],
   [['00001', '40017', '40019', '40020', '40053', '400172'], 'invalid_input', 'Check the arguments.'],
   [['40010', '40015', '40200', '40725', '45001'], 'venue_unavailable', 'Try again shortly.'],
 ];

@@ -1,0 +1,95 @@
+import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
+import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import type { MarketKind } from '@marketglass/candles/sources/symbols';
+import { multiply } from '@marketglass/core/decimal';
+import { KEEP } from '@marketglass/exchange/cache';
+import type { Answer, VenueClient } from '@marketglass/exchange/client';
+import { gather, type Listing, wholeListing } from '@marketglass/exchange/listing';
+import type { Ticker } from '@marketglass/exchange/model/market-data';
+import { nonZeroNumeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf, isFutures, marketWord } from '../categories.ts';
+import { presentAmount, presentPrice, upperText } from '../fields.ts';
+import { readEachSymbol, rowOf } from './by-symbol.ts';
+
+export interface BitgetTicker extends Ticker {
+  /** Comparable between markets, which the quote volume is not. */
+  usdtVolume: number | null;
+}
+
+const tickerRow = z.object({
+  symbol: upperText,
+  lastPr: presentPrice,
+  bidPr: nonZeroNumeric,
+  askPr: nonZeroNumeric,
+  high24h: nonZeroNumeric,
+  low24h: nonZeroNumeric,
+  change24h: presentAmount,
+  baseVolume: optionalNumeric,
+  quoteVolume: optionalNumeric,
+  usdtVolume: presentAmount,
+  markPrice: nonZeroNumeric,
+  indexPrice: nonZeroNumeric,
+  fundingRate: optionalNumeric,
+  holdingAmount: optionalNumeric,
+});
+
+const tickersAt = (path: string) => bitgetEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
+const spotTickers = tickersAt('v2/spot/market/tickers');
+const futuresTickers = tickersAt('v2/mix/market/tickers');
+export const futuresTicker = tickersAt('v2/mix/market/ticker');
+
+export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, futuresTicker];
+
+function toTicker(row: z.output<typeof tickerRow>, category: Category): BitgetTicker {
+  const market = marketWord(category, row.symbol);
+  return {
+    symbol: row.symbol,
+    market,
+    last: row.lastPr,
+    bid: row.bidPr,
+    ask: row.askPr,
+    high: row.high24h,
+    low: row.low24h,
+    changePct: row.change24h === null ? null : multiply(row.change24h, 100),
+    volume: row.baseVolume,
+    quoteVolume: row.quoteVolume,
+    markPrice: row.markPrice,
+    indexPrice: row.indexPrice,
+    fundingRate: market === 'perpetual' ? row.fundingRate : null,
+    openInterest: row.holdingAmount,
+    usdtVolume: row.usdtVolume,
+  };
+}
+
+export async function readTicker(client: VenueClient, market: BitgetMarket): Promise<Answer<BitgetTicker>> {
+  const { symbol, productType } = market;
+  const answer = await client.read(productType ? futuresTicker : spotTickers, { symbol, productType });
+  const { data, asOf } = rowOf(answer, market);
+  return { data: toTicker(data, categoryOf(market)), asOf };
+}
+
+/** Of the symbols given, or else of every market. */
+export function readTickers(
+  client: VenueClient,
+  symbols: readonly string[] | undefined,
+  kind: MarketKind | undefined,
+): Promise<Listing<BitgetTicker>> {
+  if (symbols) {
+    return readEachSymbol(client, symbols, { what: 'Prices', kind, read: (market) => readTicker(client, market) });
+  }
+  return gather(
+    categoriesOf(kind).map((category) => ({
+      name: `${CATEGORY_NAMES[category]} prices`,
+      async load() {
+        const { data, asOf } = await (isFutures(category)
+          ? client.read(futuresTickers, { productType: category })
+          : client.read(spotTickers));
+        return wholeListing(
+          data.map((row) => toTicker(row, category)),
+          asOf,
+        );
+      },
+    })),
+  );
+}

@@ -1,0 +1,31 @@
+import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
+import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { KEEP } from '@marketglass/exchange/cache';
+import type { VenueClient } from '@marketglass/exchange/client';
+import { type Listing, wholeListing } from '@marketglass/exchange/listing';
+import type { MarketName, Trade } from '@marketglass/exchange/model/market-data';
+import { epochMs, identifier, numeric } from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { sideField } from '../fields.ts';
+
+export const MOST_TRADES = 100;
+
+const trades = z.array(
+  z
+    .object({ tradeId: identifier, ts: epochMs, side: sideField, price: numeric, size: numeric })
+    .transform(({ tradeId, ts, side, price, size }): Trade => ({ id: tradeId, time: ts, side, price, quantity: size })),
+);
+
+const spotTrades = bitgetEndpoint('v2/spot/market/fills', trades, { perSecond: 10, keepMs: KEEP.live });
+const futuresTrades = bitgetEndpoint('v2/mix/market/fills', trades, { keepMs: KEEP.live });
+
+export const TRADE_ENDPOINTS = [spotTrades, futuresTrades];
+
+export async function readRecentTrades(
+  client: VenueClient,
+  { symbol, market, productType }: BitgetMarket,
+  limit: number,
+): Promise<Listing<Trade> & MarketName> {
+  const { data, asOf } = await client.read(productType ? futuresTrades : spotTrades, { symbol, productType, limit });
+  return { symbol, market, ...wholeListing(data.toSorted((a, b) => b.time - a.time).slice(0, limit), asOf) };
+}

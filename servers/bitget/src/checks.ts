@@ -1,0 +1,25 @@
+import { SECOND } from '@marketglass/core/time';
+import { describeClock } from '@marketglass/exchange/clock';
+import type { Check } from '@marketglass/toolkit/server';
+import { KEY_VARIABLES } from './adapter/account/account.ts';
+import type { Bitget } from './adapter/venue.ts';
+
+const CLOCK_TOLERANCE_MS = 30 * SECOND;
+
+export const checks: Check<Bitget>[] = [
+  {
+    name: 'Reach and clock',
+    async run(venue) {
+      const { data, asOf } = await venue.serverTime();
+      return describeClock(data, asOf, CLOCK_TOLERANCE_MS);
+    },
+  },
+  {
+    name: 'Key',
+    async run(venue, { settings }) {
+      const isSet = KEY_VARIABLES.some((name) => settings.secret(name));
+      if (isSet) return `accepted, for a ${await venue.accountMode()} account`;
+      return `none; only the account tools need ${KEY_VARIABLES.join(', ')}`;
+    },
+  },
+];

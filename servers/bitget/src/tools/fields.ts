@@ -1,3 +1,0 @@
-import { z } from 'zod';
-
-export const marketField = z.enum(['spot', 'futures']).optional();

@@ -1,0 +1,57 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import { pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { presentListing, timeCell } from '@marketglass/tools/listing';
+import { z } from 'zod';
+import { OPEN_INTEREST_ENDPOINTS, RATIO_ENDPOINTS } from '../adapter/market/positioning.ts';
+import { marketTool, paging, symbolAsList, symbolsField } from './support.ts';
+
+export const getOpenInterest = marketTool({
+  name: 'bitget_get_open_interest',
+  title: 'Open interest',
+  description: 'Open interest of futures now, in the base coin and at the mark price.',
+  routes: OPEN_INTEREST_ENDPOINTS,
+  input: z.object({ symbols: symbolsField }),
+  translate: symbolAsList,
+  output: z.object({ open_interest: tableSchema, ...pageOutput }),
+  example: { symbols: ['BTCUSDT'] },
+  run: async ({ symbols }, { venue }) =>
+    presentListing(
+      'open_interest',
+      await venue.openInterest(symbols),
+      { limit: symbols.length },
+      {
+        positionOf: ({ value, symbol }) => [-(value ?? 0), symbol],
+        toRow: ({ symbol, market, quantity, markPrice, value }) => ({
+          symbol,
+          market,
+          quantity,
+          mark_price: markPrice,
+          value,
+        }),
+      },
+    ),
+});
+
+export const getLongShortRatio = marketTool({
+  name: 'bitget_get_long_short_ratio',
+  title: 'Long/short ratio',
+  description: "A perpetual's long and short shares over time, newest first. For taker_volume, volume bought and sold.",
+  routes: Object.values(RATIO_ENDPOINTS),
+  input: z.object({
+    symbol: nameField,
+    kind: z.enum(['accounts', 'positions', 'overall', 'taker_volume']).default('accounts'),
+    period: z.enum(['5m', '15m', '30m', '1h', '2h', '4h', '6h', '12h', '1d']).default('1h'),
+    ...paging,
+  }),
+  output: z.object({ symbol: z.string(), ratios: tableSchema, ...pageOutput }),
+  example: { symbol: 'BTCUSDT' },
+  async run(args, { venue }) {
+    const market = await venue.findMarket(args.symbol, 'futures');
+    const page = presentListing('ratios', await venue.longShort(market, args), args, {
+      positionOf: ({ time }) => [-time, ''],
+      toRow: ({ time, long, short, ratio }) => ({ time: timeCell(time), long, short, ratio }),
+    });
+    return { symbol: market.symbol, ...page };
+  },
+});

@@ -1,0 +1,38 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import { pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { presentListing, timeCell } from '@marketglass/tools/listing';
+import { marketField } from '@marketglass/tools/open-orders';
+import { z } from 'zod';
+import { marketTool, paging } from './support.ts';
+
+export const searchMarkets = marketTool({
+  name: 'bitget_search_markets',
+  title: 'Markets',
+  description: 'Finds markets by coin or symbol, with their steps, minimums, fees and leverage.',
+  routes: [],
+  input: z.object({ query: nameField.optional(), market: marketField, ...paging }),
+  output: z.object({ markets: tableSchema, ...pageOutput }),
+  example: { query: 'btc' },
+  run: async (args, { venue }) =>
+    presentListing('markets', await venue.searchMarkets(args.query, args.market), args, {
+      positionOf: ({ isExact, symbol, market }) => [isExact ? 0 : 1, `${symbol} ${market}`],
+      toRow: (found) => ({
+        symbol: found.symbol,
+        market: found.market,
+        base: found.base,
+        quote: found.quote,
+        status: found.status,
+        price_step: found.priceStep,
+        quantity_step: found.quantityStep,
+        min_quantity: found.minQuantity,
+        min_value_usdt: found.minValueUsdt,
+        maker_fee: found.makerFee,
+        taker_fee: found.takerFee,
+        max_leverage: found.maxLeverage,
+        funding_hours: found.fundingHours,
+        listed_at: timeCell(found.listedAt),
+        expires_at: timeCell(found.expiresAt),
+      }),
+    }),
+});

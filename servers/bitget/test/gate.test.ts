@@ -1,0 +1,37 @@
+import { DEFAULT_TIMING } from '@marketglass/core/runtime';
+import { Settings } from '@marketglass/core/settings';
+import { CcxtClient } from '@marketglass/exchange/ccxt-client';
+import { expect, test, vi } from 'vitest';
+import { accountApi } from '../src/adapter/account/account.ts';
+
+const SPOT = {
+  id: 'BTCUSDT',
+  symbol: 'BTC/USDT',
+  base: 'BTC',
+  quote: 'USDT',
+  type: 'spot',
+  spot: true,
+  precision: { amount: 0.001, price: 0.1 },
+};
+
+test.each([false, true])(
+  "ccxt's createOrder and cancelOrder are stopped with nothing sent (unified: %s)",
+  async (uta) => {
+    const simulatedVenue = vi.fn();
+    const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
+    const client = new CcxtClient(accountApi, runtime, {
+      apiKey: 'a-key-1',
+      secret: 'a-secret',
+      password: 'a-phrase',
+      options: { uta },
+    });
+    await client.unified(async (ccxt) => ccxt.setMarkets([SPOT]));
+    for (const write of [
+      (ccxt) => ccxt.createOrder('BTC/USDT', 'limit', 'buy', 1, 100),
+      (ccxt) => ccxt.cancelOrder('1', 'BTC/USDT'),
+    ]) {
+      await expect(client.unified(write)).rejects.toMatchObject({ code: 'policy_denied' });
+    }
+    expect(simulatedVenue).not.toHaveBeenCalled();
+  },
+);

@@ -1,0 +1,17 @@
+import { DEFAULT_TIMING } from '@marketglass/core/runtime';
+import { Settings } from '@marketglass/core/settings';
+import { expect, test, vi } from 'vitest';
+import { z } from 'zod';
+import { QuantConnect } from '../src/adapter/quantconnect.ts';
+import { endpoint } from '../src/adapter/reply-parts.ts';
+
+test.each(['/live/auth0/read', '/object/get', '/live/update/liquidate', '/backtests/create'])(
+  'the gate stops %s with nothing sent',
+  async (path) => {
+    const simulatedVenue = vi.fn();
+    const settings = new Settings({ QUANTCONNECT_USER_ID: '1', QUANTCONNECT_API_TOKEN: 'a-token' });
+    const venue = new QuantConnect({ settings, timing: DEFAULT_TIMING, demo: true, simulatedVenue });
+    await expect(venue.read(endpoint(path, z.unknown()))).rejects.toMatchObject({ code: 'policy_denied' });
+    expect(simulatedVenue).not.toHaveBeenCalled();
+  },
+);

@@ -1,0 +1,111 @@
+import { computeIndicator, fieldsOf, warmUpBars } from '@marketglass/backtest/indicators/indicator';
+import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
+import { readIndicators } from '@marketglass/backtest/strategy/strategy';
+import { toBars } from '@marketglass/core/bars';
+import { CodedError } from '@marketglass/core/errors';
+import type { Route } from '@marketglass/core/route';
+import { isoTime } from '@marketglass/core/time';
+import { Grid } from '@marketglass/exchange/candles/grid';
+import type { Candles } from '@marketglass/exchange/model/candles';
+import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
+import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import { marketField } from './open-orders.ts';
+
+const USUAL = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
+
+interface IndicatorsToolSpec<Venue> {
+  name: string;
+  routes: readonly Route[];
+  source(venue: Venue): Candles;
+}
+
+/** A bare name stands for the indicator with its default parameters. */
+function translate({ indicators, ...rest }: RawArguments): RawArguments {
+  const given = fromJsonText(indicators, 'indicators');
+  const list = typeof given === 'string' ? given.split(',') : given;
+  const named = Array.isArray(list) ? list.map((item) => (typeof item === 'string' ? { name: item } : item)) : list;
+  return { ...rest, indicators: named };
+}
+
+const cellOf = (value = Number.NaN) => (Number.isFinite(value) ? Number(value.toPrecision(10)) : null);
+
+/** The latest values of the backtest's indicators, from the backtest's own code. */
+export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Venue>): Tool<Venue> {
+  return defineTool({
+    ...spec,
+    title: 'Indicators',
+    description:
+      'Indicator values on the last `count` closed bars, computed as backtest does; see list_indicators. ' +
+      'By default RSI, MACD, Bollinger, ATR, EMA and ADX.',
+    risk: 'read',
+    input: z.object({
+      symbol: nameField,
+      timeframe: timeframeField,
+      indicators: strategyConfigSchema.shape.indicators,
+      count: z.int().min(1).max(100).default(1),
+      end: timeField().optional(),
+      market: marketField,
+    }),
+    translate,
+    output: z.object({
+      symbol: z.string(),
+      market: z.string(),
+      timeframe: z.string(),
+      values: tableSchema,
+      complete: z.boolean(),
+      warnings: z.array(z.string()),
+      as_of: z.string(),
+    }),
+    example: {
+      symbol: 'BTC/USDT',
+      timeframe: '4h',
+      indicators: [{ name: 'rsi' }, { name: 'ema', params: { period: 50 } }],
+    },
+    async run({ symbol, timeframe, count, ...args }, { venue }: ToolContext<Venue>) {
+      const indicators = readIndicators(args.indicators?.length ? args.indicators : USUAL, 'indicators');
+      const candles = source(venue);
+      const market = await candles.findMarket(symbol, args.market);
+      const grid = new Grid(timeframe, candles.calendar);
+      const end = Math.min(grid.ceil(args.end ?? Date.now()), grid.firstUnclosed(Date.now()));
+      const wanted = count + Math.max(...indicators.map(warmUpBars));
+      const series = await candles.candles(market, { timeframe, start: grid.back(end, wanted), end });
+      if (series.candles.length === 0) {
+        throw new CodedError(
+          'not_found',
+          `${market.symbol} has no closed ${timeframe.name} bars before ${isoTime(end)}.`,
+        );
+      }
+      const bars = toBars(series.candles);
+      const lines = indicators.flatMap((indicator) => {
+        const fields = fieldsOf(indicator);
+        return computeIndicator(indicator, bars).map((values, index) => ({
+          name: fields.length > 1 ? `${indicator.key}.${fields[index]}` : indicator.key,
+          values,
+        }));
+      });
+      const first = Math.max(0, series.candles.length - count);
+      const rows = series.candles.slice(first).map(([time, , , , close], offset) => ({
+        ...Object.fromEntries(lines.map(({ name, values }) => [name, cellOf(values[first + offset])])),
+        time: isoTime(time),
+        close,
+      }));
+      const early = `There are only ${series.candles.length} of the ${wanted} bars that settle these values`;
+      const isEarly = series.candles.length < wanted;
+      return {
+        symbol: market.symbol,
+        market: market.market,
+        timeframe: timeframe.name,
+        values: toTable(rows.map(({ time, close, ...values }) => ({ time, close, ...values }))),
+        complete: series.complete,
+        warnings: [
+          ...series.warnings,
+          ...(isEarly ? [`${early}, so some may be missing or differ from a chart's.`] : []),
+        ],
+        as_of: isoTime(series.asOf),
+      };
+    },
+  });
+}
