@@ -41,7 +41,7 @@ const FUTURES_TICKER = {
   volume: 50772.839,
   quote_volume: 4667820987.88478,
   mark_price: 90216.4,
-  index_price: 90247.5410266913,
+  index_price: Number('90247.5410266912815894'),
   funding_rate: 0.000047,
   open_interest: 27606.0718,
 };

@@ -36,11 +36,12 @@ export async function searchMarkets(client: VenueClient, query = '', kind?: Mark
   const spelling = readSpelling(query, kind);
   const listing = await listMarkets(client, spelling.kind);
   const exact = new Set(matchEveryMarket(spelling, listing.items));
+  const part = spelling.expiry ?? spelling.pair;
   const items = listing.items
     .map((market) => ({ ...market, isExact: exact.has(market) }))
     .filter(
       ({ isExact, symbol, base, quote }) =>
-        isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(spelling.pair),
+        isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(part),
     );
   return { ...listing, items };
 }
