@@ -21,7 +21,8 @@ export interface VenueApi {
   id: string;
   /** As it reads in a message. */
   name: string;
-  baseUrl: { variable: string; default: string };
+  /** `without` is taken off the end of its path, for routes that lie above the rest. */
+  baseUrl: { variable: string; default: string; without?: RegExp };
   /** The allow-list. */
   endpoints: readonly Endpoint[];
   /** The venue's limit over all routes. */
@@ -43,5 +44,6 @@ export function resolveBaseUrl(setting: VenueApi['baseUrl'], settings: Settings,
     const rule = `a ${scheme}s URL (or ${scheme} on loopback) with no user name or query`;
     throw new CodedError('not_configured', `${setting.variable} must be ${rule}, such as ${setting.default}.`);
   }
+  if (setting.without) url.pathname = url.pathname.replace(setting.without, '');
   return url;
 }

@@ -16,16 +16,22 @@ export function findGaps(candles: readonly Candle[], grid: Grid, start: number, 
   return gaps;
 }
 
-/** Sets aside the time before the market was listed, and words the rest as warnings. */
+/** Sets aside holidays and the time before the market was listed, and words the rest as warnings. */
 export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, feed: CandleFeed) {
   const firstBar = candles[0]?.[0];
   const lead = found[0] && found[0].start < (firstBar ?? Infinity) ? found[0] : undefined;
   const isBeforeListing = lead && feed.listedAt && lead.end <= feed.listedAt + DAY;
-  const gaps = isBeforeListing ? found.slice(1) : found;
+  const listed = isBeforeListing ? found.slice(1) : found;
+  const holidays = listed.filter((gap) => feed.calendar?.looksLikeHoliday?.(gap));
+  const gaps = listed.filter((gap) => !holidays.includes(gap));
   const warnings: string[] = [];
+  if (holidays[0]) {
+    const breaks = `${holidays.length} breaks of whole days, the first from ${isoTime(holidays[0].start)}`;
+    warnings.push(`The bars have ${breaks}. They are taken as market holidays.`);
+  }
   if (isBeforeListing)
     warnings.push(`${feed.venue} listed this market on ${isoTime(feed.listedAt ?? 0).slice(0, 10)}.`);
-  else if (lead && firstBar !== undefined) {
+  else if (lead && !holidays.includes(lead) && firstBar !== undefined) {
     warnings.push(`The first bar is at ${isoTime(firstBar)}; ${feed.venue}'s history may start there.`);
   }
   if (gaps[0]) {

@@ -50,6 +50,8 @@ export interface TradingCalendar {
   offsetMs(timeframe: Timeframe): number;
   /** Whether the market trades at any moment from `start` to before `end`. Where it does not, no bar is a gap. */
   tradesIn(start: number, end: number): boolean;
+  /** For a calendar that does not know its holidays. */
+  looksLikeHoliday?(gap: Gap): boolean;
 }
 
 export interface Candles<Market extends CandleMarket = CandleMarket> {

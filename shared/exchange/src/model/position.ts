@@ -7,7 +7,7 @@ export interface Position {
   symbol: string;
   /** `perpetual`, `future`, `equity`, `option`... */
   market: string | null;
-  side: 'long' | 'short' | Unknown;
+  side: 'long' | 'short' | 'flat' | Unknown;
   /** Unsigned. On crypto venues in the base coin, not contracts. */
   quantity: number | null;
   entryPrice: number | null;

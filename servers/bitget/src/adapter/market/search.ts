@@ -39,9 +39,6 @@ export async function searchMarkets(client: VenueClient, query = '', kind?: Mark
   const part = spelling.expiry ?? spelling.pair;
   const items = listing.items
     .map((market) => ({ ...market, isExact: exact.has(market) }))
-    .filter(
-      ({ isExact, symbol, base, quote }) =>
-        isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(part),
-    );
+    .filter(({ isExact, symbol, base, quote }) => isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(part));
   return { ...listing, items };
 }

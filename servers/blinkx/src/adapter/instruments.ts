@@ -1,0 +1,66 @@
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import type { Listing } from '@marketglass/exchange/listing';
+import type { BlinkX } from './blinkx.ts';
+import { type Instrument, openInstruments, signedInstruments } from './instrument-list.ts';
+
+export const EXCHANGES = ['NSE', 'BSE', 'NFO', 'BFO', 'CDS', 'MCX'] as const;
+
+/** The stream's names for two exchanges; that they are the same ones is unconfirmed. */
+const ON_STREAM = new Map([
+  ['CDS', 'NCD'],
+  ['MCX', 'MFO'],
+]);
+const CHART_SUFFIXES = new Map([
+  ['NS', 'NSE'],
+  ['BO', 'BSE'],
+]);
+
+/** The key of `LTP_STORE` and of the stream. */
+export const PRICE_KEY = /^-?\d{1,12}_(NSE|BSE|NFO|BFO|NCD|MFO)$/;
+export const priceKey = (code: string, exchange: string) => `${code}_${ON_STREAM.get(exchange) ?? exchange}`;
+
+export const withoutSeries = (symbol: string) => symbol.replace(/-EQ$/, '');
+
+/** From `NSE:INFY`, `1594_NSE`, `INFY.NS`, or a bare symbol or code. */
+export function readSpelling(given: string, usualExchange = 'NSE'): { name: string; exchange: string } {
+  const text = given.trim().toUpperCase();
+  const { name = text, said = usualExchange } =
+    (
+      /^(?<said>[A-Z]{3}): ?(?<name>.+)$/.exec(text) ??
+      /^(?<name>.+)(?:_|\.)(?<said>NSE?|BSE|BO|[NBM]FO|NCD|CDS|MCX)$/.exec(text)
+    )?.groups ?? {};
+  const exchange = EXCHANGES.find((known) => [known, ON_STREAM.get(known)].includes(CHART_SUFFIXES.get(said) ?? said));
+  if (!exchange) throw invalidInput(`${quote(said, 20)} is not an exchange. Use one of ${EXCHANGES.join(', ')}.`);
+  return { name, exchange };
+}
+
+export async function listInstruments(venue: BlinkX, exchange: string): Promise<Listing<Instrument>> {
+  const { data, asOf } = await venue.read(openInstruments, { exchange }).catch((openFailure: unknown) => {
+    currentScope().signal.throwIfAborted();
+    return venue.read(signedInstruments, { exchange }).catch((error: unknown) => {
+      throw error instanceof CodedError && error.code === 'not_configured' ? openFailure : error;
+    });
+  });
+  const warnings = data.unread > 0 ? [`${data.unread} rows of the ${exchange} instrument list could not be read.`] : [];
+  return { items: data.instruments, asOf, complete: data.unread === 0, warnings };
+}
+
+const compact = (text: string) => text.toUpperCase().replaceAll(' ', '');
+
+export function isNamed({ symbol, code }: Instrument, name: string): boolean {
+  return code === name || withoutSeries(compact(symbol)) === withoutSeries(compact(name));
+}
+
+export async function findInstrument(venue: BlinkX, given: string, usualExchange?: string): Promise<Instrument> {
+  const { name, exchange } = readSpelling(given, usualExchange);
+  const { items, warnings } = await listInstruments(venue, exchange);
+  // A share in another series, such as -BE, where that is its only listing.
+  const inSeries = items.filter(({ symbol }) => symbol.slice(0, -2) === `${name}-`);
+  const found =
+    items.find((instrument) => isNamed(instrument, name)) ?? (inSeries.length === 1 ? inSeries[0] : undefined);
+  if (found) return found;
+  const advice = 'Search with blinkx_search_instruments; name another exchange like NFO:SYMBOL.';
+  throw new CodedError('not_found', [`${exchange} lists no ${quote(name, 40)}.`, ...warnings, advice].join(' '));
+}

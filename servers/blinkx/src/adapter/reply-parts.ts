@@ -1,0 +1,36 @@
+import { CodedError } from '@marketglass/core/errors';
+import { parseTime } from '@marketglass/core/time';
+import type { Endpoint } from '@marketglass/exchange/api';
+import { KEEP } from '@marketglass/exchange/cache';
+import { z } from 'zod';
+import { IST } from './market-hours.ts';
+
+export const API_ID = 'blinkx';
+
+const wrapper = z.object({ status: z.literal('success'), data: z.unknown() });
+
+/** BlinkX publishes no limit for reads; `perSecond` follows the API that it copies. The wrapper may be left out. */
+export function endpoint<Data>(
+  path: string,
+  data: z.ZodType<Data>,
+  options: Partial<Endpoint<Data>> = {},
+): Endpoint<Data> {
+  const reply = z.preprocess((body) => wrapper.safeParse(body).data?.data ?? body, data);
+  return { api: API_ID, method: 'GET', path, perSecond: 10, signed: true, reply, keepMs: KEEP.live, ...options };
+}
+
+/** A transform whose `CodedError` marks the reply as bad. */
+export function checked<From, To>(read: (value: From) => To) {
+  return (value: From, context: z.RefinementCtx): To => {
+    try {
+      return read(value);
+    } catch (error) {
+      if (!(error instanceof CodedError)) throw error;
+      context.addIssue({ code: 'custom', message: error.message });
+      return z.NEVER;
+    }
+  };
+}
+
+export const istTime = z.string().transform(checked((text) => parseTime(text, IST)));
+export const optionalIstTime = z.preprocess((value) => value || null, istTime.nullable());

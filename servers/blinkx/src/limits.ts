@@ -1,0 +1,21 @@
+/** What one strategy run, and all of them together, may use. docs/blinkx.md lists them. */
+export const LIMITS = {
+  codeCharacters: 100_000,
+  runSeconds: 8 * 3600,
+  /** Computing without a pause. */
+  busySeconds: 10,
+  /** For `finally` blocks, once a run is told to stop. */
+  graceSeconds: 5,
+  startSeconds: 60,
+  pythonMegabytes: 192,
+  processMegabytes: 640,
+  messageCharacters: 65_536,
+  logLines: 200_000,
+  logCharacters: 16_000_000,
+  orders: 2000,
+  instruments: 50,
+  replayPrices: 1_000_000,
+  runningAtOnce: 4,
+  keptRuns: 50,
+  keptLogCharacters: 48_000_000,
+} as const;

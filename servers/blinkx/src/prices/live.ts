@@ -1,0 +1,152 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import { SECOND } from '@marketglass/core/time';
+import { streamApi } from '../adapter/api.ts';
+import type { BlinkX } from '../adapter/blinkx.ts';
+import { findInstrument, PRICE_KEY } from '../adapter/instruments.ts';
+import { calendar } from '../adapter/market-hours.ts';
+import { readLastPrices } from '../adapter/quotes.ts';
+import { LIMITS } from '../limits.ts';
+import { PriceStream } from './price-stream.ts';
+import type { PriceSource, Tick } from './source.ts';
+
+// In backoff steps, of a quarter of a second.
+const POLL_STEPS = 5;
+const SNAPSHOT_STEPS = 8;
+const QUIET_STEPS = 40;
+const STALE_STEPS = 120;
+
+const SPIN_MS = 10;
+const MOST_WARNINGS = 10;
+
+/** Prices from the stream, and by polling for any key that the stream is not bringing. */
+export class LivePrices implements PriceSource {
+  readonly mode = 'live';
+  readonly warnings = new Set<string>();
+  complete = true;
+  readonly #venue: BlinkX;
+  readonly #firstKeys: string[];
+  readonly #stepMs: number;
+  /** When each followed key was last heard of. */
+  readonly #heardAt = new Map<string, number | undefined>();
+  #stream: PriceStream | undefined;
+  #onTick: (tick: Tick) => void = () => {};
+  #closedAt: number | undefined;
+
+  constructor(venue: BlinkX, firstKeys: string[]) {
+    venue.keys();
+    this.#venue = venue;
+    this.#firstKeys = firstKeys;
+    this.#stepMs = venue.runtime.timing.backoffMs;
+  }
+
+  now(): number {
+    return this.#closedAt ?? Date.now();
+  }
+
+  async start(onTick: (tick: Tick) => void, onFailure: (error: unknown) => void): Promise<void> {
+    const { simulatedVenue, settings } = this.#venue.runtime;
+    this.#onTick = onTick;
+    if (!simulatedVenue && !calendar.tradesIn(this.now(), this.now() + 1)) {
+      this.warnings.add('The run began outside the hours of NSE and BSE, when their prices stand still.');
+    }
+    // The simulated venue has no socket, so its feed is polled.
+    if (!simulatedVenue || settings.text(streamApi.url.variable)) {
+      this.#stream = new PriceStream(this.#venue, {
+        keys: () => this.keys(),
+        onPrice: (key, price) => this.#hear(key, price),
+        onTrouble: (warning) => this.#warn(warning),
+      });
+    }
+    await this.#followAll(this.#firstKeys).catch((error: unknown) => this.#bear(error));
+    this.#keepPolling(currentScope().signal).catch(onFailure);
+  }
+
+  keys(): string[] {
+    return [...this.#heardAt.keys()];
+  }
+
+  follow(key: string): Promise<void> {
+    return this.#followAll([key]);
+  }
+
+  async wait(ms: number | undefined, wake: AbortSignal): Promise<boolean> {
+    await delay(Math.min(ms ?? SPIN_MS, LIMITS.runSeconds * SECOND), undefined, { signal: wake }).catch(() => {});
+    return true;
+  }
+
+  staleness(key: string): string | undefined {
+    const age = this.now() - (this.#heardAt.get(key) ?? this.now());
+    return age > STALE_STEPS * this.#stepMs
+      ? `The price of ${key} is stale: ${Math.round(age / SECOND)} s old.`
+      : undefined;
+  }
+
+  close(): void {
+    this.#closedAt = this.now();
+    this.#stream?.close();
+  }
+
+  /** Waits for each key's first price, so that a strategy never reads an empty store by bad luck. */
+  async #followAll(keys: string[]): Promise<void> {
+    const odd = keys.find((key) => !PRICE_KEY.test(key));
+    if (odd) throw new CodedError('invalid_input', `${odd} is not a scrip code and an exchange, like 2885_NSE.`);
+    const fresh = keys.filter((key) => !this.#heardAt.has(key));
+    if (this.#heardAt.size + fresh.length > LIMITS.instruments) {
+      throw new CodedError('limit_exceeded', `A run follows at most ${LIMITS.instruments} instruments.`);
+    }
+    for (const key of fresh) this.#heardAt.set(key, undefined);
+    this.#stream?.subscribe(fresh);
+    const unheard = () => keys.filter((key) => this.#heardAt.get(key) === undefined);
+    const deadline = performance.now() + SNAPSHOT_STEPS * this.#stepMs;
+    while (unheard().length > 0 && this.#stream?.isHealthy && performance.now() < deadline) await delay(SPIN_MS);
+    await this.#poll(unheard());
+    if (unheard().length > 0)
+      throw new CodedError('not_found', `BlinkX gave no price for ${unheard().join(', ')}. Check the scrip code.`);
+  }
+
+  async #poll(keys: string[]): Promise<void> {
+    const found = [];
+    for (const key of keys) {
+      const instrument = await findInstrument(this.#venue, key).catch((error: unknown) => {
+        if (error instanceof CodedError && error.code === 'not_found') return undefined;
+        throw error;
+      });
+      if (instrument) found.push({ key, instrument });
+    }
+    if (found.length === 0) return;
+    const prices = await readLastPrices(
+      this.#venue,
+      found.map(({ instrument }) => instrument),
+    );
+    for (const [index, { key }] of found.entries()) this.#hear(key, prices[index] ?? 0);
+  }
+
+  async #keepPolling(signal: AbortSignal): Promise<void> {
+    const isQuiet = (key: string) =>
+      !this.#stream?.carries(key) || Date.now() - (this.#heardAt.get(key) ?? 0) > QUIET_STEPS * this.#stepMs;
+    for (;;) {
+      await delay(POLL_STEPS * this.#stepMs, undefined, { signal });
+      await this.#poll(this.keys().filter(isQuiet)).catch((error: unknown) => this.#bear(error));
+    }
+  }
+
+  /** A run outlives a failure that may pass, but not a dead session. */
+  #bear(error: unknown): void {
+    if (!(error instanceof CodedError) || error.code === 'auth' || error.code === 'limit_exceeded') throw error;
+    this.complete = false;
+    this.#warn(`Prices were missed (${error.code}): ${error.message}`);
+  }
+
+  #hear(key: string, price: number): void {
+    if (price <= 0 || this.#closedAt) return;
+    if (this.staleness(key)) this.#warn(`The price of ${key} was stale for a while.`);
+    this.#heardAt.set(key, Date.now());
+    this.#onTick({ key, time: Date.now(), price });
+  }
+
+  #warn(warning: string): void {
+    if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
+  }
+}

@@ -1,0 +1,119 @@
+import { messageOf } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { MINUTE } from '@marketglass/core/time';
+import { numeric } from '@marketglass/exchange/reply-fields';
+import { openStream, type Stream } from '@marketglass/exchange/stream-gate';
+import { isRecord } from '@marketglass/toolkit/forgiving-input';
+import { streamApi } from '../adapter/api.ts';
+import type { BlinkX } from '../adapter/blinkx.ts';
+
+export const PRICE_FIELD = 'BLINKX_STREAM_PRICE_FIELD';
+
+const LONGEST_PAUSE_STEPS = 128;
+/** A socket can die without closing. */
+const LONGEST_SILENCE = MINUTE;
+
+interface StreamUser {
+  keys(): string[];
+  onPrice(key: string, price: number): void;
+  onTrouble(warning: string): void;
+}
+
+/** The venue's socket, kept connected and subscribed until it is closed. */
+export class PriceStream {
+  readonly #venue: BlinkX;
+  readonly #user: StreamUser;
+  /** By key, since this connection opened. Later ticks hold only the fields that changed. */
+  readonly #prices = new Map<string, number>();
+  #stream: Stream | undefined;
+  #isOpen = false;
+  #isClosed = false;
+  #failures = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(venue: BlinkX, user: StreamUser) {
+    this.#venue = venue;
+    this.#user = user;
+    this.#connect();
+  }
+
+  /** Whether it could still bring a first price. */
+  get isHealthy(): boolean {
+    return this.#failures === 0;
+  }
+
+  carries(key: string): boolean {
+    return this.#prices.has(key);
+  }
+
+  subscribe(keys: string[]): void {
+    if (this.#isOpen && keys.length > 0) this.#stream?.send({ a: 's', p: keys });
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    this.#stream?.close();
+  }
+
+  #connect(): void {
+    this.#timer = setTimeout(() => this.#reconnect('fell silent'), LONGEST_SILENCE);
+    this.#open().catch((error: unknown) => this.#reconnect(`could not be opened: ${messageOf(error)}`));
+  }
+
+  async #open(): Promise<void> {
+    const query = { ...this.#venue.keys() };
+    this.#stream = await openStream(streamApi, this.#venue.runtime.settings, query, {
+      onOpen: () => {
+        this.#isOpen = true;
+        this.subscribe(this.#user.keys());
+      },
+      onMessage: (json) => {
+        this.#timer?.refresh();
+        this.#read(json);
+      },
+      onClose: () => this.#reconnect(this.#isOpen ? 'dropped' : 'could not be reached'),
+    });
+    if (this.#isClosed) this.#stream.close();
+  }
+
+  #reconnect(cause: string): void {
+    clearTimeout(this.#timer);
+    this.#stream?.close();
+    this.#isOpen = false;
+    this.#prices.clear();
+    if (this.#isClosed) return;
+    this.#user.onTrouble(
+      `The price stream ${cause}. Until it is back, prices are polled and moves between polls are missed.`,
+    );
+    const steps = Math.min(2 ** this.#failures++, LONGEST_PAUSE_STEPS);
+    this.#timer = setTimeout(() => this.#connect(), steps * this.#venue.runtime.timing.backoffMs);
+  }
+
+  /** Whether ticks come bare, batched or under `p` is unconfirmed. */
+  #read(json: unknown, depth = 0): void {
+    if (depth > 3) return;
+    if (Array.isArray(json)) for (const item of json) this.#read(item, depth + 1);
+    else if (!isRecord(json)) return;
+    else if (json.code === 401) this.#reconnect(`refused the session: ${quote(json.error, 100)}`);
+    else if (typeof json.ik === 'string') this.#readTick(json.ik, json);
+    else this.#read(json.p, depth + 1);
+  }
+
+  #readTick(key: string, fields: Record<string, unknown>): void {
+    if (!this.#user.keys().includes(key)) return;
+    const field = this.#venue.runtime.settings.text(PRICE_FIELD) ?? 'ltp';
+    const sent = numeric.safeParse(fields[field]).data;
+    const price = sent !== undefined && sent > 0 ? sent : this.#prices.get(key);
+    if (price === undefined) {
+      const seen = `it has ${quote(Object.keys(fields).join(', '), 200)}`;
+      this.#user.onTrouble(
+        `The stream's snapshot of ${key} has no price in ${field}; ${seen}. Set ${PRICE_FIELD}. Prices are polled instead.`,
+      );
+      return;
+    }
+    this.#failures = 0;
+    this.#prices.set(key, price);
+    this.#user.onPrice(key, price);
+  }
+}

@@ -1,0 +1,102 @@
+import { CodedError } from '@marketglass/core/errors';
+import { LIMITS } from '../limits.ts';
+import type { PriceSource, Tick } from './source.ts';
+import type { Tape } from './tape.ts';
+
+interface Track {
+  key: string;
+  tape: Tape;
+  next: number;
+}
+
+/** Prices on a virtual clock, which moves only while the strategy waits. */
+export class Replay implements PriceSource {
+  readonly mode = 'replay';
+  readonly warnings = new Set<string>();
+  complete = true;
+  /** Gets a tape that the replay did not start with. */
+  fetchTape: ((key: string) => Promise<Tape>) | undefined;
+  #tracks: Track[] = [];
+  #now: number | undefined;
+  #end = -Infinity;
+  #onTick: (tick: Tick) => void = () => {};
+
+  /** Without `start`, the clock starts at the first price. */
+  constructor(start?: number) {
+    this.#now = start;
+  }
+
+  add(key: string, tape: Tape): void {
+    const prices = this.#tracks.reduce((total, track) => total + track.tape.length, tape.length);
+    if (this.#tracks.length >= LIMITS.instruments || prices > LIMITS.replayPrices) {
+      const limits = `${LIMITS.instruments} instruments and ${LIMITS.replayPrices} prices, two to a candle`;
+      throw new CodedError('limit_exceeded', `A replay takes at most ${limits}. Use a shorter span or longer bars.`);
+    }
+    this.#tracks.push({ key, tape, next: 0 });
+    this.#end = Math.max(this.#end, tape.timeAt(tape.length - 1));
+  }
+
+  now(): number {
+    return this.#now ?? this.#nextTime();
+  }
+
+  async start(onTick: (tick: Tick) => void): Promise<void> {
+    this.#onTick = onTick;
+    this.#playTo(this.now());
+  }
+
+  keys(): string[] {
+    return this.#tracks.map(({ key }) => key);
+  }
+
+  async follow(key: string): Promise<void> {
+    if (this.keys().includes(key)) return;
+    if (!this.fetchTape) {
+      const advice = 'Add its series, or tie a series that is named by symbol to this key in symbols.';
+      throw new CodedError(
+        'not_found',
+        `The replay has no prices for ${key}, only for ${this.keys().slice(0, 10).join(', ')}. ${advice}`,
+      );
+    }
+    this.add(key, await this.fetchTape(key));
+    this.#playTo(this.now());
+  }
+
+  wait(ms: number | undefined): boolean {
+    const until = ms === undefined ? this.#nextTime() : this.now() + ms;
+    const hasEnded = until > this.#end;
+    // Past the end the clock still moves, for `finally` blocks that sleep.
+    const isCleaningUp = this.#isOver && Number.isFinite(until);
+    this.#playTo(hasEnded && !isCleaningUp ? Math.max(this.now(), this.#end) : until);
+    this.#isOver = hasEnded;
+    return !hasEnded;
+  }
+
+  staleness(key: string): string | undefined {
+    const track = this.#tracks.find((candidate) => candidate.key === key);
+    const endsEarly =
+      track && track.next === track.tape.length && track.tape.timeAt(track.next - 1) < Math.min(this.now(), this.#end);
+    return endsEarly ? `The prices of ${key} end before the others, and its last one stands in.` : undefined;
+  }
+
+  /** Lets go of the tapes, as finished runs are kept. */
+  close(): void {
+    this.#now = this.now();
+    this.#tracks = [];
+  }
+
+  #isOver = false;
+
+  #nextTime(): number {
+    return Math.min(...this.#tracks.map(({ tape, next }) => tape.timeAt(next)));
+  }
+
+  /** Track by track, since no order depends on two instruments. */
+  #playTo(time: number): void {
+    this.#now = time;
+    for (const track of this.#tracks) {
+      while (track.tape.timeAt(track.next) <= time)
+        this.#onTick({ key: track.key, ...track.tape.tickAt(track.next++) });
+    }
+  }
+}

@@ -1,0 +1,97 @@
+"""The names that BlinkX's hosted run_strategy puts in a strategy's scope."""
+
+import asyncio
+import io
+import logging
+import math
+import sys
+
+import _channel
+
+PAPER_TOKEN = "paper-token"
+
+
+async def subscribe(scrip_code, exchange="NSE"):
+    return _channel.request("subscribe", str(scrip_code)[:100], str(exchange)[:100])
+
+
+async def unsubscribe(scrip_code, exchange="NSE"):
+    return _channel.request("unsubscribe", str(scrip_code)[:100], str(exchange)[:100])
+
+
+def _plain(value):
+    if isinstance(value, bool) or isinstance(value, (int, float)) and abs(value) < 1e15 and math.isfinite(value):
+        return value
+    return str(getattr(value, "value", value))[:100]
+
+
+async def func_place_order(tradingsymbol=None, *, token=None, api_url=None, **order):
+    given = {"tradingsymbol": tradingsymbol, **order}
+    return _channel.request("order", {name[:100]: _plain(value) for name, value in given.items() if value is not None})
+
+
+class Token(dict):
+    """Can also be awaited, since BlinkX does not say whether its get_token is a coroutine."""
+
+    def __await__(self):
+        yield from ()
+        return self
+
+
+def get_token(session_id=None):
+    return Token(status="ok", access_token=PAPER_TOKEN)
+
+
+def _level_name(level):
+    return ("debug", "debug", "info", "warning", "error", "critical")[max(0, min(level // 10, 5))]
+
+
+class RunLog(logging.Handler):
+    def emit(self, record):
+        _channel.log(_level_name(record.levelno), self.format(record))
+
+
+class StrategyLogger(logging.Logger):
+    def _log(self, level, msg, args, *more, **options):
+        # Strategies log at every step, and building a LogRecord would take most of a replay's time.
+        if args or more or options or self.handlers or self.filters:
+            super()._log(level, msg, args, *more, **options)
+        else:
+            _channel.log(_level_name(level), str(msg))
+
+
+class PrintedLines(io.TextIOBase):
+    def __init__(self, level):
+        self._level = level
+        self._pending = ""
+
+    def write(self, text):
+        *lines, self._pending = (self._pending + text).split("\n")
+        for line in lines:
+            _channel.log(self._level, line)
+        if len(self._pending) > _channel.LONGEST_TEXT:
+            self.flush()
+        return len(text)
+
+    def flush(self):
+        if self._pending:
+            line, self._pending = self._pending, ""
+            _channel.log(self._level, line)
+
+
+def install(session_id):
+    """Sends all output to the run's log, and gives the strategy's global names."""
+    sys.stdout, sys.stderr, sys.stdin = PrintedLines("info"), PrintedLines("error"), io.StringIO()
+    logging.basicConfig(handlers=[RunLog()], level=logging.INFO, format="%(message)s", force=True)
+    logger = StrategyLogger("strategy", logging.DEBUG)
+    logger.parent, logger.manager = logging.root, logging.root.manager
+    return {
+        "LTP_STORE": _channel.LTP_STORE,
+        "subscribe": subscribe,
+        "unsubscribe": unsubscribe,
+        "func_place_order": func_place_order,
+        "get_token": get_token,
+        "logger": logger,
+        "asyncio": asyncio,
+        "session_id": session_id,
+    }

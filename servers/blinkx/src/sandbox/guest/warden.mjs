@@ -1,0 +1,22 @@
+// The sandbox's main thread. Python runs in a worker, so nothing that a strategy does can keep this thread from its watch.
+const setup = JSON.parse(Deno.args[0]);
+const WATCH_MS = 50;
+const HEARTBEAT = new Uint8Array(1);
+const SIGINT = 2;
+
+const interrupt = new Int32Array(new SharedArrayBuffer(4));
+Deno.addSignalListener('SIGINT', () => Atomics.store(interrupt, 0, SIGINT));
+
+setInterval(() => {
+  if (Deno.memoryUsage().rss > setup.maxResidentBytes) Deno.exit(setup.outOfMemoryCode);
+  try {
+    Deno.stderr.writeSync(HEARTBEAT);
+  } catch {
+    // The pipe breaks when the server ends, however it ends.
+    Deno.exit(1);
+  }
+}, WATCH_MS);
+
+const interpreter = new Worker(setup.interpreter, { type: 'module' });
+interpreter.onmessage = () => Deno.exit(0);
+interpreter.postMessage({ ...setup, interrupt });

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+const text = z.string().max(4100);
+const name = z.string().max(200);
+
+const strategyError = z.object({ type: name, message: text, line: z.int().nullable(), traceback: text });
+export type StrategyError = z.output<typeof strategyError>;
+
+const keywords = z
+  .record(name, z.union([name, z.number(), z.boolean()]))
+  .refine((given) => Object.keys(given).length <= 50);
+
+/** All that the sandbox may say. A strategy can forge any of it, and gains nothing that its own names do not give. */
+const SHAPES = {
+  log: z.tuple([z.literal('log'), z.enum(['debug', 'info', 'warning', 'error', 'critical']), text]),
+  wait: z.tuple([z.literal('wait'), z.number().min(0).max(1e12).nullable()]),
+  spin: z.tuple([z.literal('spin')]),
+  start: z.tuple([z.literal('start')]),
+  subscribe: z.tuple([z.literal('subscribe'), name, name]),
+  unsubscribe: z.tuple([z.literal('unsubscribe'), name, name]),
+  order: z.tuple([z.literal('order'), keywords]),
+  end: z.tuple([z.literal('end'), strategyError.nullable()]),
+};
+
+export type Message = z.output<(typeof SHAPES)[keyof typeof SHAPES]>;
+
+const SHAPE_OF = new Map<unknown, z.ZodType<Message>>(Object.entries(SHAPES));
+
+export function readMessage(line: string): Message | undefined {
+  try {
+    const json: unknown = JSON.parse(line);
+    return Array.isArray(json) ? SHAPE_OF.get(json[0])?.parse(json) : undefined;
+  } catch {
+    return undefined;
+  }
+}

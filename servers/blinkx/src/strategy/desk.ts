@@ -1,0 +1,90 @@
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import type { Order } from '@marketglass/exchange/model/order';
+import { priceKey } from '../adapter/instruments.ts';
+import type { PriceSource, Tick } from '../prices/source.ts';
+import { type Costs, PaperBroker } from './paper-broker.ts';
+import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';
+
+const MOST_WARNINGS = 30;
+
+/** A reason that the strategy is told, as opposed to a failure that ends the run. */
+function reasonOf(error: unknown): string {
+  currentScope().signal.throwIfAborted();
+  if (error instanceof CodedError && error.code !== 'auth') return error.message;
+  throw error;
+}
+
+const keyOf = (code: string, exchange: string) => priceKey(code.trim(), exchange.trim().toUpperCase());
+
+/** What a strategy's names do, on the server's side of the sandbox. */
+export class Desk {
+  readonly broker: PaperBroker;
+  readonly #source: PriceSource;
+  readonly #findKey: (ticket: Ticket) => Promise<string>;
+  /** The venue has no known message for this, so the store just stops being told. */
+  readonly #unsubscribed = new Set<string>();
+  #news: Record<string, number> = {};
+
+  constructor(source: PriceSource, costs: Costs, findKey: (ticket: Ticket) => Promise<string>) {
+    this.broker = new PaperBroker(costs);
+    this.#source = source;
+    this.#findKey = findKey;
+  }
+
+  onTick(tick: Tick): void {
+    this.broker.onTick(tick);
+    if (!this.#unsubscribed.has(tick.key)) this.#news[tick.key] = tick.price;
+  }
+
+  /** The changes to `LTP_STORE` since it was last told. */
+  takeNews(): Record<string, number> {
+    const news = this.#news;
+    this.#news = {};
+    return news;
+  }
+
+  async subscribe(code: string, exchange: string) {
+    const key = keyOf(code, exchange);
+    try {
+      await this.#source.follow(key);
+    } catch (error) {
+      const message = reasonOf(error);
+      this.#source.complete = false;
+      if (this.#source.warnings.size < MOST_WARNINGS) this.#source.warnings.add(message);
+      return { status: 'error', message };
+    }
+    const last = this.broker.lastPrices.get(key);
+    if (this.#unsubscribed.delete(key) && last !== undefined) this.#news[key] = last;
+    return { status: 'ok', key };
+  }
+
+  unsubscribe(code: string, exchange: string) {
+    const key = keyOf(code, exchange);
+    if (this.#source.keys().includes(key)) this.#unsubscribed.add(key);
+    return { status: 'ok', key };
+  }
+
+  async placeOrder(keywords: OrderKeywords) {
+    const { id, status, averagePrice, extra } = await this.#place(keywords);
+    const outcome = { order_status: status, average_price: averagePrice, message: extra?.message ?? null };
+    return {
+      status: status === 'rejected' ? 'error' : 'success',
+      order_id: id,
+      ...outcome,
+      data: { order_id: id },
+      paper: true,
+    };
+  }
+
+  async #place(keywords: OrderKeywords): Promise<Order> {
+    try {
+      const ticket = readTicket(keywords);
+      const key = await this.#findKey(ticket);
+      await this.#source.follow(key);
+      return this.broker.place(ticket, key, this.#source.now(), this.#source.staleness(key));
+    } catch (error) {
+      return this.broker.reject(keywords, reasonOf(error), this.#source.now());
+    }
+  }
+}

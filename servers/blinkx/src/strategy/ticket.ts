@@ -1,0 +1,80 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import type { Side } from '@marketglass/exchange/model/order';
+
+/** The keywords of one `func_place_order` call. */
+export type OrderKeywords = Record<string, string | number | boolean>;
+
+export interface Ticket {
+  symbol: string;
+  exchange: string;
+  side: Side;
+  quantity: number;
+  /** Null for a market order. */
+  limit: number | null;
+  product: string;
+  validity: 'day' | 'ioc';
+}
+
+const MOST_SHARES = 1e9;
+const KNOWN = [
+  'tradingsymbol',
+  'exchange',
+  'transaction_type',
+  'order_type',
+  'quantity',
+  'price',
+  'product',
+  'validity',
+];
+/** These change nothing about how an order fills on paper. */
+const IGNORED = ['tag', 'variety', 'disclosed_quantity', 'session_id'];
+
+function oneOf<const Word extends string>(name: string, given: unknown, words: Word[]): Word {
+  const word = words.find((known) => known === String(given).trim().toLowerCase());
+  if (word) return word;
+  const shown = given === undefined ? 'none' : quote(given, 40);
+  throw invalidInput(`${name} must be ${words.map((known) => known.toUpperCase()).join(' or ')} (given ${shown}).`);
+}
+
+const amountOf = (given: unknown) => (typeof given === 'boolean' ? Number.NaN : Number(given));
+
+/** Throws the reason for which a broker would reject the order. */
+export function readTicket(keywords: OrderKeywords): Ticket {
+  const {
+    tradingsymbol,
+    exchange = 'NSE',
+    transaction_type,
+    quantity,
+    price,
+    product = 'CNC',
+    validity = 'DAY',
+  } = keywords;
+  const odd = Object.keys(keywords).find((name) => ![...KNOWN, ...IGNORED].includes(name) && keywords[name] !== 0);
+  if (odd) throw invalidInput(`The paper broker has no ${quote(odd, 40)}. It takes ${KNOWN.join(', ')}.`);
+  if (tradingsymbol === undefined || tradingsymbol === '') throw invalidInput('tradingsymbol is required.');
+  const side = oneOf('transaction_type', transaction_type, ['buy', 'sell']);
+  const shares = amountOf(quantity);
+  if (!Number.isInteger(shares) || shares < 1 || shares > MOST_SHARES) {
+    throw invalidInput(
+      `quantity must be a whole number from 1 to ${MOST_SHARES} (given ${quote(quantity ?? 'none', 40)}).`,
+    );
+  }
+  const type = oneOf('order_type', keywords.order_type ?? (price === undefined ? 'market' : 'limit'), [
+    'limit',
+    'market',
+  ]);
+  const limit = type === 'limit' ? amountOf(price) : null;
+  if (limit !== null && !(limit > 0 && limit < 1e15)) {
+    throw invalidInput(`A LIMIT order needs a price above 0 (given ${quote(price ?? 'none', 40)}).`);
+  }
+  return {
+    symbol: String(tradingsymbol).trim(),
+    exchange: oneOf('exchange', exchange, ['nse', 'bse', 'nfo', 'bfo', 'cds', 'mcx', 'ncd', 'mfo']).toUpperCase(),
+    side,
+    quantity: shares,
+    limit,
+    product: oneOf('product', product, ['cnc', 'mis', 'nrml', 'mtf']),
+    validity: oneOf('validity', validity, ['day', 'ioc']),
+  };
+}

@@ -1,0 +1,126 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { divide, subtract, sum } from '@marketglass/core/decimal';
+import { isoTime, SECOND } from '@marketglass/core/time';
+import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
+import { orderRow } from '@marketglass/tools/orders';
+import { z } from 'zod';
+import { unrealizedAt } from '../strategy/ledger.ts';
+import type { Run } from '../strategy/run.ts';
+
+const TABLE_CHARACTERS = 12_000;
+const MOST_WARNINGS = 12;
+export const LONGEST_WAIT_SECONDS = 50;
+
+export const runOutput = z.object({
+  run_id: z.string(),
+  paper: z.boolean(),
+  status: z.enum(['running', 'finished', 'failed', 'stopped']),
+  ended_because: z.string().nullable(),
+  error: z
+    .object({ type: z.string(), message: z.string(), line: z.number().nullable(), traceback: z.string() })
+    .nullable(),
+  mode: z.string(),
+  clock: z.string(),
+  realized_pnl: z.number(),
+  unrealized_pnl: z.number(),
+  costs: z.number(),
+  net_pnl: z.number(),
+  positions: tableSchema,
+  total_orders: z.number(),
+  orders: tableSchema,
+  total_logs: z.number(),
+  logs: tableSchema,
+  complete: z.boolean(),
+  warnings: z.array(z.string()),
+  as_of: z.string(),
+});
+
+export async function waitForEnd(run: Run, seconds: number, signal: AbortSignal): Promise<void> {
+  const done = new AbortController();
+  const timeUp = delay(seconds * SECOND, undefined, { signal: AbortSignal.any([signal, done.signal]) });
+  await Promise.race([run.ended, timeUp.catch(() => {})]);
+  done.abort();
+}
+
+export function profitOf({ plan }: Run) {
+  const { ledger, lastPrices, orders } = plan.desk.broker;
+  const positions = [...ledger.positions.values()].map((held) => ({
+    symbol: held.symbol,
+    price_key: held.key,
+    side: held.quantity === 0 ? 'flat' : held.quantity > 0 ? 'long' : 'short',
+    quantity: Math.abs(held.quantity),
+    entry_price: divide(held.basis, held.quantity),
+    mark_price: lastPrices.get(held.key),
+    realized_pnl: held.realized,
+    unrealized_pnl: unrealizedAt(held, lastPrices.get(held.key) ?? 0),
+  }));
+  const realized_pnl = sum(positions.map((held) => held.realized_pnl));
+  const unrealized_pnl = sum(positions.map((held) => held.unrealized_pnl));
+  const costs = sum(orders.map(({ fee }) => fee ?? 0));
+  return {
+    positions,
+    realized_pnl,
+    unrealized_pnl,
+    costs,
+    net_pnl: subtract(sum([realized_pnl, unrealized_pnl]), costs),
+  };
+}
+
+function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string[] {
+  const count = (status: string) => desk.broker.orders.filter((order) => order.status === status).length;
+  const aboutPrices = [
+    ...new Set([...source.warnings, ...source.keys().flatMap((key) => source.staleness(key) ?? [])]),
+  ];
+  const more = aboutPrices.splice(MOST_WARNINGS).length;
+  return [
+    ...(ending ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
+    ...(ending === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
+    ...(count('rejected') > 0 ? [`${count('rejected')} orders were rejected; each one's message says why.`] : []),
+    ...(ending && count('open') > 0
+      ? [`${count('open')} orders were still open when the run ended, and never filled.`]
+      : []),
+    ...aboutPrices,
+    ...(more > 0 ? [`${more} more warnings about prices.`] : []),
+  ];
+}
+
+/** The first order and log line to show. Without it, the last ones are shown. */
+export type Place = [order: number, log: number];
+
+function pageOf<Item>(items: Item[], from: number | undefined, limit: number, toRow: (item: Item) => Row) {
+  if (from !== undefined) return fitTable(items.slice(from, from + limit).map(toRow), TABLE_CHARACTERS);
+  const { columns, rows } = fitTable(items.slice(-limit).map(toRow).reverse(), TABLE_CHARACTERS);
+  return { columns, rows: rows.reverse() };
+}
+
+export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof runOutput> {
+  const { source, desk } = run.plan;
+  desk.broker.expireBy(source.now());
+  const { positions, ...profit } = profitOf(run);
+  const [total_orders, total_logs] = [desk.broker.orders.length, run.log.lines.length];
+  const orders = pageOf(desk.broker.orders, place?.[0], limit, orderRow);
+  const logs = pageOf(run.log.lines, place?.[1], limit, ({ time, ...line }) => ({ time: isoTime(time), ...line }));
+  const isCut = !place && (orders.rows.length < total_orders || logs.rows.length < total_logs);
+  const isCutShort = run.status === 'failed' || (run.status === 'stopped' && source.mode === 'replay');
+  return {
+    run_id: run.id,
+    paper: true,
+    status: run.status,
+    ended_because: run.ending ?? null,
+    error: run.error ?? null,
+    mode: source.mode,
+    clock: isoTime(source.now()),
+    ...profit,
+    positions: toTable(positions),
+    total_orders,
+    orders,
+    total_logs,
+    logs,
+    complete: source.complete && !isCutShort,
+    warnings: [
+      ...warningsOf(run),
+      ...(isCut ? ['These are the last orders and log lines. get_strategy_run pages them all.'] : []),
+    ],
+    as_of: isoTime(Date.now()),
+  };
+}

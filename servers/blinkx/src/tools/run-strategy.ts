@@ -1,0 +1,112 @@
+import { MAX_CANDLE_FILE_BYTES } from '@marketglass/candles/files/limits';
+import { readTextFile } from '@marketglass/core/allowed-files';
+import { invalidInput } from '@marketglass/core/errors';
+import { DAY, MINUTE, SECOND } from '@marketglass/core/time';
+import { timeframeOf } from '@marketglass/core/timeframe';
+import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
+import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { defineTool, type RawArguments, type ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+import { streamRoute } from '../adapter/api.ts';
+import type { BlinkX } from '../adapter/blinkx.ts';
+import { CANDLE_ROUTES } from '../adapter/candles.ts';
+import { endpoints } from '../adapter/endpoints.ts';
+import { IST, istMidnight } from '../adapter/market-hours.ts';
+import { STRATEGY_EXAMPLE } from '../demo/strategy.ts';
+import { LIMITS } from '../limits.ts';
+import { historicalReplay } from '../prices/historical-replay.ts';
+import { LivePrices } from '../prices/live.ts';
+import type { PriceSource } from '../prices/source.ts';
+import { suppliedReplay } from '../prices/supplied-replay.ts';
+import { findSandbox } from '../sandbox/installation.ts';
+import { Desk } from '../strategy/desk.ts';
+import { keyFinder, namedKeys, readTies } from '../strategy/price-keys.ts';
+import { runsOf } from '../strategy/runs.ts';
+import { LONGEST_WAIT_SECONDS, presentRun, runOutput, waitForEnd } from './run-result.ts';
+
+const input = z.object({
+  code: z.string().min(1).max(LIMITS.codeCharacters),
+  session_id: nameField.default('paper'),
+  replay_json: z.unknown().optional().describe('{"2885_NSE": [{"time", "price"}, ...]}, or candles'),
+  replay_file: z.string().max(4096).optional().describe('The same as a CSV or JSON file'),
+  replay_start: timeField(IST).optional().describe("Replays BlinkX's candles from here"),
+  replay_end: timeField(IST).optional().describe('Exclusive; by default the end of that day'),
+  replay_timeframe: timeframeField.optional().describe('1m by default'),
+  symbols: z.record(nameField, nameField).optional().describe('tradingsymbol to price key: {"RELIANCE": "2885_NSE"}'),
+  cost_per_trade: z.number().min(0).max(1e6).default(0).describe('Rupees a fill'),
+  cost_pct: z.number().min(0).max(10).default(0),
+  max_seconds: z.number().min(0.1).max(LIMITS.runSeconds).default(600).describe('Of real time'),
+  wait_seconds: z.number().min(0).default(30).describe(`At most ${LONGEST_WAIT_SECONDS}`),
+});
+
+/** A plain list of keys names prices to follow, and ties no symbol. */
+function translate({ symbols, ...rest }: RawArguments): RawArguments {
+  const given = fromJsonText(symbols, 'symbols');
+  const list = typeof given === 'string' ? given.split(',') : given;
+  return { ...rest, symbols: Array.isArray(list) ? Object.fromEntries(list.map((key) => [key, key])) : list };
+}
+
+async function openPrices(
+  args: z.output<typeof input>,
+  ties: Map<string, string>,
+  venue: BlinkX,
+): Promise<PriceSource> {
+  const {
+    replay_json: json,
+    replay_file: file,
+    replay_start: start,
+    replay_end: end,
+    replay_timeframe: timeframe,
+  } = args;
+  if ([json, file, start].filter((given) => given !== undefined).length > 1) {
+    throw invalidInput('Give only one of replay_json, replay_file and replay_start.');
+  }
+  const keys = namedKeys(args.code, ties);
+  if (start !== undefined) {
+    const range = { start, end: end ?? istMidnight(start) + DAY, timeframe: timeframe ?? timeframeOf(MINUTE) };
+    return historicalReplay(venue, range, keys);
+  }
+  if (end !== undefined || timeframe) throw invalidInput('replay_end and replay_timeframe need replay_start.');
+  const data =
+    file === undefined ? json : await readTextFile(await venue.runtime.files.locate(file), MAX_CANDLE_FILE_BYTES);
+  return data === undefined ? new LivePrices(venue, keys) : suppliedReplay(data, ties, keys);
+}
+
+export const runStrategy = defineTool({
+  name: 'run_strategy',
+  title: 'Run a strategy on paper',
+  description:
+    'Runs Python in a sandbox with a paper broker; no real order is possible. Prices are live, or replayed at full ' +
+    'speed on a virtual clock. In scope, with top-level await and the standard library: LTP_STORE["2885_NSE"], ' +
+    'await subscribe(code, exchange), await unsubscribe(code, exchange), await func_place_order(tradingsymbol=, ' +
+    'exchange=, transaction_type=BUY|SELL, order_type=MARKET|LIMIT, quantity=, price=, product=, validity=DAY|IOC), ' +
+    'get_token, logger. Await asyncio.sleep in every loop. Returns when the run ends or after wait_seconds.',
+  risk: 'execute',
+  riskReason: "Runs the caller's Python in a sandboxed process, against a paper broker.",
+  routes: [...CANDLE_ROUTES, endpoints.lastPrices, streamRoute],
+  input,
+  translate,
+  output: runOutput,
+  example: STRATEGY_EXAMPLE,
+  async run(args, { venue, runtime, caller, signal }: ToolContext<BlinkX>) {
+    const calledAt = performance.now();
+    const installation = findSandbox();
+    const runs = runsOf(runtime);
+    runs.checkRoom();
+    const ties = readTies(args.symbols);
+    const source = await openPrices(args, ties, venue);
+    signal.throwIfAborted();
+    const desk = new Desk(
+      source,
+      { perTrade: args.cost_per_trade, percent: args.cost_pct },
+      keyFinder(venue, source, ties),
+    );
+    const { code, session_id: sessionId, max_seconds: maxSeconds } = args;
+    const run = runs.start({ caller, code, sessionId, maxSeconds, source, desk, installation });
+    const secondsLeft = LONGEST_WAIT_SECONDS - (performance.now() - calledAt) / SECOND;
+    await waitForEnd(run, Math.max(0, Math.min(args.wait_seconds, secondsLeft)), signal);
+    // A caller who gave up never learns the run's id.
+    if (signal.aborted) run.stop('stop_strategy');
+    return presentRun(run);
+  },
+});

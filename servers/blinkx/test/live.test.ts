@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { Settings } from '@marketglass/core/settings';
+import { openStream } from '@marketglass/exchange/stream-gate';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { streamApi } from '../src/adapter/api.ts';
+import { blinkx, order, reply } from './support.ts';
+
+const KEY = '2885_NSE';
+const timing = { backoffMs: 20 };
+const until = (price) => `while LTP_STORE.get("${KEY}") != ${price}: await asyncio.sleep(0.02)`;
+const polled =
+  (price) =>
+  ({ path }) =>
+    path.endsWith('/quote/ltp') ? reply({ 'NSE:RELIANCE-EQ': { last_price: price } }) : undefined;
+const noPolling = ({ path }) => (path.endsWith('/quote/ltp') ? new Response('', { status: 503 }) : undefined);
+
+/** A loopback stream. `onSubscribe` is given a way to send, the socket, and the connection's number. */
+async function stream(onSubscribe, options = {}) {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0, ...options });
+  const [received, urls] = [[], []];
+  server.on('connection', (socket, { url }) => {
+    const number = urls.push(url);
+    socket.on('message', (text) => {
+      received.push(JSON.parse(text));
+      onSubscribe((message) => socket.send(JSON.stringify(message)), socket, number);
+    });
+  });
+  await once(server, 'listening');
+  onTestFinished(() => server.close());
+  return { received, urls, env: { BLINKX_STREAM_URL: `ws://127.0.0.1:${server.address().port}/ws` } };
+}
+
+test('ticks are merged, a dropped stream is subscribed again, and only subscriptions go out', async () => {
+  const { env, received, urls } = await stream((send, socket, number) => {
+    send({ a: 'Subscribe', p: { Status: ['successfully subscribed 2885_NSE'] } });
+    send({ ik: KEY, ltp: number === 1 ? 100 : '101', v: 5 });
+    if (number === 1) socket.close();
+    else
+      send([
+        { ik: KEY, ltp: 102.5 },
+        { ik: KEY, v: 6 },
+        { ik: '1_NSE', ltp: 7 },
+      ]);
+  });
+  const { run, environment } = await blinkx({ env, timing, venue: polled(100) });
+  const result = await run(`${until(102.5)}\n${order('BUY', 2)}\nawait unsubscribe(2885, "NSE")\nprint(LTP_STORE)`);
+  expect(result).toMatchObject({
+    status: 'finished',
+    mode: 'live',
+    orders: [{ average_price: 102.5 }],
+    lines: ["{'2885_NSE': 102.5}"],
+  });
+  expect(result.warnings).toEqual([expect.stringMatching(/stream dropped/)]);
+  expect(received).toEqual(Array(2).fill({ a: 's', p: [KEY] }));
+  expect(urls[0]).toBe(`/ws?api_key=${environment.BLINKX_API_KEY}&access_token=${environment.BLINKX_ACCESS_TOKEN}`);
+});
+
+test('a snapshot with no price names its fields and falls back to polling, until the field is set', async () => {
+  const { env } = await stream((send) => send({ ik: KEY, lp: 55 }));
+  const code = `print(LTP_STORE["${KEY}"])`;
+  expect(await (await blinkx({ env, timing, venue: polled(77) })).run(code)).toMatchObject({
+    lines: ['77'],
+    warnings: [expect.stringMatching(/"ik, lp".*BLINKX_STREAM_PRICE_FIELD/)],
+  });
+  const named = await blinkx({ env: { ...env, BLINKX_STREAM_PRICE_FIELD: 'lp' }, venue: polled(77) });
+  expect(await named.run(code)).toMatchObject({ lines: ['55'], warnings: [] });
+});
+
+test('a price that nothing renews is reported as stale, on the order too', async () => {
+  const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
+  const { run } = await blinkx({ env, timing: { backoffMs: 4 }, venue: noPolling });
+  const result = await run(`${until(100)}\nawait asyncio.sleep(1)\n${order('BUY', 1)}`);
+  expect(result).toMatchObject({ complete: false, orders: [{ message: expect.stringMatching(/stale/) }] });
+  expect(result.warnings.join()).toMatch(/price of 2885_NSE is stale/);
+});
+
+test.each([
+  ['a frame', {}],
+  ['the handshake', { verifyClient: () => false }],
+])('a dead session, refused in %s, fails the run and says to log in', async (_, options) => {
+  const { env } = await stream((send) => send({ code: 401, error: 'Please login again.' }), options);
+  const result = await (await blinkx({ env: { ...env, BLINKX_ACCESS_TOKEN: 'expired-token' }, timing })).run(until(1));
+  expect(result).toMatchObject({
+    status: 'failed',
+    error: { type: 'auth', message: expect.stringMatching(/blinkx login/) },
+  });
+  expect(JSON.stringify(result)).not.toContain('expired-token');
+});
+
+test("the simulated feed moves, and an order's symbol is followed by itself", async () => {
+  const result = await (await blinkx({ timing })).run(
+    `${order('BUY', 1).replace('2885', 'TCS')}\nprint(await subscribe(999, "NSE"))`,
+  );
+  expect(result.orders).toMatchObject([{ status: 'filled', price_key: '11536_NSE' }]);
+  expect(result).toMatchObject({ complete: false, lines: [expect.stringMatching(/'error'.*no price for 999_NSE/)] });
+});
+
+test('the stream gate lets out nothing but a subscription', async () => {
+  const { env, received } = await stream(() => {});
+  const onOpen = vi.fn();
+  const socket = await openStream(streamApi, new Settings(env), {}, { onOpen, onMessage() {}, onClose() {} });
+  onTestFinished(socket.close);
+  await vi.waitFor(() => expect(onOpen).toHaveBeenCalled());
+  for (const message of [
+    { a: 'order', p: [KEY] },
+    { a: 's', p: [KEY], qty: 1 },
+    { a: 's', p: ['x'] },
+  ]) {
+    expect(() => socket.send(message)).toThrow(/nothing was sent/);
+  }
+  socket.send({ a: 's', p: ['-1_NSE', KEY] });
+  await vi.waitFor(() => expect(received).toEqual([{ a: 's', p: ['-1_NSE', KEY] }]));
+});

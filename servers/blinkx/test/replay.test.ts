@@ -1,0 +1,214 @@
+import { isoTime } from '@marketglass/core/time';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+import { blinkx, NO_KEYS, order, readable, records, START, ticks } from './support.ts';
+
+const WATCH = 'while True:\n    print(LTP_STORE["2885_NSE"])\n    await asyncio.sleep(1)';
+const at = (seconds) => isoTime(START + seconds * 1000);
+
+test('a replay needs no key, fills the store first, shows each price at its time and ends with its data', async () => {
+  const { replay, requests } = await blinkx({ env: NO_KEYS });
+  const run = await replay(WATCH, [100, 101, 99]);
+  expect(run).toMatchObject({
+    status: 'finished',
+    ended_because: 'data_ended',
+    paper: true,
+    complete: true,
+    clock: at(2),
+  });
+  expect(run.logs).toEqual(
+    ['100', '101', '99'].map((message, second) => ({ time: at(second), level: 'info', message })),
+  );
+  expect(requests).toEqual([]);
+});
+
+test('ordinary Python works, on the virtual clock, and a replay gives the same result every time', async () => {
+  const code = `
+import collections, dataclasses, datetime, random, statistics, time, uuid, zoneinfo
+@dataclasses.dataclass
+class Box:
+    items: collections.deque
+async def main():
+    await asyncio.gather(asyncio.sleep(2), asyncio.sleep(3))
+    time.sleep(1)
+    logger.info("%.1f é😀", statistics.mean(Box(collections.deque([1, 2])).items))
+asyncio.run(main())
+print(time.time(), datetime.datetime.now(), datetime.datetime.now(zoneinfo.ZoneInfo("UTC")).hour)
+print(random.random(), uuid.uuid4(), {"a", "b", "c"}, get_token(session_id))`;
+  const { replay } = await blinkx();
+  const [first, second] = [await replay(code, Array(9).fill(1)), await replay(code, Array(9).fill(1))];
+  expect(first.lines.slice(0, 2)).toEqual(['1.5 é😀', `${START / 1000 + 4}.0 2026-01-05 10:00:04 4`]);
+  expect(first.lines[2]).toContain("'access_token': 'paper-token'");
+  expect(second.logs).toEqual(first.logs);
+});
+
+test('MARKET and LIMIT orders, a reversal, costs and profit, worked by hand', async () => {
+  const code = [
+    order('BUY', 10, 'order_type="MARKET", token="x", api_url="ignored"'),
+    order('BUY', 10, 'price=98'),
+    order('SELL', 25, 'order_type="LIMIT", price=104.1'),
+    order('SELL', 1, 'price=200, validity="IOC"'),
+    order('BUY', 1, 'price=50'),
+    'await asyncio.sleep(60)',
+  ].join('\n');
+  const run = await (await blinkx()).replay(code, [100.1, 99, 97.5, 105, 103], { cost_per_trade: 20, cost_pct: 0.1 });
+  expect(run.orders).toMatchObject([
+    { type: 'market', status: 'filled', average_price: 100.1, filled_at: at(0), fee: 21.001 },
+    { type: 'limit', status: 'filled', average_price: 98, filled_at: at(2), fee: 20.98 },
+    { side: 'sell', status: 'filled', average_price: 104.1, filled_at: at(3), fee: 22.6025 },
+    { status: 'canceled', filled: 0 },
+    { status: 'open', filled: 0 },
+  ]);
+  expect(run.positions).toMatchObject([{ side: 'short', quantity: 5, entry_price: 104.1, mark_price: 103 }]);
+  expect(run).toMatchObject({ realized_pnl: 101, unrealized_pnl: 5.5, costs: 64.5835, net_pnl: 41.9165 });
+});
+
+test('a DAY order does not fill on the next day', async () => {
+  const replay_json = { '2885_NSE': ticks([100, 90], 86_400) };
+  const run = await (await blinkx()).run(`${order('BUY', 1, 'price=95')}\nawait asyncio.sleep(1e6)`, { replay_json });
+  expect(run.orders).toMatchObject([{ status: 'canceled', message: expect.stringMatching(/^DAY/) }]);
+});
+
+test('a bad order is rejected with its reason, to the strategy too', async () => {
+  const bad = [
+    [order('HOLD', 1), /transaction_type must be BUY or SELL/],
+    [order('BUY', 0.5), /quantity must be a whole number/],
+    [order('BUY', 'True'), /quantity must be/],
+    [order('BUY', 1, 'order_type="LIMIT"'), /needs a price/],
+    [order('BUY', 1, 'price=float("nan")'), /needs a price/],
+    [order('BUY', 1, 'order_type="SL"'), /order_type must be/],
+    [order('BUY', 1, 'trigger_price=9'), /no "trigger_price"/],
+    [order('BUY', 1).replace('2885', '1594'), /no prices for 1594_NSE/],
+  ];
+  const run = await (await blinkx()).replay(bad.map(([call]) => `print((${call})["status"])`).join('\n'));
+  expect(run.orders).toMatchObject(
+    bad.map(([, reason]) => ({ status: 'rejected', message: expect.stringMatching(reason) })),
+  );
+  expect([new Set(run.lines), run.positions]).toEqual([new Set(['error']), []]);
+});
+
+test('a symbol is tied to a price by symbols, by the instrument list, or as the only series', async () => {
+  const buy = (symbol) => order('BUY', 1).replace('2885', symbol);
+  const replay_json = { '2885_NSE': ticks([100]), '1594_NSE': ticks([200]) };
+  const listed = await (await blinkx({ env: NO_KEYS })).run(
+    ['infy', 'RELIANCE-EQ', 'MINE', 'NOPE'].map(buy).join('\n'),
+    { replay_json, symbols: { mine: 1594 } },
+  );
+  expect(listed.orders.map((row) => row.average_price)).toEqual([200, 100, 200, null]);
+  expect(listed.orders[3].message).toMatch(/cannot be tied to a price.*pass symbols/);
+  const alone = await (await blinkx({ venue: () => new Response('', { status: 503 }) })).replay(buy('INFY'));
+  expect(alone).toMatchObject({
+    orders: [{ average_price: 100 }],
+    warnings: [expect.stringMatching(/only series, 2885_NSE/)],
+  });
+});
+
+test("a candle's close and range are not shown before it closes", async () => {
+  const bars = [
+    [100, 110, 90, 105],
+    [106, 120, 104, 115],
+  ].map(([open, high, low, close], minute) => ({ time: START + minute * 60_000, open, high, low, close }));
+  const code = [
+    order('BUY', 1, 'price=91'),
+    'await asyncio.sleep(30)',
+    order('BUY', 1, 'price=92'),
+    WATCH.replace('sleep(1)', 'sleep(30)'),
+  ].join('\n');
+  const run = await (await blinkx()).run(code, { replay_json: { '2885_NSE': bars } });
+  expect(run.lines).toEqual(['100', '106', '106', '115']);
+  expect(run.orders).toMatchObject([{ average_price: 91, filled_at: at(60) }, { status: 'open' }]);
+});
+
+test.each([
+  ['prices.csv', 'My prices\n\nDate;Price\n05/01/2026 10:00:00;100,5\n13/01/2026 10:00:00;101,25\n'],
+  [
+    'prices.json',
+    '{"2885_nse": [{"Time": "2026-01-13 10:00", "Price": "101.25"}, {"Time": "2026-01-05T04:30:00Z", "Price": 100.5}]}',
+  ],
+])('replay_file reads %s, in IST', async (name, text) => {
+  const { run } = await blinkx({ args: ['--allow-dir', scratchFolder({ [name]: text })] });
+  const { logs } = await run(WATCH.replace('sleep(1)', 'sleep(8 * 86400)'), { replay_file: name });
+  expect(logs).toMatchObject([{ time: at(0), message: '100.5' }, { message: '101.25' }]);
+});
+
+test("the venue's candles are replayed, for a key that the code works out too", async () => {
+  const { run, call } = await blinkx();
+  const [bar] = records(
+    (await call('get_historical_candles', { symbol: 'INFY', timeframe: '1m', start: '2026-01-05', limit: 1 })).candles,
+  );
+  const code =
+    'code = 1500 + 94\nawait subscribe(code, "NSE")\nprint(LTP_STORE[f"{code}_NSE"])\nawait asyncio.sleep(1e6)';
+  expect(await run(code, { replay_start: '2026-01-05' })).toMatchObject({
+    logs: [{ time: '2026-01-05T03:45:00Z', message: String(bar.open) }],
+    clock: '2026-01-05T10:00:00Z',
+    complete: true,
+  });
+});
+
+test('after unsubscribe the store stands still, and finally blocks finish when the data ends', async () => {
+  const code = `
+await unsubscribe(2885, "NSE")
+await asyncio.sleep(1)
+print(LTP_STORE["2885_NSE"])
+try:
+    await subscribe("2885", "NSE")
+    print(LTP_STORE["2885_NSE"])
+    await asyncio.Event().wait()
+finally:
+    await asyncio.sleep(5)
+    ${order('SELL', 1)}`;
+  expect(await (await blinkx()).replay(code, [1, 2, 3])).toMatchObject({
+    status: 'finished',
+    lines: ['1', '2'],
+    orders: [{ average_price: 3 }],
+  });
+});
+
+test.each([
+  ['x = 1\ndef f():\n    return x / 0\nf()', 'ZeroDivisionError', 3],
+  ['x = 1\nif x\n    pass', 'SyntaxError', 2],
+  ['import pandas', 'ModuleNotFoundError', 1],
+  ['async def f():\n    raise ValueError("lost")\nasyncio.create_task(f())', 'ValueError', 2],
+])("an error carries the strategy's own line (%#)", async (code, type, line) => {
+  expect(await (await blinkx()).replay(code)).toMatchObject({
+    status: 'failed',
+    complete: false,
+    error: { type, line },
+  });
+});
+
+test('logs are paged whole, and runs are listed', async () => {
+  const { replay, call } = await blinkx();
+  const { run_id, lines, total_logs } = await replay('for n in range(250): print(n)');
+  expect([lines[0], lines.length, total_logs]).toEqual(['150', 100, 250]);
+  const paged = [];
+  let cursor;
+  do {
+    const page = await call('get_strategy_run', { run_id, cursor });
+    paged.push(...readable(page).lines);
+    cursor = page.next_cursor;
+  } while (cursor);
+  expect(paged).toEqual(Array.from({ length: 250 }, (_, line) => String(line)));
+  expect(records((await call('list_strategy_runs')).runs)).toMatchObject([
+    { run_id, status: 'finished', mode: 'replay' },
+  ]);
+});
+
+test.each([
+  [{ replay_json: { '2885_NSE': [] } }, 'invalid_input'],
+  [{ replay_json: { '2885_NSE': ticks([5, -1]) } }, 'invalid_input'],
+  [{ replay_json: ticks([1]) }, 'invalid_input'],
+  [{ replay_json: {}, replay_file: 'a.csv' }, 'invalid_input'],
+  [
+    { replay_json: Object.fromEntries(Array.from({ length: 51 }, (_, code) => [`${code}_NSE`, ticks([1])])) },
+    'limit_exceeded',
+  ],
+  [{ replay_file: 'a.csv' }, 'permission'],
+  [{}, 'not_configured'],
+])('bad prices are refused before anything runs (%#)', async (args, code) => {
+  const { failure, call } = await blinkx({ env: NO_KEYS });
+  expect([
+    (await failure('run_strategy', { code: 'pass', ...args })).code,
+    (await call('list_strategy_runs')).total,
+  ]).toEqual([code, 0]);
+});
