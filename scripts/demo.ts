@@ -15,10 +15,15 @@ interface Step {
   show?: string[];
 }
 
+const BACKTEST_KEYS = [
+  ...['demo', 'symbol', 'timeframe', 'period_start', 'period_end', 'total_return_pct', 'benchmark_return_pct'],
+  ...['max_drawdown_pct', 'sharpe_ratio', 'total_trades', 'win_rate_pct', 'top_trades', 'complete', 'warnings'],
+];
+
 const STEPS: Step[] = [
   { server: 'btse', tool: 'btse_get_open_orders', args: { limit: 6 } },
   { server: 'quantconnect', tool: 'read_backtest_orders', args: { limit: 6 } },
-  { server: 'bitget', tool: 'backtest' },
+  { server: 'bitget', tool: 'backtest', show: BACKTEST_KEYS },
   { server: 'blinkx', tool: 'run_strategy' },
 ];
 

@@ -7,7 +7,8 @@ import { streamApi } from '../src/adapter/api.ts';
 import { blinkx, order, reply } from './support.ts';
 
 const KEY = '2885_NSE';
-const timing = { backoffMs: 20 };
+/** The real pace: any quicker, and a stream that is merely quiet would be polled over. */
+const timing = { backoffMs: 250 };
 const until = (price) => `while LTP_STORE.get("${KEY}") != ${price}: await asyncio.sleep(0.02)`;
 const polled =
   (price) =>
@@ -63,7 +64,7 @@ test('a snapshot with no price names its fields and falls back to polling, until
     lines: ['77'],
     warnings: [expect.stringMatching(/"ik, lp".*BLINKX_STREAM_PRICE_FIELD/)],
   });
-  const named = await blinkx({ env: { ...env, BLINKX_STREAM_PRICE_FIELD: 'lp' }, venue: polled(77) });
+  const named = await blinkx({ env: { ...env, BLINKX_STREAM_PRICE_FIELD: 'lp' }, timing, venue: polled(77) });
   expect(await named.run(code)).toMatchObject({ lines: ['55'], warnings: [] });
 });
 

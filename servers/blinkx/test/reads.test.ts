@@ -130,7 +130,7 @@ test("a backtest crosses the venue's span limit, trades whole shares and counts 
   const quantities = records(result.trades).map(({ quantity }) => quantity);
   expect([result.complete, quantities.length > 5, quantities.every(Number.isInteger)]).toEqual([true, true, true]);
   // Seven bars on each of about 259 days.
-  expect(JSON.stringify(result)).toMatch(/"bars_per_year":18[01]\d/);
+  expect(result.periods_per_year / 7).toBeCloseTo(259, 0);
 });
 
 test('a token that is renewed while a request fails is used at once; otherwise the answer says to log in', async () => {

@@ -166,7 +166,7 @@ test.skipIf(process.platform === 'win32')('a busy child does not outlive a serve
       .split('\n')
       .map((line) => line.trim().split(/\s+/))
       .filter(([, , state]) => !state?.startsWith('Z'));
-  const { pid } = client.transport;
+  const { pid } = client;
   const children = processes()
     .filter(([, parent]) => Number(parent) === pid)
     .map(([id]) => id);

@@ -116,11 +116,15 @@ export class LivePrices implements PriceSource {
       if (instrument) found.push({ key, instrument });
     }
     if (found.length === 0) return;
+    const askedAt = Date.now();
     const prices = await readLastPrices(
       this.#venue,
       found.map(({ instrument }) => instrument),
     );
-    for (const [index, { key }] of found.entries()) this.#hear(key, prices[index] ?? 0);
+    for (const [index, { key }] of found.entries()) {
+      const isOvertaken = this.#stream?.carries(key) && (this.#heardAt.get(key) ?? 0) >= askedAt;
+      if (!isOvertaken) this.#hear(key, prices[index] ?? 0);
+    }
   }
 
   async #keepPolling(signal: AbortSignal): Promise<void> {

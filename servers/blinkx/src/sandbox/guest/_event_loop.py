@@ -111,7 +111,9 @@ class StrategyLoop(asyncio.BaseEventLoop):
 def cancel(tasks):
     # By name, since the order of a set of tasks depends on their addresses.
     for task in sorted(tasks, key=lambda task: (len(task.get_name()), task.get_name())):
-        task.cancel()
+        # Cancelling a finished task would mark its exception as seen.
+        if not task.done():
+            task.cancel()
 
 
 def install():
