@@ -1,22 +1,16 @@
 // Spawn to tools/list, and resident memory at that point, beside bare Node in the same run. Needs Linux or macOS.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { textOf } from '@marketglass/toolkit/result';
 import { toTable } from '@marketglass/toolkit/table';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { connectByStdio } from '../support/clients.ts';
-import { median, residentMegabytes } from '../support/measure.ts';
+import { bareNodeMs, median, residentMegabytes } from '../support/measure.ts';
 import { programOf, SERVERS } from '../support/servers.ts';
 
 const ROUNDS = 21;
 const TARGET = { timesNode: 3, megabytes: 65, orderCharacters: 21_000 };
 const env = getDefaultEnvironment();
-
-function bareNodeMs(): number {
-  const start = performance.now();
-  spawnSync(process.execPath, ['-e', '0'], { env });
-  return performance.now() - start;
-}
 
 async function startUp(server: string) {
   const bareMs = bareNodeMs();

@@ -1,8 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+export function bareNodeMs(): number {
+  const start = performance.now();
+  execFileSync(process.execPath, ['-e', '0'], { env: getDefaultEnvironment() });
+  return performance.now() - start;
 }
 
 /** In units of 2^20 bytes. Needs `ps`, so Linux or macOS. */
