@@ -1,9 +1,10 @@
 // Bundles the server in the current folder into its dist/.
-import { chmod, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { build, type Plugin } from 'rolldown';
+import { addLauncher } from './launcher.ts';
 import { notices } from './notices.ts';
 import { sideFiles } from './side-files.ts';
 
@@ -11,7 +12,7 @@ const definitionPath = resolve('src/main.ts');
 const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
 
 const GENERATED: Record<string, string> = {
-  main: `#!/usr/bin/env node
+  start: `
     import { runProgram } from '@marketglass/toolkit/cli/run';
     runProgram({
       manifest: JSON.parse(${JSON.stringify(JSON.stringify(manifest))}),
@@ -31,11 +32,12 @@ const generatedModules: Plugin = {
 
 await rm('dist', { recursive: true, force: true });
 await build({
-  input: { main: 'main' },
+  input: { start: 'start' },
   platform: 'node',
   // Optional parts of ccxt and ws that no venue of ours uses.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate'],
   plugins: [generatedModules, sideFiles, notices],
-  output: { dir: 'dist', minify: true, comments: false },
+  // CommonJS, since only that can be started from kept bytecode on Node 20.
+  output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });
-await chmod('dist/main.js', 0o755);
+addLauncher();
