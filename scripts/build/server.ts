@@ -12,11 +12,20 @@ const definitionPath = resolve('src/main.ts');
 const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
 
 const GENERATED: Record<string, string> = {
+  // Zod compiles a schema when it is first used, which pays for our own but not for the few that a handshake uses once.
+  uncompiled: `
+    import { config } from 'zod';
+    config({ jitless: true });`,
   start: `
+    import 'uncompiled';
+    import { config } from 'zod';
     import { runProgram } from '@marketglass/toolkit/cli/run';
     runProgram({
       manifest: JSON.parse(${JSON.stringify(JSON.stringify(manifest))}),
-      loadDefinition: async () => (await import(${JSON.stringify(definitionPath)})).default,
+      async loadDefinition() {
+        config({ jitless: false });
+        return (await import(${JSON.stringify(definitionPath)})).default;
+      },
     });`,
   // The SDK's default validator is Ajv, which serves only elicitation. We use none, and it would slow every start.
   '@modelcontextprotocol/server/_shims': `

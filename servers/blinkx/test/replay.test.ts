@@ -22,6 +22,24 @@ test('a replay needs no key, fills the store first, shows each price at its time
   expect(requests).toEqual([]);
 });
 
+test('over a long replay of two series, every step sees exactly the prices of its time', async () => {
+  const count = (length) => Array.from({ length }, (_, index) => index + 1);
+  const code = `
+import time
+for step in range(1000):
+    seconds = round(time.time()) - ${START / 1000}
+    assert (LTP_STORE["1_NSE"], LTP_STORE["2_NSE"]) == (seconds + 1, seconds // 7 + 1), seconds
+    if step == 600:
+        await func_place_order(tradingsymbol="1", transaction_type="BUY", quantity=1)
+    await asyncio.sleep(2)`;
+  const replay_json = { '1_NSE': ticks(count(2100)), '2_NSE': ticks(count(300), 7) };
+  expect(await (await blinkx()).run(code, { replay_json })).toMatchObject({
+    error: null,
+    clock: at(2000),
+    orders: [{ average_price: 1201, filled_at: at(1200) }],
+  });
+});
+
 test('ordinary Python works, on the virtual clock, and a replay gives the same result every time', async () => {
   const code = `
 import collections, dataclasses, datetime, random, statistics, time, uuid, zoneinfo

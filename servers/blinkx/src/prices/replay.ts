@@ -1,6 +1,6 @@
 import { CodedError } from '@marketglass/core/errors';
 import { LIMITS } from '../limits.ts';
-import type { PriceSource, Tick } from './source.ts';
+import type { Ahead, PriceSource, Tick } from './source.ts';
 import type { Tape } from './tape.ts';
 
 interface Track {
@@ -19,6 +19,7 @@ export class Replay implements PriceSource {
   #tracks: Track[] = [];
   #now: number | undefined;
   #end = -Infinity;
+  #isOver = false;
   #onTick: (tick: Tick) => void = () => {};
 
   /** Without `start`, the clock starts at the first price. */
@@ -72,6 +73,17 @@ export class Replay implements PriceSource {
     return !hasEnded;
   }
 
+  ahead(count: number): Ahead {
+    const each = Math.ceil(count / this.#tracks.length);
+    const until = Math.min(this.#end, ...this.#tracks.map(({ tape, next }) => tape.timeAt(next + each) - 1));
+    const ticks: Ahead['ticks'] = [];
+    for (const { key, tape, next } of this.#tracks) {
+      for (let index = next; tape.timeAt(index) <= until; index++)
+        ticks.push([tape.timeAt(index), key, tape.tickAt(index).price]);
+    }
+    return { until, ticks: ticks.sort(([a], [b]) => a - b) };
+  }
+
   staleness(key: string): string | undefined {
     const track = this.#tracks.find((candidate) => candidate.key === key);
     const endsEarly =
@@ -84,8 +96,6 @@ export class Replay implements PriceSource {
     this.#now = this.now();
     this.#tracks = [];
   }
-
-  #isOver = false;
 
   #nextTime(): number {
     return Math.min(...this.#tracks.map(({ tape, next }) => tape.timeAt(next)));

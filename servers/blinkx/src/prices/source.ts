@@ -6,6 +6,12 @@ export interface Tick {
   range?: { since: number; low: number; high: number } | undefined;
 }
 
+/** Every price from now to `until`, in time order. */
+export interface Ahead {
+  until: number;
+  ticks: [time: number, key: string, price: number][];
+}
+
 /** A run's clock and prices, real or replayed. */
 export interface PriceSource {
   readonly mode: 'live' | 'replay';
@@ -24,6 +30,8 @@ export interface PriceSource {
    * A replay answers without a promise, which is much of its speed.
    */
   wait(ms: number | undefined, wake: AbortSignal): boolean | Promise<boolean>;
+  /** For a replay: about `count` of the next prices. */
+  ahead?(count: number): Ahead;
   /** Why the key's last price may no longer hold. */
   staleness(key: string): string | undefined;
   close(): void;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 const text = z.string().max(4100);
+const milliseconds = z.number().min(1).max(1e12);
 const name = z.string().max(200);
 
 const strategyError = z.object({ type: name, message: text, line: z.int().nullable(), traceback: text });
@@ -13,7 +14,8 @@ const keywords = z
 /** All that the sandbox may say. A strategy can forge any of it, and gains nothing that its own names do not give. */
 const SHAPES = {
   log: z.tuple([z.literal('log'), z.enum(['debug', 'info', 'warning', 'error', 'critical']), text]),
-  wait: z.tuple([z.literal('wait'), z.number().min(0).max(1e12).nullable()]),
+  wait: z.tuple([z.literal('wait'), milliseconds.nullable()]),
+  waited: z.tuple([z.literal('waited'), milliseconds]),
   spin: z.tuple([z.literal('spin')]),
   start: z.tuple([z.literal('start')]),
   subscribe: z.tuple([z.literal('subscribe'), name, name]),

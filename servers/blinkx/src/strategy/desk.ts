@@ -2,11 +2,12 @@ import { currentScope } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Order } from '@marketglass/exchange/model/order';
 import { priceKey } from '../adapter/instruments.ts';
-import type { PriceSource, Tick } from '../prices/source.ts';
+import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
 import { type Costs, PaperBroker } from './paper-broker.ts';
 import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';
 
 const MOST_WARNINGS = 30;
+const MOST_AHEAD = 256;
 
 /** A reason that the strategy is told, as opposed to a failure that ends the run. */
 function reasonOf(error: unknown): string {
@@ -25,6 +26,7 @@ export class Desk {
   /** The venue has no known message for this, so the store just stops being told. */
   readonly #unsubscribed = new Set<string>();
   #news: Record<string, number> = {};
+  #aheadCount = 1;
 
   constructor(source: PriceSource, costs: Costs, findKey: (ticket: Ticket) => Promise<string>) {
     this.broker = new PaperBroker(costs);
@@ -44,7 +46,15 @@ export class Desk {
     return news;
   }
 
+  /** More of them each time, for as long as the strategy does nothing but wait. */
+  pricesAhead(): Ahead | undefined {
+    this.#aheadCount = Math.min(2 * this.#aheadCount, MOST_AHEAD);
+    const ahead = this.#source.ahead?.(this.#aheadCount);
+    return ahead && { ...ahead, ticks: ahead.ticks.filter(([, key]) => !this.#unsubscribed.has(key)) };
+  }
+
   async subscribe(code: string, exchange: string) {
+    this.#aheadCount = 1;
     const key = keyOf(code, exchange);
     try {
       await this.#source.follow(key);
@@ -60,12 +70,14 @@ export class Desk {
   }
 
   unsubscribe(code: string, exchange: string) {
+    this.#aheadCount = 1;
     const key = keyOf(code, exchange);
     if (this.#source.keys().includes(key)) this.#unsubscribed.add(key);
     return { status: 'ok', key };
   }
 
   async placeOrder(keywords: OrderKeywords) {
+    this.#aheadCount = 1;
     const { id, status, averagePrice, extra } = await this.#place(keywords);
     const outcome = { order_status: status, average_price: averagePrice, message: extra?.message ?? null };
     return {

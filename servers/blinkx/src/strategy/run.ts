@@ -126,7 +126,10 @@ export class Run {
           `The strategy logged over ${LIMITS.logLines} lines or ${LIMITS.logCharacters} characters.`,
         );
       case 'wait':
-        return void this.#pause(Math.max(1, message[1] ?? Infinity));
+        return void this.#pause(message[1] ?? Infinity);
+      case 'waited':
+        if (source.ahead) source.wait(message[1], this.#wake.signal);
+        return void this.#watch.restart('busy');
       case 'spin':
         return void this.#pause(undefined);
       case 'start':
@@ -158,7 +161,7 @@ export class Run {
       this.#watch.set('kill', NOTICE_SECONDS, () => this.#end('error', overrun));
     });
     this.#answer({
-      result: { code, session_id: sessionId, virtual_start: source.mode === 'replay' ? source.now() : null },
+      result: { code, session_id: sessionId, is_replay: source.mode === 'replay' },
     });
   }
 
@@ -166,7 +169,8 @@ export class Run {
     const resume = (hasMore: boolean) => {
       if (!hasMore) this.stop('data_ended');
       this.#watch.restart('busy');
-      if (!this.#stopCause || this.#isStopTold) return {};
+      if (!this.#stopCause) return { ahead: this.plan.desk.pricesAhead() };
+      if (this.#isStopTold) return {};
       this.#isStopTold = true;
       this.#wake = new AbortController();
       return { stop: true };

@@ -102,7 +102,7 @@ export function slippage({ fills, multiplierOf }: Books): Row[] {
       const quote = order.quote ?? price;
       const multiplier = multiplierOf(security);
       basisPoints += (Math.sign(quantity) * (price - quote) * 1e4) / Math.abs(quote);
-      return multiplier && (price === quote ? 0 : multiply(subtract(price, quote), quantity, multiplier));
+      return multiplier && multiply(subtract(price, quote), quantity, multiplier);
     });
     return {
       type: own[0].order.type,

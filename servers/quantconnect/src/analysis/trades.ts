@@ -1,6 +1,5 @@
 // LEAN's default way of counting: fill to fill, oldest lot first.
-import { subtract } from '@marketglass/core/decimal';
-import { Decimal } from 'decimal.js';
+import { multiply, subtract, toCents } from '@marketglass/core/decimal';
 import { addFees, type Fee, type Fill, NO_FEE } from '../lean/fills.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import type { Security } from '../lean/security.ts';
@@ -31,16 +30,13 @@ export interface Terms {
   accountCurrency: string;
 }
 
-const Exact = Decimal.clone({ precision: 40 });
-
 function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, terms: Terms): ClosedTrade {
   const entry = lot.fill;
   const multiplier = terms.multiplierOf(exit.security);
-  const points = new Exact(exit.price).minus(entry.price).times(Math.sign(entry.quantity) * quantity);
-  const exact = multiplier === null ? null : multiplier === 1 ? points : points.times(multiplier);
+  const gain = multiply(subtract(exit.price, entry.price), Math.sign(entry.quantity) * quantity, multiplier ?? 1);
   const isRounded = (exit.currency ?? terms.accountCurrency) === terms.accountCurrency;
-  const pnl = exact && (isRounded ? exact.toDecimalPlaces(2, Decimal.ROUND_HALF_EVEN) : exact).toNumber() + 0;
-  return { entry, exit, quantity, pnl, isWin: (pnl ?? points.toNumber()) > 0, fee: addFees([lot.fee, exitFee]) };
+  const pnl = multiplier === null ? null : isRounded ? toCents(gain) : gain;
+  return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee: addFees([lot.fee, exitFee]) };
 }
 
 /** A queue that never shifts its array, which would be quadratic for a long run of buys. */
@@ -48,8 +44,6 @@ interface Position {
   lots: Lot[];
   oldest: number;
 }
-
-const less = (a: number, b: number) => (a === b ? 0 : subtract(a, b));
 
 /** `fills` are in time order. Fees are not prorated, and only an order's first fill brings its fee in. */
 export function matchFills(fills: readonly Fill[], terms: Terms): { trades: ClosedTrade[]; openLots: Lot[][] } {
@@ -68,8 +62,8 @@ export function matchFills(fills: readonly Fill[], terms: Terms): { trades: Clos
       trades.push(closeTrade(lot, fill, quantity, fee, terms));
       fee &&= NO_FEE;
       lot.fee &&= NO_FEE;
-      left = less(left, quantity);
-      lot.quantity = less(lot.quantity, quantity);
+      left = subtract(left, quantity);
+      lot.quantity = subtract(lot.quantity, quantity);
       if (lot.quantity === 0) lot = position.lots[++position.oldest];
     }
     if (left > 0) position.lots.push({ fill, quantity: left, fee });

@@ -9,16 +9,13 @@ stop_requested = False
 
 _encode = json.JSONEncoder(default=str, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
-_tell = _ask = _set_clock = None
+_tell = _ask = _wait = None
 
 
-def connect(tell, ask, use_virtual_clock):
-    global _tell, _ask, _set_clock
-    _tell, _ask = tell, ask
-    job = request("start")
-    if job["virtual_start"] is not None:
-        _set_clock = use_virtual_clock(job["virtual_start"])
-    return job
+def connect(tell, ask, wait):
+    global _tell, _ask, _wait
+    _tell, _ask, _wait = tell, ask, wait
+    return request("start")
 
 
 def clip(text):
@@ -36,20 +33,18 @@ def log(level, text):
 
 
 def request(*message):
-    return _exchange(_encode(message))
+    return _take(_ask(_encode(message)))
 
 
 def wait(seconds):
-    """Lets time pass. None waits until the run is told to stop."""
-    _exchange(f'["wait",{"null" if seconds is None else round(min(seconds, 1e9) * 1000)}]')
+    """Lets time pass, a millisecond at least. None waits until the run is told to stop."""
+    _take(_wait(None if seconds is None else max(1, round(min(seconds, 1e9) * 1000))))
 
 
-def _exchange(line):
+def _take(line):
     global stop_requested
-    reply = _decode(_ask(line))[0]
+    reply = _decode(line)[0]
     LTP_STORE.update(reply["prices"])
-    if _set_clock:
-        _set_clock(reply["now"])
     if "stop" in reply:
         stop_requested = True
     return reply.get("result")

@@ -16,6 +16,7 @@ class StrategyLoop(asyncio.BaseEventLoop):
     def __init__(self):
         super().__init__()
         self._timers_made = 0
+        self._busy_turns = 0
 
     def _write_to_self(self):
         pass
@@ -68,6 +69,18 @@ class StrategyLoop(asyncio.BaseEventLoop):
             cancel(left)
             self.run_while(lambda: not all(task.done() for task in left))
 
+    async def sleep(self, delay, result=None):
+        """With nothing else due meanwhile, a task waits in place: a turn of the loop takes longer than the wait."""
+        timers = self._scheduled
+        is_alone = not self._ready and (not timers or timers[0][0] > self.time() + delay + RESOLUTION)
+        if delay > RESOLUTION and is_alone and not asyncio.current_task(self).cancelling():
+            _channel.wait(delay)
+            self._busy_turns = 0
+            if not _channel.stop_requested:
+                return result
+            delay = 0
+        return await asyncio.tasks.sleep(delay, result)
+
     def sleep_blocking(self, seconds):
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
@@ -99,8 +112,6 @@ class StrategyLoop(asyncio.BaseEventLoop):
             if ready and not (handle := ready.popleft()).cancelled():
                 handle._run()
 
-    _busy_turns = 0
-
     def _busy_turn(self):
         """Code that spins on sleep(0) is waiting for a price, so after a while it is given the next one."""
         self._busy_turns += 1
@@ -121,6 +132,6 @@ def install():
     asyncio._set_running_loop(loop)
     asyncio.run = loop.run_as_main
     asyncio.new_event_loop = asyncio.events.new_event_loop = lambda: loop
-    asyncio.sleep = asyncio.tasks.sleep
+    asyncio.sleep = loop.sleep
     time.sleep = loop.sleep_blocking
     return loop

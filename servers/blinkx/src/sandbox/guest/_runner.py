@@ -86,10 +86,12 @@ def run(job):
     return unheard[0] if unheard else None
 
 
-def main(tell, ask, use_virtual_clock):
-    job = _channel.connect(tell, ask, use_virtual_clock)
+def main(tell, ask, wait, use_virtual_clock):
+    job = _channel.connect(tell, ask, wait)
+    if job["is_replay"]:
+        use_virtual_clock()
     _environment.install_time_zones()
-    _environment.seed_randomness(repeatable=job["virtual_start"] is not None)
+    _environment.seed_randomness(repeatable=job["is_replay"])
     try:
         error = run(job)
     except SystemExit as exit:

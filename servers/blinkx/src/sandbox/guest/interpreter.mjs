@@ -21,22 +21,43 @@ function writeBytes(bytes) {
 
 const tell = (line) => writeBytes(encoder.encode(`${line}\n`));
 
+/** After this much real time the server is asked again, so that it can say stop. */
+const LEEWAY_MS = 20;
+const realNow = Date.now;
+
+let now = 0;
+/** In a replay, the next few prices. They stay out of Python until its clock reaches them. */
+let ahead;
+
 /** The server speaks only when asked, and only in ASCII, so a reply is all that comes before the next line end. */
 function ask(line) {
   tell(line);
-  let reply = '';
-  while (!reply.endsWith('\n')) reply += decoder.decode(inbox.subarray(0, read(inbox)));
-  return reply;
+  let text = '';
+  while (!text.endsWith('\n')) text += decoder.decode(inbox.subarray(0, read(inbox)));
+  const { now: time, ahead: given, ...reply } = JSON.parse(text);
+  now = time;
+  ahead = given && { ...given, next: 0, expiry: realNow() + LEEWAY_MS };
+  return JSON.stringify(reply);
+}
+
+/** Most steps of a replay only tell the server, since waiting for its answer would take longer than the step. */
+function wait(ms = null) {
+  if (ms === null || !ahead || now + ms > ahead.until || realNow() > ahead.expiry) return ask(`["wait",${ms}]`);
+  tell(`["waited",${ms}]`);
+  now += ms;
+  const prices = {};
+  while (ahead.ticks[ahead.next]?.[0] <= now) {
+    const [, key, price] = ahead.ticks[ahead.next++];
+    prices[key] = price;
+  }
+  return JSON.stringify({ prices });
 }
 
 /** Python's clocks all read these two, so moving them moves `time`, `datetime`, `logging` and `asyncio` alike. */
-function useVirtualClock(start) {
-  let now = start;
+function useVirtualClock() {
+  const start = now;
   Date.now = () => now;
   performance.now = () => now - start;
-  return (time) => {
-    now = time;
-  };
 }
 
 async function makeSnapshot(loadPyodide, options, input) {
@@ -53,7 +74,7 @@ async function runStrategy(loadPyodide, options, snapshot, interrupt) {
   const python = await loadPyodide({ ...options, _loadSnapshot: snapshot });
   Deno.permissions.revokeSync({ name: 'read' });
   python.setInterruptBuffer(interrupt);
-  python.pyimport('_runner').main(tell, ask, useVirtualClock);
+  python.pyimport('_runner').main(tell, ask, wait, useVirtualClock);
 }
 
 self.onmessage = async ({ data: { task, pyodideUrl, pyodideFolder, inputBytes, interrupt } }) => {
