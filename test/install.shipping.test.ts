@@ -1,25 +1,17 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connectByStdio } from '../scripts/support/clients.ts';
 import { startHttpProgram } from '../scripts/support/http-program.ts';
 import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
+import { bareCopy, run } from './support/checkout.ts';
 import { httpSession } from './support/programs.ts';
 import { callsOn } from './support/results.ts';
 import { scratchFolder } from './support/scratch.ts';
 
-/** Without what `npm run` adds, which would lend this checkout's programs and settings to an install. */
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_)|local_prefix/.test(name))),
-  PATH: process.env.PATH.split(':')
-    .filter((folder) => !folder.includes('node_modules'))
-    .join(':'),
-};
-const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 const mcpb = (...args) => run(ROOT, join(ROOT, 'node_modules/.bin/mcpb'), ...args);
 
 /** The call that needs most of a bundle: its first execute tool, where it has one. */
@@ -42,13 +34,6 @@ async function expectDemoCall(folder, server, bin, ...words) {
 function install(what) {
   const folder = scratchFolder({ 'package.json': '{}' });
   run(folder, 'npm', 'install', '--no-audit', '--no-fund', what);
-  return folder;
-}
-
-function bareCopy() {
-  const folder = scratchFolder();
-  const made = ['node_modules', 'dist', '.turbo', '.git', 'release'];
-  cpSync(ROOT, folder, { recursive: true, filter: (path) => !made.includes(basename(path)) });
   return folder;
 }
 
