@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
+import { median, medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
 import { randomWalk, toCsv } from '../support/random-walk.ts';
 import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
 
@@ -31,12 +31,13 @@ function compare(name: string, oursMs: number, theirsMs: number, target: number)
 
 // The first run also fills numba's cache of compiled code, which the timed ones then use.
 const singleGap = Math.abs(vectorBt('single').sharpe - (await singleFromFreshProcess()));
-compare(
-  'One run from a fresh process',
-  await medianMs(7, singleFromFreshProcess),
-  await medianMs(3, () => vectorBt('single')),
-  15,
-);
+// In turns, so that a change in the machine's speed falls on both.
+const [ours, others] = [[], []] as [number[], number[]];
+for (let round = 0; round < 5; round++) {
+  ours.push(await medianMs(3, singleFromFreshProcess));
+  others.push(await medianMs(1, () => vectorBt('single')));
+}
+compare('One run from a fresh process', median(ours), median(others), 15);
 
 const theirs = vectorBt('sweep');
 const server = await startServer('bitget');

@@ -1,13 +1,20 @@
 #!/usr/bin/env node
-// Runs start.js with the bytecode that the build kept, which saves compiling it. Another Node ignores that bytecode.
-const { readFileSync } = require('node:fs');
+// Loads the server with the bytecode that the build kept, which saves compiling it. Another Node ignores that bytecode.
+const { existsSync, readFileSync } = require('node:fs');
 const { wrap } = require('node:module');
+const { dirname } = require('node:path');
 const { Script } = require('node:vm');
 
-const filename = require.resolve('./start.js');
-const cachedData = readFileSync(`${filename}.cache`);
-const start = { exports: {}, loaded: true };
-// Later chunks require start.js for the code that they share with it.
-require.cache[filename] = start;
-exports.script = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
-exports.script.runInThisContext()(start.exports, require, start, filename, __dirname);
+const loadAsUsual = require.extensions['.js'];
+exports.uncached = new Map();
+
+require.extensions['.js'] = (chunk, filename) => {
+  if (dirname(filename) !== __dirname) return loadAsUsual(chunk, filename);
+  const cache = `${filename}.cache`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
+  if (!cachedData) exports.uncached.set(cache, script);
+  script.runInThisContext()(chunk.exports, require, chunk, filename, __dirname);
+};
+
+require('./start.js');

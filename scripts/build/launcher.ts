@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, writeFileSync } from 'node:fs';
+import type { Manifest } from '@marketglass/toolkit/manifest';
 
 const initialize = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'build', version: '1' } };
 const HANDSHAKE = [
@@ -9,15 +10,19 @@ const HANDSHAKE = [
 ];
 
 const KEEP_BYTECODE = `
-  const { script } = require('./dist/main.js');
-  process.on('exit', () => require('node:fs').writeFileSync('dist/start.js.cache', script.createCachedData()));`;
+  const { uncached } = require('./dist/main.js');
+  process.on('exit', () => uncached.forEach((script, path) => require('node:fs').writeFileSync(path, script.createCachedData())));`;
 
-/** Writes dist/main.js, then runs it through a handshake so that the bytecode kept covers all that a start executes. */
-export function addLauncher(): void {
+function rehearse(words: string[], input = ''): void {
+  execFileSync(process.execPath, ['-e', KEEP_BYTECODE, 'main.js', ...words], { input, env: {}, stdio: 'pipe' });
+}
+
+/** Writes dist/main.js, then runs a handshake and a simulated call, since bytecode exists only for what has run. */
+export function addLauncher({ tools }: Manifest): void {
   writeFileSync('dist/package.json', JSON.stringify({ type: 'commonjs' }));
-  writeFileSync('dist/start.js.cache', '');
   copyFileSync(new URL('launcher.cjs', import.meta.url), 'dist/main.js');
   chmodSync('dist/main.js', 0o755);
-  const input = HANDSHAKE.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
-  execFileSync(process.execPath, ['-e', KEEP_BYTECODE], { input, env: {} });
+  rehearse([], HANDSHAKE.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join(''));
+  const tool = tools.findLast(({ risk }) => risk === 'execute') ?? tools[0];
+  if (tool) rehearse(['call', tool.name, JSON.stringify(tool.example), '--demo']);
 }

@@ -49,4 +49,4 @@ await build({
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });
-addLauncher();
+addLauncher(manifest);

@@ -18,9 +18,12 @@ function firstAnswer<T>(cells: Cells, ask: (cell: string) => T | undefined): T |
 
 const BLANK = /^\s*(?:(?:-+|nan|nat|null|none|#?n\/?a)\s*)?$/i;
 
+/** Settles most cells of a long file without a pattern. */
+export const startsWithDigit = (cell: string) => cell.charCodeAt(0) >= 48 && cell.charCodeAt(0) <= 57;
+
 /** Whether a cell says that there is no value, in the words of pandas, Yahoo or a spreadsheet. */
 export function isBlank(cell: unknown): boolean {
-  if (typeof cell === 'string') return BLANK.test(cell);
+  if (typeof cell === 'string') return !startsWithDigit(cell) && BLANK.test(cell);
   return cell === null || cell === undefined || Number.isNaN(cell);
 }
 
@@ -83,6 +86,7 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
 }
 
 const EPOCH = /^-?\d{1,19}(?:\.\d+)?$/;
+const USUAL_EPOCH = /^\d{10,16}$/;
 const GROUPED_EPOCH = /^\d{1,3}(?:[,.'\s]\d{3}){3,6}$/;
 const COMPACT = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([0-2]\d[0-5]\d(?:[0-5]\d)?)$/;
 const ISO_WITH_CLOCK = /^\d{4}-\d\d-\d\d[T ]/;
@@ -134,6 +138,8 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
   let isCompact: boolean | undefined;
   return (cell) => {
     const text = String(cell).trim();
+    const usual = isCompact === false && USUAL_EPOCH.test(text) ? readEpoch(Number(text)) : undefined;
+    if (usual !== undefined) return usual;
     if (ISO_WITH_CLOCK.test(text)) return readIso(text);
     isCompact ??= COMPACT.test(text);
     if (isCompact) return parseTime(text.replace(COMPACT, '$1 $2'), reading);
@@ -149,12 +155,15 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
   };
 }
 
+export function locate(place: string, error: unknown): unknown {
+  return error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
+}
+
 /** Runs `read`, and says where a cell that it refuses stands. */
 export function located<T>(place: () => string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    if (error instanceof CodedError) throw new CodedError(error.code, `${place()}: ${error.message}`);
-    throw error;
+    throw locate(place(), error);
   }
 }

@@ -1,4 +1,4 @@
-import { type Cells, decimalReader, isBlank, located, timeReader } from '@marketglass/core/cells';
+import { type Cells, decimalReader, isBlank, locate, startsWithDigit, timeReader } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
@@ -35,8 +35,8 @@ function numberReader(table: Table): ReadNumber {
     if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
     const text = String(scalar(cell, field));
     decimal ??= decimalReader(textCells(table, table.layout.prices.flatMap(figureColumns)), table.separator);
-    const suffix = field === 'volume' ? /[kmb](?=\s*$)/i.exec(text) : null;
-    const value = Number(
+    const suffix = field === 'volume' && !startsWithDigit(text.slice(-1)) ? /[kmb](?=\s*$)/i.exec(text) : null;
+    const value = Number.parseFloat(
       suffix ? decimal(text.slice(0, suffix.index)) + EXPONENTS[suffix[0].toLowerCase()] : decimal(text),
     );
     if (!Number.isFinite(value)) throw invalidInput(`The ${field} ${quote(text, 40)} is not a usable number.`);
@@ -106,7 +106,7 @@ const hasNoPrices = (cells: Row, { open, high, low, close }: PriceColumns) =>
 function isNote(cells: Row, { time, prices }: Layout): boolean {
   const cell = cells[time];
   const text = typeof cell === 'string' ? cell : '';
-  if (typeof cell === 'number' || /^\s*(?:[a-z]{3,9},? ){0,2}-?\d/i.test(text)) return false;
+  if (typeof cell === 'number' || startsWithDigit(text) || /^\s*(?:[a-z]{3,9},? ){0,2}-?\d/i.test(text)) return false;
   return (
     /^\s*(grand )?(totals?|sum|average|mean)\b/i.test(text) || prices.every((columns) => hasNoPrices(cells, columns))
   );
@@ -145,12 +145,17 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     }
   };
   const owner = table.symbol === undefined ? '' : ` of ${quote(table.symbol, 40)}`;
-  table.some((cells, row) => {
-    located(
-      () => `Row ${row}${owner}`,
-      () => addRow(cells, row),
-    );
+  let current: number | undefined;
+  const visit = (cells: Row, row: number) => {
+    current = row;
+    addRow(cells, row);
+    current = undefined;
     return false;
-  });
+  };
+  try {
+    table.some(visit);
+  } catch (error) {
+    throw current === undefined ? error : locate(`Row ${current}${owner}`, error);
+  }
   return { drafts: [...drafts.values()], notes };
 }

@@ -23,6 +23,11 @@ function conflict({ rows, bars, symbol }: Draft, first: number, second: number, 
 export function inTimeOrder(draft: Draft, keepRepeats: boolean): Ordered {
   const source = draft.bars;
   const time = source.time.subarray(0, draft.length);
+  if (time.every((value, at) => at === 0 || value > (time[at - 1] ?? 0))) {
+    const bars = allocate(draft.length);
+    for (const field of FIELDS) bars[field].set(source[field].subarray(0, draft.length));
+    return { bars, repeats: new Tally(), shuffled: false };
+  }
   const rising = time.every((value, at) => at === 0 || value >= (time[at - 1] ?? 0));
   const falling = !rising && time.every((value, at) => at === 0 || value <= (time[at - 1] ?? 0));
   const order = new Uint32Array(draft.length).map((_, at) => (falling ? draft.length - 1 - at : at));

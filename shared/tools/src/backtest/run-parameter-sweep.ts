@@ -10,10 +10,13 @@ import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
 import { presentSweep, sweepOutput } from './results/sweep-result.ts';
 import { sweepInParallel } from './threads/parallel-sweep.ts';
+import { poolOf } from './threads/pool.ts';
 import type { BacktestVenue } from './venue.ts';
 
 /** Bars times combinations. */
 const MOST_WORK = 5e9;
+/** A guess at what keeps a thread busy, made before the bars are known. */
+const COMBINATIONS_A_THREAD = 200;
 
 const walkForwardField = z.object({
   folds: z.int().min(1).max(20).default(5),
@@ -78,6 +81,7 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     async run(args, context: ToolContext<Venue>) {
       const { objective, walk_forward: plan } = args;
       const grid = readGrid(args.grid, readStrategy(args.strategy_config));
+      poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_A_THREAD));
       const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
       const loaded = await loadStudy({ venue, args, strategy: largestOf(grid), checkSize }, context);
       const sweep = { study: loaded.study, grid, objective, folds: plan ? foldsOf(loaded.timeline.length, plan) : [] };

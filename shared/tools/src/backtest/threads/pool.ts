@@ -17,6 +17,11 @@ function explain(error: unknown): unknown {
   return new CodedError('limit_exceeded', `This needs over ${HEAP_MEGABYTES} MB of memory. Use fewer bars or symbols.`);
 }
 
+function startWorker(): Worker {
+  const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES };
+  return new Worker(new URL('./worker.ts', import.meta.url), { resourceLimits });
+}
+
 /** Worker threads, started when needed and kept a while, since a warm one has its hot loops compiled. */
 export class Pool {
   // Searches queue apart, so that a long sweep never holds up a backtest.
@@ -36,6 +41,17 @@ export class Pool {
     });
   }
 
+  /** Starts threads ahead of need, so that they load while the candles do. */
+  warmUp(threads: number): void {
+    while (this.#idle.length < Math.min(threads, THREADS)) {
+      const worker = startWorker();
+      // One that fails while idle must not be handed a job.
+      worker.once('error', () => this.#forget(worker)).unref();
+      this.#idle.push(worker);
+    }
+    this.#retirement.refresh();
+  }
+
   /** Shared memory is freed only when every thread has collected it, which may be never. So it is used again. */
   borrowMemory(bytes: number): SharedArrayBuffer {
     const spare = this.#spareMemory;
@@ -53,9 +69,12 @@ export class Pool {
     await Promise.all(this.#idle.splice(0).map((worker) => worker.terminate()));
   }
 
+  #forget(worker: Worker): void {
+    if (this.#idle.includes(worker)) this.#idle.splice(this.#idle.indexOf(worker), 1);
+  }
+
   async #ask(job: object, signal: AbortSignal): Promise<Outcome> {
-    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES };
-    const worker = this.#idle.pop() ?? new Worker(new URL('./worker.ts', import.meta.url), { resourceLimits });
+    const worker = this.#idle.pop() ?? startWorker();
     try {
       worker.postMessage(job);
       const [outcome] = await once(worker, 'message', { signal });
