@@ -39,17 +39,25 @@ for (let round = 0; round < 5; round++) {
 }
 compare('One run from a fresh process', median(ours), median(others), 15);
 
+async function sweepsOnFreshServer() {
+  const server = await startServer('bitget');
+  const sweep = () => server.call('run_parameter_sweep', { ...SMA_CROSS, ohlcv_file, grid: THOUSAND_PAIRS });
+  const first = await timed(sweep);
+  const laterMs = await medianMs(5, sweep);
+  const megabytes = peakMegabytes(server.pid);
+  await server.close();
+  return { first, laterMs, megabytes };
+}
+
+const before = [await sweepsOnFreshServer(), await sweepsOnFreshServer()] as const;
 const theirs = vectorBt('sweep');
-const server = await startServer('bitget');
-const sweep = () => server.call('run_parameter_sweep', { ...SMA_CROSS, ohlcv_file, grid: THOUSAND_PAIRS });
-const first = await timed(sweep);
-compare("1,000 pairs, a server's first call", first.ms, theirs.ms, 20);
-compare('1,000 pairs, later calls', await medianMs(9, sweep), theirs.ms, 20);
-const megabytes = peakMegabytes(server.pid);
-await server.close();
+const servers = [...before, await sweepsOnFreshServer(), await sweepsOnFreshServer(), await sweepsOnFreshServer()];
+compare("1,000 pairs, a server's first call", median(servers.map(({ first }) => first.ms)), theirs.ms, 20);
+compare('1,000 pairs, later calls', median(servers.map(({ laterMs }) => laterMs)), theirs.ms, 20);
+const megabytes = Math.max(...servers.map((server) => server.megabytes));
 console.log(`Peak memory: ${megabytes.toFixed(0)} MB against ${theirs.megabytes.toFixed(0)} MB.`);
 requireTarget(megabytes < 300, 'under 300 MB');
 
-const { columns, rows } = first.value.best;
+const { columns, rows } = before[0].first.value.best;
 const sweepGap = Math.abs(rows[0][columns.indexOf('sharpe_ratio')] - theirs.sharpe);
 requireTarget(singleGap < 1e-6 && sweepGap < 1e-6, 'the same Sharpe ratios as VectorBT');

@@ -25,6 +25,8 @@ export interface Comparison {
 export function seriesLine(id: string, values: Series): Line {
   const defined = emptyBits(values.length);
   const bounds = new Float64Array(2 * BLOCKS_A_WORD * wordsFor(values.length)).fill(Number.NaN);
+  // Made before the loop, or V8 would throw its compiled code away on leaving it.
+  const line = { id, values, bounds, defined, indexMask: -1 };
   for (let start = 0; start < values.length; start += BLOCK) {
     const end = Math.min(values.length, start + BLOCK);
     let lowest = Infinity;
@@ -41,7 +43,7 @@ export function seriesLine(id: string, values: Series): Line {
     bounds[(2 * start) / BLOCK] = lowest;
     bounds[(2 * start) / BLOCK + 1] = highest;
   }
-  return { id, values, bounds, defined, indexMask: -1 };
+  return line;
 }
 
 export function numberLine(value: number): Line {

@@ -18,7 +18,10 @@ export class ReturnTally {
    * is not above zero and gives its index, else gives `to`. A sweep spends most of its time in this loop.
    */
   add(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
-    let { equity: last, peak, trough } = this;
+    // The plus signs tell V8 that these are numbers; without them it allocates one for every bar.
+    let last = +this.equity;
+    let peak = +this.peak;
+    let trough = +this.trough;
     let floor = peak * trough;
     let sum = 0;
     let squares = 0;
