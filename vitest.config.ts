@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 const common = {
   setupFiles: ['test/support/no-network.ts'],
   // Lets worker threads load TypeScript when a server runs from source.
-  execArgv: ['--import', new URL('test/support/typescript-loader.js', import.meta.url).href],
+  execArgv: ['--import', new URL('scripts/support/typescript-loader.js', import.meta.url).href],
   testTimeout: 60_000,
   hookTimeout: 60_000,
 };

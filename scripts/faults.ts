@@ -10,6 +10,8 @@ import { churnTrial, faultTrial, type Trial } from './faults/trials.ts';
 import { loadDefinition, SERVERS } from './support/servers.ts';
 
 const AT_ONCE = 4;
+/** A backtest takes as long as twenty reads, and fetches by the same code as the candle tools. */
+const HEAVY_EVERY = 5;
 const CHURN_EVERY = 10;
 const OUTCOMES = ['right', 'right with blanks', 'marked incomplete', 'coded error', 'wrong'];
 
@@ -37,6 +39,7 @@ async function work(): Promise<void> {
     const round = Math.floor(drawn / exposed.length);
     const subject = exposed[drawn++ % exposed.length];
     if (!subject) return;
+    if (subject.isHeavy && round % HEAVY_EVERY !== 0) continue;
     const churns = subject.name.endsWith('open_orders') && round % CHURN_EVERY === 0;
     const trial = await (churns ? churnTrial : faultTrial)(subject, loopback, `${seed} ${labelOf(subject)} ${round}`);
     if (trial.fault !== 'none' || trial.outcome === 'wrong') trials.push(trial);

@@ -8,6 +8,9 @@ export function pick<T>(items: readonly T[], random: Random): T | undefined {
 
 const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
 
+/** Users name their keys and values, so a changed entry is a different answer that no client could tell from the true one. */
+const FREE_TEXT_MAP = /^(parameterSet|parameters|statistics|runtimeStatistics)$/;
+
 /** Walks down at random, so that an envelope's few fields are hit as well as the many in its rows. */
 function randomField(root: Container, random: Random) {
   const path: string[] = [];
@@ -18,7 +21,7 @@ function randomField(root: Container, random: Random) {
     if (key === undefined) return undefined;
     path.push(key);
     const value = parent[key];
-    if (!isContainer(value) || Object.keys(value).length === 0 || random() < 0.1) {
+    if (!isContainer(value) || Object.keys(value).length === 0 || FREE_TEXT_MAP.test(key) || random() < 0.1) {
       return { parent, key, path: path.join('.') };
     }
     parent = value;

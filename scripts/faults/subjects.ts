@@ -17,6 +17,7 @@ export interface Subject extends Call {
   server: ServerDefinition;
   /** The call whose result the example refers to. */
   needs: Call | undefined;
+  isHeavy: boolean;
   truth: Truth;
   requests: string[];
 }
@@ -38,10 +39,10 @@ async function healthyRun(subject: Omit<Subject, 'truth' | 'requests'>, loopback
 
 export async function subjectsOf(server: ServerDefinition, loopback: Loopback): Promise<Subject[]> {
   const subjects: Subject[] = [];
-  for (const { name, example } of server.tools) {
+  for (const { name, example, risk } of server.tools) {
     const key = /"<(\w+)>"/.exec(JSON.stringify(example))?.[1];
     const needs = subjects.findLast((earlier) => !earlier.needs && earlier.truth.facts.has(`.${key}`));
-    const subject = { server, name, example, needs };
+    const subject = { server, name, example, needs, isHeavy: risk === 'execute' };
     const [first, second] = [await healthyRun(subject, loopback), await healthyRun(subject, loopback)];
     const truth = { facts: first.facts, varying: differences(first.facts, second.facts) };
     subjects.push({ ...subject, truth, requests: first.requests });

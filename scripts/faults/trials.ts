@@ -31,7 +31,7 @@ export async function faultTrial(subject: Subject, loopback: Loopback, seed: str
   const sabotage: Saboteur = (request, exchange) => {
     if (request !== target || (detail !== undefined && !strikesRetriesToo)) return false;
     const place = FAULTS[fault]?.({ ...exchange, random: seededRandom(`${seed} place`) });
-    if (place !== undefined) detail = `${new URL(request).pathname} ${place}`;
+    if (place !== undefined) detail = `${new URL(request.split(' ')[0] ?? '').pathname} ${place}`;
     return place !== undefined;
   };
 

@@ -1,6 +1,7 @@
 import { divide, multiply, subtract, sum } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
 import { clip, type Row } from '@marketglass/toolkit/table';
+import { type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { type Fill, isExercise, messageOn } from '../lean/fills.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { groupBy, sumOrNull } from './amounts.ts';
@@ -91,6 +92,14 @@ export function rejections(orders: LeanOrder[]): Row[] {
   return [...groupBy(rejected, reasonOf)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([reason, own]) => ({ reason, orders: own.length, first_order_id: idCell(own[0]) }));
+}
+
+export function unquotedNote({ fills }: Books): Caveats {
+  const traded = fills.filter(({ order }) => !isExercise(order));
+  const unquoted = traded.filter(({ order }) => !order.quote).length;
+  return unquoted > 0 && unquoted < traded.length
+    ? noting(`slippage leaves out ${unquoted} fills that have no quote.`)
+    : WHOLE;
 }
 
 /** Positive is worse than the quote. By order type, since only a market order could have had that quote. */

@@ -86,7 +86,7 @@ function readOrder(value: unknown): LeanOrder {
     filledAt: isAbsent(order.lastFillTime) ? null : readTime(order.lastFillTime, 'lastFillTime'),
     tag: optionalText(order.tag, 'tag'),
     groupId: optionalNumber(group.id, 'groupOrderManager.id'),
-    quote: sidePrice || optionalNumber(quote.lastPrice, 'lastPrice') || null,
+    quote: (sidePrice === 0 ? optionalNumber(quote.lastPrice, 'lastPrice') : sidePrice) || null,
     events,
     algorithmId,
   };

@@ -79,8 +79,8 @@ export function readTextMap(value: unknown, name: string): TextMap {
   const entries = Array.isArray(value)
     ? value.map(pairFields).map((pair) => [pair.key ?? pair.name, pair.value])
     : Object.entries(readMap(value, name));
-  const isPlain = (part: unknown) => part !== undefined && typeof part !== 'object';
-  return Object.fromEntries(entries.filter((entry) => entry.every(isPlain)).map((entry) => entry.map(String)));
+  const textOf = (part: unknown) => (typeof part === 'object' && part !== null ? 'unknown_value' : String(part ?? ''));
+  return Object.fromEntries(entries.map((entry) => entry.map(textOf)));
 }
 
 /** The number in a statistic such as `-$6,511.53`, `42%` or, from old machines set to other locales, `€3.010,87`. */

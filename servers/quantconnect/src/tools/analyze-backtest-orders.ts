@@ -111,6 +111,7 @@ export const analyzeBacktestOrders = readTool({
         books.caveats,
         totals.caveats,
         lean.caveats,
+        breakdowns.unquotedNote(books),
         cuts(),
         args.generate_chart && !canDraw && noting('There is no chart, because the profit is not one known amount.'),
       ),

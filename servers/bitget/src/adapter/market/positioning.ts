@@ -4,7 +4,7 @@ import { divide, multiply } from '@marketglass/core/decimal';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
-import { epochMs, numeric } from '@marketglass/exchange/reply-fields';
+import { epochMs, numeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { upperText } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
@@ -57,14 +57,14 @@ export interface LongShort {
 function ratiosAt(path: string, long: string, short: string, ratio?: string) {
   const row = z
     .record(z.string(), z.unknown())
-    .transform((raw): { time: unknown; long: unknown; short: unknown; ratio?: unknown } => ({
+    .transform((raw): { time: unknown; long: unknown; short: unknown; ratio: unknown } => ({
       time: raw.ts,
       long: raw[long],
       short: raw[short],
       ratio: ratio && raw[ratio],
     }))
-    .pipe(z.object({ time: epochMs, long: numeric, short: numeric, ratio: numeric.optional() }))
-    .transform((read): LongShort => ({ ...read, ratio: read.ratio ?? divide(read.long, read.short) }));
+    .pipe(z.object({ time: epochMs, long: numeric, short: numeric, ratio: optionalNumeric }))
+    .transform((read): LongShort => ({ ...read, ratio: ratio ? read.ratio : divide(read.long, read.short) }));
   return bitgetEndpoint(`v2/mix/market/${path}`, z.array(row), { perSecond: 1, keepMs: KEEP.live });
 }
 

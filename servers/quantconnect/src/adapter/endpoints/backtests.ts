@@ -2,6 +2,7 @@ import { identifier, optionalNumeric, optionalText } from '@marketglass/exchange
 import { z } from 'zod';
 import { readChart } from '../../lean/chart.ts';
 import { readOrders } from '../../lean/order.ts';
+import { securityFromId } from '../../lean/security.ts';
 import { readSummary } from '../../lean/summary.ts';
 import {
   endpoint,
@@ -44,7 +45,7 @@ export const insightList = z.array(
     })
     .transform(({ id, symbol, ticker, generatedTime, createdTime, closeTime, sourceModel, ...rest }) => ({
       id,
-      symbol: ticker ?? symbol,
+      symbol: ticker ?? (symbol && securityFromId(symbol).ticker),
       generated_at: generatedTime ?? createdTime,
       closes_at: closeTime,
       ...rest,

@@ -38,7 +38,7 @@ function readStatistics(value: unknown): Record<string, number | null> {
 
 const criterion = orEmptyList(z.object({ target: optionalText, extremum: optionalText }))
   .nullish()
-  .transform((goal) => [goal?.extremum, goal?.target].filter(Boolean).join(' ') || null);
+  .transform((goal) => (goal?.extremum && goal.target ? `${goal.extremum} ${goal.target}` : null));
 
 const optimization = z.object({ optimizationId: identifier, name: optionalText, status: optionalWord, criterion });
 const run = z.object({ exitCode: optionalNumeric, parameterSet: textMap, statistics: readBy(readStatistics) });

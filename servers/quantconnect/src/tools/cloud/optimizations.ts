@@ -7,7 +7,7 @@ import { DEMO_OPTIMIZATION, PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
 import { paging, project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { newestFirst, parametersCell, tablePage, text } from '../support/tables.ts';
+import { newestFirst, parametersCell, tablePage, text, UNRANKED } from '../support/tables.ts';
 import { shownText } from '../support/typed-secrets.ts';
 
 export const listOptimizations = readTool({
@@ -56,7 +56,7 @@ export const readOptimization = readTool({
     const { name, projectId, status, criterion, backtests } = data.optimization;
     const page = tablePage('backtests', args, {
       items: Object.entries(backtests ?? {}),
-      positionOf: ([id, { statistics }]) => [-(statistics.sharpe_ratio ?? -Number.MAX_SAFE_INTEGER), id],
+      positionOf: ([id, { statistics }]) => [-(statistics.sharpe_ratio ?? -UNRANKED), id],
       toRow: ([id, { parameterSet, statistics, exitCode }]) => ({
         backtest_id: id,
         parameters: parametersCell(parameterSet),

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { projects } from '../../adapter/endpoints/projects.ts';
 import { statusWord } from '../../adapter/reply-parts.ts';
 import { DEMO_COMPILE, PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { noting } from '../../lean/backtest.ts';
 import { paging, project, projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
 import type { Context } from '../support/context.ts';
 import { readTool } from '../support/read-tool.ts';
@@ -108,7 +109,12 @@ export const readProjectNodes = readTool({
   async run(args, { venue }) {
     const { data, asOf } = await venue.read(projects.nodes, { projectId: args.project_id });
     const items = Object.entries(data.nodes).flatMap(([kind, nodes = []]) => nodes.map((node) => ({ kind, ...node })));
-    return { ...tablePage('nodes', args, { items, toRow: (node) => node, asOf }), auto_select: data.autoSelectNode };
+    const unsent = ['backtest', 'research', 'live'].filter((kind) => !(kind in data.nodes));
+    const caveats = unsent.length > 0 && noting(`QuantConnect sent no list of ${unsent.join(' or ')} nodes.`);
+    return {
+      ...tablePage('nodes', args, { items, toRow: (node) => node, asOf, caveats }),
+      auto_select: data.autoSelectNode,
+    };
   },
 });
 

@@ -16,8 +16,14 @@ export const closing = (asOf: number, ...caveats: (Caveats | false | undefined)[
   as_of: isoTime(asOf),
 });
 
+/** The place of a row that lacks what its list is sorted by. */
+export const UNRANKED = Number.MAX_SAFE_INTEGER;
+
 /** Newest first, by a position that a new or deleted row does not shift. */
-export const newestFirst = (created: string | null, id: string): Position => [-(Date.parse(created ?? '') || 0), id];
+export const newestFirst = (created: string | null, id: string): Position => [
+  created ? -Date.parse(created) : UNRANKED,
+  id,
+];
 
 interface Rows<Item> {
   items: readonly Item[];
@@ -31,10 +37,16 @@ interface Rows<Item> {
 /** One page of a list that is at hand whole, with its table under `key`. */
 export function tablePage<Key extends string, Item>(key: Key, request: PageRequest, rows: Rows<Item>) {
   const { items, toRow, positionOf, asOf, caveats } = rows;
+  const unranked = items.filter((item) => positionOf?.(item)[0] === UNRANKED).length;
+  const orderNote = unranked > 0 && noting(`${unranked} rows lack what the list is sorted by, and stand last.`);
   const { table, ...page } = positionOf
     ? pageByPosition(items, request, { toRow, positionOf })
     : pageByOffset(items, request, { toRow });
-  return { ...({ [key]: table } as Record<Key, Table>), ...page, ...closing(asOf, caveats, hiddenSecretsNote(table)) };
+  return {
+    ...({ [key]: table } as Record<Key, Table>),
+    ...page,
+    ...closing(asOf, caveats, orderNote, hiddenSecretsNote(table)),
+  };
 }
 
 /** For an answer made of several tables, none of which is paged. Each one that is cut says so. */
