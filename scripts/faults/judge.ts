@@ -37,7 +37,7 @@ function warningsIn(facts: Facts): unknown[] {
   return [...facts].filter(([path]) => /^\.warnings\.\d/.test(path)).map(([, text]) => text);
 }
 
-/** `mayBlank` is set when the venue withheld a field: null or `unknown_…` is then the honest value. */
+/** `mayBlank` is set when the venue withheld a field: null, `unknown_…` or a trigger of no stated kind is then the honest value. */
 export function judge(result: CallToolResult, truth: Truth, keys: string[], mayBlank: boolean): Verdict {
   const text = textOf(result);
   if (keys.some((key) => text.includes(key))) return { outcome: 'wrong', problem: 'leaks a key' };
@@ -55,7 +55,8 @@ export function judge(result: CallToolResult, truth: Truth, keys: string[], mayB
   if (hasNewWarning || (facts.get('.complete') === false && truth.facts.get('.complete') !== false)) {
     return { outcome: 'marked incomplete' };
   }
-  const isBlank = (path: string) => !path.endsWith('_cursor') && /^(undefined$|unknown)/.test(String(facts.get(path)));
+  const isBlank = (path: string) =>
+    !path.endsWith('_cursor') && /^(undefined$|unknown|trigger_)/.test(String(facts.get(path)));
   const wrong = changed.find((path) => !mayBlank || !isBlank(path));
   if (wrong === undefined) return { outcome: 'right with blanks' };
   return { outcome: 'wrong', problem: `${wrong} is ${facts.get(wrong)}, not ${truth.facts.get(wrong)}`.slice(0, 300) };

@@ -28,13 +28,16 @@ function randomField(root: Container, random: Random) {
   }
 }
 
+/** An id or a log line may be any text. */
+const ANY_TEXT = /id$|^logs\./i;
+
 /** A value that cannot be another spelling of this one. Some venues write an empty map as `[]`. */
-function ofAnotherType(value: unknown, random: Random): unknown {
+function ofAnotherType(value: unknown, path: string, random: Random): unknown {
   const isNumeric =
     typeof value === 'number' || (typeof value === 'string' && Number.isFinite(Number.parseFloat(value)));
   const others = [
     ...(typeof value === 'boolean' ? [] : [true]),
-    ...(isNumeric || isContainer(value) ? ['n/a'] : []),
+    ...((isNumeric && !ANY_TEXT.test(path)) || isContainer(value) ? ['n/a'] : []),
     ...(isContainer(value) ? [7] : [{ nested: {} }, [[]]]),
   ];
   return pick(others, random);
@@ -53,13 +56,13 @@ function addFields(value: unknown): void {
 export const MUTATIONS = {
   'wrong type'(body: Container, random: Random) {
     const field = randomField(body, random);
-    if (field) field.parent[field.key] = ofAnotherType(field.parent[field.key], random);
+    if (field) field.parent[field.key] = ofAnotherType(field.parent[field.key], field.path, random);
     return field && `${field.path} = ${JSON.stringify(field.parent[field.key])}`;
   },
   'missing field'(body: Container, random: Random) {
     const field = randomField(body, random);
     // A row left out of a list is a different answer, which no client could tell from the true one.
-    if (!field || Array.isArray(field.parent) || /^[A-Z]|[ -]|^\d+$/.test(field.key)) return undefined;
+    if (!field || Array.isArray(field.parent) || /^[A-Z]|[ -]|^[\da-f]+$/.test(field.key)) return undefined;
     delete field.parent[field.key];
     return field.path;
   },

@@ -53,7 +53,8 @@ export const orEmptyList = <Schema extends z.ZodType>(schema: Schema) =>
 
 export const mapOf = <Value extends z.ZodType>(value: Value) => orEmptyList(z.record(z.string(), value));
 
-export const textMap = readBy((value) => readTextMap(value, 'the map'));
+/** Null when it is not sent, which is not the same as empty. */
+export const textMap = readBy((value) => (value === undefined ? null : readTextMap(value, 'the map')));
 
 export const isoOrNull = (time: number | null) => (time === null ? null : isoTime(time));
 

@@ -65,6 +65,8 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
     unknown > 0 &&
       lacking(`${unknown} orders filled in part, and the source does not say how much. Their fills are left out.`),
     unread > 0 && lacking(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
+    orders.some(({ type }) => type?.startsWith('unknown_')) &&
+      noting('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
     orders.some(isCashSettled) &&
       lacking('Index options that expired in the money close at 0: their cash settlement is not in the orders.'),
   );

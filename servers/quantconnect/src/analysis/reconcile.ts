@@ -30,6 +30,7 @@ function figureRows(backtest: Backtest, summary: Summary, books: Books, totals: 
   const filled = backtest.orders.filter(({ status }) => status === 'filled').length;
   return [
     figure('total_orders', backtest.orders.length, summary.orderCount),
+    // All that LEAN counted until March 2024.
     figure('filled_orders', filled, statisticValue(statistics['Total Trades'])),
     figure('total_fees', totals.fee?.amount, statisticValue(statistics['Total Fees']), totals.fee?.currency),
     figure('volume', totals.volume, statisticValue(runtimeStatistics.Volume), totals.currency),
@@ -37,7 +38,7 @@ function figureRows(backtest: Backtest, summary: Summary, books: Books, totals: 
     figure('winning_trades', books.trades.filter(({ isWin }) => isWin).length, tradeTotals.wins),
     figure('gross_pnl', totals.grossPnl, tradeTotals.pnl, totals.currency),
     figure('closed_trade_fees', totals.tradeFee?.amount, tradeTotals.fees, totals.tradeFee?.currency),
-  ].filter(({ lean }) => lean !== null);
+  ].filter(({ figure, lean }) => figure !== 'filled_orders' || lean !== null);
 }
 
 /** Pairs each security's trades in order, which means something only when both counted as many. */

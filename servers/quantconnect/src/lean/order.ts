@@ -78,7 +78,7 @@ function readOrder(value: unknown): LeanOrder {
     status: order.status === null ? 'canceled' : readStatus(order.status),
     quantity,
     price: readNumber(order.price, 'price'),
-    currency: readCurrency(order.priceCurrency),
+    currency: readCurrency(order.priceCurrency) ?? events?.[0]?.currency ?? null,
     limitPrice:
       optionalNumber(order.limitPrice, 'limitPrice') || optionalNumber(group.limitPrice, 'limitPrice') || null,
     triggerPrice: optionalNumber(order.stopPrice ?? order.triggerPrice, 'stopPrice') || null,

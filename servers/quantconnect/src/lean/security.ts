@@ -38,7 +38,7 @@ export function securityFromTicker(ticker: string): Security {
 }
 
 export function readSecurity(symbol: unknown, market: string | null): Security {
-  const fields = typeof symbol === 'string' ? { id: symbol, value: null } : symbolFields(symbol);
+  const fields = typeof symbol === 'string' && codesOf(symbol) ? { id: symbol, value: null } : symbolFields(symbol);
   const ticker = optionalText(fields.value, 'symbol.value');
   const id = readText(fields.id ?? ticker, 'symbol');
   return market && ticker ? { id, ticker, market } : { ...securityFromId(id, ticker), ...(market && { market }) };

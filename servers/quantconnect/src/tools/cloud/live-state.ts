@@ -92,7 +92,7 @@ export const readLiveAlgorithm = readTool({
       brokerage: data.brokerage,
       launched_at: data.launched,
       stopped_at: data.stopped,
-      runtime_statistics: shownMap(data.runtimeStatistics),
+      runtime_statistics: shownMap(data.runtimeStatistics ?? {}),
       charts: data.charts.map((name) => clip(name, 100)),
       ...closing(asOf),
     };

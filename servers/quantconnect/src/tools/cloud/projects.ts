@@ -46,6 +46,8 @@ async function projectPage(
       }),
     }),
     asOf,
+    caveats:
+      isDetailed && items.some(({ parameters }) => !parameters) && noting('QuantConnect left out some parameters.'),
   });
   return { ...page, total: items.length };
 }

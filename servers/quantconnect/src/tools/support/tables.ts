@@ -71,7 +71,8 @@ export function shownMap(map: TextMap): TextMap {
   return Object.fromEntries([...entries.slice(0, MOST_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
 }
 
-export function parametersCell(parameters: TextMap): string {
+export function parametersCell(parameters: TextMap | null): string | null {
+  if (!parameters) return null;
   return Object.entries(shownMap(parameters))
     .map(([name, value]) => `${name}=${value}`)
     .join(', ');
