@@ -9,7 +9,7 @@ import { connectByStdio } from '../scripts/support/clients.ts';
 import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
 import { connect } from './support/connect.ts';
 import { callsOn } from './support/results.ts';
-import { policyFile } from './support/scratch.ts';
+import { policyFile, unlimited } from './support/scratch.ts';
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 25);
@@ -31,8 +31,6 @@ function mutated(base, names = []) {
     return value.map((replacement) => Object.assign(structuredClone(base), { [key]: replacement }));
   });
 }
-
-const unlimited = () => ['--policy', policyFile({ version: '1', default: 'allow' })];
 
 function expectAnswerOrRefusal(result) {
   if (result.isError) expect(result._meta[ERROR_META_KEY].code, textOf(result)).not.toMatch(/internal|timeout/);

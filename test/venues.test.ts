@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { fillExample } from '../scripts/support/examples.ts';
 import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
 import { connect } from './support/connect.ts';
-import { policyFile } from './support/scratch.ts';
+import { unlimited } from './support/scratch.ts';
 
 /** Words in the routes by which these venues change an account or hand out a credential. */
 const CHANGES_SOMETHING =
@@ -19,8 +19,6 @@ const BAD_REPLIES = {
   'a cut-off body': async (simulated) => new Response(`{"data":[${(await (await simulated()).text()).slice(0, 20)}`),
   'success: false': () => Response.json({ success: false, code: -1, msg: 'No', errors: ['No'], data: [] }),
 };
-
-const unlimited = () => ['--policy', policyFile({ version: '1', default: 'allow' })];
 
 /** The examples that reach a venue, with their requests. Each has a server to itself, so that no cache hides one. */
 async function recordExamples(definition) {

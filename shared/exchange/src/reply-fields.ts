@@ -1,3 +1,4 @@
+import { CodedError } from '@marketglass/core/errors';
 import { z } from 'zod';
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -28,4 +29,17 @@ export const epochMs = numeric.pipe(z.number().min(0).max(8.64e15));
 /** Our word for a venue's code. A code we do not know is labelled and never fails the call. */
 export function wordFor<Word extends string>(words: Readonly<Record<string, Word>>, code: string | number) {
   return (Object.hasOwn(words, code) ? words[code] : undefined) ?? (`unknown_${code}` as const);
+}
+
+/** A transform whose `CodedError` marks the reply as bad. */
+export function checked<From, To>(read: (value: From) => To) {
+  return (value: From, context: z.RefinementCtx): To => {
+    try {
+      return read(value);
+    } catch (error) {
+      if (!(error instanceof CodedError)) throw error;
+      context.addIssue({ code: 'custom', message: error.message });
+      return z.NEVER;
+    }
+  };
 }

@@ -34,7 +34,7 @@ type RiskClass =
       neverLimited?: true;
     };
 
-interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.ZodObject> {
+export interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.ZodObject> {
   name: string;
   title: string;
   description: string;

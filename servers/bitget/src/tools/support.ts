@@ -1,7 +1,7 @@
 import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { nameField, timeField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
-import { defineTool, type RawArguments, type Tool } from '@marketglass/toolkit/tool';
+import { defineTool, type RawArguments, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { Bitget } from '../adapter/venue.ts';
 
@@ -20,14 +20,9 @@ export function symbolAsList({ symbol, ...rest }: RawArguments): RawArguments {
   return symbol === undefined ? rest : 'symbols' in rest ? { symbol, ...rest } : { ...rest, symbols: symbol };
 }
 
-type Definition<Input extends z.ZodObject, Output extends z.ZodObject> = Omit<
-  Parameters<typeof defineTool<Input, Output, Bitget>>[0],
-  'risk' | 'riskReason' | 'neverLimited'
->;
-
 /** A read of public data. Any of them may need the market lists, to find what a symbol means. */
 export function marketTool<Input extends z.ZodObject, Output extends z.ZodObject>(
-  tool: Definition<Input, Output>,
+  tool: ToolBody<Bitget, Input, Output>,
 ): Tool<Bitget> {
   return defineTool({ ...tool, risk: 'read', routes: [...tool.routes, ...BITGET_MARKET_ENDPOINTS] });
 }

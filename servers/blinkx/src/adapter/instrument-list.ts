@@ -2,8 +2,9 @@ import { columnKey, openCsv } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
+import { checked } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { API_ID, checked } from './reply-parts.ts';
+import { API_ID } from './reply-parts.ts';
 
 export interface Instrument {
   /** The name, for an index, which has no symbol. */

@@ -1,7 +1,7 @@
-import { CodedError } from '@marketglass/core/errors';
 import { parseTime } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
+import { checked } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { IST } from './market-hours.ts';
 
@@ -17,19 +17,6 @@ export function endpoint<Data>(
 ): Endpoint<Data> {
   const reply = z.preprocess((body) => wrapper.safeParse(body).data?.data ?? body, data);
   return { api: API_ID, method: 'GET', path, perSecond: 10, signed: true, reply, keepMs: KEEP.live, ...options };
-}
-
-/** A transform whose `CodedError` marks the reply as bad. */
-export function checked<From, To>(read: (value: From) => To) {
-  return (value: From, context: z.RefinementCtx): To => {
-    try {
-      return read(value);
-    } catch (error) {
-      if (!(error instanceof CodedError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
-      return z.NEVER;
-    }
-  };
 }
 
 export const istTime = z.string().transform(checked((text) => parseTime(text, IST)));

@@ -1,9 +1,8 @@
-import { readCandles } from '@marketglass/candles/files/read';
+import type { CandleData } from '@marketglass/candles/files/read';
 import type { CandleSeries } from '@marketglass/candles/files/series';
-import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { PRICE_KEY, priceKey, withoutSeries } from '../adapter/instruments.ts';
-import { IST } from '../adapter/market-hours.ts';
 import { Replay } from './replay.ts';
 import { type Tape, tapeOfBars, tapeOfTicks } from './tape.ts';
 
@@ -28,13 +27,15 @@ function keyOf(symbol: string | undefined, ties: Map<string, string>, namedKeys:
 }
 
 /** From the caller's own prices, in any form that a backtest's candles may take. */
-export function suppliedReplay(data: unknown, ties: Map<string, string>, namedKeys: string[]): Replay {
-  const { series, warnings } = readCandles(data, { ...IST, ticks: true });
+export function suppliedReplay(
+  { series, warnings }: CandleData,
+  ties: Map<string, string>,
+  namedKeys: string[],
+): Replay {
   const replay = new Replay();
   for (const one of series) {
     const key = keyOf(one.symbol, ties, namedKeys);
-    if (replay.keys().includes(key))
-      throw new CodedError('invalid_input', `Two series are both for ${quote(key, 60)}. Keep one.`);
+    if (replay.keys().includes(key)) throw invalidInput(`Two series are both for ${quote(key, 60)}. Keep one.`);
     replay.add(key, tapeOf(one, key));
   }
   for (const warning of warnings) replay.warnings.add(warning);

@@ -1,11 +1,12 @@
-import { MAX_CANDLE_FILE_BYTES } from '@marketglass/candles/files/limits';
-import { readTextFile } from '@marketglass/core/allowed-files';
+import { readCandles } from '@marketglass/candles/files/read';
+import { currentScope } from '@marketglass/core/call-scope';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, MINUTE, SECOND } from '@marketglass/core/time';
 import { timeframeOf } from '@marketglass/core/timeframe';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { defineTool, type RawArguments, type ToolContext } from '@marketglass/toolkit/tool';
+import { poolOf } from '@marketglass/tools/backtest/threads/pool';
 import { z } from 'zod';
 import { streamRoute } from '../adapter/api.ts';
 import type { BlinkX } from '../adapter/blinkx.ts';
@@ -67,9 +68,13 @@ async function openPrices(
     return historicalReplay(venue, range, keys);
   }
   if (end !== undefined || timeframe) throw invalidInput('replay_end and replay_timeframe need replay_start.');
-  const data =
-    file === undefined ? json : await readTextFile(await venue.runtime.files.locate(file), MAX_CANDLE_FILE_BYTES);
-  return data === undefined ? new LivePrices(venue, keys) : suppliedReplay(data, ties, keys);
+  const reading = { ...IST, ticks: true };
+  if (json !== undefined) return suppliedReplay(readCandles(json, reading), ties, keys);
+  if (file === undefined) return new LivePrices(venue, keys);
+  // A file can be long enough to hold up other calls.
+  const located = await venue.runtime.files.locate(file);
+  const data = await poolOf(venue.runtime).run('readSupplied', [located, reading], currentScope().signal);
+  return suppliedReplay(data, ties, keys);
 }
 
 export const runStrategy = defineTool({

@@ -1,9 +1,9 @@
 import { isoTime } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
-import { identifier } from '@marketglass/exchange/reply-fields';
+import { checked, identifier } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { Malformed, timeOrNull } from '../lean/fields.ts';
+import { timeOrNull } from '../lean/fields.ts';
 import { readTextMap } from '../lean/summary.ts';
 
 export const API_ID = 'quantconnect';
@@ -30,20 +30,8 @@ export function slowEndpoint<Data>(path: string, reply: z.ZodType<Data>): Endpoi
   return endpoint(path, either, 0);
 }
 
-/** A transform made of one of the readers that also serve LEAN's files. */
-export function readingBy<Value>(read: (value: unknown) => Value) {
-  return (value: unknown, context: z.RefinementCtx): Value => {
-    try {
-      return read(value);
-    } catch (error) {
-      if (!(error instanceof Malformed)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
-      return z.NEVER;
-    }
-  };
-}
-
-export const readBy = <Value>(read: (value: unknown) => Value) => z.unknown().optional().transform(readingBy(read));
+/** A field read by one of the readers that also serve LEAN's files. */
+export const readBy = <Value>(read: (value: unknown) => Value) => z.unknown().optional().transform(checked(read));
 
 const isEmptyList = (value: unknown) => Array.isArray(value) && value.length === 0;
 

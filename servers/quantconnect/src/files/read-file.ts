@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 import { currentScope } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import { locate } from '@marketglass/core/cells';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { LRUCache } from 'lru-cache';
@@ -23,9 +24,8 @@ async function parse(file: AllowedFile): Promise<Contents> {
   try {
     return readContents(text);
   } catch (error) {
-    if (error instanceof CodedError) throw new CodedError(error.code, `${nameOf(file)}: ${error.message}`);
-    if (!(error instanceof Malformed)) throw error;
-    throw new CodedError('invalid_input', `${nameOf(file)} is not as LEAN writes it: ${error.message}.`);
+    if (!(error instanceof Malformed)) throw locate(nameOf(file), error);
+    throw invalidInput(`${nameOf(file)} is not as LEAN writes it: ${error.message}.`);
   }
 }
 

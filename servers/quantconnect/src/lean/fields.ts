@@ -1,9 +1,14 @@
 // Readers for LEAN's JSON, written without zod because they run on every field of 100,000 orders.
+import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { epochToMs, parseTime } from '@marketglass/core/time';
 
 /** Data that is not as LEAN writes it. Whoever catches it knows whether a file or the venue is at fault. */
-export class Malformed extends Error {}
+export class Malformed extends CodedError {
+  constructor(message: string) {
+    super('invalid_input', message);
+  }
+}
 
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,4 +1,4 @@
-import { identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { checked, identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { readChart } from '../../lean/chart.ts';
 import { readOrders } from '../../lean/order.ts';
@@ -11,16 +11,15 @@ import {
   optionalWord,
   orEmptyList,
   readBy,
-  readingBy,
   slowEndpoint,
   textMap,
 } from '../reply-parts.ts';
 import { windowEndpoint } from '../windows.ts';
 
-export const orderList = z.array(z.unknown()).transform(readingBy(readOrders));
+export const orderList = z.array(z.unknown()).transform(checked(readOrders));
 
 export const chartReply = z
-  .object({ chart: orEmptyList(z.looseObject({})).transform(readingBy(readChart)) })
+  .object({ chart: orEmptyList(z.looseObject({})).transform(checked(readChart)) })
   .transform(({ chart }) => chart);
 
 const codeOf = (words: Record<string, string>) =>
