@@ -112,6 +112,7 @@ test.each([
   ['as downloaded', CSV],
   ['with a title, empty rows and CRLF', `My run\n\n${CSV}\n,,,\n`.replaceAll('\n', '\r\n')],
   ['with semicolons and decimal commas', CSV.replace(/,(?! at)/g, ';').replace(/(\d)\.(\d)/g, '$1,$2')],
+  ['with non-breaking spaces and a total', `${CSV.replace('SPY   ', 'SPY\u00a0\u00a0\u00a0')}Total,,,0,,,-2.5,`],
   ['with tabs, in lower case', CSV.replace(/,(?! at)/g, '\t').toLowerCase()],
   ['with dates as a spreadsheet writes them', CSV.replace(/2024-01-(\d\d)T15:00:00Z/g, '$1/01/2024 15:00')],
   [

@@ -21,12 +21,13 @@ function rowReader({ rows, separator }: CsvTable) {
     const filled = (name: string) => {
       const cell = cells[name.toLowerCase()];
       if (!cell) throw invalidInput(`${name} is empty. The file may be cut off; download it again.`);
-      return cell;
+      // Spreadsheets and web pages bring non-breaking spaces.
+      return cell.normalize('NFKC');
     };
     return {
       id: null,
       security: securityFromTicker(filled('Symbol').toUpperCase()),
-      type: cells.type ? readOrderType(cells.type) : null,
+      type: cells.type ? readOrderType(filled('Type')) : null,
       status: readStatus(filled('Status')),
       quantity: Number(readAmount(filled('Quantity'))),
       price: Number(readAmount(filled('Price'))),
@@ -47,8 +48,9 @@ function rowReader({ rows, separator }: CsvTable) {
 /** The website's export, put in time order, which the file itself is not. */
 export function readOrdersCsv(text: string): LeanOrder[] {
   const table = readCsvTable(text, REQUIRED);
-  const readRow = rowReader(table);
-  return table.rows
+  const rows = table.rows.filter(({ cells }) => cells.symbol || !/^(grand )?total/i.test(cells.time ?? ''));
+  const readRow = rowReader({ ...table, rows });
+  return rows
     .map(({ number, cells }) =>
       located(
         () => `Row ${number}`,
