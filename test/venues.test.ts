@@ -67,7 +67,10 @@ describe.each(SERVERS)('%s', (server) => {
     const definition = await loadDefinition(server);
     const venue = ({ headers }) => {
       const echo = Object.values(headers).join(' ');
-      return Response.json({ success: false, code: '1', msg: echo, message: echo, errors: [echo] }, { status });
+      return Response.json(
+        { success: false, code: '1', msg: echo, message: echo, error: echo, errors: [echo] },
+        { status },
+      );
     };
     const { raw, requests, environment } = await connect(definition, { venue, args: unlimited() });
     let shown = '';
