@@ -79,7 +79,8 @@ describe.each(SERVERS)('%s', (server) => {
     const { stdout: help } = runCommand(server, ['--help']);
     const urls = Object.fromEntries(help.match(/\w+_BASE_URL/g).map((name) => [name, origin]));
     const { status, stdout } = runCommand(server, ['doctor'], urls);
-    expect([status, stdout]).toEqual([1, expect.stringMatching(new RegExp(`failed .*${server.toUpperCase()}_`))]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/failed .*(connection to|needs a key)/)]);
+    expect(stdout).toMatch(new RegExp(`${server.toUpperCase()}_API_(KEY|TOKEN)`));
   });
 });
 

@@ -20,7 +20,11 @@ test.each([
   ['shared/backtest/src/a.ts', using('@marketglass/core/bars'), false],
   ['servers/btse/src/a.ts', using('@marketglass/exchange/client'), false],
 ])('lint on %s with %j: refused is %s', (path, text, isRefused) => {
-  const cwd = scratchFolder({ [path]: text, 'biome.json': readFileSync(join(ROOT, 'biome.json')), '.gitignore': '' });
+  const cwd = scratchFolder({
+    [path]: text,
+    'biome.json': readFileSync(join(ROOT, 'biome.json')),
+    '.gitignore': 'dist',
+  });
   const { status, stderr } = spawnSync(join(ROOT, 'node_modules/.bin/biome'), ['lint', path], {
     cwd,
     encoding: 'utf8',

@@ -56,7 +56,7 @@ export function judge(result: CallToolResult, truth: Truth, keys: string[], mayB
     return { outcome: 'marked incomplete' };
   }
   const isBlank = (path: string) =>
-    !path.endsWith('_cursor') && /^(undefined$|unknown|trigger_)/.test(String(facts.get(path)));
+    !path.endsWith('_cursor') && /^(undefined$|(stop_)?unknown|trigger_)/.test(String(facts.get(path)));
   const wrong = changed.find((path) => !mayBlank || !isBlank(path));
   if (wrong === undefined) return { outcome: 'right with blanks' };
   return { outcome: 'wrong', problem: `${wrong} is ${facts.get(wrong)}, not ${truth.facts.get(wrong)}`.slice(0, 300) };

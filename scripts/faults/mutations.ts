@@ -28,8 +28,8 @@ function randomField(root: Container, random: Random) {
   }
 }
 
-/** An id or a log line may be any text. */
-const ANY_TEXT = /id$|^logs\./i;
+/** An id, a checksum or a log line may be any text. */
+const ANY_TEXT = /id$|md5$|^logs\./i;
 
 /** A value that cannot be another spelling of this one. Some venues write an empty map as `[]`. */
 function ofAnotherType(value: unknown, path: string, random: Random): unknown {

@@ -195,6 +195,13 @@ test.each([
   });
 });
 
+test('a loop that swallows the end of the data is ended after a few more steps', async () => {
+  const run = await (await blinkx()).replay(
+    'while True:\n    print("step")\n    try: await asyncio.sleep(1)\n    except: pass',
+  );
+  expect(run).toMatchObject({ status: 'finished', total_logs: 12, warnings: [expect.stringMatching(/was killed/)] });
+});
+
 test('logs are paged whole, and runs are listed', async () => {
   const { replay, call } = await blinkx();
   const { run_id, lines, total_logs } = await replay('for n in range(250): print(n)');

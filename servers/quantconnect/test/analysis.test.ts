@@ -194,8 +194,8 @@ test('compare_backtests names the order, what differs in it, and a run that ends
   });
   const compared = await call('compare_backtests', { backtests: [{ path: 'a.json' }, 'b.json', 'c.json'] });
   expect(records(compared.backtests).slice(1)).toMatchObject([
-    { diverges_at: 2, differs_in: 'quantity' },
-    { diverges_at: 2, differs_in: 'one has no more orders' },
+    { first_different_order: 2, differs_in: 'quantity' },
+    { first_different_order: 2, differs_in: 'one has no more orders' },
   ]);
   expect(records(compared.diverging_orders).map((row) => [row.backtest, row.quantity])).toEqual([
     ['a', 1],

@@ -11,7 +11,7 @@ const order = traded.extend({
   order_id: identifier,
   status: word,
   status_message: optionalText,
-  order_timestamp: optionalIstTime,
+  order_timestamp: istTime,
   order_type: word,
   transaction_type: word,
   validity: optionalText,

@@ -33,6 +33,8 @@ type StopCause = Exclude<Ending, 'returned' | 'error'>;
 
 /** How long a strategy that is told to stop may take to reach its next pause. */
 const NOTICE_SECONDS = 1;
+/** In a replay, seconds of grace would let a loop that swallows the stop trade thousands of times on the last price. */
+const GRACE_PAUSES = 10;
 
 const fault = (type: string, message: string): StrategyError => ({ type, message, line: null, traceback: '' });
 
@@ -56,6 +58,7 @@ export class Run {
   #isAnswering = false;
   #stopCause: StopCause | undefined;
   #isStopTold = false;
+  #pausesSinceStop = 0;
   /** Why Python was interrupted, to stand in for the KeyboardInterrupt that it reports. */
   #overrun: StrategyError | undefined;
 
@@ -86,12 +89,7 @@ export class Run {
       const overrun = `The strategy was still computing after max_seconds (${this.plan.maxSeconds} s).`;
       this.#interrupt(cause === 'max_seconds' ? fault('TimeLimit', overrun) : undefined);
     });
-    this.#watch.set('grace', LIMITS.graceSeconds, () => {
-      this.plan.source.warnings.add(
-        `The strategy did not end within ${LIMITS.graceSeconds} s of being told to, and was killed.`,
-      );
-      this.#end(this.#overrun ? 'error' : cause, this.#overrun);
-    });
+    this.#watch.set('grace', LIMITS.graceSeconds, () => this.#endByForce(cause));
   }
 
   kill(): void {
@@ -166,6 +164,9 @@ export class Run {
   }
 
   #pause(ms: number | undefined): void {
+    const isLingering =
+      this.#isStopTold && this.plan.source.mode === 'replay' && ++this.#pausesSinceStop > GRACE_PAUSES;
+    if (isLingering && this.#stopCause) return void this.#endByForce(this.#stopCause);
     const resume = (hasMore: boolean) => {
       if (!hasMore) this.stop('data_ended');
       this.#watch.restart('busy');
@@ -206,6 +207,13 @@ export class Run {
       this.#end('error', { ...this.#overrun, line: error?.line ?? null, traceback: error?.traceback ?? '' });
     else if (error && !isOurs) this.#end('error', error);
     else this.#end(this.#stopCause ?? 'returned');
+  }
+
+  #endByForce(cause: StopCause): void {
+    this.plan.source.warnings.add(
+      'The strategy went on after it was told to stop, and was killed. Let CancelledError through.',
+    );
+    this.#end(this.#overrun ? 'error' : cause, this.#overrun);
   }
 
   #failBy(error: unknown): void {

@@ -63,6 +63,11 @@ async function divergenceOf(base: Compared, other: Compared, context: Context) {
   }
 }
 
+function absenceNote(run: Compared, runs: Compared[], part: 'statistics' | 'parameters') {
+  const has = ({ summary }: Compared) => Object.keys(summary?.[part] ?? {}).length > 0;
+  return !has(run) && (!run.summary || runs.some(has)) && noting(`This source holds no ${part}.`);
+}
+
 function labelled({ label }: Compared, { complete, warnings }: Caveats): Caveats {
   return { complete, warnings: warnings.map((warning) => `${label}: ${warning}`) };
 }
@@ -96,13 +101,13 @@ export const compareBacktests = readTool({
       const parting = index > 0 && runs[0] ? await divergenceOf(runs[0], run, context) : undefined;
       const found = parting?.found;
       const source = backtests[index]?.path ?? backtests[index]?.backtest_id;
-      const verdict = { same_orders: parting && !found, diverges_at: found && found.index + 1 };
+      const verdict = { same_orders: parting && !found, first_different_order: found && found.index + 1 };
       heads.push({ label, name: summary?.name, source, ...verdict, differs_in: found?.parts.join(', ') });
       for (const [side, order] of found?.pair.entries() ?? []) {
         if (order) orders.push({ pair: `a-${label}`, backtest: side ? label : 'a', ...leanOrderRow(order) });
       }
-      const bare = !summary && noting('This source holds no statistics or parameters.');
-      caveats.push(labelled(run, allCaveats(run.caveats, parting?.caveats, bare)));
+      const bare = (['statistics', 'parameters'] as const).map((part) => absenceNote(run, runs, part));
+      caveats.push(labelled(run, allCaveats(run.caveats, parting?.caveats, ...bare)));
     }
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
     const parameters = sideBySide('parameter', runs, ({ summary }) => summary?.parameters ?? {}, true);

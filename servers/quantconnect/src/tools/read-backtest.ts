@@ -12,7 +12,7 @@ import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
-import { amount, caveatsOutput, closing, shownMap, text, textMapSchema } from './support/tables.ts';
+import { amount, caveatsOutput, chartNamesNote, closing, shownMap, text, textMapSchema } from './support/tables.ts';
 import { hiddenSecretsNote, shownText } from './support/typed-secrets.ts';
 
 async function summaryAt(source: Source, { venue, runtime }: Context) {
@@ -62,6 +62,6 @@ export const readBacktest = readTool({
       runtime_statistics: shownMap(summary.runtimeStatistics),
       charts: summary.chartNames.map((name) => clip(name, 100)),
     };
-    return { ...shown, ...closing(asOf, runCaveats(summary), hiddenSecretsNote(shown)) };
+    return { ...shown, ...closing(asOf, runCaveats(summary), chartNamesNote(shown.charts), hiddenSecretsNote(shown)) };
   },
 });

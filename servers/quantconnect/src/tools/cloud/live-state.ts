@@ -9,6 +9,7 @@ import { paging, project, projectId } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import {
   caveatsOutput,
+  chartNamesNote,
   closing,
   cutTables,
   newestFirst,
@@ -94,7 +95,7 @@ export const readLiveAlgorithm = readTool({
       stopped_at: data.stopped,
       runtime_statistics: shownMap(data.runtimeStatistics ?? {}),
       charts: data.charts.map((name) => clip(name, 100)),
-      ...closing(asOf),
+      ...closing(asOf, chartNamesNote(data.charts)),
     };
   },
 });

@@ -65,8 +65,8 @@ export const readOptimization = readTool({
       }),
       asOf,
       caveats:
-        status !== 'completed' &&
-        lacking(`The optimization is ${status ?? 'in no known state'}, so backtests may be missing.`),
+        (status !== 'completed' || !backtests) &&
+        lacking(`The optimization is ${status ?? 'in no known state'}, and backtests may be missing.`),
     });
     return { name: shownText(name, 200), project_id: projectId, status, criterion, ...page };
   },

@@ -134,6 +134,10 @@ export const readCompile = readTool({
       compileId: args.compile_id,
     });
     const toRow = (line: string) => ({ text: hideSecrets(line) });
-    return { state: statusWord(data.state), ...tablePage('logs', args, { items: data.logs ?? [], toRow, asOf }) };
+    const caveats = !data.logs && noting('QuantConnect sent no messages for this job.');
+    return {
+      state: statusWord(data.state),
+      ...tablePage('logs', args, { items: data.logs ?? [], toRow, asOf, caveats }),
+    };
   },
 });

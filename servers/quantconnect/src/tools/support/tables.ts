@@ -71,6 +71,8 @@ export function shownMap(map: TextMap): TextMap {
   return Object.fromEntries([...entries.slice(0, MOST_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
 }
 
+export const chartNamesNote = (names: string[]) => names.length === 0 && noting('The source names no charts.');
+
 export function parametersCell(parameters: TextMap | null): string | null {
   if (!parameters) return null;
   return Object.entries(shownMap(parameters))
