@@ -9,7 +9,7 @@ import { unlimited } from './support/scratch.ts';
 
 /** Words in the routes by which these venues change an account or hand out a credential. */
 const CHANGES_SOMETHING =
-  /place|cancel|modify|amend|create|update|delete|liquidate|withdraw|transfer|\/set|close-|convert|auth0|\/stop|login|session/i;
+  /place|cancel|modify|amend|create|update|delete|liquidate|withdraw|transfer|\/set-|close-|convert|auth0|\/stop|login|session/i;
 
 const BAD_REPLIES = {
   '{}': () => Response.json({}),
