@@ -12,10 +12,10 @@ const definitionPath = resolve('src/main.ts');
 const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
 
 const GENERATED: Record<string, string> = {
-  // Zod compiles a schema when it is first used, which pays for our own but not for the few that a handshake uses once.
+  // Zod compiles a schema when it is first used, which does not pay for those of a handshake on stdio.
   uncompiled: `
     import { config } from 'zod';
-    config({ jitless: true });`,
+    config({ jitless: !process.argv.includes('--http') && !process.env.MARKETGLASS_HTTP });`,
   start: `
     import 'uncompiled';
     import { config } from 'zod';

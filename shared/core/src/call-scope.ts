@@ -13,8 +13,7 @@ export interface CallScope {
 const storage = new AsyncLocalStorage<CallScope>();
 
 export function currentScope(): CallScope {
-  const { signal } = new AbortController();
-  return storage.getStore() ?? { signal, usage: { venueRequests: 0, cacheHits: 0 } };
+  return storage.getStore() ?? { signal: new AbortController().signal, usage: { venueRequests: 0, cacheHits: 0 } };
 }
 
 /** Runs `work` in the current scope with some of it replaced, such as the signal of work that outlives a call. */

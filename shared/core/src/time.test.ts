@@ -36,3 +36,11 @@ test('the default zone applies only where the text names none', () => {
   expect(isoTime(parseTime('2024-01-15 09:15', { zoneMinutes: 330 }))).toBe('2024-01-15T03:45:00Z');
   expect(isoTime(parseTime('2024-01-15 09:15Z', { zoneMinutes: 330 }))).toBe('2024-01-15T09:15:00Z');
 });
+
+test('isoTime writes what Date does, before 1970 too', () => {
+  for (const time of [
+    0, 59_000, 86_399_000, 86_400_000, -1000, 1_767_587_400_000, 1_767_587_400_250, 253_402_300_800_000,
+  ]) {
+    expect(isoTime(time)).toBe(new Date(time).toISOString().replace('.000Z', 'Z'));
+  }
+});

@@ -6,9 +6,18 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
+
+/** Writing a date is slow, and a table's rows mostly share theirs with the row before. */
+let lastDay = { midnight: Number.NaN, text: '' };
+
 /** ISO 8601 in UTC, with milliseconds only where there are some. */
 export function isoTime(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace('.000Z', 'Z');
+  if (epochMs % SECOND !== 0) return new Date(epochMs).toISOString().replace('.000Z', 'Z');
+  const midnight = Math.floor(epochMs / DAY) * DAY;
+  if (midnight !== lastDay.midnight) lastDay = { midnight, text: new Date(midnight).toISOString().slice(0, -13) };
+  const part = (unit: number) => TWO_DIGITS[Math.floor((epochMs - midnight) / unit) % 60];
+  return `${lastDay.text}${part(HOUR)}:${part(MINUTE)}:${part(SECOND)}Z`;
 }
 
 /** Epoch seconds, milliseconds, microseconds or nanoseconds, told apart by size (right from 1973 on). */

@@ -11,12 +11,16 @@ export interface Table {
 
 const LONGEST_CELL = 2000;
 
-const isCell = (cell: unknown) => cell === null || ['string', 'boolean'].includes(typeof cell) || Number.isFinite(cell);
+const isCell = (cell: unknown) =>
+  cell === null || typeof cell === 'string' || typeof cell === 'boolean' || Number.isFinite(cell);
+const isRow = (row: unknown): row is Cell[] => Array.isArray(row) && row.every(isCell);
 
 /** Cells are checked here but advertised as "anything", which keeps `tools/list` small. */
 export const tableSchema = z.object({
   columns: z.array(z.string()),
-  rows: z.array(z.array(z.unknown().refine(isCell, 'A cell is text, a finite number, a boolean or null'))),
+  rows: z.array(
+    z.unknown().refine(isRow, 'A cell is text, a finite number, a boolean or null').meta({ type: 'array', items: {} }),
+  ),
 });
 
 /** Cuts text of unbounded length, saying how much is gone. Redacts first, so that half a key cannot slip through. */
@@ -28,15 +32,27 @@ export function clip(text: string, length = LONGEST_CELL): string {
 
 /** Columns stand in the order of the rows' keys. One that is empty on every row is left out. */
 export function toTable(rows: readonly Row[]): Table {
-  const names = [...new Set(rows.flatMap(Object.keys))];
-  const columns = names.filter((name) => rows.some((row) => (row[name] ?? '') !== ''));
+  const names = new Set<string>();
+  for (const row of rows) for (const name in row) names.add(name);
+  const columns = [...names].filter((name) => rows.some((row) => (row[name] ?? '') !== ''));
   const cellOf = (value: Cell | undefined) => (typeof value === 'string' ? clip(value) : (value ?? null));
   return { columns, rows: rows.map((row) => columns.map((name) => cellOf(row[name]))) };
+}
+
+/** No table's JSON is longer. Most fit by this count, and are then not written out just to be measured. */
+function mostCharacters({ columns, rows }: Table): number {
+  let total = 30;
+  for (const row of [columns, ...rows]) {
+    total += 3;
+    for (const cell of row) total += typeof cell === 'string' ? 6 * cell.length + 3 : 26;
+  }
+  return total;
 }
 
 /** A table of as many leading rows as fit in `maxCharacters`, and always of at least one. */
 export function fitTable(rows: readonly Row[], maxCharacters: number): Table {
   let table = toTable(rows);
+  if (mostCharacters(table) <= maxCharacters) return table;
   for (let size = JSON.stringify(table).length; size > maxCharacters && table.rows.length > 1; ) {
     table = toTable(rows.slice(0, Math.max(1, Math.floor((table.rows.length * maxCharacters) / size))));
     size = JSON.stringify(table).length;

@@ -42,7 +42,7 @@ export const candlesOutput = z.object({
 const placeSchema = z.tuple([number, number]);
 
 function candleRow([time, open, high, low, close, volume]: Candle) {
-  return { time: isoTime(time), open, high, low, close, ...(!Number.isNaN(volume) && { volume }) };
+  return { time: isoTime(time), open, high, low, close, volume: Number.isNaN(volume) ? undefined : volume };
 }
 
 const gapRow = ({ start, end, bars }: Gap) => ({ start: isoTime(start), end: isoTime(end), bars });
