@@ -2,23 +2,31 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 
+const KEPT_CHUNKS = 1000;
+
 /** Starts `node ...args` and waits until it says where it listens. */
 export async function startHttpProgram(args: string[], env: Record<string, string> = {}) {
   const child = spawn(process.execPath, args, { env: { ...getDefaultEnvironment(), ...env }, stdio: 'pipe' });
   const exited = once(child, 'close').then(([code]) => code as number | null);
-  let stderr = '';
+  const chunks: Buffer[] = [];
+  const stderr = () => Buffer.concat(chunks).toString();
+  child.stderr.on('data', (chunk: Buffer) => {
+    // An audit log under load must not slow the program that is measuring it.
+    if (chunks.push(chunk) > 2 * KEPT_CHUNKS) chunks.splice(0, KEPT_CHUNKS);
+  });
   const url = await new Promise<string>((resolve, reject) => {
-    child.stderr.on('data', (chunk) => {
-      stderr = (stderr + chunk).slice(-100_000);
-      const address = /listening on (\S+)\n/.exec(stderr)?.[1];
-      if (address) resolve(address);
+    child.stderr.on('data', function findAddress() {
+      const address = /listening on (\S+)\n/.exec(stderr())?.[1];
+      if (!address) return;
+      child.stderr.off('data', findAddress);
+      resolve(address);
     });
-    void exited.then(() => reject(new Error(stderr)));
+    void exited.then(() => reject(new Error(stderr())));
   });
   return {
     url,
     pid: child.pid,
-    stderr: () => stderr,
+    stderr,
     /** Gives the exit code. */
     stop() {
       child.kill('SIGTERM');
