@@ -5,7 +5,7 @@ import { Refusal, type Routes } from './protocol.ts';
 const collaborators = [
   {
     uid: 400123,
-    name: 'Ada Demo',
+    name: 'Demo owner',
     email: 'private@example.com',
     bio: 'private bio',
     permission: 'write',
@@ -14,7 +14,7 @@ const collaborators = [
   },
   {
     uid: 400456,
-    name: 'Ben Demo',
+    name: 'Demo reader',
     email: 'private2@example.com',
     permission: 'read',
     liveControl: 'false',
