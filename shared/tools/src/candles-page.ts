@@ -113,7 +113,7 @@ async function drawCandles(title: string, candles: Candle[]) {
 export async function readCandlePage(
   source: Candles,
   request: CandleRequest,
-  context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachPng'>,
+  context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachPng' | 'runtime'>,
 ): Promise<z.input<typeof candlesOutput>> {
   const now = Date.now();
   checkRange(request, now);
@@ -137,7 +137,7 @@ export async function readCandlePage(
   const left = grid.count(next, closedEnd);
   const gaps = presentGaps(series, next);
   if (request.generate_chart) {
-    const title = `${market.symbol} ${market.market}, ${request.timeframe.name}`;
+    const title = `${market.symbol} ${market.market}, ${request.timeframe.name}${context.runtime.demo ? ' · simulated data' : ''}`;
     context.attachPng(await drawCandles(title, series.candles.slice(0, candles.rows.length)));
   }
   const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;

@@ -8,6 +8,7 @@ import { totalsOf } from '../analysis/totals.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { noting } from '../lean/backtest.ts';
 import { backtestSource, multipliers } from './support/arguments.ts';
+import { titleOf } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
 import { amount, caveatsOutput, closing, cutTables, text } from './support/tables.ts';
@@ -19,15 +20,13 @@ const TABLE_CHARACTERS = 6000;
 const counts = z.record(z.string(), z.number());
 const withoutSecrets = (row: Row): Row => ({ ...row, reason: hideSecrets(String(row.reason)) });
 
-async function drawMonths(name: string | null, months: ReturnType<typeof breakdowns.profitByMonth>) {
+async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>) {
   const [{ barChart }, { toPng }] = await Promise.all([
     import('@marketglass/charts/bar-chart'),
     import('@marketglass/charts/png'),
   ]);
   const bars = months.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl }));
-  return toPng(
-    barChart({ title: name ?? 'Backtest', subtitle: 'Profit of closed trades by month, before fees', bars }),
-  );
+  return toPng(barChart({ title, subtitle: 'Profit of closed trades by month, before fees', bars }));
 }
 
 export const analyzeBacktestOrders = readTool({
@@ -79,7 +78,8 @@ export const analyzeBacktestOrders = readTool({
     const { best, worst } = breakdowns.extremeTrades(books, EXTREME_TRADES);
     const name = summary?.name ? clip(summary.name, 200) : null;
     const canDraw = totals.grossPnl !== null;
-    if (args.generate_chart && canDraw) context.attachPng(await drawMonths(name, months));
+    if (args.generate_chart && canDraw)
+      context.attachPng(await drawMonths(titleOf(name ?? 'Backtest', context), months));
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
     return {
       name,

@@ -10,7 +10,7 @@ import { type Caveats, noting } from '../../lean/backtest.ts';
 import { type Series, thin } from '../../lean/chart.ts';
 import { bare } from '../../lean/fields.ts';
 import { period, periodTest, unwrapModel } from './arguments.ts';
-import type { Context } from './context.ts';
+import { type Context, titleOf } from './context.ts';
 import { caveatsOutput, closing, cutTables } from './tables.ts';
 
 const MOST_POINTS = 500;
@@ -87,7 +87,7 @@ export async function chartAnswer(
   const rows = shown.flatMap(({ name, points }) =>
     thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
   );
-  if (request.generate_chart) context.attachPng(await draw(chart.name, all));
+  if (request.generate_chart) context.attachPng(await draw(titleOf(chart.name, context), all));
   const { table, caveats: cuts } = cutTables(30_000);
   return {
     name: chart.name,
