@@ -1,19 +1,34 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
 
+export interface Usage {
+  venueRequests: number;
+  cacheHits: number;
+  /** Until when, on the clock of `performance.now()`, the same call would be answered from the same data. */
+  sameUntil: number;
+}
+
+export const newUsage = (): Usage => ({ venueRequests: 0, cacheHits: 0, sameUntil: Infinity });
+
 /** What the layers beneath a tool know of the call they serve, without its being passed through ccxt. */
 export interface CallScope {
   /** Fires on cancellation or at the deadline. */
   signal: AbortSignal;
   /** Ids of the routes that the tool declares. Outside a tool, the API's whole allow-list applies. */
   routes?: ReadonlySet<string>;
-  usage: { venueRequests: number; cacheHits: number };
+  usage: Usage;
 }
 
 const storage = new AsyncLocalStorage<CallScope>();
 
 export function currentScope(): CallScope {
-  return storage.getStore() ?? { signal: new AbortController().signal, usage: { venueRequests: 0, cacheHits: 0 } };
+  return storage.getStore() ?? { signal: new AbortController().signal, usage: newUsage() };
+}
+
+/** Tells the call that something it read may change after `ms`. */
+export function mayChangeAfter(ms: number): void {
+  const { usage } = currentScope();
+  usage.sameUntil = Math.min(usage.sameUntil, performance.now() + ms);
 }
 
 /** Runs `work` in the current scope with some of it replaced, such as the signal of work that outlives a call. */

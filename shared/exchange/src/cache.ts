@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { currentScope } from '@marketglass/core/call-scope';
+import { currentScope, mayChangeAfter } from '@marketglass/core/call-scope';
 import { perRuntime } from '@marketglass/core/runtime';
 import type { SharedStore } from '@marketglass/core/shared-store';
 import { DAY, HOUR } from '@marketglass/core/time';
@@ -36,6 +36,7 @@ export class Cache {
   async get<T>(key: string): Promise<T | undefined> {
     const entry = this.#entries.get(key) ?? (await this.#fromReplicas(key));
     if (entry) currentScope().usage.cacheHits++;
+    mayChangeAfter(this.#entries.getRemainingTTL(key));
     return entry?.value as T | undefined;
   }
 
@@ -52,6 +53,7 @@ export class Cache {
   load<T>(key: string, keepMs: number | ((value: T) => number), load: () => Promise<T>): Promise<T> {
     const kept = this.#entries.get(key);
     if (kept || this.#inFlight.has(key)) currentScope().usage.cacheHits++;
+    mayChangeAfter(this.#entries.getRemainingTTL(key));
     if (kept) return Promise.resolve(kept.value as T);
     return this.#inFlight.join(key, async () => {
       const mayBeShared = typeof keepMs === 'function' || keepMs === KEEP.forever;

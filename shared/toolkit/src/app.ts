@@ -1,3 +1,4 @@
+import { newUsage } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { type Lazy, lazy } from '@marketglass/core/lazy';
 import type { Runtime } from '@marketglass/core/runtime';
@@ -65,7 +66,7 @@ export class App {
     { caller, signal, reportProgress }: Call,
   ): Promise<CallToolResult> {
     const startedAt = performance.now();
-    const usage = { venueRequests: 0, cacheHits: 0 };
+    const usage = newUsage();
     let admitted = false;
     let failure: CodedError | undefined;
     try {

@@ -6,6 +6,7 @@ import type { Runtime } from '@marketglass/core/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { argumentReader } from './arguments.ts';
 import { openCursor, sealCursor } from './cursor.ts';
+import { recentResultsOf } from './recent-results.ts';
 import { successResult } from './result.ts';
 import type { Progress, RawArguments, Tool } from './tool.ts';
 
@@ -31,8 +32,7 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
   const late = () =>
     new CodedError('timeout', `${tool.name} did not finish in ${deadlineMs / 1000} s. Try again, or ask for less.`);
 
-  return async (raw, { caller, reportProgress, signal: cancelled, usage }) => {
-    const args = readArguments(raw);
+  async function answer(args: RawArguments, { caller, reportProgress, signal: cancelled, usage }: Invocation) {
     const cursor =
       typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
     const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
@@ -46,5 +46,13 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const { next_cursor: place, ...data } = checkOutput(tool, output);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
     return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, images);
+  }
+
+  const readsVenue = tool.risk === 'read' && routes.size > 0;
+  return async (raw, invocation) => {
+    const args = readArguments(raw);
+    if (!readsVenue) return answer(args, invocation);
+    const call = JSON.stringify([tool.name, invocation.caller, raw]);
+    return recentResultsOf(runtime).reuse(call, invocation.usage, () => answer(args, invocation));
   };
 }
