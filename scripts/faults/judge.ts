@@ -1,4 +1,4 @@
-import { isRecord } from '@marketglass/toolkit/forgiving-input';
+import { isRecord } from '@marketglass/core/collections';
 import { ERROR_META_KEY, textOf } from '@marketglass/toolkit/result';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '@marketglass/toolkit/forgiving-input';
+import { isRecord } from '@marketglass/core/collections';
 import { textOf } from '@marketglass/toolkit/result';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import type { RawArguments } from '@marketglass/toolkit/tool';

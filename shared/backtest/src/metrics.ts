@@ -7,7 +7,7 @@ export const finite = (value: number) => (Number.isFinite(value) ? value : null)
 const NOISE = 1e-12;
 
 /** Mean return over its sample deviation, per bar. NaN if returns do not vary. */
-export function sharpePerBar({ sum, squares }: ReturnTally, bars: number): number {
+function sharpePerBar({ sum, squares }: ReturnTally, bars: number): number {
   const spread = squares - (sum * sum) / bars;
   return spread > squares * NOISE ? sum / bars / Math.sqrt(spread / (bars - 1)) : Number.NaN;
 }

@@ -1,9 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { bare, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
-
-/** A name without its letter case and separators, so that `fastPeriod` is `fast_period`. */
-export const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
 
 /** Other spellings, by the name that they stand for. */
 export type Aliases = Readonly<Record<string, readonly string[]>>;

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
+import { CodedError } from './errors.ts';
 
 export interface Usage {
   venueRequests: number;
@@ -50,4 +51,11 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 export async function sleep(ms: number): Promise<void> {
   const { signal } = currentScope();
   await setTimeout(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+}
+
+/** For what an answer can do without: a coded failure is handed back; a bug or the call's end still throws. */
+export function asValue(error: unknown): CodedError {
+  currentScope().signal.throwIfAborted();
+  if (error instanceof CodedError) return error;
+  throw error;
 }

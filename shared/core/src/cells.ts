@@ -1,4 +1,4 @@
-import { CodedError, invalidInput } from './errors.ts';
+import { invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
 import { dateOrderOf, epochToMs, HOUR, parseTime, type TimeReading } from './time.ts';
 
@@ -153,17 +153,4 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
     settled ??= { dateOrder: firstAnswer(cells, dateOrderOf), shortYears: true, ...reading };
     return parseTime(text, settled);
   };
-}
-
-export function locate(place: string, error: unknown): unknown {
-  return error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
-}
-
-/** Runs `read`, and says where a cell that it refuses stands. */
-export function located<T>(place: () => string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw locate(place(), error);
-  }
 }

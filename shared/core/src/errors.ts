@@ -42,3 +42,16 @@ export function invalidInput(message: string): CodedError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function locate(place: string, error: unknown): unknown {
+  return error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
+}
+
+/** Runs `read`, and puts the place before the message of any refusal. */
+export function located<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw locate(place, error);
+  }
+}

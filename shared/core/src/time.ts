@@ -20,6 +20,8 @@ export function isoTime(epochMs: number): string {
   return `${lastDay.text}${part(HOUR)}:${part(MINUTE)}:${part(SECOND)}Z`;
 }
 
+export const isoOrNull = (epochMs: number | null) => (epochMs === null ? null : isoTime(epochMs));
+
 /** Epoch seconds, milliseconds, microseconds or nanoseconds, told apart by size (right from 1973 on). */
 export function epochToMs(epoch: number): number {
   const size = Math.abs(epoch);

@@ -1,4 +1,4 @@
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 
 /** A list from a venue, with what a reader must know to trust it. */
@@ -13,6 +13,14 @@ export interface Listing<Item> {
 
 export function wholeListing<Item>(items: Item[], asOf: number): Listing<Item> {
   return { items, asOf, complete: true, warnings: [] };
+}
+
+export function mapListing<From, To>(listing: Listing<From>, convert: (item: From) => To): Listing<To> {
+  return { ...listing, items: listing.items.map(convert) };
+}
+
+export function withGap<Item>(listing: Listing<Item>, warning: string): Listing<Item> {
+  return { ...listing, complete: false, warnings: [...listing.warnings, warning] };
 }
 
 export interface Part<Item> {
@@ -38,13 +46,7 @@ function describeFailures(failures: Failure[]): string[] {
 /** Loads the parts at once. One that fails is named in a warning; if all fail, so does the whole. */
 export async function gather<Item>(parts: Part<Item>[]): Promise<Listing<Item>> {
   const outcomes = await Promise.all(
-    parts.map(({ name, load }) =>
-      load().catch((error: unknown): Failure => {
-        currentScope().signal.throwIfAborted();
-        if (error instanceof CodedError) return { name, error };
-        throw error;
-      }),
-    ),
+    parts.map(({ name, load }) => load().catch((error: unknown): Failure => ({ name, error: asValue(error) }))),
   );
   const listings = outcomes.filter((outcome) => 'items' in outcome);
   const failures = outcomes.filter((outcome) => 'error' in outcome);

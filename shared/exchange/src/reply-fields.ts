@@ -1,4 +1,3 @@
-import { CodedError } from '@marketglass/core/errors';
 import { z } from 'zod';
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -31,15 +30,8 @@ export function wordFor<Word extends string>(words: Readonly<Record<string, Word
   return (Object.hasOwn(words, code) ? words[code] : undefined) ?? (`unknown_${code}` as const);
 }
 
-/** A transform whose `CodedError` marks the reply as bad. */
-export function checked<From, To>(read: (value: From) => To) {
-  return (value: From, context: z.RefinementCtx): To => {
-    try {
-      return read(value);
-    } catch (error) {
-      if (!(error instanceof CodedError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
-      return z.NEVER;
-    }
-  };
-}
+/** Venues differ, even between their own routes, in the letter case of symbols and of codes. */
+export const upperText = z.string().min(1).toUpperCase();
+export const lowerText = z.string().min(1).toLowerCase();
+
+export const sideField = lowerText.transform((side) => wordFor({ buy: 'buy', sell: 'sell' } as const, side));

@@ -1,20 +1,9 @@
-import { CodedError } from '@marketglass/core/errors';
+import { checked } from '@marketglass/core/checked';
 import { parseTime, type TimeReading } from '@marketglass/core/time';
 import { parseTimeframe } from '@marketglass/core/timeframe';
 import { z } from 'zod';
 
-/** A text argument read by `parse`, whose `CodedError` is reported under the argument's name. */
-export function parsedText<T>(parse: (text: string) => T) {
-  return z.string().transform((text, context) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      if (!(error instanceof CodedError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
-      return z.NEVER;
-    }
-  });
-}
+export const parsedText = <T>(parse: (text: string) => T) => z.string().transform(checked(parse));
 
 /** Any usual spelling of a date or time, as epoch milliseconds. */
 export const timeField = (reading?: TimeReading) => parsedText((text) => parseTime(text, reading));

@@ -1,14 +1,11 @@
+import { isRecord } from '@marketglass/core/collections';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { bare, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import type { JsonSchema } from './json-schema.ts';
 import type { RawArguments } from './tool.ts';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
-
-export function isRecord(value: unknown): value is RawArguments {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function snakeCase(name: string): string {
   return name
@@ -72,8 +69,7 @@ function forgiveText(value: unknown, schema: JsonSchema): unknown {
   // A larger number has already lost digits, and as an id it would name something else.
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
-  const bare = (word: unknown) => String(word).toLowerCase().replace(/[ _-]/g, '');
-  return schema.enum.find((word) => bare(word) === bare(text)) ?? text;
+  return schema.enum.find((word) => bare(String(word)) === bare(text)) ?? text;
 }
 
 /** Converts a value to the type that its schema asks for wherever the meaning is plain, and leaves the rest to zod. */

@@ -10,14 +10,14 @@ export const pageInput = {
   cursor: z.string().optional().describe('next_cursor of the last page'),
 };
 
+/** For a server with many lists, whose instructions explain the cursor once instead. */
+export const barePageInput = { ...pageInput, cursor: z.string().optional() };
+
+/** The keys that say how far an answer can be trusted. */
+export const trustOutput = { complete: z.boolean(), warnings: z.array(z.string()), as_of: z.string() };
+
 /** The keys that stand beside a table. */
-export const pageOutput = {
-  total: z.number(),
-  complete: z.boolean(),
-  warnings: z.array(z.string()),
-  as_of: z.string(),
-  next_cursor: z.string().optional(),
-};
+export const pageOutput = { total: z.number(), ...trustOutput, next_cursor: z.string().optional() };
 
 export interface PageRequest {
   limit: number;

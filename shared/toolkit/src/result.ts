@@ -3,7 +3,7 @@ import { holdsSecret, redact } from '@marketglass/core/secrets';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 
 export const ERROR_META_KEY = 'dev.marketglass/error';
-export const MAX_RESULT_CHARACTERS = 40_000;
+const MAX_RESULT_CHARACTERS = 40_000;
 const MAX_ERROR_CHARACTERS = 4000;
 
 /** Redacts text only: a number that happens to spell a secret must stay a number. */

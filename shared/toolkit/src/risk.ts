@@ -2,7 +2,7 @@
 export const RISKS = ['read', 'execute'] as const;
 export type Risk = (typeof RISKS)[number];
 
-export const RISK_META_KEY = 'dev.marketglass/risk';
+const RISK_META_KEY = 'dev.marketglass/risk';
 
 export function isWithin(risk: Risk, maxRisk: Risk): boolean {
   return RISKS.indexOf(risk) <= RISKS.indexOf(maxRisk);

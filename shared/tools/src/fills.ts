@@ -1,18 +1,19 @@
+import { isoOrNull } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import type { Fill } from '@marketglass/exchange/model/fill';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { type ListingLayout, presentListing, timeCell } from './listing.ts';
+import { type ListingLayout, presentListing } from './listing.ts';
 
 export const fillsOutput = z.object({ fills: tableSchema, ...pageOutput });
 
 /** Newest first. */
-export const fillLayout: ListingLayout<Fill> = {
+const fillLayout: ListingLayout<Fill> = {
   toRow: (fill) => ({
     id: fill.id,
     order_id: fill.orderId,
-    time: timeCell(fill.time),
+    time: isoOrNull(fill.time),
     symbol: fill.symbol,
     market: fill.market,
     side: fill.side,

@@ -1,10 +1,11 @@
 import { divide, multiply } from '@marketglass/core/decimal';
+import { isoOrNull } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import type { FundingRate } from '@marketglass/exchange/model/market-data';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { type ListingLayout, presentListing, timeCell } from './listing.ts';
+import { type ListingLayout, presentListing } from './listing.ts';
 
 const HOURS_A_YEAR = 365 * 24;
 
@@ -14,7 +15,7 @@ export const fundingOutput = z.object({ funding: tableSchema, ...pageOutput });
 export const fundingLayout: ListingLayout<FundingRate> = {
   toRow: ({ symbol, time, rate, intervalHours, extra }) => ({
     symbol,
-    time: timeCell(time),
+    time: isoOrNull(time),
     rate,
     interval_hours: intervalHours,
     annualized_pct: intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours),

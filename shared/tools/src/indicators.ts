@@ -9,10 +9,11 @@ import { Grid } from '@marketglass/exchange/candles/grid';
 import type { Candles } from '@marketglass/exchange/model/candles';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import { marketField } from './open-orders.ts';
+import { marketField } from './market-fields.ts';
 
 const USUAL = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
 
@@ -55,9 +56,7 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
       market: z.string(),
       timeframe: z.string(),
       values: tableSchema,
-      complete: z.boolean(),
-      warnings: z.array(z.string()),
-      as_of: z.string(),
+      ...trustOutput,
     }),
     example: {
       symbol: 'BTC/USDT',

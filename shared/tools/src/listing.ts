@@ -9,9 +9,6 @@ export interface ListingLayout<Item> {
   maxCharacters?: number;
 }
 
-export const timeCell = (time: number | null | undefined) =>
-  time === null || time === undefined ? null : isoTime(time);
-
 /** One page of a listing: its table under `key`, and beside it what a reader must know to trust it. */
 export function presentListing<Key extends string, Item>(
   key: Key,

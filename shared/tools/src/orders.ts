@@ -1,9 +1,10 @@
+import { isoOrNull } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import type { Order } from '@marketglass/exchange/model/order';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { type ListingLayout, presentListing, timeCell } from './listing.ts';
+import { type ListingLayout, presentListing } from './listing.ts';
 
 export const ordersOutput = z.object({ orders: tableSchema, ...pageOutput });
 
@@ -24,8 +25,8 @@ export function orderRow(order: Order): Row {
     quote_quantity: order.quoteQuantity,
     filled: order.filled,
     fee: order.fee,
-    created_at: timeCell(order.createdAt),
-    filled_at: timeCell(order.filledAt),
+    created_at: isoOrNull(order.createdAt),
+    filled_at: isoOrNull(order.filledAt),
     ...order.extra,
   };
 }

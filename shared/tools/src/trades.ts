@@ -1,9 +1,10 @@
+import { isoOrNull } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import type { MarketName, Trade } from '@marketglass/exchange/model/market-data';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { presentListing, timeCell } from './listing.ts';
+import { presentListing } from './listing.ts';
 
 export const tradesOutput = z.object({ symbol: z.string(), market: z.string(), trades: tableSchema, ...pageOutput });
 
@@ -13,7 +14,7 @@ export function presentTrades(
   request: PageRequest,
 ): z.input<typeof tradesOutput> {
   const page = presentListing('trades', listing, request, {
-    toRow: ({ id, time, side, price, quantity }) => ({ id, time: timeCell(time), side, price, quantity }),
+    toRow: ({ id, time, side, price, quantity }) => ({ id, time: isoOrNull(time), side, price, quantity }),
     positionOf: ({ time, id }) => [-time, id],
   });
   return { symbol: listing.symbol, market: listing.market, ...page };

@@ -1,10 +1,7 @@
 import { epochToMs } from '@marketglass/core/time';
-import { epochMs, nonZeroNumeric, optionalNumeric, optionalText, wordFor } from '@marketglass/exchange/reply-fields';
+import { epochMs, nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 
-/** Bitget's routes differ in the letter case of symbols and of codes. */
-export const upperText = z.string().min(1).toUpperCase();
-export const lowerText = z.string().min(1).toLowerCase();
 export const optionalCode = optionalText.transform((code) => code?.toLowerCase() ?? null);
 
 /** A field that may be blank, but whose absence would change what the row means. */
@@ -20,8 +17,6 @@ export const presentAmount = present(optionalNumeric);
 
 /** Some account routes are documented in seconds. */
 export const timestamp = epochMs.transform(epochToMs);
-
-export const sideField = lowerText.transform((side) => wordFor({ buy: 'buy', sell: 'sell' } as const, side));
 
 /** An empty list may arrive as null, but its key must be there. */
 export function listOf<Row>(row: z.ZodType<Row>) {

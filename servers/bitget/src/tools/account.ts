@@ -1,10 +1,12 @@
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { balancesOutput, presentBalances } from '@marketglass/tools/balances';
 import { fillsOutput, presentFills } from '@marketglass/tools/fills';
-import { openOrdersTool, orderFilterInput } from '@marketglass/tools/open-orders';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
+import { openOrdersTool } from '@marketglass/tools/open-orders';
 import { ordersOutput, presentOrderHistory } from '@marketglass/tools/orders';
 import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
 import { z } from 'zod';
@@ -14,11 +16,11 @@ import { FILL_ENDPOINTS, ORDER_HISTORY_ENDPOINTS } from '../adapter/account/hist
 import { OPEN_ORDER_ENDPOINTS } from '../adapter/account/open-orders.ts';
 import { POSITION_ENDPOINTS } from '../adapter/account/positions.ts';
 import { SESSION_ROUTES } from '../adapter/account/session.ts';
-import { paging, span } from './support.ts';
+import { span } from './support.ts';
 
 type Context = ToolContext<Account>;
 
-const historyInput = z.object({ ...orderFilterInput, ...span, ...paging });
+const historyInput = z.object({ ...orderFilterInput, ...span, ...barePageInput });
 
 export const getOpenOrders = openOrdersTool({
   name: 'bitget_get_open_orders',
@@ -34,7 +36,7 @@ export const getPositions = defineTool({
   description: 'Your futures positions, coin-margined too, sized in the base coin.',
   risk: 'read',
   routes: [...SESSION_ROUTES, ...Object.values(POSITION_ENDPOINTS)],
-  input: z.object({ symbol: nameField.optional(), ...paging }),
+  input: z.object({ symbol: nameField.optional(), ...barePageInput }),
   output: positionsOutput,
   example: {},
   run: async (args, { venue }: Context) => presentPositions(await venue.positions(args), args),
@@ -46,7 +48,7 @@ export const getBalances = defineTool({
   description: "Your balances by wallet, and Bitget's USDT value of each wallet.",
   risk: 'read',
   routes: [...SESSION_ROUTES, ...BALANCE_ENDPOINTS],
-  input: z.object(paging),
+  input: z.object(barePageInput),
   output: balancesOutput.extend({ wallets: tableSchema }),
   example: {},
   async run(args, { venue }: Context) {

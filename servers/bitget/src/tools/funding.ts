@@ -3,11 +3,13 @@ import { invalidInput } from '@marketglass/core/errors';
 import { DAY } from '@marketglass/core/time';
 import type { FundingRate } from '@marketglass/exchange/model/market-data';
 import { nameField } from '@marketglass/toolkit/fields';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { fundingLayout, fundingOutput, presentFunding } from '@marketglass/tools/funding';
 import { presentListing } from '@marketglass/tools/listing';
+import { symbolAsList } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
 import { currentFunding } from '../adapter/market/funding.ts';
-import { marketTool, paging, span, symbolAsList, symbolsField } from './support.ts';
+import { marketTool, span, symbolsField } from './support.ts';
 
 const USUAL_SPAN = 30 * DAY;
 
@@ -19,7 +21,7 @@ export const getFundingRates = marketTool({
   description:
     "The next funding of perpetuals, largest first, annualised by each one's interval. Longs pay a positive rate.",
   routes: [currentFunding],
-  input: z.object({ symbols: symbolsField.optional(), ...paging }),
+  input: z.object({ symbols: symbolsField.optional(), ...barePageInput }),
   translate: symbolAsList,
   output: fundingOutput,
   example: { symbols: ['BTCUSDT', 'DOGEUSDT'] },
@@ -35,7 +37,7 @@ export const getFundingHistory = marketTool({
   title: 'Funding history',
   description: "A perpetual's past funding rates, newest first; 30 days by default.",
   routes: [bitgetFundingHistory],
-  input: z.object({ symbol: nameField, ...span, ...paging }),
+  input: z.object({ symbol: nameField, ...span, ...barePageInput }),
   output: fundingOutput,
   example: { symbol: 'BTCUSDT' },
   async run(args, { venue }) {

@@ -1,7 +1,7 @@
 import { BITGET_CANDLE_ENDPOINTS, BITGET_REFERENCE_PRICE_ENDPOINTS } from '@marketglass/candles/sources/bitget/feed';
 import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { candlesTool } from '@marketglass/tools/candles';
-import { marketField } from '@marketglass/tools/open-orders';
+import { marketField } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
 import type { Bitget } from '../adapter/venue.ts';
 

@@ -1,5 +1,5 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { marketField } from '@marketglass/tools/open-orders';
+import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
 import { z } from 'zod';
 import { MOST_LEVELS, ORDER_BOOK_ENDPOINTS } from '../adapter/market/order-book.ts';

@@ -1,8 +1,9 @@
-import { marketField } from '@marketglass/tools/open-orders';
+import { barePageInput } from '@marketglass/toolkit/paging';
+import { marketField, symbolAsList } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
 import { z } from 'zod';
 import { type BitgetTicker, TICKER_ENDPOINTS } from '../adapter/market/tickers.ts';
-import { marketTool, paging, symbolAsList, symbolsField } from './support.ts';
+import { marketTool, symbolsField } from './support.ts';
 
 const LAST = Number.MAX_SAFE_INTEGER;
 
@@ -22,7 +23,7 @@ export const getTickers = marketTool({
     market: marketField,
     sort: z.enum(['volume', 'gainers', 'losers']).optional(),
     min_volume_usdt: z.number().optional(),
-    ...paging,
+    ...barePageInput,
   }),
   translate: symbolAsList,
   output: tickersOutput,

@@ -1,5 +1,5 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { marketField } from '@marketglass/tools/open-orders';
+import { marketField } from '@marketglass/tools/market-fields';
 import { presentTrades, tradesOutput } from '@marketglass/tools/trades';
 import { z } from 'zod';
 import { MOST_TRADES, TRADE_ENDPOINTS } from '../adapter/market/trades.ts';

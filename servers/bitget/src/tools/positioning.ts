@@ -1,10 +1,12 @@
+import { isoOrNull } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { presentListing, timeCell } from '@marketglass/tools/listing';
+import { presentListing } from '@marketglass/tools/listing';
+import { symbolAsList } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
 import { OPEN_INTEREST_ENDPOINTS, RATIO_ENDPOINTS } from '../adapter/market/positioning.ts';
-import { marketTool, paging, symbolAsList, symbolsField } from './support.ts';
+import { marketTool, symbolsField } from './support.ts';
 
 export const getOpenInterest = marketTool({
   name: 'bitget_get_open_interest',
@@ -42,7 +44,7 @@ export const getLongShortRatio = marketTool({
     symbol: nameField,
     kind: z.enum(['accounts', 'positions', 'overall', 'taker_volume']).default('accounts'),
     period: z.enum(['5m', '15m', '30m', '1h', '2h', '4h', '6h', '12h', '1d']).default('1h'),
-    ...paging,
+    ...barePageInput,
   }),
   output: z.object({ symbol: z.string(), ratios: tableSchema, ...pageOutput }),
   example: { symbol: 'BTCUSDT' },
@@ -50,7 +52,7 @@ export const getLongShortRatio = marketTool({
     const market = await venue.findMarket(args.symbol, 'futures');
     const page = presentListing('ratios', await venue.longShort(market, args), args, {
       positionOf: ({ time }) => [-time, ''],
-      toRow: ({ time, long, short, ratio }) => ({ time: timeCell(time), long, short, ratio }),
+      toRow: ({ time, long, short, ratio }) => ({ time: isoOrNull(time), long, short, ratio }),
     });
     return { symbol: market.symbol, ...page };
   },

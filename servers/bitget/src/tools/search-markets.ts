@@ -1,17 +1,18 @@
+import { isoOrNull } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { presentListing, timeCell } from '@marketglass/tools/listing';
-import { marketField } from '@marketglass/tools/open-orders';
+import { presentListing } from '@marketglass/tools/listing';
+import { marketField } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
-import { marketTool, paging } from './support.ts';
+import { marketTool } from './support.ts';
 
 export const searchMarkets = marketTool({
   name: 'bitget_search_markets',
   title: 'Markets',
   description: 'Finds markets by coin or symbol, with their steps, minimums, fees and leverage.',
   routes: [],
-  input: z.object({ query: nameField.optional(), market: marketField, ...paging }),
+  input: z.object({ query: nameField.optional(), market: marketField, ...barePageInput }),
   output: z.object({ markets: tableSchema, ...pageOutput }),
   example: { query: 'btc' },
   run: async (args, { venue }) =>
@@ -31,8 +32,8 @@ export const searchMarkets = marketTool({
         taker_fee: found.takerFee,
         max_leverage: found.maxLeverage,
         funding_hours: found.fundingHours,
-        listed_at: timeCell(found.listedAt),
-        expires_at: timeCell(found.expiresAt),
+        listed_at: isoOrNull(found.listedAt),
+        expires_at: isoOrNull(found.expiresAt),
       }),
     }),
 });

@@ -1,8 +1,8 @@
+import { checked } from '@marketglass/core/checked';
 import { columnKey, openCsv } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
-import { checked } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { API_ID } from './reply-parts.ts';
 

@@ -1,7 +1,7 @@
 import { divide, multiply, subtract } from '@marketglass/core/decimal';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { isoTime } from '@marketglass/core/time';
+import { isoOrNull } from '@marketglass/core/time';
 import { gather, type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { Ticker } from '@marketglass/exchange/model/market-data';
 import type { BlinkX } from './blinkx.ts';
@@ -47,7 +47,7 @@ export async function readQuotes(venue: BlinkX, symbols: string[]): Promise<List
       previous_close: ohlc.close,
       lower_circuit: entry.lower_circuit_limit,
       upper_circuit: entry.upper_circuit_limit,
-      time: entry.timestamp === null ? null : isoTime(entry.timestamp),
+      time: isoOrNull(entry.timestamp),
     };
     const { symbol, market } = instrument;
     return [{ symbol, market, ...prices, changePct, volume: entry.volume, openInterest: entry.oi, extra }];

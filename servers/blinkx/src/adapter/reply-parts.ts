@@ -1,7 +1,7 @@
+import { checked } from '@marketglass/core/checked';
 import { parseTime } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
-import { checked } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { IST } from './market-hours.ts';
 

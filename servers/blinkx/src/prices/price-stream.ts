@@ -1,9 +1,9 @@
+import { isRecord } from '@marketglass/core/collections';
 import { messageOf } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { MINUTE } from '@marketglass/core/time';
 import { numeric } from '@marketglass/exchange/reply-fields';
 import { openStream, type Stream } from '@marketglass/exchange/stream-gate';
-import { isRecord } from '@marketglass/toolkit/forgiving-input';
 import { streamApi } from '../adapter/api.ts';
 import type { BlinkX } from '../adapter/blinkx.ts';
 

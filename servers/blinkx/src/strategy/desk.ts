@@ -1,5 +1,4 @@
-import { currentScope } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import { asValue } from '@marketglass/core/call-scope';
 import type { Order } from '@marketglass/exchange/model/order';
 import { priceKey } from '../adapter/instruments.ts';
 import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
@@ -11,9 +10,9 @@ const MOST_AHEAD = 256;
 
 /** A reason that the strategy is told, as opposed to a failure that ends the run. */
 function reasonOf(error: unknown): string {
-  currentScope().signal.throwIfAborted();
-  if (error instanceof CodedError && error.code !== 'auth') return error.message;
-  throw error;
+  const { code, message } = asValue(error);
+  if (code === 'auth') throw error;
+  return message;
 }
 
 const keyOf = (code: string, exchange: string) => priceKey(code.trim(), exchange.trim().toUpperCase());

@@ -1,4 +1,4 @@
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
@@ -40,11 +40,10 @@ export function keyFinder(venue: BlinkX, source: PriceSource, ties: Map<string, 
       const found = await withDeadline(LOOKUP_MS, late, () => findInstrument(venue, symbol, exchange));
       return priceKey(found.code, found.exchange);
     } catch (error) {
-      currentScope().signal.throwIfAborted();
-      if (!(error instanceof CodedError)) throw error;
+      const failure = asValue(error);
       // A replay that got the list only on a later try would not be repeatable.
-      if (source.mode === 'replay' && !['not_found', 'invalid_input'].includes(error.code)) listFailure = error;
-      return error;
+      if (source.mode === 'replay' && !['not_found', 'invalid_input'].includes(failure.code)) listFailure = failure;
+      return failure;
     }
   }
 

@@ -5,6 +5,7 @@ import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { backtestTools } from '@marketglass/tools/backtest/tools';
 import { candlesTool } from '@marketglass/tools/candles';
 import { presentListing } from '@marketglass/tools/listing';
+import { symbolAsList } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
 import { z } from 'zod';
 import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
@@ -59,7 +60,7 @@ export const getQuotes = defineTool({
   risk: 'read',
   routes: [...INSTRUMENT_ROUTES, endpoints.quotes],
   input: z.object({ symbols: z.array(nameField).min(1).max(MOST_QUOTES) }),
-  translate: ({ symbol, ...rest }) => ({ symbols: symbol, ...rest }),
+  translate: symbolAsList,
   output: tickersOutput,
   example: { symbols: ['RELIANCE', 'NSE:INFY', 'NIFTY 50'] },
   async run({ symbols }, { venue }: ToolContext<BlinkX>) {

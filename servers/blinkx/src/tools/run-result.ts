@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { divide, subtract, sum } from '@marketglass/core/decimal';
 import { isoTime, SECOND } from '@marketglass/core/time';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { orderRow } from '@marketglass/tools/orders';
 import { z } from 'zod';
@@ -30,9 +31,7 @@ export const runOutput = z.object({
   orders: tableSchema,
   total_logs: z.number(),
   logs: tableSchema,
-  complete: z.boolean(),
-  warnings: z.array(z.string()),
-  as_of: z.string(),
+  ...trustOutput,
 });
 
 export async function waitForEnd(run: Run, seconds: number, signal: AbortSignal): Promise<void> {

@@ -1,10 +1,11 @@
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { SECOND } from '@marketglass/core/time';
 import { describeClock } from '@marketglass/exchange/clock';
 import type { Account } from './account.ts';
 import type { Accounts } from './accounts.ts';
 import { time } from './endpoints.ts';
-import { asValue, listMarkets, type Product } from './markets.ts';
+import { listMarkets, type Product } from './markets.ts';
 import { listOpenOrders } from './orders.ts';
 import { listPositions } from './positions.ts';
 

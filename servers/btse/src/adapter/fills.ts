@@ -1,13 +1,13 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY } from '@marketglass/core/time';
-import { gather, type Listing } from '@marketglass/exchange/listing';
+import { gather, type Listing, mapListing, withGap } from '@marketglass/exchange/listing';
 import type { Fill } from '@marketglass/exchange/model/fill';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
 import { fills } from './endpoints.ts';
 import { readHistory, type Span } from './history.ts';
 import { inCoins, marketOf, type Product, withContractSizes } from './markets.ts';
-import { mapListing, uniqueBy, withGap } from './rows.ts';
 import { gatherSelected, type Selection } from './selection.ts';
 
 const MOST_SPOT_MARKETS = 10;

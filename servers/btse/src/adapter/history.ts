@@ -1,12 +1,13 @@
+import { asValue } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { DAY, HOUR, isoTime, MINUTE, SECOND } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { Params } from '@marketglass/exchange/client';
-import { type Listing, wholeListing } from '@marketglass/exchange/listing';
+import { type Listing, wholeListing, withGap } from '@marketglass/exchange/listing';
 import type { Account } from './account.ts';
-import { asValue } from './markets.ts';
-import { listingOf, type Rows, uniqueBy, withGap } from './rows.ts';
+import { listingOf, type Rows } from './rows.ts';
 
 /** BTSE cuts a longer range to its last 7 days without a word. */
 const WINDOW_MS = 7 * DAY - MINUTE;

@@ -1,5 +1,5 @@
 import { unknownMarket } from '@marketglass/candles/sources/symbols';
-import { gather, type Listing } from '@marketglass/exchange/listing';
+import { gather, type Listing, mapListing } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import { wordFor } from '@marketglass/exchange/reply-fields';
 import type { Account } from './account.ts';
@@ -7,7 +7,6 @@ import { ledgers } from './endpoints.ts';
 import { readHistory, type Span } from './history.ts';
 import { type Market, PRODUCT_NAMES, type Product } from './markets.ts';
 import type { LedgerRow } from './replies/account.ts';
-import { mapListing } from './rows.ts';
 import { select } from './selection.ts';
 
 const TYPES = { 105: 'transfer', 106: 'liquidation', 108: 'realized_pnl', 110: 'funding', 121: 'conversion' };

@@ -1,14 +1,17 @@
+import { asValue } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { divide, multiply, subtract } from '@marketglass/core/decimal';
 import { CodedError } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
+import { mapListing, withGap } from '@marketglass/exchange/listing';
 import type { FundingRate, Level, OrderBook, Ticker, Trade } from '@marketglass/exchange/model/market-data';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
 import { books, funding, prices, tickers, trades } from './endpoints.ts';
-import { asValue, inCoins, listMarkets, type Market, marketOf, productOf, unitOf } from './markets.ts';
+import { inCoins, listMarkets, type Market, marketOf, productOf, unitOf } from './markets.ts';
 import type { TickerRow } from './replies/market.ts';
-import { listingOf, mapListing, requireRows, uniqueBy, withGap } from './rows.ts';
+import { listingOf, requireRows } from './rows.ts';
 import { gatherSelected } from './selection.ts';
 
 function toTicker(row: TickerRow, market: Market): Ticker {

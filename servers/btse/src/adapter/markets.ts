@@ -1,11 +1,11 @@
 import type { BtseCandleMarket } from '@marketglass/candles/sources/btse/api';
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { multiply } from '@marketglass/core/decimal';
 import { CodedError } from '@marketglass/core/errors';
 import type { Listing } from '@marketglass/exchange/listing';
+import { withGap } from '@marketglass/exchange/listing';
 import type { Account } from './account.ts';
 import { markets } from './endpoints.ts';
-import { withGap } from './rows.ts';
 
 export type Market = BtseCandleMarket;
 
@@ -19,13 +19,6 @@ export const productOf = ({ market }: { market: string | null }): Product => (ma
 export function marketOf(symbol: string, product: Product): string {
   if (product === 'spot') return 'spot';
   return /-PERP(-|$)|PFC$/.test(symbol) ? 'perpetual' : 'future';
-}
-
-/** For what an answer can do without: a venue's failure is handed back, and anything else still throws. */
-export function asValue(error: unknown): CodedError {
-  currentScope().signal.throwIfAborted();
-  if (error instanceof CodedError) return error;
-  throw error;
 }
 
 export async function listMarkets(account: Account): Promise<readonly Market[]> {

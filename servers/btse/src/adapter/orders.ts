@@ -1,14 +1,16 @@
+import { asValue } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Params } from '@marketglass/exchange/client';
-import { type Listing, wholeListing } from '@marketglass/exchange/listing';
+import { type Listing, mapListing, wholeListing } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
 import { openOrders, order } from './endpoints.ts';
 import { OrderNotFound } from './failures.ts';
-import { asValue, type Product, withContractSizes } from './markets.ts';
+import { type Product, withContractSizes } from './markets.ts';
 import { type BtseOrder, fromFuturesOrder, fromSpotOrder } from './order-mapping.ts';
-import { listingOf, mapListing, uniqueBy } from './rows.ts';
+import { listingOf } from './rows.ts';
 import { gatherSelected } from './selection.ts';
 
 async function readOrders(account: Account, routes: typeof openOrders, product: Product, params?: Params) {

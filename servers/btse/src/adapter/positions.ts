@@ -1,11 +1,13 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import type { Listing } from '@marketglass/exchange/listing';
+import { mapListing } from '@marketglass/exchange/listing';
 import type { Position } from '@marketglass/exchange/model/position';
 import { wordFor } from '@marketglass/exchange/reply-fields';
 import type { Account } from './account.ts';
 import { positions } from './endpoints.ts';
 import { inCoins, marketOf, withContractSizes } from './markets.ts';
 import type { PositionRow } from './replies/account.ts';
-import { listingOf, mapListing, uniqueBy } from './rows.ts';
+import { listingOf } from './rows.ts';
 import { gatherSelected } from './selection.ts';
 
 export interface BtsePosition extends Position {

@@ -33,18 +33,6 @@ export function listingOf<Row>({ data: { rows, faults }, asOf }: Answer<Rows<Row
   return { items: rows, asOf, complete: faults.length === 0, warnings: faults.length > 0 ? [warning] : [] };
 }
 
-export function mapListing<From, To>(listing: Listing<From>, convert: (item: From) => To): Listing<To> {
-  return { ...listing, items: listing.items.map(convert) };
-}
-
-export function withGap<Item>(listing: Listing<Item>, warning: string): Listing<Item> {
-  return { ...listing, complete: false, warnings: [...listing.warnings, warning] };
-}
-
-export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
-}
-
 /** For what every market has, such as a price: a list without it is a fault, not an answer. */
 export function requireRows<Item>(listing: Listing<Item>, name: string): Listing<Item> {
   if (listing.items.length > 0) return listing;

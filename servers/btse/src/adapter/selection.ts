@@ -1,11 +1,11 @@
-import { readSpelling, type Spelling, unknownMarket } from '@marketglass/candles/sources/symbols';
+import { lettersOf, readSpelling, type Spelling, unknownMarket } from '@marketglass/candles/sources/symbols';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { gather, type Listing } from '@marketglass/exchange/listing';
+import { gather, type Listing, withGap } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
-import { asValue, listMarkets, type Market, PRODUCT_NAMES, type Product, productOf } from './markets.ts';
-import { withGap } from './rows.ts';
+import { listMarkets, type Market, PRODUCT_NAMES, type Product, productOf } from './markets.ts';
 
 interface OnMarket {
   symbol: string;
@@ -27,14 +27,14 @@ export interface Selection {
 const OWN_SPOT_SPELLING = /^\w+-[A-Z]+$/;
 const SCALED_SYMBOL = /^([KMB]_|10*[KM][A-Z]{2})/;
 
-const letters = (text: string) => text.toUpperCase().replace(/[\s/_.-]/g, '');
-
 /** Goes by the symbol too, since a market with orders may be newer than the list or no longer on it. */
 function means({ pair, expiry, kind }: Spelling, { symbol, market }: OnMarket, listed: Market | undefined): boolean {
   const isOfTerm = expiry ? symbol.includes(expiry) : kind !== 'futures' || market === 'perpetual';
   const [stem = '', tail = ''] = symbol.replace(/PFC$/, '').split('-');
   const quoteCoin = listed?.quote ?? (market === 'spot' ? tail : 'USDT');
-  return isOfTerm && [stem, listed?.base ?? stem].some((base) => [base, base + quoteCoin].map(letters).includes(pair));
+  return (
+    isOfTerm && [stem, listed?.base ?? stem].some((base) => [base, base + quoteCoin].map(lettersOf).includes(pair))
+  );
 }
 
 function productsOf({ symbol, market }: OrderFilter): Product[] {

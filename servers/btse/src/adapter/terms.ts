@@ -1,10 +1,12 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
 import type { Listing } from '@marketglass/exchange/listing';
+import { mapListing } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
 import { fees, leverage, riskLimit, riskTiers } from './endpoints.ts';
 import { type Market, marketOf } from './markets.ts';
-import { listingOf, mapListing, requireRows, uniqueBy } from './rows.ts';
+import { listingOf, requireRows } from './rows.ts';
 import { gatherSelected } from './selection.ts';
 
 export async function listFees(account: Account, filter: OrderFilter) {

@@ -1,14 +1,15 @@
+import { asValue } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { subtract, sum } from '@marketglass/core/decimal';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { gather, type Listing, type Part } from '@marketglass/exchange/listing';
+import { gather, type Listing, mapListing, type Part, withGap } from '@marketglass/exchange/listing';
 import type { Balance } from '@marketglass/exchange/model/balance';
 import type { Account } from './account.ts';
 import { wallets } from './endpoints.ts';
-import { asValue } from './markets.ts';
 import { readPositionRows } from './positions.ts';
 import type { FuturesWalletRow, PositionRow } from './replies/account.ts';
-import { listingOf, mapListing, uniqueBy, withGap } from './rows.ts';
+import { listingOf } from './rows.ts';
 
 const CROSS = 'CROSS@';
 const ISOLATED = 'ISOLATED@';

@@ -1,6 +1,7 @@
 import { unknownMarket } from '@marketglass/candles/sources/symbols';
 import type { Listing } from '@marketglass/exchange/listing';
 import { nameField } from '@marketglass/toolkit/fields';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { balanceLayout } from '@marketglass/tools/balances';
 import { type ListingLayout, presentListing } from '@marketglass/tools/listing';
@@ -17,7 +18,6 @@ import { select } from '../adapter/selection.ts';
 import { type Exposure, exposureOf } from '../adapter/stops.ts';
 import { listWallets } from '../adapter/wallets.ts';
 import { accountTool } from './account-tool.ts';
-import { trustOutput } from './fields.ts';
 import { loadSections } from './sections.ts';
 import { balancesOf, marginTable } from './wallet-tables.ts';
 

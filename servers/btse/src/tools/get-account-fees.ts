@@ -1,18 +1,18 @@
 import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
 import { both, fees } from '../adapter/endpoints.ts';
 import { listFees } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
-import { filterInput } from './fields.ts';
 
 export const getAccountFees = accountTool({
   name: 'btse_get_account_fees',
   title: 'BTSE fee rates',
   description: "The account's maker and taker fees for each market, as fractions: 0.0005 is 0.05%.",
   routes: both(fees),
-  input: { ...filterInput, ...pageInput },
+  input: { ...orderFilterInput, ...pageInput },
   output: z.object({ fees: tableSchema, ...pageOutput }),
   example: { symbol: 'BTCUSDT' },
   run: async (args, account) =>

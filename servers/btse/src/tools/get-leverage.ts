@@ -1,11 +1,11 @@
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { leverage } from '../adapter/endpoints.ts';
 import { listLeverage } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
-import { trustOutput } from './fields.ts';
 
 export const getLeverage = accountTool({
   name: 'btse_get_leverage',

@@ -1,9 +1,9 @@
 import { pageInput } from '@marketglass/toolkit/paging';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
 import { tickers } from '../adapter/endpoints.ts';
 import { listTickers } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
-import { filterInput } from './fields.ts';
 
 export const getMarketSummary = accountTool({
   name: 'btse_get_market_summary',
@@ -12,7 +12,7 @@ export const getMarketSummary = accountTool({
     'Last price, best bid and ask, 24-hour range, change and volume, and for futures funding, open interest and ' +
     'contract size. By symbol; a coin such as BTC finds all its markets. No key needed.',
   routes: [tickers],
-  input: { ...filterInput, ...pageInput },
+  input: { ...orderFilterInput, ...pageInput },
   output: tickersOutput,
   example: { symbol: 'BTC' },
   run: async (args, account) => presentTickers(await listTickers(account, args), args),

@@ -2,9 +2,9 @@ import { parseTimeframe } from '@marketglass/core/timeframe';
 import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { candlesOutput, readCandlePage } from '@marketglass/tools/candles-page';
+import { marketField } from '@marketglass/tools/market-fields';
 import { klines } from '../adapter/endpoints.ts';
 import { accountTool } from './account-tool.ts';
-import { market } from './fields.ts';
 
 /** BTSE's name for monthly bars. */
 const MONTH_IN_MINUTES = '43200';
@@ -18,7 +18,7 @@ export const getOhlcv = accountTool({
   routes: [klines],
   input: {
     symbol: nameField,
-    market,
+    market: marketField,
     resolution: parsedText((text) => parseTimeframe(text === MONTH_IN_MINUTES ? '1M' : text)).describe(
       'Minutes, or such as 4h, 1d, 1w',
     ),

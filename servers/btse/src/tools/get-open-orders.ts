@@ -1,9 +1,9 @@
 import { pageInput } from '@marketglass/toolkit/paging';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
 import { both, openOrders } from '../adapter/endpoints.ts';
 import { listOpenOrders } from '../adapter/orders.ts';
 import { accountTool } from './account-tool.ts';
-import { filterInput } from './fields.ts';
 
 export const getOpenOrders = accountTool({
   name: 'btse_get_open_orders',
@@ -14,7 +14,7 @@ export const getOpenOrders = accountTool({
     'BTC-PERP or BTC/USDT:USDT the perpetual, BTCUSDT both. If one half is refused, complete is false and a warning ' +
     'names it. TWAP and grid-bot orders may not be listed.',
   routes: both(openOrders),
-  input: { ...filterInput, ...pageInput },
+  input: { ...orderFilterInput, ...pageInput },
   output: ordersOutput,
   example: {},
   run: async (args, account) => presentOrders(await listOpenOrders(account, args), args),

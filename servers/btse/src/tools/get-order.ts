@@ -1,10 +1,10 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
+import { marketField } from '@marketglass/tools/market-fields';
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
 import { both, order } from '../adapter/endpoints.ts';
 import { findOrder } from '../adapter/orders.ts';
 import { accountTool } from './account-tool.ts';
-import { market } from './fields.ts';
 
 export const getOrder = accountTool({
   name: 'btse_get_order',
@@ -12,7 +12,7 @@ export const getOrder = accountTool({
   description:
     'One order, spot or futures, by order_id or by your own cl_order_id. BTSE forgets a cancelled order after 30 minutes.',
   routes: both(order),
-  input: { order_id: nameField.optional(), cl_order_id: nameField.optional(), market },
+  input: { order_id: nameField.optional(), cl_order_id: nameField.optional(), market: marketField },
   output: ordersOutput,
   example: { cl_order_id: 'btc-protective-stop' },
   async run({ order_id, cl_order_id, market }, account) {

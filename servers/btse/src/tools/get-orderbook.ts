@@ -1,9 +1,10 @@
 import { nameField } from '@marketglass/toolkit/fields';
+import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
 import { books, both } from '../adapter/endpoints.ts';
 import { readOrderBook } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
-import { countField, market } from './fields.ts';
+import { countField } from './fields.ts';
 
 export const getOrderbook = accountTool({
   name: 'btse_get_orderbook',
@@ -12,7 +13,7 @@ export const getOrderbook = accountTool({
     'The best bids and asks of one market, with the spread and the quote value of the levels shown. ' +
     'Quantities are in the base coin. No key needed.',
   routes: both(books),
-  input: { symbol: nameField, market, depth: countField(20, 50) },
+  input: { symbol: nameField, market: marketField, depth: countField(20, 50) },
   output: orderBookOutput,
   example: { symbol: 'BTC-PERP', depth: 5 },
   async run({ symbol, market, depth }, account) {

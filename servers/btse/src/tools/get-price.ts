@@ -1,16 +1,16 @@
 import { pageInput } from '@marketglass/toolkit/paging';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
 import { both, prices } from '../adapter/endpoints.ts';
 import { listPrices } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
-import { filterInput } from './fields.ts';
 
 export const getPrice = accountTool({
   name: 'btse_get_price',
   title: 'BTSE prices',
   description: 'Last and index price, and for futures the mark price. No key needed.',
   routes: both(prices),
-  input: { ...filterInput, ...pageInput },
+  input: { ...orderFilterInput, ...pageInput },
   output: tickersOutput,
   example: { symbol: 'BTC-PERP' },
   run: async (args, account) => presentTickers(await listPrices(account, args), args),

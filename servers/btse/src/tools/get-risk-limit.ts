@@ -1,13 +1,13 @@
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { riskLimit, riskTiers } from '../adapter/endpoints.ts';
-import { asValue } from '../adapter/markets.ts';
 import { listRiskTiers, readRiskLimit } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
-import { trustOutput } from './fields.ts';
 
 export const getRiskLimit = accountTool({
   name: 'btse_get_risk_limit',

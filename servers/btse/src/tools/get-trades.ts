@@ -1,10 +1,11 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
+import { marketField } from '@marketglass/tools/market-fields';
 import { presentTrades, tradesOutput } from '@marketglass/tools/trades';
 import { both, trades } from '../adapter/endpoints.ts';
 import { listTrades } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
-import { countField, market } from './fields.ts';
+import { countField } from './fields.ts';
 
 export const getTrades = accountTool({
   name: 'btse_get_trades',
@@ -13,7 +14,7 @@ export const getTrades = accountTool({
     "The latest public trades of one market, newest first, in the base coin. For the account's own, use " +
     'btse_get_trade_history. No key needed.',
   routes: both(trades),
-  input: { symbol: nameField, market, count: countField(20, 500), cursor: pageInput.cursor },
+  input: { symbol: nameField, market: marketField, count: countField(20, 500), cursor: pageInput.cursor },
   output: tradesOutput,
   example: { symbol: 'ETH-PERP' },
   async run({ symbol, market, count, cursor }, account) {

@@ -1,7 +1,9 @@
 import { wholeListing } from '@marketglass/exchange/listing';
 import { nameField } from '@marketglass/toolkit/fields';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { fundingLayout } from '@marketglass/tools/funding';
+import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
 import { tickerRow } from '@marketglass/tools/tickers';
 import { z } from 'zod';
@@ -9,7 +11,7 @@ import { books, both, funding, prices, tickers } from '../adapter/endpoints.ts';
 import { listFunding, listPrices, listTickers, readOrderBook } from '../adapter/market-data.ts';
 import { productOf } from '../adapter/markets.ts';
 import { accountTool } from './account-tool.ts';
-import { countField, market, trustOutput } from './fields.ts';
+import { countField } from './fields.ts';
 import { loadSections } from './sections.ts';
 
 export const marketSnapshot = accountTool({
@@ -19,7 +21,12 @@ export const marketSnapshot = accountTool({
     'One market at a glance: prices and 24-hour figures, the top of the book and, for a perpetual, recent funding. ' +
     'A section that fails is left out and named. No key needed.',
   routes: [tickers, funding, ...both(prices), ...both(books)],
-  input: { symbol: nameField, market, orderbook_depth: countField(5, 50), funding_count: countField(5, 100) },
+  input: {
+    symbol: nameField,
+    market: marketField,
+    orderbook_depth: countField(5, 50),
+    funding_count: countField(5, 100),
+  },
   output: z.object({
     symbol: z.string(),
     market: z.string(),

@@ -1,4 +1,4 @@
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { Answer } from '@marketglass/exchange/client';
@@ -39,9 +39,9 @@ export async function readRunState(venue: QuantConnect, ids: BacktestIds) {
     const { data: summary } = await readSummaryOf(venue, ids);
     return { summary, isFinal: summary.isFinished === true, caveats: runCaveats(summary) };
   } catch (error) {
-    currentScope().signal.throwIfAborted();
-    if (!(error instanceof CodedError) || FATAL_CODES.includes(error.code)) throw error;
-    const caveats = lacking(`Whether the backtest has finished is unknown (${error.code}): ${error.message}`);
+    const { code, message } = asValue(error);
+    if (FATAL_CODES.includes(code)) throw error;
+    const caveats = lacking(`Whether the backtest has finished is unknown (${code}): ${message}`);
     return { summary: null, isFinal: false, caveats };
   }
 }

@@ -1,7 +1,7 @@
+import { isRecord } from '@marketglass/core/collections';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Reply } from '@marketglass/exchange/reply';
-import { isMap } from '../lean/fields.ts';
 
 /** QuantConnect has no error codes, only sentences. */
 const MEANINGS: [RegExp, ErrorCode, string][] = [
@@ -27,7 +27,7 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
 
 /** Failures usually arrive inside an HTTP 200. */
 export function readFailure({ json, status }: Reply): CodedError | undefined {
-  if (!isMap(json) || (json.success !== false && json.success !== 'false')) return undefined;
+  if (!isRecord(json) || (json.success !== false && json.success !== 'false')) return undefined;
   const sentences = [json.errors, json.messages, json.Message].flat().filter((text) => typeof text === 'string');
   const said = sentences.join(' ');
   const meaning = MEANINGS.find(([pattern]) => pattern.test(said.slice(0, 2000)));

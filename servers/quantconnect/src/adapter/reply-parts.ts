@@ -1,7 +1,8 @@
-import { isoTime } from '@marketglass/core/time';
+import { checked } from '@marketglass/core/checked';
+import { isoOrNull } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
-import { checked, identifier } from '@marketglass/exchange/reply-fields';
+import { identifier } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { timeOrNull } from '../lean/fields.ts';
 import { readTextMap } from '../lean/summary.ts';
@@ -43,8 +44,6 @@ export const mapOf = <Value extends z.ZodType>(value: Value) => orEmptyList(z.re
 
 /** Null when it is not sent, which is not the same as empty. */
 export const textMap = readBy((value) => (value === undefined ? null : readTextMap(value, 'the map')));
-
-export const isoOrNull = (time: number | null) => (time === null ? null : isoTime(time));
 
 export const optionalTime = readBy((value) => isoOrNull(timeOrNull(value)));
 

@@ -1,4 +1,4 @@
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Timing } from '@marketglass/core/runtime';
 import { type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
@@ -55,11 +55,8 @@ export async function scan<Row>(list: RowList<Row>, request: ScanRequest<Row>): 
   let blocksToCount = MOST_BLOCKS_TO_COUNT;
   for (let start = first; ; start += list.width) {
     const isFull = result.found.length >= wanted;
-    const block = await list.block(start).catch((error: unknown) => {
-      currentScope().signal.throwIfAborted();
-      if (start === first || !(error instanceof CodedError)) throw error;
-      return error;
-    });
+    const block = await list.block(start).catch(asValue);
+    if (block instanceof CodedError && start === first) throw block;
     if (block instanceof CodedError) return isFull ? result : { ...result, interruption: block };
     for (const [offset, row] of block.rows.entries()) {
       const id = list.idOf?.(row) ?? null;

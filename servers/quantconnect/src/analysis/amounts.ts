@@ -1,15 +1,5 @@
+import { groupBy } from '@marketglass/core/collections';
 import { sum } from '@marketglass/core/decimal';
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** Null if any is unknown: a sum of the rest would pass for the whole. */
 export function sumOrNull(amounts: (number | null)[]): number | null {

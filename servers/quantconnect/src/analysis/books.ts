@@ -1,3 +1,4 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
 import { type Fill, fillsOf, hasUnknownFills, isExercise } from '../lean/fills.ts';
 import type { LeanOrder } from '../lean/order.ts';
@@ -29,7 +30,7 @@ function rootsOf(securities: Security[]): string {
 }
 
 function multiplierCaveats(fills: Fill[], { multiplierOf }: Terms): Caveats {
-  const traded = [...new Map(fills.map(({ security }) => [security.id, security])).values()];
+  const traded = uniqueBy(fills, ({ security }) => security.id).map(({ security }) => security);
   const about = (test: (security: Security) => boolean, caveat: (roots: string) => Caveats) =>
     traded.some(test) && caveat(rootsOf(traded.filter(test)));
   return allCaveats(

@@ -1,9 +1,9 @@
 // Sets our figures beside those that LEAN reported.
+import { groupBy } from '@marketglass/core/collections';
 import type { Row } from '@marketglass/toolkit/table';
 import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { isExercise } from '../lean/fills.ts';
 import { type ReportedTrade, type Summary, statisticValue } from '../lean/summary.ts';
-import { groupBy } from './amounts.ts';
 import type { Books } from './books.ts';
 import { tradeRow } from './breakdowns.ts';
 import type { Totals } from './totals.ts';

@@ -1,7 +1,8 @@
+import { groupBy } from '@marketglass/core/collections';
 import { multiply, sum } from '@marketglass/core/decimal';
 import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
 import { addFees, type Fee, feesOf } from '../lean/fills.ts';
-import { groupBy, sumOrNull } from './amounts.ts';
+import { sumOrNull } from './amounts.ts';
 import { accountCurrencyOf, type Books } from './books.ts';
 
 export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };

@@ -1,8 +1,9 @@
 // Tells LEAN's files apart by what they hold, since users rename them.
+import { isRecord, uniqueBy } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { allCaveats, type Caveats, lacking, noting, runCaveats, WHOLE } from '../lean/backtest.ts';
 import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
-import { fieldsReader, isAbsent, isMap, optionalNumber, readMap } from '../lean/fields.ts';
+import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
 import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
 import { readSummary, resultFields, type Summary } from '../lean/summary.ts';
 import { isTradesCsv, readOrdersCsv } from './orders-csv.ts';
@@ -45,7 +46,7 @@ function missingOrders(orders: LeanOrder[], stated: number | null): Caveats {
 function readSavedPages(pages: unknown[]): Contents {
   const replies = pages.map(replyFields);
   const read = replies.flatMap((reply) => readOrders(reply.orders));
-  const orders = [...new Map(read.map((order) => [`${order.id} ${order.createdAt}`, order])).values()];
+  const orders = uniqueBy(read, ({ id, createdAt }) => `${id} ${createdAt}`);
   const lengths = replies.map((reply) => optionalNumber(reply.length, 'length') ?? 0);
   const stated = lengths.reduce((most, length) => Math.max(most, length), 0);
   const mayGoOn = stated <= API_PAGE && orders.length > 0 && orders.length % API_PAGE === 0;
@@ -78,7 +79,7 @@ function readResult(value: unknown): Contents {
 function readList(list: unknown[]): Contents {
   const [first] = list;
   if (first === undefined) return other('an empty list');
-  if (!isMap(first)) return other('JSON, but not a list of orders');
+  if (!isRecord(first)) return other('JSON, but not a list of orders');
   if (isEvent(first)) return { kind: 'events', events: readEventLog(list) };
   if (isOrder(first)) return readSavedPages([{ orders: list }]);
   return Array.isArray(replyFields(first).orders) ? readSavedPages(list) : other('JSON, but not a list of orders');
@@ -89,7 +90,7 @@ function readJson(json: unknown): Contents {
   const reply = replyFields(json);
   if (reply.success === false) return other('a saved API reply that reports a failure');
   if (reply.status === 'loading') return other('a saved API reply from while QuantConnect was still loading');
-  if (isMap(reply.backtest)) return readResult(reply.backtest);
+  if (isRecord(reply.backtest)) return readResult(reply.backtest);
   const isReply = Array.isArray(reply.orders) && resultFields(json).statistics === undefined;
   return isReply ? readSavedPages([json]) : readResult(json);
 }

@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue, currentScope } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import type { Summary } from '../lean/summary.ts';
 import { listFolder, mayBeResult, SUMMARY_NAME, stemOf } from './folder.ts';
-import { orFailure, readLeanFile } from './read-file.ts';
+import { readLeanFile } from './read-file.ts';
 
 const MOST_FILES = 1000;
 const MOST_FOLDERS = 5000;
@@ -50,7 +50,10 @@ export async function findRuns(root: AllowedFile, runtime: Runtime) {
   for (const path of paths.filter((path) => !SUMMARY_NAME.test(path) || !resultOf(path))) {
     currentScope().signal.throwIfAborted();
     const shortest = paths.find((other) => other === `${stemOf(path)}-summary.json`) ?? path;
-    const contents = await orFailure(runtime.files.locate(shortest).then((file) => readLeanFile(file, runtime)));
+    const contents = await runtime.files
+      .locate(shortest)
+      .then((file) => readLeanFile(file, runtime))
+      .catch(asValue);
     if (contents instanceof CodedError) failures.push(contents);
     else if (contents.kind === 'run' && contents.summary) runs.push({ path, summary: contents.summary });
   }

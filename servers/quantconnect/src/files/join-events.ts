@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
@@ -7,7 +8,7 @@ import type { OrderEvent } from '../lean/events.ts';
 import { isExercise } from '../lean/fills.ts';
 import { keptEvents, type LeanOrder } from '../lean/order.ts';
 import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
-import { orFailure, readLeanFile } from './read-file.ts';
+import { readLeanFile } from './read-file.ts';
 
 export interface JoinedOrders {
   orders: LeanOrder[];
@@ -66,7 +67,7 @@ async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Ru
 
 /** A result's orders with the fills, fees and messages that LEAN writes beside it. */
 export async function withEvents(result: AllowedFile, orders: LeanOrder[], runtime: Runtime): Promise<JoinedOrders> {
-  const joined = await orFailure(readAndJoin(result, orders, runtime));
+  const joined = await readAndJoin(result, orders, runtime).catch(asValue);
   if (!(joined instanceof CodedError)) return joined;
   return { orders, caveats: lacking(`The order events were left out (${joined.code}): ${joined.message}`) };
 }

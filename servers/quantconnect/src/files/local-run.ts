@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
@@ -8,7 +9,7 @@ import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
 import { listFolder, mayBeResult } from './folder.ts';
 import { withEvents } from './join-events.ts';
-import { nameOf, orFailure, readLeanFile } from './read-file.ts';
+import { nameOf, readLeanFile } from './read-file.ts';
 
 const MOST_FILES_TRIED = 50;
 const WANTED = 'Give a LEAN result file or its folder, a saved API reply or the orders CSV.';
@@ -40,9 +41,9 @@ async function onlyRun(folder: AllowedFile, paths: string[], runtime: Runtime): 
     );
   const [runs, summaries, failures]: [LocalRun[], LocalRun[], CodedError[]] = [[], [], []];
   for (const path of paths) {
-    const file = await orFailure(runtime.files.locate(path));
+    const file = await runtime.files.locate(path).catch(asValue);
     if (file instanceof CodedError) continue;
-    const contents = await orFailure(readLeanFile(file, runtime));
+    const contents = await readLeanFile(file, runtime).catch(asValue);
     if (contents instanceof CodedError) failures.push(contents);
     else if (contents.kind === 'run') (contents.orders ? runs : summaries).push({ ...contents, file });
     if (runs.length > 1) break;

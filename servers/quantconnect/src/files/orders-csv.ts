@@ -1,6 +1,6 @@
-import { decimalReader, located, timeReader } from '@marketglass/core/cells';
+import { decimalReader, timeReader } from '@marketglass/core/cells';
 import { type CsvTable, columnKey, openCsv, readCsvTable } from '@marketglass/core/csv';
-import { invalidInput } from '@marketglass/core/errors';
+import { invalidInput, located } from '@marketglass/core/errors';
 import { readOrderType, readStatus } from '../lean/codes.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { securityFromTicker } from '../lean/security.ts';
@@ -51,11 +51,6 @@ export function readOrdersCsv(text: string): LeanOrder[] {
   const rows = table.rows.filter(({ cells }) => cells.symbol || !/^(grand )?total/i.test(cells.time ?? ''));
   const readRow = rowReader({ ...table, rows });
   return rows
-    .map(({ number, cells }) =>
-      located(
-        () => `Row ${number}`,
-        () => readRow(cells),
-      ),
-    )
+    .map(({ number, cells }) => located(`Row ${number}`, () => readRow(cells)))
     .sort((a, b) => a.createdAt - b.createdAt);
 }

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 import { currentScope } from '@marketglass/core/call-scope';
-import { locate } from '@marketglass/core/cells';
-import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { invalidInput, locate } from '@marketglass/core/errors';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { LRUCache } from 'lru-cache';
@@ -10,7 +9,7 @@ import { Malformed } from '../lean/fields.ts';
 import { type Contents, readContents } from './contents.ts';
 
 /** About 240,000 orders with their events. */
-export const MAX_FILE_BYTES = 200e6;
+const MAX_FILE_BYTES = 200e6;
 
 /** Sized by the files' bytes, with room for the largest result and its events. Parsed, they take less. */
 const keptOf = perRuntime(
@@ -41,12 +40,4 @@ export function readLeanFile(file: AllowedFile, runtime: Runtime): Promise<Conte
   if (file.bytes <= MAX_FILE_BYTES) kept.set(file.version, contents, { size: file.bytes + 1 });
   contents.catch(() => kept.delete(file.version));
   return contents;
-}
-
-/** For a file that was found and not named, whose fault should not fail the call. */
-export function orFailure<Value>(reading: Promise<Value>): Promise<Value | CodedError> {
-  return reading.catch((error: unknown) => {
-    if (error instanceof CodedError) return error;
-    throw error;
-  });
 }

@@ -1,4 +1,5 @@
-import { bare, readText } from './fields.ts';
+import { bare } from '@marketglass/core/names';
+import { readText } from './fields.ts';
 
 /** Each list is indexed by LEAN's number for the word. */
 export const ORDER_TYPES = [

@@ -1,5 +1,8 @@
 // Readers for LEAN's JSON, written without zod because they run on every field of 100,000 orders.
+
+import { isRecord } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
+import { bare } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { epochToMs, parseTime } from '@marketglass/core/time';
 
@@ -8,10 +11,6 @@ export class Malformed extends CodedError {
   constructor(message: string) {
     super('invalid_input', message);
   }
-}
-
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export const isAbsent = (value: unknown) => value === undefined || value === null || value === '';
@@ -23,7 +22,7 @@ function malformed(name: string, value: unknown, wanted: string): Malformed {
 
 /** QuantConnect's backend writes an empty map as `[]`. */
 export function readMap(value: unknown, name: string): Record<string, unknown> {
-  if (isMap(value)) return value;
+  if (isRecord(value)) return value;
   if (isAbsent(value) || (Array.isArray(value) && value.length === 0)) return {};
   throw malformed(name, value, 'an object');
 }
@@ -40,8 +39,6 @@ export function readEach<Item>(value: unknown, name: string, read: (item: unknow
     }
   });
 }
-
-export const bare = (word: string) => word.toLowerCase().replace(/[\s_/-]/g, '');
 
 const MOST_SPELLINGS_KEPT = 500;
 

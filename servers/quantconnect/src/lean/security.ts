@@ -1,5 +1,6 @@
+import { bare } from '@marketglass/core/names';
 import { readMarket } from './codes.ts';
-import { bare, fieldsReader, optionalText, readText } from './fields.ts';
+import { fieldsReader, optionalText, readText } from './fields.ts';
 
 export interface Security {
   /** LEAN's permanent id, which survives a change of ticker. The ticker itself where the source has no ids. */

@@ -1,3 +1,4 @@
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { countBy } from '../analysis/amounts.ts';
@@ -11,7 +12,7 @@ import { backtestSource, multipliers } from './support/arguments.ts';
 import { titleOf } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
-import { amount, caveatsOutput, closing, cutTables, text } from './support/tables.ts';
+import { amount, closing, cutTables, text } from './support/tables.ts';
 import { hideSecrets } from './support/typed-secrets.ts';
 
 const EXTREME_TRADES = 3;
@@ -65,7 +66,7 @@ export const analyzeBacktestOrders = readTool({
     worst_trades: tableSchema,
     lean_comparison: tableSchema,
     differing_trades: tableSchema,
-    ...caveatsOutput,
+    ...trustOutput,
   }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {

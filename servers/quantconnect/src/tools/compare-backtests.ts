@@ -1,4 +1,5 @@
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
@@ -13,7 +14,7 @@ import { type Context, reporterOf } from './support/context.ts';
 import { leanOrderRow } from './support/order-page.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, openOrders, sourceOf } from './support/source.ts';
-import { caveatsOutput, closing, cutTables } from './support/tables.ts';
+import { closing, cutTables } from './support/tables.ts';
 import { hiddenSecretsNote, hideSecretValues } from './support/typed-secrets.ts';
 
 const LABELS = 'abcdefgh';
@@ -85,7 +86,7 @@ export const compareBacktests = readTool({
     statistics: tableSchema,
     parameters: tableSchema,
     diverging_orders: tableSchema,
-    ...caveatsOutput,
+    ...trustOutput,
   }),
   example: { backtests: [DEMO_BACKTEST, DEMO_VARIANT].map((id) => ({ project_id: DEMO_PROJECT, backtest_id: id })) },
   async run({ backtests }, context) {

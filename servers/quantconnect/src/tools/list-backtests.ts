@@ -1,14 +1,15 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
+import { isoOrNull } from '@marketglass/core/time';
+import { barePageInput, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { backtests } from '../adapter/endpoints/backtests.ts';
-import { isoOrNull, statusWord } from '../adapter/reply-parts.ts';
+import { statusWord } from '../adapter/reply-parts.ts';
 import { PROJECT_EXAMPLE } from '../demo/ids.ts';
 import { findRuns } from '../files/find-runs.ts';
 import { allCaveats, lacking } from '../lean/backtest.ts';
 import { statisticValue } from '../lean/summary.ts';
-import { paging, pathField, projectId } from './support/arguments.ts';
+import { pathField, projectId } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { newestFirst, parametersCell, tablePage } from './support/tables.ts';
@@ -73,7 +74,7 @@ export const listBacktests = readTool({
     project_id: projectId.optional(),
     path: pathField.optional(),
     include_statistics: z.boolean().default(true),
-    ...paging,
+    ...barePageInput,
   }),
   output: z.object({ backtests: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,

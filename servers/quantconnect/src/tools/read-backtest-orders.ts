@@ -1,6 +1,7 @@
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { z } from 'zod';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
-import { backtestSource, paging, rowStart, unwrapWindow } from './support/arguments.ts';
+import { backtestSource, rowStart, unwrapWindow } from './support/arguments.ts';
 import { orderFilter } from './support/order-filter.ts';
 import { orderPage, orderPageOutput } from './support/order-page.ts';
 import { readTool } from './support/read-tool.ts';
@@ -12,7 +13,7 @@ export const readBacktestOrders = readTool({
   description:
     "A backtest's orders, with fills, fees and rejection reasons. from and to filter on creation time. Prices are in USD unless a row has a currency.",
   routes: ORDER_ROUTES,
-  input: z.object({ ...backtestSource, ...orderFilter.shape, ...paging, ...rowStart }),
+  input: z.object({ ...backtestSource, ...orderFilter.shape, ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output: orderPageOutput,

@@ -1,4 +1,4 @@
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { booksOf } from '../analysis/books.ts';
@@ -6,7 +6,7 @@ import { tradeRow } from '../analysis/breakdowns.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { allCaveats, noting } from '../lean/backtest.ts';
 import { securityMatcher } from '../lean/security.ts';
-import { backtestSource, multipliers, paging, period, periodTest } from './support/arguments.ts';
+import { backtestSource, multipliers, period, periodTest } from './support/arguments.ts';
 import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
@@ -18,7 +18,7 @@ export const readBacktestTrades = readTool({
   description:
     'Closed trades rebuilt from fills, oldest lot first. pnl is before fees. from and to filter on exit time.',
   routes: ORDER_ROUTES,
-  input: z.object({ ...backtestSource, symbol: symbolFilter, ...period, multipliers, ...paging }),
+  input: z.object({ ...backtestSource, symbol: symbolFilter, ...period, multipliers, ...barePageInput }),
   output: z.object({ trades: tableSchema, ...pageOutput }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {

@@ -1,9 +1,11 @@
 import { invalidInput } from '@marketglass/core/errors';
+import { isoOrNull } from '@marketglass/core/time';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { readSummaryOf } from '../adapter/cloud-backtest.ts';
 import { backtests } from '../adapter/endpoints/backtests.ts';
-import { isoOrNull, statusWord } from '../adapter/reply-parts.ts';
+import { statusWord } from '../adapter/reply-parts.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { openLocalRun } from '../files/local-run.ts';
 import { nameOf } from '../files/read-file.ts';
@@ -12,7 +14,7 @@ import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
-import { amount, caveatsOutput, chartNamesNote, closing, shownMap, text, textMapSchema } from './support/tables.ts';
+import { amount, chartNamesNote, closing, shownMap, text, textMapSchema } from './support/tables.ts';
 import { hiddenSecretsNote, shownText } from './support/typed-secrets.ts';
 
 async function summaryAt(source: Source, { venue, runtime }: Context) {
@@ -42,7 +44,7 @@ export const readBacktest = readTool({
     statistics: textMapSchema,
     runtime_statistics: textMapSchema,
     charts: z.array(z.string()),
-    ...caveatsOutput,
+    ...trustOutput,
   }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {

@@ -15,7 +15,7 @@ export interface Indicator {
   source: Column;
 }
 
-export const LONGEST_PERIOD = 10_000;
+const LONGEST_PERIOD = 10_000;
 const WIDEST_BANDS = 100;
 
 export const COLUMN_ALIASES: Aliases = { close: ['price'] };

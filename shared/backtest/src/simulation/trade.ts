@@ -1,4 +1,4 @@
-export const EXIT_REASONS = ['signal', 'stop_loss', 'trailing_stop', 'take_profit', 'ruin', 'open'] as const;
+const EXIT_REASONS = ['signal', 'stop_loss', 'trailing_stop', 'take_profit', 'ruin', 'open'] as const;
 export type ExitReason = (typeof EXIT_REASONS)[number];
 
 export interface Trade {

@@ -1,5 +1,5 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { INDICATOR_NAMES } from '../indicators/catalogue.ts';
 import {

@@ -1,4 +1,4 @@
-import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { COLUMN_ALIASES, COLUMNS, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
@@ -47,15 +47,6 @@ export interface Strategy {
 
 export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
 
-/** Puts the place in the call before the message of an error from `read`. */
-export function at<T>(place: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
-  }
-}
-
 export function readOperator(given: string): Operator {
   return readName('operator', given, Object.keys(OPERATOR_ALIASES) as Operator[], OPERATOR_ALIASES);
 }
@@ -64,7 +55,7 @@ export function readIndicators(configs: StrategyConfig['indicators'] = [], place
   const keys = new Set<string>();
   return configs.map(
     (config, index): KeyedIndicator =>
-      at(`${place}.${index}`, () => {
+      located(`${place}.${index}`, () => {
         const indicator = readIndicator(config.name, config.params);
         const key = config.key?.trim() || config.name.trim().toLowerCase();
         if (keys.has(key)) throw invalidInput(`Two indicators are called ${quote(key, 60)}. Give each its own key.`);
@@ -107,7 +98,7 @@ export function readStrategy(config: StrategyConfig): Strategy {
   const indicators = readIndicators(config.indicators);
   const conditionsOf = (list: (typeof CONDITION_LISTS)[number]) =>
     (config[list] ?? []).map((condition, index) =>
-      at(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
+      located(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
     );
   return checkStrategy({
     indicators,

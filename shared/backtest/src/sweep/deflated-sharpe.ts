@@ -3,7 +3,7 @@
 const EULER_MASCHERONI = 0.5772156649015329;
 
 /** The standard normal distribution function, by its Taylor series. Beyond 8 it is 0 or 1 to double precision. */
-export function normalCdf(x: number): number {
+function normalCdf(x: number): number {
   if (Math.abs(x) > 8) return x > 0 ? 1 : 0;
   let sum = 0;
   for (let term = x, odd = 3; sum + term !== sum; odd += 2) {

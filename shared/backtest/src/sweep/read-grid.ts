@@ -1,21 +1,14 @@
-import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { CodedError, invalidInput, located } from '@marketglass/core/errors';
+import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { readParamName, readParamValue } from '../indicators/indicator.ts';
 import { asNumber, findName, readName } from '../names.ts';
 import { DIRECTIONS, SETTINGS } from '../strategy/config.ts';
 import { findIndicator, readOperand } from '../strategy/operand.ts';
-import {
-  at,
-  CONDITION_LISTS,
-  checkStrategy,
-  readOperator,
-  type Settings,
-  type Strategy,
-} from '../strategy/strategy.ts';
+import { CONDITION_LISTS, checkStrategy, readOperator, type Settings, type Strategy } from '../strategy/strategy.ts';
 import { type Axis, type Change, type Grid, indicatorOf, largestOf, withChange } from './grid.ts';
 
-export const MOST_COMBINATIONS = 250_000;
+const MOST_COMBINATIONS = 250_000;
 const MOST_AXES = 10;
 const MOST_VALUES = 10_000;
 const LONGEST_PATH = 100;
@@ -128,7 +121,7 @@ export function readGrid(given: Record<string, unknown>, base: Strategy): Grid {
   }
   const targets = new Set<string>();
   const axes = entries.map(([path, list]) =>
-    at(`grid ${quote(path, LONGEST_PATH)}`, (): Axis => {
+    located(`grid ${quote(path, LONGEST_PATH)}`, (): Axis => {
       if (path.length > LONGEST_PATH) throw invalidInput(`A path has at most ${LONGEST_PATH} characters.`);
       const { id, change } = readPath(path, base);
       if (targets.has(id)) throw invalidInput('Another path means the same thing. Keep one.');
@@ -150,6 +143,6 @@ export function readGrid(given: Record<string, unknown>, base: Strategy): Grid {
   const grid = { base, axes, combinations };
   const largest = largestOf(grid);
   for (const change of axes.flatMap(({ changes }) => changes))
-    at('grid', () => checkStrategy(withChange(largest, change)));
+    located('grid', () => checkStrategy(withChange(largest, change)));
   return grid;
 }

@@ -1,6 +1,6 @@
-import { type Cells, decimalReader, isBlank, locate, startsWithDigit, timeReader } from '@marketglass/core/cells';
+import { type Cells, decimalReader, isBlank, startsWithDigit, timeReader } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
-import { invalidInput } from '@marketglass/core/errors';
+import { invalidInput, locate } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime, type TimeReading } from '@marketglass/core/time';
 import { Draft, Tally } from './draft.ts';

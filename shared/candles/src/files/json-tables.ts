@@ -1,5 +1,5 @@
-import { located } from '@marketglass/core/cells';
-import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { isRecord } from '@marketglass/core/collections';
+import { invalidInput, located, messageOf } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, occursOver, tooMany } from './limits.ts';
@@ -11,8 +11,6 @@ const WRAPPERS = ['ohlcv', 'candles', 'klines', 'bars', 'data', 'result', 'resul
 const SHAPES =
   'Give {"BTC/USDT": [{"timestamp", "open", "high", "low", "close", "volume"}, …]}, a list of rows, or CSV.';
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const isNested = (value: unknown) => typeof value === 'object' && value !== null;
 
 export function parseJson(text: string): unknown {
@@ -67,12 +65,12 @@ function namedTable(
 function recordTable(records: unknown[], index?: unknown[]): Table {
   const names = new Set<string>();
   for (const record of records) {
-    if (isFields(record)) for (const key in record) names.add(key);
+    if (isRecord(record)) for (const key in record) names.add(key);
     if (names.size > MAX_FILE_COLUMNS) throw tooMany('columns', MAX_FILE_COLUMNS);
   }
   if (names.size * records.length > MAX_FILE_CELLS) throw tooMany('values', MAX_FILE_CELLS);
   const keys = [...names];
-  return namedTable(keys, records, (record) => isFields(record) && keys.map((key) => record[key]), index);
+  return namedTable(keys, records, (record) => isRecord(record) && keys.map((key) => record[key]), index);
 }
 
 /** `{"Close": {"<time>": 1}}` as pandas writes by default, or `{"time": [], "close": []}`. */
@@ -85,7 +83,7 @@ function columnTable(columns: [string, unknown][]): Table {
       throw invalidInput(`The lists ${quote(keys[0], 40)} and ${quote(keys[uneven], 40)} differ in length.`);
     return namedTable(keys, lists[0] ?? [], (_, at) => lists.map((list) => list[at]));
   }
-  const maps = values.map((column) => (isFields(column) ? column : {}));
+  const maps = values.map((column) => (isRecord(column) ? column : {}));
   const times = new Set<string>();
   for (const map of maps) for (const time in map) times.add(time);
   if (times.size * maps.length > MAX_FILE_CELLS) throw tooMany('values', MAX_FILE_CELLS);
@@ -114,7 +112,7 @@ function listTables(list: unknown[], depth: number): Table[] {
       },
     ];
   }
-  if (!isFields(first)) throw invalidInput(`The list holds single values, not candles with times. ${SHAPES}`);
+  if (!isRecord(first)) throw invalidInput(`The list holds single values, not candles with times. ${SHAPES}`);
   if (!WRAPPERS.some((key) => Array.isArray(first[key]))) return [recordTable(list)];
   if (list.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
   return list.flatMap((item) => jsonTables(item, depth + 1));
@@ -149,7 +147,7 @@ function objectTables(fields: Fields, depth: number): Table[] {
     const isColumn = (key: string) => isNamed('close', columnName(key).name);
     if (keys.length <= MAX_FILE_COLUMNS && keys.some(isColumn))
       return [columnTable(keys.map((key) => [key, fields[key]]))];
-    if (isFields(first) && /\d{4}|^\d+$/.test(keys[0] ?? '') && !WRAPPERS.some((key) => isNested(first[key]))) {
+    if (isRecord(first) && /\d{4}|^\d+$/.test(keys[0] ?? '') && !WRAPPERS.some((key) => isNested(first[key]))) {
       return [
         recordTable(
           keys.map((key) => fields[key]),
@@ -161,10 +159,7 @@ function objectTables(fields: Fields, depth: number): Table[] {
   if (keys.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
   const lost = Object.keys(fields).filter((key) => fields[key] === null);
   return [...keys, ...lost].flatMap((symbol) => {
-    const tables = located(
-      () => quote(symbol, 40),
-      () => jsonTables(fields[symbol], depth + 1),
-    );
+    const tables = located(quote(symbol, 40), () => jsonTables(fields[symbol], depth + 1));
     return tables.map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
   });
 }
@@ -178,7 +173,7 @@ function firstValue(container: object): unknown {
 /** Every table of candles in a JSON value, each with the symbol that the JSON gives it. */
 export function jsonTables(value: unknown, depth = 0): Table[] {
   if (depth > MAX_DEPTH || !isNested(value)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
-  if (!isFields(value)) return listTables(value as unknown[], depth);
+  if (!isRecord(value)) return listTables(value as unknown[], depth);
   const symbol = [value.symbol, value.coin_id, value.ticker].find((name) => typeof name === 'string');
   return objectTables(value, depth).map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
 }

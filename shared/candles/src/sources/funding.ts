@@ -1,3 +1,4 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { HOUR, SECOND } from '@marketglass/core/time';
 import type { FundingHistory } from '@marketglass/exchange/model/candles';
 
@@ -7,8 +8,7 @@ const LONGEST_USUAL_INTERVAL = 8 * HOUR;
 
 /** Each time once, oldest first. */
 export function mergePayments(...lists: (readonly Payment[])[]): Payment[] {
-  const byTime = new Map(lists.flat().map((payment) => [payment.time, payment]));
-  return [...byTime.values()].sort((a, b) => a.time - b.time);
+  return uniqueBy(lists.flat(), ({ time }) => time).sort((a, b) => a.time - b.time);
 }
 
 /** The part of `known`, which is all that the venue has from `start` on, that falls from `start` to `end` inclusive. */

@@ -29,7 +29,7 @@ const SPOT_MARK = /[-_ ](SPOT|SPBL)$/;
 const PERPETUAL_MARK = /:[A-Z\d]+$|\.P$|[-_ .]?(PERP|PERPETUAL)(?=$|-)|[-_ ](SWAP|FUTURES|[UDC]MCBL)$|PFC$/;
 const USUAL_QUOTE = 'USDT';
 
-const lettersOf = (text: string) => text.toUpperCase().replace(/[\s/_.-]/g, '');
+export const lettersOf = (text: string) => text.toUpperCase().replace(/[\s/_.-]/g, '');
 
 export function readSpelling(symbol: string, kind?: MarketKind): Spelling {
   const whole = symbol.trim().toUpperCase().replace(EXCHANGE_PREFIX, '');

@@ -13,7 +13,7 @@ import { resample } from './resample.ts';
 import { CandleStore } from './store.ts';
 
 /** About what a venue's rate limit lets through before a call's deadline. Cached bars do not count. */
-export const MAX_CANDLE_REQUESTS = 600;
+const MAX_CANDLE_REQUESTS = 600;
 const MAX_BARS = 1_000_000;
 
 /** A venue may still amend a bar just after its close, or serve it late. Until then, nothing about it is kept. */

@@ -1,5 +1,4 @@
-import type { Listing } from '../listing.ts';
-import type { Extra, OrderFilter, Side, Unknown } from './order.ts';
+import type { Extra, Side, Unknown } from './order.ts';
 
 /** The market that an answer is about, in the venue's own spelling. */
 export interface MarketName {
@@ -58,16 +57,4 @@ export interface FundingRate {
   rate: number;
   intervalHours: number | null;
   extra?: Extra;
-}
-
-export interface Tickers {
-  tickers(filter: OrderFilter): Promise<Listing<Ticker>>;
-}
-
-export interface OrderBooks {
-  orderBook(symbol: string, depth: number): Promise<OrderBook>;
-}
-
-export interface RecentTrades {
-  recentTrades(symbol: string, count: number): Promise<Listing<Trade> & MarketName>;
 }

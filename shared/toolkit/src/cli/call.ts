@@ -1,10 +1,11 @@
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { suggest } from '@marketglass/core/names';
 import type { App } from '../app.ts';
-import { fromJsonText, isRecord } from '../forgiving-input.ts';
+import { fromJsonText } from '../forgiving-input.ts';
 import { log } from '../log.ts';
 import { LOCAL_CALLER } from '../policy/enforcer.ts';
 import { ERROR_META_KEY, textOf } from '../result.ts';

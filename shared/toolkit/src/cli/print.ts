@@ -1,4 +1,4 @@
-import { isRecord } from '../forgiving-input.ts';
+import { isRecord } from '@marketglass/core/collections';
 import { printable } from '../log.ts';
 import type { Table } from '../table.ts';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../forgiving-input.ts';
+import { isRecord } from '@marketglass/core/collections';
 
 const HEADER_MISMATCH = -32020;
 

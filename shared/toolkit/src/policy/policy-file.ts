@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { CodedError, messageOf } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { z } from 'zod';
 import { forgive } from '../forgiving-input.ts';

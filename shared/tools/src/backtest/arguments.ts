@@ -1,9 +1,10 @@
 import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
+import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, HOUR } from '@marketglass/core/time';
 import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
-import { fromJsonText, isRecord } from '@marketglass/toolkit/forgiving-input';
+import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { BacktestVenue } from './venue.ts';
@@ -17,7 +18,7 @@ const PERIOD_UNITS: [RegExp, number][] = [
 ];
 
 /** A look-back in milliseconds. Here `m` is months, unlike in a timeframe. */
-export function parsePeriod(text: string): number {
+function parsePeriod(text: string): number {
   const [, count, word = ''] = /^(\d{1,5}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
   const ms = Number(count) * (PERIOD_UNITS.find(([words]) => words.test(word))?.[1] ?? 0);
   if (ms > 0) return ms;

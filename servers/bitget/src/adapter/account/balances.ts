@@ -4,10 +4,10 @@ import type { Endpoint } from '@marketglass/exchange/api';
 import type { Params } from '@marketglass/exchange/client';
 import { gather, type Listing, type Part } from '@marketglass/exchange/listing';
 import type { Balance } from '@marketglass/exchange/model/balance';
-import { nonZeroNumeric, numeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { lowerText, nonZeroNumeric, numeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { CATEGORY_NAMES } from '../categories.ts';
-import { listOf, lowerText, optionalCode, presentAmount, upperText } from '../fields.ts';
+import { listOf, optionalCode, presentAmount } from '../fields.ts';
 import { type AccountMode, accountEndpoint, type Session } from './session.ts';
 
 /** Bitget's own valuation of a whole wallet. */

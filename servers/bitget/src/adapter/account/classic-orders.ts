@@ -1,18 +1,18 @@
 import type { Order } from '@marketglass/exchange/model/order';
 import { parseJson } from '@marketglass/exchange/reply';
-import { nonZeroNumeric, numeric, optionalNumeric, optionalText, wordFor } from '@marketglass/exchange/reply-fields';
-import { z } from 'zod';
-import { marketWord } from '../categories.ts';
 import {
   lowerText,
-  optionalCode,
-  present,
-  presentAmount,
-  presentPrice,
+  nonZeroNumeric,
+  numeric,
+  optionalNumeric,
+  optionalText,
   sideField,
-  timestamp,
   upperText,
-} from '../fields.ts';
+  wordFor,
+} from '@marketglass/exchange/reply-fields';
+import { z } from 'zod';
+import { marketWord } from '../categories.ts';
+import { optionalCode, present, presentAmount, presentPrice, timestamp } from '../fields.ts';
 import {
   classicDirection,
   executionField,

@@ -1,8 +1,15 @@
 import type { Fill } from '@marketglass/exchange/model/fill';
-import { identifier, numeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import {
+  identifier,
+  numeric,
+  optionalNumeric,
+  optionalText,
+  sideField,
+  upperText,
+} from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { isFutures, marketWord } from '../categories.ts';
-import { optionalCode, present, sideField, timestamp, upperText } from '../fields.ts';
+import { optionalCode, present, timestamp } from '../fields.ts';
 import { type Charge, classicDirection, feeOf } from './order-fields.ts';
 import { unifiedCharges } from './unified-orders.ts';
 

@@ -1,8 +1,7 @@
 import { sum } from '@marketglass/core/decimal';
 import { blankOrder, type Order, type Side, type Unknown } from '@marketglass/exchange/model/order';
-import { identifier, optionalText, wordFor } from '@marketglass/exchange/reply-fields';
+import { identifier, lowerText, optionalText, upperText, wordFor } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { lowerText, upperText } from '../fields.ts';
 
 const STATUSES = {
   new: 'open',

@@ -1,10 +1,17 @@
 import { multiply } from '@marketglass/core/decimal';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { Position } from '@marketglass/exchange/model/position';
-import { nonZeroNumeric, numeric, optionalNumeric, wordFor } from '@marketglass/exchange/reply-fields';
+import {
+  lowerText,
+  nonZeroNumeric,
+  numeric,
+  optionalNumeric,
+  upperText,
+  wordFor,
+} from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { marketWord } from '../categories.ts';
-import { listOf, lowerText, presentAmount, presentPrice, upperText } from '../fields.ts';
+import { listOf, presentAmount, presentPrice } from '../fields.ts';
 import { scopeParams } from './pages.ts';
 import { readAccount } from './scopes.ts';
 import { accountEndpoint, type Session } from './session.ts';

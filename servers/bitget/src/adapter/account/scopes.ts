@@ -1,3 +1,4 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import type { Listing, Part } from '@marketglass/exchange/listing';
 import { gather } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
@@ -47,7 +48,7 @@ export async function readAccount<Item extends { symbol: string }>(
     return gather([...categories, ...margin].flatMap((category) => partsOf(mode, category)));
   });
   return {
-    items: [...new Map(listing.items.toReversed().map((item) => [keyOf(item), item])).values()],
+    items: uniqueBy(listing.items.toReversed(), keyOf),
     asOf: listing.asOf,
     complete: listing.complete && (meant?.complete ?? true),
     warnings: [...(meant?.warnings ?? []), ...listing.warnings],

@@ -1,8 +1,14 @@
 import type { Order } from '@marketglass/exchange/model/order';
-import { nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import {
+  nonZeroNumeric,
+  optionalNumeric,
+  optionalText,
+  sideField,
+  upperText,
+} from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { isFutures, marketWord } from '../categories.ts';
-import { optionalCode, presentAmount, presentPrice, sideField, timestamp, upperText } from '../fields.ts';
+import { optionalCode, presentAmount, presentPrice, timestamp } from '../fields.ts';
 import {
   executionField,
   feeOf,

@@ -9,10 +9,10 @@ import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { gather, type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { FundingRate } from '@marketglass/exchange/model/market-data';
-import { epochMs, nonZeroNumeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { epochMs, nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { CATEGORY_NAMES, marketWord } from '../categories.ts';
-import { present, presentAmount, upperText } from '../fields.ts';
+import { present, presentAmount } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
 
 const INTERVAL_HOURS = [1, 2, 4, 8];

@@ -1,12 +1,12 @@
 import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
 import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { uniqueBy } from '@marketglass/core/collections';
 import { divide, multiply } from '@marketglass/core/decimal';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
-import { epochMs, numeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { epochMs, numeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { upperText } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
 import { futuresTicker, readTicker } from './tickers.ts';
 
@@ -87,5 +87,8 @@ export async function readLongShort(
 ): Promise<Listing<LongShort>> {
   const spelling = kind === 'overall' && period === '1d' ? '1Dutc' : period;
   const { data, asOf } = await client.read(RATIO_ENDPOINTS[kind], { symbol, period: spelling });
-  return wholeListing([...new Map(data.map((row) => [row.time, row])).values()], asOf);
+  return wholeListing(
+    uniqueBy(data, ({ time }) => time),
+    asOf,
+  );
 }

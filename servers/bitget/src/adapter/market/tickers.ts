@@ -6,10 +6,10 @@ import { KEEP } from '@marketglass/exchange/cache';
 import type { Answer, VenueClient } from '@marketglass/exchange/client';
 import { gather, type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { Ticker } from '@marketglass/exchange/model/market-data';
-import { nonZeroNumeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import { nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf, isFutures, marketWord } from '../categories.ts';
-import { presentAmount, presentPrice, upperText } from '../fields.ts';
+import { presentAmount, presentPrice } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
 
 export interface BitgetTicker extends Ticker {

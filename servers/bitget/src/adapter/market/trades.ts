@@ -4,9 +4,8 @@ import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { MarketName, Trade } from '@marketglass/exchange/model/market-data';
-import { epochMs, identifier, numeric } from '@marketglass/exchange/reply-fields';
+import { epochMs, identifier, numeric, sideField } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { sideField } from '../fields.ts';
 
 export const MOST_TRADES = 100;
 

@@ -5,13 +5,15 @@ import {
   numeric,
   optionalNumeric,
   optionalText,
+  sideField,
+  upperText,
 } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { attachedOrder, code, direction, flag, side, symbol } from './fields.ts';
+import { attachedOrder, code, direction, flag } from './fields.ts';
 
 export const position = z.object({
-  symbol,
-  side,
+  symbol: upperText,
+  side: sideField,
   positionDirection: direction,
   positionId: optionalText,
   walletName: optionalText,
@@ -54,8 +56,8 @@ export const fill = z.object({
   orderId: identifier,
   clOrderID: optionalText,
   timestamp: epochMs,
-  symbol,
-  side,
+  symbol: upperText,
+  side: sideField,
   filledPrice: numeric,
   /** Contracts on futures. `price` and `size` are the order's, not the fill's. */
   filledSize: numeric,
@@ -77,11 +79,16 @@ export const ledgerEntry = z.object({
   description: optionalText,
 });
 
-export const fee = z.object({ symbol, makerFee: numeric, takerFee: numeric });
+export const fee = z.object({ symbol: upperText, makerFee: numeric, takerFee: numeric });
 
-export const leverage = z.object({ symbol, leverage: numeric, marginMode: optionalText, positionDirection: direction });
+export const leverage = z.object({
+  symbol: upperText,
+  leverage: numeric,
+  marginMode: optionalText,
+  positionDirection: direction,
+});
 
-export const riskLimit = z.object({ symbol, riskLimit: numeric, riskLimitLevel: optionalNumeric });
+export const riskLimit = z.object({ symbol: upperText, riskLimit: numeric, riskLimitLevel: optionalNumeric });
 
 export type PositionRow = z.output<typeof position>;
 export type FuturesWalletRow = z.output<typeof futuresWallet>;

@@ -1,13 +1,6 @@
 import { nonZeroNumeric, wordFor } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 
-export const symbol = z.string().min(1).toUpperCase();
-
-export const side = z
-  .string()
-  .min(1)
-  .transform((word) => wordFor({ buy: 'buy', sell: 'sell' } as const, word.toLowerCase()));
-
 export const flag = z.boolean().nullish().transform(Boolean);
 
 export const code = z.union([z.int(), z.string().min(1)]);

@@ -1,14 +1,21 @@
 import { epochToMs } from '@marketglass/core/time';
-import { epochMs, identifier, nonZeroNumeric, numeric, optionalNumeric } from '@marketglass/exchange/reply-fields';
+import {
+  epochMs,
+  identifier,
+  nonZeroNumeric,
+  numeric,
+  optionalNumeric,
+  sideField,
+  upperText,
+} from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { side, symbol } from './fields.ts';
 
 export const clock = z.object({ iso: z.iso.datetime() }).transform(({ iso }) => Date.parse(iso));
 
 /** On futures, `amount` and `openInterest` are contracts. */
 export const ticker = z.object({
   /** The long spelling, such as BTC-PERP-USDT. */
-  symbol,
+  symbol: upperText,
   lastPrice: numeric,
   openPrice: nonZeroNumeric,
   highPrice: nonZeroNumeric,
@@ -23,21 +30,32 @@ export const ticker = z.object({
   fundingIntervalMinutes: nonZeroNumeric,
 });
 
-export const price = z.object({ symbol, lastPrice: numeric, indexPrice: nonZeroNumeric, markPrice: nonZeroNumeric });
+export const price = z.object({
+  symbol: upperText,
+  lastPrice: numeric,
+  indexPrice: nonZeroNumeric,
+  markPrice: nonZeroNumeric,
+});
 
 const levels = z.array(z.object({ price: numeric, size: numeric }));
 
 export const book = z.object({ buyQuote: levels, sellQuote: levels });
 
-export const trade = z.object({ serialId: identifier, timestamp: epochMs, side, price: numeric, size: numeric });
+export const trade = z.object({
+  serialId: identifier,
+  timestamp: epochMs,
+  side: sideField,
+  price: numeric,
+  size: numeric,
+});
 
 export const fundingBySymbol = z.record(
   z.string(),
-  z.array(z.object({ symbol, time: epochMs.transform(epochToMs), rate: numeric })),
+  z.array(z.object({ symbol: upperText, time: epochMs.transform(epochToMs), rate: numeric })),
 );
 
 export const riskTier = z.object({
-  symbol,
+  symbol: upperText,
   riskLevel: numeric,
   riskLimitValue: numeric,
   initialMarginRate: numeric,

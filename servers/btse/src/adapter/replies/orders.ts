@@ -5,9 +5,11 @@ import {
   numeric,
   optionalNumeric,
   optionalText,
+  sideField,
+  upperText,
 } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { attachedOrder, code, direction, flag, side, symbol } from './fields.ts';
+import { attachedOrder, code, direction, flag } from './fields.ts';
 
 export const LIMIT_ORDER = '76';
 export const MARKET_ORDER = '77';
@@ -17,8 +19,8 @@ const order = z
   .object({
     orderID: identifier,
     clOrderID: optionalText,
-    symbol,
-    side,
+    symbol: upperText,
+    side: sideField,
     orderType: code.transform(String),
     price: nonZeroNumeric,
     avgFilledPrice: nonZeroNumeric,

@@ -1,4 +1,5 @@
-import { checked, identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { checked } from '@marketglass/core/checked';
+import { identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { readChart } from '../../lean/chart.ts';
 import { readOrders } from '../../lean/order.ts';

@@ -1,6 +1,7 @@
+import { bare } from '@marketglass/core/names';
 import { identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { bare, readMap } from '../../lean/fields.ts';
+import { readMap } from '../../lean/fields.ts';
 import { statisticValue } from '../../lean/summary.ts';
 import {
   endpoint,

@@ -1,13 +1,13 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput, trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { account } from '../../adapter/endpoints/account.ts';
 import { lacking } from '../../lean/backtest.ts';
-import { paging, pathField } from '../support/arguments.ts';
+import { pathField } from '../support/arguments.ts';
 import type { Context } from '../support/context.ts';
 import { readTool } from '../support/read-tool.ts';
-import { amount, caveatsOutput, closing, tablePage, text } from '../support/tables.ts';
+import { amount, closing, tablePage, text } from '../support/tables.ts';
 
 const organization = { organization_id: nameField.optional() };
 
@@ -21,7 +21,7 @@ export const readAccount = readTool({
   description: "The account's organization and credit balance.",
   routes: [account.read],
   input: z.object({}),
-  output: z.object({ organization_id: z.string(), credit_balance: amount, ...caveatsOutput }),
+  output: z.object({ organization_id: z.string(), credit_balance: amount, ...trustOutput }),
   example: {},
   async run(_, { venue }) {
     const { data, asOf } = await venue.read(account.read);
@@ -34,7 +34,7 @@ export const listObjectStoreFiles = readTool({
   title: 'Object store',
   description: 'Files and folders at a path in the object store.',
   routes: [account.read, account.objects],
-  input: z.object({ ...organization, path: z.string().max(1024).optional(), ...paging }),
+  input: z.object({ ...organization, path: z.string().max(1024).optional(), ...barePageInput }),
   output: z.object({ objects: tableSchema, bytes_used: amount, ...pageOutput }),
   example: { path: 'models' },
   async run(args, context) {
@@ -68,7 +68,7 @@ export const readObjectProperties = readTool({
     md5: text,
     created_at: text,
     modified_at: text,
-    ...caveatsOutput,
+    ...trustOutput,
   }),
   example: { key: 'models/weights.json' },
   async run(args, context) {
@@ -84,7 +84,7 @@ export const readLeanVersions = readTool({
   title: 'LEAN versions',
   description: 'LEAN versions, newest first.',
   routes: [account.leanVersions],
-  input: z.object(paging),
+  input: z.object(barePageInput),
   output: z.object({ versions: tableSchema, ...pageOutput }),
   example: {},
   async run(args, { venue }) {

@@ -1,4 +1,5 @@
 import type { Params } from '@marketglass/exchange/client';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { readRunState } from '../../adapter/cloud-backtest.ts';
@@ -7,7 +8,7 @@ import { live } from '../../adapter/endpoints/live.ts';
 import { windowedList } from '../../adapter/windows.ts';
 import { BACKTEST_EXAMPLE, PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import type { Caveats } from '../../lean/backtest.ts';
-import { cloudBacktest, deployment, paging, rowStart, unwrapWindow } from '../support/arguments.ts';
+import { cloudBacktest, deployment, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { type Context, reporterOf } from '../support/context.ts';
 import { type ListRequest, listPage, listPageOutput } from '../support/list-page.ts';
 import { readTool } from '../support/read-tool.ts';
@@ -48,7 +49,7 @@ export const readBacktestInsights = readTool({
   title: 'Backtest insights',
   description: "A backtest's alpha insights.",
   routes: [backtests.read, backtests.insights],
-  input: z.object({ ...cloudBacktest, ...paging, ...rowStart }),
+  input: z.object({ ...cloudBacktest, ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output,
@@ -65,7 +66,7 @@ export const readLiveInsights = readTool({
   title: 'Live insights',
   description: "A live algorithm's alpha insights.",
   routes: [live.insights],
-  input: z.object({ ...deployment, ...paging, ...rowStart }),
+  input: z.object({ ...deployment, ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output,

@@ -1,10 +1,11 @@
 import { SECOND } from '@marketglass/core/time';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
 import { type WindowedList, windowedList } from '../../adapter/windows.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import type { LeanOrder } from '../../lean/order.ts';
-import { deployment, paging, project, rowStart, unwrapWindow } from '../support/arguments.ts';
+import { deployment, project, rowStart, unwrapWindow } from '../support/arguments.ts';
 import {
   chartAnswer,
   chartInput,
@@ -25,7 +26,7 @@ export const readLiveOrders = readTool({
   title: 'Live orders',
   description: "A live algorithm's orders, as read_backtest_orders gives them.",
   routes: [live.orders],
-  input: z.object({ ...deployment, ...orderFilter.shape, tail: z.boolean().optional(), ...paging, ...rowStart }),
+  input: z.object({ ...deployment, ...orderFilter.shape, tail: z.boolean().optional(), ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output: orderPageOutput,

@@ -1,14 +1,13 @@
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput, trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { allCaveats, lacking, noting } from '../../lean/backtest.ts';
 import { securityFromId } from '../../lean/security.ts';
-import { paging, project, projectId } from '../support/arguments.ts';
+import { project, projectId } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import {
-  caveatsOutput,
   chartNamesNote,
   closing,
   cutTables,
@@ -37,7 +36,7 @@ export const listLiveAlgorithms = readTool({
   input: z.object({
     project_id: projectId.optional(),
     status: z.enum(['running', 'stopped', 'runtime_error', 'liquidated']).optional(),
-    ...paging,
+    ...barePageInput,
   }),
   output: z.object({ deployments: tableSchema, ...pageOutput }),
   example: {},
@@ -80,7 +79,7 @@ export const readLiveAlgorithm = readTool({
     stopped_at: text,
     runtime_statistics: textMapSchema,
     charts: z.array(z.string()),
-    ...caveatsOutput,
+    ...trustOutput,
   }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
@@ -105,7 +104,7 @@ export const readLivePortfolio = readTool({
   title: 'Live portfolio',
   description: "A live algorithm's holdings and cash. A short holding's quantity is negative.",
   routes: [live.portfolio],
-  input: z.object({ ...project, ...paging }),
+  input: z.object({ ...project, ...barePageInput }),
   output: z.object({ holdings: tableSchema, cash: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {

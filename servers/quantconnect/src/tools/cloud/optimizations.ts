@@ -1,11 +1,11 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { optimizations } from '../../adapter/endpoints/optimizations.ts';
 import { DEMO_OPTIMIZATION, PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
-import { paging, project } from '../support/arguments.ts';
+import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { newestFirst, parametersCell, tablePage, text, UNRANKED } from '../support/tables.ts';
 import { shownText } from '../support/typed-secrets.ts';
@@ -15,7 +15,7 @@ export const listOptimizations = readTool({
   title: 'Optimizations',
   description: "A project's optimizations, newest first.",
   routes: [optimizations.list],
-  input: z.object({ ...project, ...paging }),
+  input: z.object({ ...project, ...barePageInput }),
   output: z.object({ optimizations: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
@@ -41,7 +41,7 @@ export const readOptimization = readTool({
   title: 'Optimization',
   description: "An optimization's backtests with their parameters and statistics, best Sharpe ratio first.",
   routes: [optimizations.read],
-  input: z.object({ optimization_id: nameField, ...paging }),
+  input: z.object({ optimization_id: nameField, ...barePageInput }),
   output: z.object({
     name: text,
     project_id: text,

@@ -1,13 +1,13 @@
 import { CodedError } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
-import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
+import { barePageInput, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { projects } from '../../adapter/endpoints/projects.ts';
 import { statusWord } from '../../adapter/reply-parts.ts';
 import { DEMO_COMPILE, PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { noting } from '../../lean/backtest.ts';
-import { paging, project, projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
+import { project, projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
 import type { Context } from '../support/context.ts';
 import { readTool } from '../support/read-tool.ts';
 import { newestFirst, parametersCell, tablePage, text } from '../support/tables.ts';
@@ -57,7 +57,7 @@ export const listProjects = readTool({
   title: 'Projects',
   description: 'Your projects, newest first.',
   routes: [projects.read],
-  input: z.object(paging),
+  input: z.object(barePageInput),
   output: projectsOutput,
   example: {},
   run: (args, context) => projectPage(args, false, context),
@@ -68,7 +68,7 @@ export const readProject = readTool({
   title: 'Project',
   description: 'Details and parameters of one project, or of all.',
   routes: [projects.read],
-  input: z.object({ project_id: projectId.optional(), ...paging, ...rowStart }),
+  input: z.object({ project_id: projectId.optional(), ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output: projectsOutput,
@@ -81,7 +81,7 @@ export const readProjectCollaborators = readTool({
   title: 'Collaborators',
   description: 'Who can see or change a project.',
   routes: [projects.collaborators],
-  input: z.object({ ...project, ...paging }),
+  input: z.object({ ...project, ...barePageInput }),
   output: z.object({ collaborators: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
@@ -105,7 +105,7 @@ export const readProjectNodes = readTool({
   title: 'Nodes',
   description: 'The machines that a project can run on.',
   routes: [projects.nodes],
-  input: z.object({ ...project, ...paging }),
+  input: z.object({ ...project, ...barePageInput }),
   output: z.object({ nodes: tableSchema, auto_select: z.boolean().nullable(), ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
@@ -125,7 +125,7 @@ export const readCompile = readTool({
   title: 'Compile state',
   description: "A compile job's state and messages.",
   routes: [projects.compile],
-  input: z.object({ ...project, compile_id: nameField, ...paging }),
+  input: z.object({ ...project, compile_id: nameField, ...barePageInput }),
   output: z.object({ state: text, logs: tableSchema, ...pageOutput }),
   example: { ...PROJECT_EXAMPLE, compile_id: DEMO_COMPILE },
   async run(args, { venue }) {

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote, redact } from '@marketglass/core/secrets';
-import { PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
+import { barePageInput, PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { projects } from '../../adapter/endpoints/projects.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
-import { paging, pathField, project, unwrapModel } from '../support/arguments.ts';
+import { pathField, project, unwrapModel } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { closing, tablePage } from '../support/tables.ts';
 import { hiddenSecretsNote, hideSecrets } from '../support/typed-secrets.ts';
@@ -60,7 +60,7 @@ export const readFile = readTool({
   title: 'Project file',
   description: "A project file's text, paged. Without name, lists the files.",
   routes: [projects.files],
-  input: z.object({ ...project, name: pathField.optional(), ...paging }),
+  input: z.object({ ...project, name: pathField.optional(), ...barePageInput }),
   translate(raw) {
     const { code_source_id: _agentName, ...rest } = unwrapModel(raw);
     return rest;

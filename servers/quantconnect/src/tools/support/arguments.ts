@@ -1,8 +1,8 @@
+import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, parseTime } from '@marketglass/core/time';
 import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
-import { fromJsonText, isRecord, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
-import { pageInput } from '@marketglass/toolkit/paging';
+import { fromJsonText, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 
@@ -32,9 +32,6 @@ export const multipliers = z
   .optional()
   .describe('Contract sizes by root, like {"ZW":5000}');
 
-/** Bare, because their notes would be repeated in most of the catalogue. The server's instructions explain them. */
-export const paging = { limit: pageInput.limit, cursor: z.string().optional() };
-
 /** The first instant after the year, month or day that the text names, or after its exact time. */
 function endOf(text: string): number {
   const time = parseTime(text);
@@ -45,7 +42,7 @@ function endOf(text: string): number {
   return isMonth ? date.setUTCMonth(date.getUTCMonth() + 1) : time + DAY;
 }
 
-export const endField = parsedText(endOf);
+const endField = parsedText(endOf);
 export const period = { from: timeField().optional(), to: endField.optional().describe('Inclusive') };
 
 export function periodTest(from = -Infinity, to = Infinity): (time: number) => boolean {

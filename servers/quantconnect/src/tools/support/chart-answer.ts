@@ -1,17 +1,17 @@
 import { CodedError } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { bare, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { type Caveats, noting } from '../../lean/backtest.ts';
 import { type Series, thin } from '../../lean/chart.ts';
-import { bare } from '../../lean/fields.ts';
 import { period, periodTest, unwrapModel } from './arguments.ts';
 import { type Context, titleOf } from './context.ts';
-import { caveatsOutput, closing, cutTables } from './tables.ts';
+import { closing, cutTables } from './tables.ts';
 
 const MOST_POINTS = 500;
 const MOST_SERIES = 20;
@@ -27,7 +27,7 @@ export const chartInput = z.object({
 });
 export type ChartRequest = z.output<typeof chartInput>;
 
-export const chartOutput = z.object({ name: z.string(), series: tableSchema, points: tableSchema, ...caveatsOutput });
+export const chartOutput = z.object({ name: z.string(), series: tableSchema, points: tableSchema, ...trustOutput });
 
 /** QuantConnect's own server takes `start` and `end` in Unix seconds, with 0 for no bound. */
 export function unwrapChart(raw: RawArguments): RawArguments {

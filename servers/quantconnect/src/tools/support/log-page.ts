@@ -1,9 +1,10 @@
 import { nameField } from '@marketglass/toolkit/fields';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import type { RowList } from '../../adapter/windows.ts';
 import type { Caveats } from '../../lean/backtest.ts';
-import { paging, rowStart } from './arguments.ts';
+import { rowStart } from './arguments.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 import { hiddenSecretsNote, hideSecrets } from './typed-secrets.ts';
@@ -13,7 +14,7 @@ export const LOG_WIDTH = 200;
 export const logInput = {
   query: nameField.optional().describe('Only lines with this text'),
   tail: z.boolean().optional().describe('The last lines'),
-  ...paging,
+  ...barePageInput,
   ...rowStart,
 };
 

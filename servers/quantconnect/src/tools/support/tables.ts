@@ -9,7 +9,6 @@ import { hiddenSecretsNote, hideSecretValues } from './typed-secrets.ts';
 export const text = z.string().nullable();
 export const amount = z.number().nullable();
 export const textMapSchema = z.record(z.string(), z.string());
-export const caveatsOutput = { complete: z.boolean(), warnings: z.array(z.string()), as_of: z.string() };
 
 export const closing = (asOf: number, ...caveats: (Caveats | false | undefined)[]) => ({
   ...allCaveats(...caveats),

@@ -55,7 +55,7 @@ export function bitgetEndpoint<Data>(
   return { api: 'bitget', method: 'GET', path: `/api/${path}`, perSecond: 20, reply, ...options };
 }
 
-export const BITGET_BASE_URL = { variable: 'BITGET_API_BASE_URL', default: 'https://api.bitget.com' };
+const BITGET_BASE_URL = { variable: 'BITGET_API_BASE_URL', default: 'https://api.bitget.com' };
 
 /** Bitget with the given allow-list. All lists share one throttle. */
 export function bitgetApi(endpoints: readonly Endpoint[]): CcxtApi {

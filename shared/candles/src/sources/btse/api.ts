@@ -55,7 +55,7 @@ export const btseKlines = marketData('klines', z.array(klineRow));
 export const btseRecentFunding = marketData('recentFundingHistory', z.array(paymentRow), KEEP.live);
 
 export const BTSE_SOURCE_ENDPOINTS = [btseMarkets, btseKlines, btseRecentFunding];
-export const BTSE_BASE_URL = { variable: 'BTSE_API_BASE_URL', default: 'https://api.btse.com' };
+const BTSE_BASE_URL = { variable: 'BTSE_API_BASE_URL', default: 'https://api.btse.com' };
 
 const refusal = z.object({ success: z.literal(false), code: z.unknown().optional(), msg: z.unknown().optional() });
 const MEANINGS: Record<string, ErrorCode> = {

@@ -1,6 +1,6 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { toBars } from '@marketglass/core/bars';
-import { currentScope } from '@marketglass/core/call-scope';
+import { asValue } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
@@ -58,9 +58,8 @@ async function fetchFunding(source: Candles, market: CandleMarket, span: Window,
     const warnings = [`The venue's funding history does not reach the time ${lack}, so no funding was charged there.`];
     return { funding: payments, fundingCover: 'partial', warnings };
   } catch (error) {
-    currentScope().signal.throwIfAborted();
-    if (!(error instanceof CodedError)) throw error;
-    const warnings = [`The funding history is missing (${error.code}), so none was charged: ${error.message}`];
+    const { code, message } = asValue(error);
+    const warnings = [`The funding history is missing (${code}), so none was charged: ${message}`];
     return { funding: [], fundingCover: 'missing', warnings };
   }
 }

@@ -1,6 +1,6 @@
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
-import { at, type Strategy, warmUpOf } from '@marketglass/backtest/strategy/strategy';
-import { invalidInput } from '@marketglass/core/errors';
+import { type Strategy, warmUpOf } from '@marketglass/backtest/strategy/strategy';
+import { invalidInput, located } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { parseTimeframe } from '@marketglass/core/timeframe';
 import type { ToolContext } from '@marketglass/toolkit/tool';
@@ -36,7 +36,7 @@ async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolCon
     throw invalidInput(`start (${isoTime(start)}) must be before end (${isoTime(end)}), which is exclusive.`);
   }
   const { timeframe: named } = args.strategy_config;
-  const stated = named === undefined ? undefined : at('strategy_config.timeframe', () => parseTimeframe(named));
+  const stated = named === undefined ? undefined : located('strategy_config.timeframe', () => parseTimeframe(named));
   const supplied = path === undefined ? text : await context.runtime.files.locate(path);
   if (supplied === undefined) {
     return fetchHistory(args, {

@@ -2,9 +2,10 @@ import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { MOST_SYMBOLS } from '@marketglass/backtest/strategy/config';
 import type { CandleData } from '@marketglass/candles/files/read';
 import type { CandleSeries } from '@marketglass/candles/files/series';
+import { lettersOf } from '@marketglass/candles/sources/symbols';
 import { sliceBars } from '@marketglass/core/bars';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/nearest';
+import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
@@ -17,7 +18,6 @@ import { gapsIn, marketCloses } from './sessions.ts';
 type Named = CandleSeries & { symbol: string };
 
 const UNNAMED = 'supplied';
-const lettersOf = (symbol: string) => symbol.toUpperCase().replace(/[\s/_.-]/g, '');
 
 function chooseSeries(all: CandleSeries[], wanted: string[], warnings: string[]): Named[] {
   const names = all.map(({ symbol }) => clip(symbol ?? UNNAMED, 60));

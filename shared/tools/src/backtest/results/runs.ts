@@ -10,7 +10,7 @@ import type { ToolContext } from '@marketglass/toolkit/tool';
 import type { BacktestResult } from './backtest-result.ts';
 
 /** About 9 MB of the cache. */
-export const MOST_KEPT_TRADES = 100_000;
+const MOST_KEPT_TRADES = 100_000;
 
 export interface Run {
   result: BacktestResult;

@@ -1,5 +1,6 @@
 import type { Strategy } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
+import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
@@ -26,8 +27,7 @@ export const settingOutput = {
   periods_per_year: z.number(),
   assumptions: z.record(z.string(), z.unknown()),
   gaps: tableSchema,
-  complete: z.boolean(),
-  warnings: z.array(z.string()),
+  ...trustOutput,
   as_of: z.string().optional(),
 };
 

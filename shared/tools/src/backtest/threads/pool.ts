@@ -23,7 +23,7 @@ function startWorker(): Worker {
 }
 
 /** Worker threads, started when needed and kept a while, since a warm one has its hot loops compiled. */
-export class Pool {
+class Pool {
   // Searches queue apart, so that a long sweep never holds up a backtest.
   readonly #searches = pLimit(THREADS);
   readonly #others = pLimit(Math.max(2, THREADS));

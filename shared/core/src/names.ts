@@ -1,5 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 
+/** A name without its letter case and separators, so that `fastPeriod` is `fast_period`. */
+export const bare = (name: string) => name.toLowerCase().replace(/[\s_/-]/g, '');
+
 /** People shorten names more often than they mistype them, so a letter left out counts for little. */
 const remoteness = (given: string, name: string) =>
   distance(given, name) - 0.6 * Math.max(0, name.length - given.length);

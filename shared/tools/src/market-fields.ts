@@ -1,0 +1,13 @@
+import { nameField } from '@marketglass/toolkit/fields';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
+
+export const marketField = z.enum(['spot', 'futures']).optional();
+
+/** For a list: no symbol means every market. */
+export const orderFilterInput = { symbol: nameField.optional(), market: marketField };
+
+/** For a tool that takes `symbols`, since most of the others take `symbol`. */
+export function symbolAsList({ symbol, ...rest }: RawArguments): RawArguments {
+  return symbol === undefined ? rest : 'symbols' in rest ? { symbol, ...rest } : { ...rest, symbols: symbol };
+}
