@@ -16,8 +16,20 @@ interface Step {
 }
 
 const BACKTEST_KEYS = [
-  ...['demo', 'symbol', 'timeframe', 'period_start', 'period_end', 'total_return_pct', 'benchmark_return_pct'],
-  ...['max_drawdown_pct', 'sharpe_ratio', 'total_trades', 'win_rate_pct', 'top_trades', 'complete', 'warnings'],
+  'demo',
+  'symbol',
+  'timeframe',
+  'period_start',
+  'period_end',
+  'total_return_pct',
+  'benchmark_return_pct',
+  'max_drawdown_pct',
+  'sharpe_ratio',
+  'total_trades',
+  'win_rate_pct',
+  'top_trades',
+  'complete',
+  'warnings',
 ];
 
 const STEPS: Step[] = [

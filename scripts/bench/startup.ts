@@ -1,15 +1,15 @@
 // Spawn to tools/list, and resident memory at that point, beside bare Node in the same run. Needs Linux or macOS.
+
 import { execFileSync } from 'node:child_process';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { textOf } from '@marketglass/toolkit/result';
 import { toTable } from '@marketglass/toolkit/table';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { connectByStdio } from '../support/clients.ts';
-import { bareNodeMs, median, residentMegabytes } from '../support/measure.ts';
+import { bareNodeMs, median, requireTarget, residentMegabytes } from '../support/measure.ts';
 import { programOf, SERVERS } from '../support/servers.ts';
 
 const ROUNDS = 21;
-const TARGET = { timesNode: 3, megabytes: 65, orderCharacters: 21_000 };
 const env = getDefaultEnvironment();
 
 async function startUp(server: string) {
@@ -59,8 +59,7 @@ console.log(
 );
 console.log(`100 BTSE open orders: ${characters} characters.`);
 
-const isLight = rows.every((row) => row.times_node <= TARGET.timesNode && row.megabytes <= TARGET.megabytes);
-if (!isLight || characters > TARGET.orderCharacters) {
-  console.error(`Missed a target: ${JSON.stringify(TARGET)}`);
-  process.exitCode = 1;
+for (const { server, times_node, megabytes } of rows) {
+  requireTarget(times_node <= 3 && megabytes <= 65, `${server} starts in at most 3 times bare Node and 65 MB`);
 }
+requireTarget(characters <= 21_000, '100 orders in at most 21,000 characters');

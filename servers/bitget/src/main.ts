@@ -3,16 +3,7 @@ import { defineServer } from '@marketglass/toolkit/server';
 import { DEMO_TRADING_VARIABLE } from './adapter/account/account.ts';
 import { connectBitget } from './adapter/venue.ts';
 import { checks } from './checks.ts';
-import { getBalances, getFills, getOpenOrders, getOrderHistory, getPositions } from './tools/account.ts';
-import { backtestTools } from './tools/backtest-tools.ts';
-import { getFundingHistory, getFundingRates } from './tools/funding.ts';
-import { getCandles } from './tools/get-candles.ts';
-import { getIndicators } from './tools/get-indicators.ts';
-import { getOrderBook } from './tools/get-order-book.ts';
-import { getTickers } from './tools/get-tickers.ts';
-import { getTrades } from './tools/get-trades.ts';
-import { getLongShortRatio, getOpenInterest } from './tools/positioning.ts';
-import { searchMarkets } from './tools/search-markets.ts';
+import { tools } from './tools.ts';
 
 export default defineServer({
   name: 'bitget',
@@ -30,11 +21,6 @@ export default defineServer({
   ],
   connect: connectBitget,
   loadDemo: () => import('./demo/demo.ts'),
-  tools: [
-    ...[searchMarkets, getTickers, getOrderBook, getTrades, getCandles, getIndicators],
-    ...[getFundingRates, getFundingHistory, getOpenInterest, getLongShortRatio],
-    ...[getOpenOrders, getPositions, getBalances, getFills, getOrderHistory],
-    ...backtestTools,
-  ],
+  tools,
   checks,
 });

@@ -1,5 +1,5 @@
-import { hash, randomUUID } from 'node:crypto';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { hash } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
@@ -13,6 +13,7 @@ import { z } from 'zod';
 import { api } from './adapter/api.ts';
 import { TOKEN_FILE, VERSION_HEADERS } from './adapter/blinkx.ts';
 import { endpoint } from './adapter/reply-parts.ts';
+import { replaceFile } from './replace-file.ts';
 
 /** On no allow-list but this command's own, so no tool can reach it. */
 const session = endpoint('/session/token', z.object({ access_token: z.string().min(1) }), { method: 'POST' });
@@ -62,10 +63,7 @@ async function run([given]: string[], runtime: Runtime): Promise<number> {
   const requestToken = requestTokenIn(given ?? (await firstLine()));
   registerSecret(requestToken);
   const token = await exchange(gate, key, secret, requestToken);
-  // A new file, since an old one would keep its looser mode.
-  const draft = `${file}.${randomUUID()}`;
-  await writeFile(draft, token, { mode: 0o600, flag: 'wx' });
-  await rename(draft, file);
+  await replaceFile(file, token, 0o600);
   print(`The token is in ${file}. A running server picks it up by itself.`);
   return 0;
 }

@@ -5,10 +5,7 @@ import { BlinkX } from './adapter/blinkx.ts';
 import { checks } from './checks.ts';
 import { login } from './login.ts';
 import { PRICE_FIELD } from './prices/price-stream.ts';
-import { getHoldings, getMargins, getOrders, getPositions, getTrades } from './tools/account.ts';
-import { backtests, getHistoricalCandles, getQuotes, searchInstruments } from './tools/market.ts';
-import { runStrategy } from './tools/run-strategy.ts';
-import { getStrategyRun, listStrategyRuns, stopStrategy } from './tools/strategy-runs.ts';
+import { tools } from './tools.ts';
 
 export default defineServer({
   name: 'blinkx',
@@ -31,12 +28,7 @@ export default defineServer({
   ],
   connect: (runtime: Runtime) => new BlinkX(runtime),
   loadDemo: () => import('./demo/demo.ts'),
-  tools: [
-    ...[runStrategy, getStrategyRun, listStrategyRuns, stopStrategy],
-    ...[searchInstruments, getQuotes, getHistoricalCandles],
-    ...[getOrders, getTrades, getPositions, getHoldings, getMargins],
-    ...backtests,
-  ],
+  tools,
   checks,
   commands: [login],
 });

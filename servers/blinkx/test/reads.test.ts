@@ -90,6 +90,13 @@ test.each(['NSE:INFY', 'NSE:INFY-EQ'])('a quote is found under %s, and a missing
   });
 });
 
+test('symbol beside symbols is refused, not dropped', async () => {
+  const { failure, requests } = await blinkx();
+  const refusal = await failure('blinkx_get_quotes', { symbol: 'TCS', symbols: ['INFY'] });
+  expect(refusal).toMatchObject({ code: 'invalid_input', message: expect.stringContaining('"symbol"') });
+  expect(requests).toEqual([]);
+});
+
 test('nights, weekends and a holiday are no gaps, but a hole in a session is', async () => {
   const args = { symbol: 'INFY', timeframe: '1h', start: '2026-01-23', end: '2026-01-28' };
   const { call, requests } = await blinkx();

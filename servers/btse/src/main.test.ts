@@ -40,6 +40,7 @@ test('serves the three resources', async () => {
   const read = async (uri) => JSON.parse((await client.readResource({ uri })).contents[0].text);
   expect(await read('btse://markets')).toMatchObject({ total: 11, complete: true });
   expect(records((await read('btse://price/BTC%2FUSDT%3AUSDT')).tickers)).toMatchObject([{ symbol: 'BTC-PERP' }]);
+  await expect(read('btse://price/50%')).rejects.toThrow('no market "50%"');
   expect(await read('btse://account/default/summary')).toMatchObject({ total_open_orders: 117 });
 });
 

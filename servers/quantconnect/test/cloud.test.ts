@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.ts';
 import * as ids from '../src/demo/ids.ts';
 import { tools } from '../src/tools.ts';
 import { BACKTEST, ok, PROJECT, quantconnect, records, sent } from './support.ts';
@@ -139,4 +142,14 @@ test.each([
 test('an object listing with further pages is incomplete', async () => {
   const { call } = await quantconnect({ venue: () => ok({ objects: [], totalPages: 3 }) });
   expect(await call('list_object_store_files', { organization_id: 'o' })).toMatchObject({ complete: false });
+});
+
+test('a token in a file can be replaced without a restart', async () => {
+  const file = join(scratchFolder({ token: 'an-expired-token' }), 'token');
+  const { environment } = await quantconnect();
+  const env = { QUANTCONNECT_API_TOKEN: undefined, QUANTCONNECT_API_TOKEN_FILE: file };
+  const { call, failure } = await quantconnect({ env });
+  expect((await failure('read_account')).code).toBe('auth');
+  writeFileSync(file, environment.QUANTCONNECT_API_TOKEN);
+  expect(await call('read_account')).toMatchObject({ organization_id: organizationId });
 });

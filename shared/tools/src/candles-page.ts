@@ -1,3 +1,4 @@
+import { toPng } from '@marketglass/charts/png';
 import { type Candle, toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
@@ -8,6 +9,7 @@ import { type PageRequest, pageOutput, readCursor, writeCursor } from '@marketgl
 import { fitTable, tableSchema, toTable } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
+import { pictureTitle } from './picture.ts';
 
 /** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
 const PAGE_CHARACTERS = 30_000;
@@ -102,10 +104,7 @@ function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
 }
 
 async function drawCandles(title: string, candles: Candle[]) {
-  const [{ candleChart }, { toPng }] = await Promise.all([
-    import('@marketglass/charts/candle-chart'),
-    import('@marketglass/charts/png'),
-  ]);
+  const { candleChart } = await import('@marketglass/charts/candle-chart');
   return toPng(candleChart({ title, bars: toBars(candles) }));
 }
 
@@ -137,7 +136,7 @@ export async function readCandlePage(
   const left = grid.count(next, closedEnd);
   const gaps = presentGaps(series, next);
   if (request.generate_chart) {
-    const title = `${market.symbol} ${market.market}, ${request.timeframe.name}${context.runtime.demo ? ' · simulated data' : ''}`;
+    const title = pictureTitle(`${market.symbol} ${market.market}, ${request.timeframe.name}`, context.runtime.demo);
     context.attachPng(await drawCandles(title, series.candles.slice(0, candles.rows.length)));
   }
   const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;

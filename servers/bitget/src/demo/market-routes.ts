@@ -41,9 +41,16 @@ function ticker({ symbol, asset, category }: SimulatedBitgetMarket) {
     holdingAmount: openInterestOf(asset),
   };
   return {
-    ...{ symbol, lastPr: priceNow(asset), bidPr: priceNow(asset, -1), askPr: priceNow(asset, 1) },
-    ...{ high24h: String(high), low24h: String(low), change24h: (close / open - 1).toFixed(5) },
-    ...{ baseVolume: String(volume), quoteVolume: turnover, usdtVolume: turnover },
+    symbol,
+    lastPr: priceNow(asset),
+    bidPr: priceNow(asset, -1),
+    askPr: priceNow(asset, 1),
+    high24h: String(high),
+    low24h: String(low),
+    change24h: (close / open - 1).toFixed(5),
+    baseVolume: String(volume),
+    quoteVolume: turnover,
+    usdtVolume: turnover,
     ...(category !== 'SPOT' && futures),
   };
 }

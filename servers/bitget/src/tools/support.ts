@@ -1,6 +1,8 @@
 import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { nameField, timeField } from '@marketglass/toolkit/fields';
+import { barePageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
+import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
 import type { Bitget } from '../adapter/venue.ts';
 
@@ -18,3 +20,5 @@ export function marketTool<Input extends z.ZodObject, Output extends z.ZodObject
 ): Tool<Bitget> {
   return defineTool({ ...tool, risk: 'read', routes: [...tool.routes, ...BITGET_MARKET_ENDPOINTS] });
 }
+
+export const historyInput = z.object({ ...orderFilterInput, ...span, ...barePageInput });

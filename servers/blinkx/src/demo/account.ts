@@ -19,14 +19,18 @@ const orders = PLACED.map(
     const time = FIRST_ORDER_AT + index * 7 * MINUTE;
     const price = Number((priceOf(symbol, time) * factor).toFixed(1));
     return {
-      ...{
-        order_id: `26010500000${index + 1}`,
-        tradingsymbol: `${symbol}-EQ`,
-        exchange: 'NSE',
-        product: 'MIS',
-        validity: 'DAY',
-      },
-      ...{ transaction_type, order_type, quantity, filled_quantity, status, price, order_timestamp: istText(time) },
+      order_id: `26010500000${index + 1}`,
+      tradingsymbol: `${symbol}-EQ`,
+      exchange: 'NSE',
+      product: 'MIS',
+      validity: 'DAY',
+      transaction_type,
+      order_type,
+      quantity,
+      filled_quantity,
+      status,
+      price,
+      order_timestamp: istText(time),
       trigger_price: order_type === 'SL' ? price + 1 : 0,
       average_price: filled_quantity ? price : 0,
       status_message: status === 'REJECTED' ? 'Insufficient funds.' : null,

@@ -27,7 +27,13 @@ export function startDeno(
     outOfMemoryCode: OUT_OF_MEMORY_CODE,
   };
   const flags = [
-    ...['--no-prompt', '--no-config', '--no-remote', '--no-npm', '--no-lock', '--no-code-cache', '--quiet'],
+    '--no-prompt',
+    '--no-config',
+    '--no-remote',
+    '--no-npm',
+    '--no-lock',
+    '--no-code-cache',
+    '--quiet',
     `--allow-read=${readable.join(',')}`,
     `--v8-flags=--wasm-max-mem-pages=${LIMITS.pythonMegabytes * WASM_PAGES_PER_MB}`,
   ];

@@ -1,11 +1,12 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { LIMITS } from '../limits.ts';
+import { replaceFile } from '../replace-file.ts';
 import { startDeno, watchErrors } from './deno.ts';
 import type { Installation } from './installation.ts';
 
@@ -35,10 +36,8 @@ async function make(installation: Installation, modules: Uint8Array, signal: Abo
 }
 
 async function save(path: string, snapshot: Uint8Array): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(draft, snapshot);
-  await rename(draft, path);
+  await replaceFile(path, snapshot);
 }
 
 /**

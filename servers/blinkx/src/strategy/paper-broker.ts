@@ -39,7 +39,11 @@ export class PaperBroker {
     if (last === undefined && limit === null)
       throw invalidInput(`There is no price for ${key} yet, so a MARKET order cannot fill.`);
     const order = this.#add(time, {
-      ...{ symbol, side, quantity, price: limit, type: limit === null ? 'market' : 'limit' },
+      symbol,
+      side,
+      quantity,
+      price: limit,
+      type: limit === null ? 'market' : 'limit',
       extra: { price_key: key, product, validity, message: note ?? null },
     });
     const placed = { order, ticket, key, placedAt: time };
@@ -52,7 +56,10 @@ export class PaperBroker {
   reject({ tradingsymbol = '', transaction_type, quantity }: OrderKeywords, reason: string, time: number): Order {
     const side = (['buy', 'sell'] as const).find((word) => word === String(transaction_type).toLowerCase());
     return this.#add(time, {
-      ...{ symbol: String(tradingsymbol), side: side ?? 'unknown_side', type: null, status: 'rejected' },
+      symbol: String(tradingsymbol),
+      side: side ?? 'unknown_side',
+      type: null,
+      status: 'rejected',
       quantity: typeof quantity === 'number' ? Math.abs(quantity) : null,
       extra: { message: reason },
     });

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { divide, subtract, sum } from '@marketglass/core/decimal';
 import { isoTime, SECOND } from '@marketglass/core/time';
+import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { orderRow } from '@marketglass/tools/orders';
@@ -70,7 +71,6 @@ function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string
   const aboutPrices = [
     ...new Set([...source.warnings, ...source.keys().flatMap((key) => source.staleness(key) ?? [])]),
   ];
-  const more = aboutPrices.splice(MOST_WARNINGS).length;
   return [
     ...(ending ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
     ...(ending === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
@@ -78,8 +78,7 @@ function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string
     ...(ending && count('open') > 0
       ? [`${count('open')} orders were still open when the run ended, and never filled.`]
       : []),
-    ...aboutPrices,
-    ...(more > 0 ? [`${more} more warnings about prices.`] : []),
+    ...firstWarnings(aboutPrices, MOST_WARNINGS, 'prices'),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { BTSE_FAILURES } from '@marketglass/candles/sources/btse/api';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Reply } from '@marketglass/exchange/reply';
@@ -24,31 +25,22 @@ const refusal = z.union([
 
 const INVALID_NONCE = /invalid nonce/i;
 
-type Meaning = [ErrorCode, advice: string];
-
-const BAD_KEY: Meaning = ['auth', 'Check the key, the secret, and whether they are for the testnet (BTSE_TESTNET).'];
-const BAD_ARGUMENT: Meaning = ['invalid_input', 'Check the arguments.'];
-const PASSING: Meaning = ['venue_unavailable', 'Try again shortly.'];
-const MEANINGS = new Map<string, Meaning>([
-  ['-7', BAD_KEY],
-  ['10002', BAD_KEY],
-  ['-2', BAD_ARGUMENT],
-  ['10010004', BAD_ARGUMENT],
-  ['-7006', ['not_found', 'Check the symbol with btse_get_market_summary.']],
-  ['-11', PASSING],
-  ['303', ['rate_limited', 'Wait before trying again.']],
-]);
-const NO_PERMISSION: Meaning = [
-  'permission',
-  "Check the key's allowed IP addresses and its permissions: BTSE may want Trading even to read orders.",
-];
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  auth: 'Check the key, the secret, and whether they are for the testnet (BTSE_TESTNET).',
+  permission: "Check the key's allowed IP addresses and its permissions: BTSE may want Trading even to read orders.",
+  invalid_input: 'Check the arguments.',
+  not_found: 'Check the symbol with btse_get_market_summary.',
+  venue_unavailable: 'Try again shortly.',
+  rate_limited: 'Wait before trying again.',
+  bad_reply: 'Nothing was read. Try again.',
+};
 
 /** Undefined where the HTTP status is the better guide. */
-function meaningOf(venueCode: string, message: string, { status }: Reply): Meaning | undefined {
-  if (status === 403 || /permission/i.test(message)) return NO_PERMISSION;
-  const known = MEANINGS.get(venueCode);
+function meaningOf(venueCode: string, message: string, { status }: Reply): ErrorCode | undefined {
+  if (status === 403 || /permission/i.test(message)) return 'permission';
+  const known = BTSE_FAILURES.get(venueCode);
   if (known || status >= 300) return known;
-  return venueCode === '-1' ? PASSING : ['bad_reply', 'Nothing was read. Try again.'];
+  return venueCode === '-1' ? 'venue_unavailable' : 'bad_reply';
 }
 
 export function readFailure(reply: Reply): CodedError | undefined {
@@ -62,5 +54,5 @@ export function readFailure(reply: Reply): CodedError | undefined {
   if (INVALID_NONCE.test(message)) return new NonceRefused('auth', said);
   if (venueCode === '16' || /order not found/i.test(message)) return new OrderNotFound('not_found', said);
   const meaning = meaningOf(venueCode, message, reply);
-  return meaning && new CodedError(meaning[0], `${said} ${meaning[1]}`);
+  return meaning && new CodedError(meaning, `${said} ${ADVICE[meaning]}`);
 }

@@ -39,16 +39,14 @@ function connection({ settings }: Runtime): Connection {
 /** One account's view of the API. */
 export class QuantConnect {
   readonly runtime: Runtime;
-  #client: VenueClient | undefined;
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
   }
 
-  /** Made on first use, so that files can be read with no key. */
+  /** Made for each use, so that files can be read with no key, and a token in a file can change without a restart. */
   get client(): VenueClient {
-    this.#client ??= new VenueClient(api, this.runtime, connection(this.runtime));
-    return this.#client;
+    return new VenueClient(api, this.runtime, connection(this.runtime));
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {

@@ -6,9 +6,27 @@ export type GivenMultipliers = Record<string, number>;
 /** From LEAN's symbol properties database. No result or reply carries them. */
 const FUTURES = new Map(
   Object.entries({
-    ...{ ES: 50, MES: 5, NQ: 20, MNQ: 2, YM: 5, MYM: 0.5, RTY: 50, M2K: 5, VX: 1000 },
-    ...{ CL: 1000, MCL: 100, NG: 10_000, GC: 100, MGC: 10, SI: 5000, ZC: 5000 },
-    ...{ ZN: 1000, ZB: 1000, '6E': 125_000, BTC: 5, MBT: 0.1 },
+    ES: 50,
+    MES: 5,
+    NQ: 20,
+    MNQ: 2,
+    YM: 5,
+    MYM: 0.5,
+    RTY: 50,
+    M2K: 5,
+    VX: 1000,
+    CL: 1000,
+    MCL: 100,
+    NG: 10_000,
+    GC: 100,
+    MGC: 10,
+    SI: 5000,
+    ZC: 5000,
+    ZN: 1000,
+    ZB: 1000,
+    '6E': 125_000,
+    BTC: 5,
+    MBT: 0.1,
   }),
 );
 const USA = 1;

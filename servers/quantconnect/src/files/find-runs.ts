@@ -46,10 +46,12 @@ export async function findRuns(root: AllowedFile, runtime: Runtime) {
   const paths = root.isFolder ? await candidatesUnder(root.path) : [root.path];
   const runs: FoundRun[] = [];
   const failures: CodedError[] = [];
-  const resultOf = (summary: string) => paths.find((path) => path === `${stemOf(summary)}.json`);
-  for (const path of paths.filter((path) => !SUMMARY_NAME.test(path) || !resultOf(path))) {
+  const present = new Set(paths);
+  const hasResult = (summary: string) => present.has(`${stemOf(summary)}.json`);
+  for (const path of paths.filter((path) => !SUMMARY_NAME.test(path) || !hasResult(path))) {
     currentScope().signal.throwIfAborted();
-    const shortest = paths.find((other) => other === `${stemOf(path)}-summary.json`) ?? path;
+    const summary = `${stemOf(path)}-summary.json`;
+    const shortest = present.has(summary) ? summary : path;
     const contents = await runtime.files
       .locate(shortest)
       .then((file) => readLeanFile(file, runtime))

@@ -1,5 +1,7 @@
+import { toPng } from '@marketglass/charts/png';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
+import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
 import { countBy } from '../analysis/amounts.ts';
 import { booksOf } from '../analysis/books.ts';
@@ -9,7 +11,6 @@ import { totalsOf } from '../analysis/totals.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { noting } from '../lean/backtest.ts';
 import { backtestSource, multipliers } from './support/arguments.ts';
-import { titleOf } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
 import { amount, closing, cutTables, text } from './support/tables.ts';
@@ -22,10 +23,7 @@ const counts = z.record(z.string(), z.number());
 const withoutSecrets = (row: Row): Row => ({ ...row, reason: hideSecrets(String(row.reason)) });
 
 async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>) {
-  const [{ barChart }, { toPng }] = await Promise.all([
-    import('@marketglass/charts/bar-chart'),
-    import('@marketglass/charts/png'),
-  ]);
+  const { barChart } = await import('@marketglass/charts/bar-chart');
   const bars = months.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl }));
   return toPng(barChart({ title, subtitle: 'Profit of closed trades by month, before fees', bars }));
 }
@@ -80,7 +78,7 @@ export const analyzeBacktestOrders = readTool({
     const name = summary?.name ? clip(summary.name, 200) : null;
     const canDraw = totals.grossPnl !== null;
     if (args.generate_chart && canDraw)
-      context.attachPng(await drawMonths(titleOf(name ?? 'Backtest', context), months));
+      context.attachPng(await drawMonths(pictureTitle(name ?? 'Backtest', context.runtime.demo), months));
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
     return {
       name,

@@ -1,6 +1,7 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { TimeReading } from '@marketglass/core/time';
+import { firstWarnings } from '@marketglass/core/warnings';
 import { collect } from './collect.ts';
 import { csvTable } from './csv-table.ts';
 import { jsonTables, parseJson } from './json-tables.ts';
@@ -76,10 +77,5 @@ export function readCandles(input: unknown, reading: CandleReading = {}): Candle
   }
   const series = parts.map((part) => part.series);
   checkSymbols(series);
-  const warnings = [...general, ...mergeWarnings(parts)];
-  const rest = warnings.splice(MAX_WARNINGS);
-  return {
-    series,
-    warnings: rest.length > 0 ? [...warnings, `${rest.length} more warnings about the data.`] : warnings,
-  };
+  return { series, warnings: firstWarnings([...general, ...mergeWarnings(parts)], MAX_WARNINGS, 'the data') };
 }

@@ -1,5 +1,6 @@
 import type { Candle } from '@marketglass/core/bars';
 import { DAY, isoTime } from '@marketglass/core/time';
+import type { Timeframe } from '@marketglass/core/timeframe';
 import type { Gap } from '../model/candles.ts';
 import type { CandleFeed } from './feed.ts';
 import type { Grid } from './grid.ts';
@@ -16,14 +17,24 @@ export function findGaps(candles: readonly Candle[], grid: Grid, start: number, 
   return gaps;
 }
 
+/** `source` starts the sentence. */
+export function gapWarnings(source: string, gaps: readonly Gap[], { name }: Timeframe): string[] {
+  if (!gaps[0]) return [];
+  const bars = gaps.reduce((total, gap) => total + gap.bars, 0);
+  const where = gaps.length === 1 ? 'from' : `in ${gaps.length} gaps, the first from`;
+  const span = `${isoTime(gaps[0].start)} to ${isoTime(gaps[0].end)}`;
+  return [`${source} lacks ${bars} of the ${name} bars, ${where} ${span}. Nothing was filled in.`];
+}
+
 /** Sets aside holidays and the time before the market was listed, and words the rest as warnings. */
 export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, feed: CandleFeed) {
   const firstBar = candles[0]?.[0];
   const lead = found[0] && found[0].start < (firstBar ?? Infinity) ? found[0] : undefined;
   const isBeforeListing = lead && feed.listedAt && lead.end <= feed.listedAt + DAY;
   const listed = isBeforeListing ? found.slice(1) : found;
-  const holidays = listed.filter((gap) => feed.calendar?.looksLikeHoliday?.(gap));
-  const gaps = listed.filter((gap) => !holidays.includes(gap));
+  const isHoliday = (gap: Gap) => feed.calendar?.looksLikeHoliday?.(gap);
+  const holidays = listed.filter(isHoliday);
+  const gaps = listed.filter((gap) => !isHoliday(gap));
   const warnings: string[] = [];
   if (holidays[0]) {
     const breaks = `${holidays.length} breaks of whole days, the first from ${isoTime(holidays[0].start)}`;
@@ -31,14 +42,8 @@ export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, 
   }
   if (isBeforeListing)
     warnings.push(`${feed.venue} listed this market on ${isoTime(feed.listedAt ?? 0).slice(0, 10)}.`);
-  else if (lead && !holidays.includes(lead) && firstBar !== undefined) {
+  else if (lead && !isHoliday(lead) && firstBar !== undefined) {
     warnings.push(`The first bar is at ${isoTime(firstBar)}; ${feed.venue}'s history may start there.`);
   }
-  if (gaps[0]) {
-    const bars = gaps.reduce((total, gap) => total + gap.bars, 0);
-    const where = gaps.length === 1 ? 'from' : `in ${gaps.length} gaps, the first from`;
-    const lack = `${feed.venue} lacks ${bars} of the ${grid.timeframe.name} bars`;
-    warnings.push(`${lack}, ${where} ${isoTime(gaps[0].start)} to ${isoTime(gaps[0].end)}. Nothing was filled in.`);
-  }
-  return { gaps, warnings };
+  return { gaps, warnings: [...warnings, ...gapWarnings(feed.venue, gaps, grid.timeframe)] };
 }

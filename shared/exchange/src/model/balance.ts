@@ -1,4 +1,3 @@
-import type { Listing } from '../listing.ts';
 import type { Extra } from './order.ts';
 
 /** One asset in one wallet. No money is in two rows, so rows of one asset may be added up. */
@@ -12,8 +11,4 @@ export interface Balance {
   locked: number | null;
   unrealizedPnl: number | null;
   extra?: Extra;
-}
-
-export interface Balances {
-  balances(filter: { wallet?: string }): Promise<Listing<Balance>>;
 }

@@ -1,4 +1,3 @@
-import type { Listing } from '../listing.ts';
 import type { Extra, OrderFilter, Side, Unknown } from './order.ts';
 
 /** One of the account's own trades. */
@@ -24,8 +23,4 @@ export interface HistoryFilter extends OrderFilter {
   /** Epoch milliseconds; `end` is exclusive. */
   start?: number;
   end?: number;
-}
-
-export interface Fills {
-  fills(filter: HistoryFilter): Promise<Listing<Fill>>;
 }

@@ -1,3 +1,4 @@
+import { unescape as unescapeUrlPart } from 'node:querystring';
 import {
   ProtocolError,
   ProtocolErrorCode,
@@ -44,7 +45,7 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       const parts = new UriTemplate(resource.uri).match(uri);
       const tool = app.manifest.tools.find(({ name }) => name === resource.tool);
       if (!parts || !tool) continue;
-      const args = Object.entries(parts).map(([name, value]) => [name, decodeURIComponent(String(value))]);
+      const args = Object.entries(parts).map(([name, value]) => [name, unescapeUrlPart(String(value))]);
       const result = await app.callTool(tool, Object.fromEntries(args), callOf(context));
       if (result.isError) throw new ProtocolError(ProtocolErrorCode.InternalError, textOf(result), result._meta);
       return { contents: [{ uri, mimeType, text: textOf(result) }] };

@@ -89,8 +89,8 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (args.generate_chart) {
         const { drawSweep } = await import('./results/sweep-picture.ts');
-        const subject = `${result.symbol} · ${result.timeframe}${context.runtime.demo ? ' · simulated data' : ''}`;
-        context.attachPng(await drawSweep(sweep, scores, conclusion.winner, subject));
+        const subject = `${result.symbol} · ${result.timeframe}`;
+        context.attachPng(await drawSweep(sweep, scores, conclusion.winner, subject, context.runtime.demo));
       }
       return result;
     },

@@ -1,3 +1,4 @@
+import { toPng } from '@marketglass/charts/png';
 import { CodedError } from '@marketglass/core/errors';
 import { bare, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
@@ -6,11 +7,12 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
+import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
 import { type Caveats, noting } from '../../lean/backtest.ts';
 import { type Series, thin } from '../../lean/chart.ts';
 import { period, periodTest, unwrapModel } from './arguments.ts';
-import { type Context, titleOf } from './context.ts';
+import type { Context } from './context.ts';
 import { closing, cutTables } from './tables.ts';
 
 const MOST_POINTS = 500;
@@ -45,10 +47,7 @@ export function nameAmong(wanted: string, names: string[], noun: string): string
 }
 
 async function draw(title: string, all: Series[]) {
-  const [{ lineChart }, { toPng }] = await Promise.all([
-    import('@marketglass/charts/line-chart'),
-    import('@marketglass/charts/png'),
-  ]);
+  const { lineChart } = await import('@marketglass/charts/line-chart');
   // One axis cannot serve both dollars and percent.
   const unit = all[0]?.unit ?? undefined;
   const drawn = all.filter((series) => (series.unit ?? undefined) === unit);
@@ -87,7 +86,7 @@ export async function chartAnswer(
   const rows = shown.flatMap(({ name, points }) =>
     thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
   );
-  if (request.generate_chart) context.attachPng(await draw(titleOf(chart.name, context), all));
+  if (request.generate_chart) context.attachPng(await draw(pictureTitle(chart.name, context.runtime.demo), all));
   const { table, caveats: cuts } = cutTables(30_000);
   return {
     name: chart.name,

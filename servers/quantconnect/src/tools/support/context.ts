@@ -12,6 +12,3 @@ export function reporterOf(context: Context): Report {
   reporters.set(context, report);
   return report;
 }
-
-/** A picture can be passed on without the result that says `demo: true`. */
-export const titleOf = (name: string, { runtime }: Context) => (runtime.demo ? `Simulated data · ${name}` : name);

@@ -78,3 +78,5 @@ export function parametersCell(parameters: TextMap | null): string | null {
     .map(([name, value]) => `${name}=${value}`)
     .join(', ');
 }
+
+export const staleness = (minutes: number) => noting(`QuantConnect's live data can be about ${minutes} minutes old.`);

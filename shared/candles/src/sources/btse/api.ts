@@ -58,17 +58,21 @@ export const BTSE_SOURCE_ENDPOINTS = [btseMarkets, btseKlines, btseRecentFunding
 const BTSE_BASE_URL = { variable: 'BTSE_API_BASE_URL', default: 'https://api.btse.com' };
 
 const refusal = z.object({ success: z.literal(false), code: z.unknown().optional(), msg: z.unknown().optional() });
-const MEANINGS: Record<string, ErrorCode> = {
-  '-2': 'invalid_input',
-  '-11': 'venue_unavailable',
-  '-7006': 'not_found',
-  '303': 'rate_limited',
-  '10010004': 'invalid_input',
-};
+
+/** What BTSE's own codes mean, on every route. */
+export const BTSE_FAILURES = new Map<string, ErrorCode>([
+  ['-2', 'invalid_input'],
+  ['-7', 'auth'],
+  ['-11', 'venue_unavailable'],
+  ['-7006', 'not_found'],
+  ['303', 'rate_limited'],
+  ['10002', 'auth'],
+  ['10010004', 'invalid_input'],
+]);
 
 function readFailure({ json, status }: Reply): CodedError | undefined {
   const { data: body } = refusal.safeParse(json);
-  const code = MEANINGS[String(body?.code)] ?? (status === 200 ? 'bad_reply' : undefined);
+  const code = BTSE_FAILURES.get(String(body?.code)) ?? (status === 200 ? 'bad_reply' : undefined);
   return body && code && new CodedError(code, `BTSE refused the request: ${quote(`${body.msg} (code ${body.code})`)}.`);
 }
 

@@ -9,7 +9,7 @@ import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import type { Gap } from '@marketglass/exchange/model/candles';
+import { gapWarnings } from '@marketglass/exchange/candles/gaps';
 import { clip } from '@marketglass/toolkit/table';
 import type { StudyArguments } from '../arguments.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
@@ -53,14 +53,6 @@ function agreedTimeframe(series: Named[], stated: Timeframe | undefined): Timefr
   );
 }
 
-function gapWarnings(gaps: Gap[], { name }: Timeframe): string[] {
-  if (!gaps[0]) return [];
-  const bars = gaps.reduce((total, gap) => total + gap.bars, 0);
-  const where = gaps.length === 1 ? 'in one gap, from' : `in ${gaps.length} gaps, the first from`;
-  const span = `${isoTime(gaps[0].start)} to ${isoTime(gaps[0].end)}`;
-  return [`The data lacks ${bars} of the ${name} bars, ${where} ${span}. Nothing was filled in.`];
-}
-
 function reachWarnings({ start, end }: StudyArguments, first: number, last: number, slackMs: number): string[] {
   return [
     ...(start !== undefined && first - start >= slackMs ? [`The data starts at ${isoTime(first)}, after start.`] : []),
@@ -84,7 +76,7 @@ function toMarket({ symbol, bars: all }: Named, args: StudyArguments, timeframe:
   const gaps = gapsIn(bars.time.subarray(first), timeframe.ms, closes);
   const market: MarketHistory = { symbol, kind: null, bars, first, gaps, funding: [], fundingCover: 'left_out' };
   const warnings = [
-    ...gapWarnings(gaps, timeframe),
+    ...gapWarnings('The data', gaps, timeframe),
     ...reachWarnings(args, firstOpen, lastOpen, timeframe.ms * (closes ? 5 : 1)),
     ...(isForming ? [`The bar at ${isoTime(lastOpen)} has not closed, and was left out.`] : []),
     ...(lastOpen > now ? [`The data runs to ${isoTime(lastOpen)}, which is in the future. Check its times.`] : []),

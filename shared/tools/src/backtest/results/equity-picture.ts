@@ -7,6 +7,7 @@ import { parseTime } from '@marketglass/core/time';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
+import { pictureTitle } from '../../picture.ts';
 import { type BacktestResult, backtestOutput } from './backtest-result.ts';
 import type { Run } from './runs.ts';
 
@@ -16,7 +17,7 @@ function headingOf(result: BacktestResult, demo: boolean): Heading {
   const join = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
   const { strategy_name: name } = result;
   return {
-    title: join([name !== 'unnamed' && name, result.symbol, result.timeframe, demo && 'simulated data']) || 'Backtest',
+    title: pictureTitle(join([name !== 'unnamed' && name, result.symbol, result.timeframe]) || 'Backtest', demo),
     subtitle: join([
       stat('Return', result.total_return_pct, 1, '%'),
       stat('buy and hold', result.benchmark_return_pct, 1, '%'),

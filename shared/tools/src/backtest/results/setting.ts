@@ -1,5 +1,6 @@
 import type { Strategy } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
+import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
@@ -55,7 +56,6 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
   const { markets } = history;
   const gaps = markets.flatMap(({ symbol, gaps: own }) => own.map((gap) => ({ symbol, ...gap })));
   const all = [...history.warnings, ...(gaps.length > MOST_GAPS ? [`gaps lists the first ${MOST_GAPS}.`] : [])];
-  const unshown = all.splice(MOST_WARNINGS);
   return {
     symbol: markets.map(({ symbol }) => symbol).join(', '),
     market: [...new Set(markets.flatMap(({ kind }) => kind ?? []))].join(', ') || null,
@@ -70,7 +70,7 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
       gaps.slice(0, MOST_GAPS).map((gap) => ({ ...gap, start: isoTime(gap.start), end: isoTime(gap.end) })),
     ),
     complete: gaps.length === 0 && markets.every(({ fundingCover }) => !['partial', 'missing'].includes(fundingCover)),
-    warnings: [...all, ...(unshown.length > 0 ? [`${unshown.length} more warnings about the data.`] : []), ...warnings],
+    warnings: [...firstWarnings(all, MOST_WARNINGS, 'the data'), ...warnings],
     as_of: history.asOf === undefined ? undefined : isoTime(history.asOf),
   };
 }

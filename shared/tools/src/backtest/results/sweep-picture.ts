@@ -3,15 +3,22 @@ import { type Sweep, senseOf } from '@marketglass/backtest/sweep/sweep';
 import { barChart } from '@marketglass/charts/bar-chart';
 import { heatMap } from '@marketglass/charts/heat-map';
 import { toPng } from '@marketglass/charts/png';
+import { pictureTitle } from '../../picture.ts';
 
 /** The objective over the two longest axes, or over the only one. Any others stand at the winner's values. */
-export function drawSweep({ grid, objective }: Sweep, scores: Float64Array, winner: number, subject: string) {
+export function drawSweep(
+  { grid, objective }: Sweep,
+  scores: Float64Array,
+  winner: number,
+  subject: string,
+  demo: boolean,
+) {
   const longest = grid.axes.toSorted((a, b) => b.values.length - a.values.length).slice(0, 2);
   const [x, y] = grid.axes.filter((axis) => longest.includes(axis));
   if (!x) throw new Error('a grid has no axis');
   const held = grid.axes.filter((axis) => !longest.includes(axis));
   const heading = {
-    title: `${objective} · ${subject}`,
+    title: pictureTitle(`${objective}${y ? '' : ` by ${x.path}`} · ${subject}`, demo),
     subtitle: [
       `${grid.combinations.toLocaleString('en')} combinations`,
       ...held.map((axis) => `${axis.path} = ${axis.values[placeOn(axis, winner)]}`),
@@ -21,7 +28,7 @@ export function drawSweep({ grid, objective }: Sweep, scores: Float64Array, winn
   const valueAt = (offset: number) => senseOf(objective) * (scores[winner + offset] ?? Number.NaN);
   if (!y) {
     const bars = x.values.map((value, place) => ({ label: String(value), value: valueAt(shift(x, place)) }));
-    return toPng(barChart({ ...heading, title: `${objective} by ${x.path} · ${subject}`, bars }));
+    return toPng(barChart({ ...heading, bars }));
   }
   return toPng(
     heatMap({

@@ -3,38 +3,11 @@ import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { optimizations } from '../../adapter/endpoints/optimizations.ts';
-import { DEMO_OPTIMIZATION, PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { DEMO_OPTIMIZATION } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
-import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { newestFirst, parametersCell, tablePage, text, UNRANKED } from '../support/tables.ts';
+import { parametersCell, tablePage, text, UNRANKED } from '../support/tables.ts';
 import { shownText } from '../support/typed-secrets.ts';
-
-export const listOptimizations = readTool({
-  name: 'list_optimizations',
-  title: 'Optimizations',
-  description: "A project's optimizations, newest first.",
-  routes: [optimizations.list],
-  input: z.object({ ...project, ...barePageInput }),
-  output: z.object({ optimizations: tableSchema, ...pageOutput }),
-  example: PROJECT_EXAMPLE,
-  async run(args, { venue }) {
-    const { data, asOf } = await venue.read(optimizations.list, { projectId: args.project_id });
-    return tablePage('optimizations', args, {
-      items: data.optimizations,
-      positionOf: ({ created, optimizationId }) => newestFirst(created, optimizationId),
-      toRow: ({ optimizationId, name, status, criterion, created, sharpeRatio }) => ({
-        optimization_id: optimizationId,
-        name,
-        status,
-        criterion,
-        created_at: created,
-        sharpe_ratio: sharpeRatio,
-      }),
-      asOf,
-    });
-  },
-});
 
 export const readOptimization = readTool({
   name: 'read_optimization',

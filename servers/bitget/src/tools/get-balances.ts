@@ -1,0 +1,24 @@
+import { barePageInput } from '@marketglass/toolkit/paging';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
+import { balancesOutput, presentBalances } from '@marketglass/tools/balances';
+import { z } from 'zod';
+import type { Account } from '../adapter/account/account.ts';
+import { BALANCE_ENDPOINTS } from '../adapter/account/balances.ts';
+import { SESSION_ROUTES } from '../adapter/account/session.ts';
+
+export const getBalances = defineTool({
+  name: 'bitget_get_balances',
+  title: 'Balances',
+  description: "Your balances by wallet, and Bitget's USDT value of each wallet.",
+  risk: 'read',
+  routes: [...SESSION_ROUTES, ...BALANCE_ENDPOINTS],
+  input: z.object(barePageInput),
+  output: balancesOutput.extend({ wallets: tableSchema }),
+  example: {},
+  async run(args, { venue }: ToolContext<Account>) {
+    const listing = await venue.balances();
+    const wallets = toTable(listing.values.map(({ wallet, usdtValue }) => ({ wallet, usdt_value: usdtValue })));
+    return { ...presentBalances(listing, args), wallets };
+  },
+});

@@ -1,0 +1,11 @@
+import { openOrdersTool } from '@marketglass/tools/open-orders';
+import { OPEN_ORDER_ENDPOINTS } from '../adapter/account/open-orders.ts';
+import { SESSION_ROUTES } from '../adapter/account/session.ts';
+
+export const getOpenOrders = openOrdersTool({
+  name: 'bitget_get_open_orders',
+  description:
+    'Your open spot and futures orders, with trigger, trailing and TP/SL orders. side is the direction of the trade ' +
+    "itself. BTCUSDT means spot and perpetual. Bots' and classic margin orders are not listed.",
+  routes: [...SESSION_ROUTES, ...OPEN_ORDER_ENDPOINTS],
+});

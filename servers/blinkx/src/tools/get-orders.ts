@@ -1,0 +1,14 @@
+import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
+import { readOrders } from '../adapter/account.ts';
+import { endpoints } from '../adapter/endpoints.ts';
+import { accountTool, symbolInput } from './account-tool.ts';
+
+export const getOrders = accountTool({
+  name: 'blinkx_get_orders',
+  title: 'Orders',
+  description: "Today's real orders, open or not, oldest first. GTT triggers are not listed.",
+  routes: [endpoints.orders],
+  input: symbolInput,
+  output: ordersOutput,
+  run: async (args, { venue }) => presentOrders(await readOrders(venue, args.symbol), args),
+});

@@ -1,0 +1,14 @@
+import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
+import { readPositions } from '../adapter/account.ts';
+import { endpoints } from '../adapter/endpoints.ts';
+import { accountTool, symbolInput } from './account-tool.ts';
+
+export const getPositions = accountTool({
+  name: 'blinkx_get_positions',
+  title: 'Positions',
+  description: 'Real net positions. One closed today is flat.',
+  routes: [endpoints.positions],
+  input: symbolInput,
+  output: positionsOutput,
+  run: async (args, { venue }) => presentPositions(await readPositions(venue, args.symbol), args),
+});

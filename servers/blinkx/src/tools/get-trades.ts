@@ -1,0 +1,14 @@
+import { fillsOutput, presentFills } from '@marketglass/tools/fills';
+import { readTrades } from '../adapter/account.ts';
+import { endpoints } from '../adapter/endpoints.ts';
+import { accountTool, symbolInput } from './account-tool.ts';
+
+export const getTrades = accountTool({
+  name: 'blinkx_get_trades',
+  title: 'Trades',
+  description: "Today's real fills, newest first.",
+  routes: [endpoints.trades],
+  input: symbolInput,
+  output: fillsOutput,
+  run: async (args, { venue }) => presentFills(await readTrades(venue, args.symbol), args),
+});

@@ -1,0 +1,36 @@
+import { isoTime } from '@marketglass/core/time';
+import { wholeListing } from '@marketglass/exchange/listing';
+import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { defineTool } from '@marketglass/toolkit/tool';
+import { presentListing } from '@marketglass/tools/listing';
+import { z } from 'zod';
+import { runsOf } from '../strategy/runs.ts';
+import { profitOf } from './run-result.ts';
+
+export const listStrategyRuns = defineTool({
+  name: 'list_strategy_runs',
+  title: 'Strategy runs',
+  description: 'Your recent paper runs, newest first.',
+  risk: 'read',
+  routes: [],
+  input: z.object(pageInput),
+  output: z.object({ paper: z.boolean(), runs: tableSchema, ...pageOutput }),
+  example: {},
+  run: async (args, { runtime, caller }) => ({
+    paper: true,
+    ...presentListing('runs', wholeListing(runsOf(runtime).of(caller), Date.now()), args, {
+      positionOf: ({ startedAt, id }) => [-startedAt, id],
+      toRow: (run) => ({
+        run_id: run.id,
+        session_id: run.plan.sessionId,
+        mode: run.plan.source.mode,
+        status: run.status,
+        started_at: isoTime(run.startedAt),
+        orders: run.plan.desk.broker.orders.length,
+        net_pnl: profitOf(run).net_pnl,
+        error: run.error?.type,
+      }),
+    }),
+  }),
+});

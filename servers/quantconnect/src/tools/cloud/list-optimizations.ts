@@ -1,0 +1,34 @@
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { optimizations } from '../../adapter/endpoints/optimizations.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { project } from '../support/arguments.ts';
+import { readTool } from '../support/read-tool.ts';
+import { newestFirst, tablePage } from '../support/tables.ts';
+
+export const listOptimizations = readTool({
+  name: 'list_optimizations',
+  title: 'Optimizations',
+  description: "A project's optimizations, newest first.",
+  routes: [optimizations.list],
+  input: z.object({ ...project, ...barePageInput }),
+  output: z.object({ optimizations: tableSchema, ...pageOutput }),
+  example: PROJECT_EXAMPLE,
+  async run(args, { venue }) {
+    const { data, asOf } = await venue.read(optimizations.list, { projectId: args.project_id });
+    return tablePage('optimizations', args, {
+      items: data.optimizations,
+      positionOf: ({ created, optimizationId }) => newestFirst(created, optimizationId),
+      toRow: ({ optimizationId, name, status, criterion, created, sharpeRatio }) => ({
+        optimization_id: optimizationId,
+        name,
+        status,
+        criterion,
+        created_at: created,
+        sharpe_ratio: sharpeRatio,
+      }),
+      asOf,
+    });
+  },
+});

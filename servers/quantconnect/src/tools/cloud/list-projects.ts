@@ -1,0 +1,16 @@
+import { barePageInput } from '@marketglass/toolkit/paging';
+import { z } from 'zod';
+import { projects } from '../../adapter/endpoints/projects.ts';
+import { projectPage, projectsOutput } from '../support/project-page.ts';
+import { readTool } from '../support/read-tool.ts';
+
+export const listProjects = readTool({
+  name: 'list_projects',
+  title: 'Projects',
+  description: 'Your projects, newest first.',
+  routes: [projects.read],
+  input: z.object(barePageInput),
+  output: projectsOutput,
+  example: {},
+  run: (args, context) => projectPage(args, false, context),
+});

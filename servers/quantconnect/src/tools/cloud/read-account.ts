@@ -1,0 +1,19 @@
+import { trustOutput } from '@marketglass/toolkit/paging';
+import { z } from 'zod';
+import { account } from '../../adapter/endpoints/account.ts';
+import { readTool } from '../support/read-tool.ts';
+import { amount, closing } from '../support/tables.ts';
+
+export const readAccount = readTool({
+  name: 'read_account',
+  title: 'Account',
+  description: "The account's organization and credit balance.",
+  routes: [account.read],
+  input: z.object({}),
+  output: z.object({ organization_id: z.string(), credit_balance: amount, ...trustOutput }),
+  example: {},
+  async run(_, { venue }) {
+    const { data, asOf } = await venue.read(account.read);
+    return { organization_id: data.organizationId, credit_balance: data.creditBalance, ...closing(asOf) };
+  },
+});

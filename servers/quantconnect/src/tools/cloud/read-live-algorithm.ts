@@ -1,0 +1,45 @@
+import { trustOutput } from '@marketglass/toolkit/paging';
+import { clip } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { live } from '../../adapter/endpoints/live.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { project } from '../support/arguments.ts';
+import { readTool } from '../support/read-tool.ts';
+import { chartNamesNote, closing, shownMap, text, textMapSchema } from '../support/tables.ts';
+import { shownText } from '../support/typed-secrets.ts';
+
+export const readLiveAlgorithm = readTool({
+  name: 'read_live_algorithm',
+  title: 'Live algorithm',
+  description: "A project's latest deployment: status, statistics and chart names.",
+  routes: [live.read],
+  input: z.object(project),
+  output: z.object({
+    deploy_id: z.string(),
+    project_name: text,
+    status: text,
+    message: text,
+    brokerage: text,
+    launched_at: text,
+    stopped_at: text,
+    runtime_statistics: textMapSchema,
+    charts: z.array(z.string()),
+    ...trustOutput,
+  }),
+  example: PROJECT_EXAMPLE,
+  async run(args, { venue }) {
+    const { data, asOf } = await venue.read(live.read, { projectId: args.project_id });
+    return {
+      deploy_id: data.deployId,
+      project_name: shownText(data.projectName, 200),
+      status: data.status,
+      message: shownText(data.message),
+      brokerage: data.brokerage,
+      launched_at: data.launched,
+      stopped_at: data.stopped,
+      runtime_statistics: shownMap(data.runtimeStatistics ?? {}),
+      charts: data.charts.map((name) => clip(name, 100)),
+      ...closing(asOf, chartNamesNote(data.charts)),
+    };
+  },
+});

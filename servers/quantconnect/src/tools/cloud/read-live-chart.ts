@@ -1,0 +1,35 @@
+import { SECOND } from '@marketglass/core/time';
+import { z } from 'zod';
+import { live } from '../../adapter/endpoints/live.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { project } from '../support/arguments.ts';
+import {
+  chartAnswer,
+  chartInput,
+  chartOutput,
+  nameAmong,
+  POINTS_FETCHED,
+  unwrapChart,
+} from '../support/chart-answer.ts';
+import { reporterOf } from '../support/context.ts';
+import { readTool } from '../support/read-tool.ts';
+
+export const readLiveChart = readTool({
+  name: 'read_live_chart',
+  title: 'Live chart',
+  description: "A live algorithm's chart, thinned, with an optional PNG.",
+  routes: [live.read, live.chart],
+  input: z.object({ ...project, ...chartInput.shape }),
+  translate: unwrapChart,
+  output: chartOutput,
+  example: PROJECT_EXAMPLE,
+  async run(args, context) {
+    const projectId = args.project_id;
+    const { charts } = (await context.venue.read(live.read, { projectId })).data;
+    const name = charts.length > 0 ? nameAmong(args.name, charts, 'chart') : args.name;
+    const span = { start: Math.floor((args.from ?? 0) / SECOND), end: Math.floor((args.to ?? Date.now()) / SECOND) };
+    const params = { projectId, name, count: POINTS_FETCHED, ...span };
+    const { data: series, asOf } = await context.venue.readWhenReady(live.chart, params, reporterOf(context));
+    return chartAnswer({ name, series, asOf }, args, context);
+  },
+});

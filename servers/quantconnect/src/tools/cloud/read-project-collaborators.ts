@@ -1,0 +1,32 @@
+import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { projects } from '../../adapter/endpoints/projects.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { project } from '../support/arguments.ts';
+import { readTool } from '../support/read-tool.ts';
+import { tablePage } from '../support/tables.ts';
+
+export const readProjectCollaborators = readTool({
+  name: 'read_project_collaborators',
+  title: 'Collaborators',
+  description: 'Who can see or change a project.',
+  routes: [projects.collaborators],
+  input: z.object({ ...project, ...barePageInput }),
+  output: z.object({ collaborators: tableSchema, ...pageOutput }),
+  example: PROJECT_EXAMPLE,
+  async run(args, { venue }) {
+    const { data, asOf } = await venue.read(projects.collaborators, { projectId: args.project_id });
+    return tablePage('collaborators', args, {
+      items: data.collaborators,
+      toRow: ({ uid, name, permission, liveControl, owner }) => ({
+        user_id: uid,
+        name,
+        permission,
+        live_control: liveControl,
+        owner,
+      }),
+      asOf,
+    });
+  },
+});

@@ -1,0 +1,20 @@
+import { barePageInput } from '@marketglass/toolkit/paging';
+import { z } from 'zod';
+import { projects } from '../../adapter/endpoints/projects.ts';
+import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
+import { projectPage, projectsOutput } from '../support/project-page.ts';
+import { readTool } from '../support/read-tool.ts';
+
+export const readProject = readTool({
+  name: 'read_project',
+  title: 'Project',
+  description: 'Details and parameters of one project, or of all.',
+  routes: [projects.read],
+  input: z.object({ project_id: projectId.optional(), ...barePageInput, ...rowStart }),
+  unadvertised: ['start'],
+  translate: unwrapWindow,
+  output: projectsOutput,
+  example: PROJECT_EXAMPLE,
+  run: (args, context) => projectPage(args, true, context),
+});

@@ -1,0 +1,39 @@
+import type { Params } from '@marketglass/exchange/client';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import type { backtests } from '../../adapter/endpoints/backtests.ts';
+import { windowedList } from '../../adapter/windows.ts';
+import type { Caveats } from '../../lean/backtest.ts';
+import { type Context, reporterOf } from './context.ts';
+import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
+import { hiddenSecretsNote, shownText } from './typed-secrets.ts';
+
+export const insightsOutput = z.object({ insights: tableSchema, ...listPageOutput });
+
+interface InsightSource {
+  endpoint: typeof backtests.insights;
+  params: Params;
+  isFinal: boolean;
+  caveats?: Caveats;
+}
+
+export async function insightPage(source: InsightSource, request: ListRequest, context: Context) {
+  const list = windowedList(
+    context.venue,
+    { ...source, noun: 'insights', width: 100, idOf: ({ id }) => id },
+    reporterOf(context),
+  );
+  const { table, ...page } = await listPage(
+    list,
+    request,
+    {
+      caveats: source.caveats,
+      toRows(found) {
+        const rows = found.map(({ row }) => ({ ...row, tag: shownText(row.tag) }));
+        return { rows, caveats: hiddenSecretsNote(rows) };
+      },
+    },
+    context,
+  );
+  return { insights: table, ...page };
+}

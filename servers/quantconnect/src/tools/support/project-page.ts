@@ -1,0 +1,48 @@
+import { CodedError } from '@marketglass/core/errors';
+import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
+import { tableSchema } from '@marketglass/toolkit/table';
+import { z } from 'zod';
+import { projects } from '../../adapter/endpoints/projects.ts';
+import { noting } from '../../lean/backtest.ts';
+import type { Context } from './context.ts';
+import { newestFirst, parametersCell, tablePage } from './tables.ts';
+import { shownText } from './typed-secrets.ts';
+
+export const projectsOutput = z.object({ projects: tableSchema, ...pageOutput });
+
+interface ProjectQuery extends PageRequest {
+  project_id?: number | undefined;
+  start?: number | undefined;
+}
+
+export async function projectPage(
+  { project_id, start = 0, ...request }: ProjectQuery,
+  isDetailed: boolean,
+  { venue }: Context,
+) {
+  const { data, asOf } = await venue.read(projects.read, { projectId: project_id });
+  const items = data.projects.filter((found) => !project_id || found.projectId === String(project_id));
+  if (project_id && items.length === 0)
+    throw new CodedError('not_found', `There is no project ${project_id}. list_projects gives the ids.`);
+  const page = tablePage('projects', request, {
+    items: project_id ? items : items.slice(start),
+    positionOf: ({ created, projectId }) => newestFirst(created, projectId),
+    toRow: (found) => ({
+      project_id: found.projectId,
+      name: found.name,
+      language: found.language,
+      modified_at: found.modified,
+      ...(isDetailed && {
+        created_at: found.created,
+        organization_id: found.organizationId,
+        lean_version_id: found.leanVersionId,
+        description: shownText(found.description),
+        parameters: parametersCell(found.parameters),
+      }),
+    }),
+    asOf,
+    caveats:
+      isDetailed && items.some(({ parameters }) => !parameters) && noting('QuantConnect left out some parameters.'),
+  });
+  return { ...page, total: items.length };
+}

@@ -1,0 +1,5 @@
+/** At most `most` of them, and a count of the rest. */
+export function firstWarnings(warnings: readonly string[], most: number, subject: string): string[] {
+  const more = warnings.length - most;
+  return [...warnings.slice(0, most), ...(more > 0 ? [`${more} more warnings about ${subject}.`] : [])];
+}
