@@ -27,8 +27,7 @@ mock.timers.enable({ apis: ['Date'], now: Date.parse('2026-06-17T08:07:00Z') });
 const loopback = await startLoopback();
 const subjects: Subject[] = [];
 for (const server of SERVERS) subjects.push(...(await subjectsOf(await loadDefinition(server), loopback)));
-const labelOf = ({ server, name }: Subject) => `${server.name} ${name}`;
-const exposed = subjects.filter((subject) => subject.requests.length > 0 && labelOf(subject).includes(only));
+const exposed = subjects.filter((subject) => subject.requests.length > 0 && subject.label.includes(only));
 
 const trials: Trial[] = [];
 let drawn = 0;
@@ -41,10 +40,9 @@ async function work(): Promise<void> {
     if (!subject) return;
     if (subject.isHeavy && round % HEAVY_EVERY !== 0) continue;
     const churns = subject.name.endsWith('open_orders') && round % CHURN_EVERY === 0;
-    const trial = await (churns ? churnTrial : faultTrial)(subject, loopback, `${seed} ${labelOf(subject)} ${round}`);
+    const trial = await (churns ? churnTrial : faultTrial)(subject, loopback, `${seed} ${subject.label} ${round}`);
     if (trial.fault !== 'none' || trial.outcome === 'wrong') trials.push(trial);
-    if (trial.outcome === 'wrong')
-      console.error(`${labelOf(subject)}: ${trial.fault}, ${trial.detail}: ${trial.problem}`);
+    if (trial.outcome === 'wrong') console.error(`${subject.label}: ${trial.fault}, ${trial.detail}: ${trial.problem}`);
   }
 }
 
@@ -64,7 +62,8 @@ const rows = faults.map((name) =>
   ),
 );
 console.log(formatTable(toTable([...rows, tally('all', trials)])).join('\n'));
+const countTools = (among: Subject[]) => new Set(among.map(({ server, name }) => `${server.name} ${name}`)).size;
 console.log(
-  `Seed ${seed}. Faults struck the ${exposed.length} of ${subjects.length} tools whose examples reach a venue.`,
+  `Seed ${seed}. Faults struck ${countTools(exposed)} of ${countTools(subjects)} tools, in ${exposed.length} kinds of call.`,
 );
 if (trials.length < calls || trials.some(({ outcome }) => outcome === 'wrong')) process.exitCode = 1;

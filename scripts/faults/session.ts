@@ -1,4 +1,5 @@
 import { DEFAULT_TIMING, type Timing } from '@marketglass/core/runtime';
+import type { Environment } from '@marketglass/core/settings';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import type { CallToolResult } from '@modelcontextprotocol/client';
@@ -15,9 +16,16 @@ const SLACK_MS = 10_000;
 
 export const HEALTHY_TIMING: Timing = { ...DEFAULT_TIMING, backoffMs: 1, throttleWindowMs: 0 };
 
+export interface Setting {
+  server: ServerDefinition;
+  /** Laid over the simulated venue's keys. */
+  environment?: Environment | undefined;
+}
+
 /** A fresh server on a fresh simulated venue, whose answers a saboteur may replace. */
-export async function openSession(server: ServerDefinition, loopback: Loopback, timing: Timing) {
-  const { environment, venue } = (await server.loadDemo()).createDemo();
+export async function openSession({ server, environment: own }: Setting, loopback: Loopback, timing: Timing) {
+  const { environment: keys, venue } = (await server.loadDemo()).createDemo();
+  const environment = { ...keys, ...own };
   const pages = new Map<string, { request: string; body: string }>();
   let saboteur: Saboteur | undefined;
   const simulatedVenue = loopback.venueOf(async (sent, response) => {

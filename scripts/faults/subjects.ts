@@ -5,7 +5,8 @@ import type { RawArguments } from '@marketglass/toolkit/tool';
 import { fillExample } from '../support/examples.ts';
 import { differences, factsOf, type Truth } from './judge.ts';
 import type { Loopback } from './loopback-venue.ts';
-import { HEALTHY_TIMING, openSession, type Session } from './session.ts';
+import { HEALTHY_TIMING, openSession, type Session, type Setting } from './session.ts';
+import { VARIANTS, type Variant } from './variants.ts';
 
 interface Call {
   name: string;
@@ -13,8 +14,8 @@ interface Call {
 }
 
 /** A tool's example, with what it gives and asks for when all is well. */
-export interface Subject extends Call {
-  server: ServerDefinition;
+export interface Subject extends Call, Setting {
+  label: string;
   /** The call whose result the example refers to. */
   needs: Call | undefined;
   isHeavy: boolean;
@@ -28,7 +29,7 @@ export async function argumentsFor({ example, needs }: Pick<Subject, 'example' |
 }
 
 async function healthyRun(subject: Omit<Subject, 'truth' | 'requests'>, loopback: Loopback) {
-  const session = await openSession(subject.server, loopback, HEALTHY_TIMING);
+  const session = await openSession(subject, loopback, HEALTHY_TIMING);
   const requests = new Set<string>();
   const record = (request: string) => !requests.add(request);
   const result = await session.call(subject.name, await argumentsFor(subject, session), record);
@@ -37,12 +38,27 @@ async function healthyRun(subject: Omit<Subject, 'truth' | 'requests'>, loopback
   return { facts: factsOf(result), requests: [...requests].sort() };
 }
 
+/** The examples come first, since a later one may refer to an earlier result. */
+function variantsOf(server: ServerDefinition): Variant[] {
+  return [...server.tools.map(({ name }) => ({ tool: name, label: 'example' })), ...(VARIANTS[server.name] ?? [])];
+}
+
 export async function subjectsOf(server: ServerDefinition, loopback: Loopback): Promise<Subject[]> {
   const subjects: Subject[] = [];
-  for (const { name, example, risk } of server.tools) {
+  for (const { tool: name, label, environment, args } of variantsOf(server)) {
+    const { risk, example: plain } = server.tools.find((tool) => tool.name === name) ?? {};
+    const example = { ...plain, ...args };
     const key = /"<(\w+)>"/.exec(JSON.stringify(example))?.[1];
     const needs = subjects.findLast((earlier) => !earlier.needs && earlier.truth.facts.has(`.${key}`));
-    const subject = { server, name, example, needs, isHeavy: risk === 'execute' };
+    const subject = {
+      server,
+      environment,
+      name,
+      label: `${server.name} ${name} (${label})`,
+      example,
+      needs,
+      isHeavy: risk === 'execute',
+    };
     const [first, second] = [await healthyRun(subject, loopback), await healthyRun(subject, loopback)];
     const truth = { facts: first.facts, varying: differences(first.facts, second.facts) };
     subjects.push({ ...subject, truth, requests: first.requests });

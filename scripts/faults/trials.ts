@@ -35,7 +35,7 @@ export async function faultTrial(subject: Subject, loopback: Loopback, seed: str
     return place !== undefined;
   };
 
-  const session = await openSession(subject.server, loopback, fault === 'stall' ? SHORT_TIMING : HEALTHY_TIMING);
+  const session = await openSession(subject, loopback, fault === 'stall' ? SHORT_TIMING : HEALTHY_TIMING);
   const args = await argumentsFor(subject, session);
   const verdictOf = (saboteur?: Saboteur) =>
     session
@@ -67,7 +67,7 @@ function without(ids: unknown[]): Saboteur {
 export async function churnTrial(subject: Subject, loopback: Loopback, seed: string): Promise<Trial> {
   async function page(args: RawArguments, saboteur?: Saboteur) {
     // A server for each page, so that none is answered from the cache.
-    const session = await openSession(subject.server, loopback, HEALTHY_TIMING);
+    const session = await openSession(subject, loopback, HEALTHY_TIMING);
     return session.call(subject.name, { ...subject.example, ...args }, saboteur).finally(session.close);
   }
   const total = Number(subject.truth.facts.get('.total'));

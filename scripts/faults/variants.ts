@@ -1,0 +1,53 @@
+import type { Environment } from '@marketglass/core/settings';
+import type { RawArguments } from '@marketglass/toolkit/tool';
+import { DEMO_KEYS } from '../../servers/bitget/src/demo/demo.ts';
+
+/** A call that takes a tool to routes that its example does not reach. */
+export interface Variant {
+  tool: string;
+  label: string;
+  /** Laid over the example; `undefined` removes an argument. */
+  args?: RawArguments;
+  environment?: Environment;
+}
+
+const unified = (tool: string): Variant => ({
+  tool: `bitget_get_${tool}`,
+  label: 'unified',
+  environment: { BITGET_API_KEY: DEMO_KEYS.unified },
+});
+
+const perpetualOn = (exchange: string): Variant => ({
+  tool: 'backtest',
+  label: `${exchange} perpetual`,
+  args: {
+    exchange,
+    period: '20d',
+    strategy_config: {
+      symbols: ['BTC/USDT:USDT'],
+      entry_conditions: [{ indicator: 'close', operator: 'gt', value: 'open' }],
+    },
+  },
+});
+
+const WATCH_AND_BUY = `
+for _ in range(5):
+    logger.info(LTP_STORE["2885_NSE"])
+    await func_place_order("RELIANCE", transaction_type="BUY", quantity=1)
+    await asyncio.sleep(3600)`;
+
+export const VARIANTS: Record<string, Variant[]> = {
+  bitget: [
+    ...['open_orders', 'positions', 'balances', 'fills', 'order_history'].map(unified),
+    ...['bitget', 'binance', 'btse'].map(perpetualOn),
+    { tool: 'bitget_get_tickers', label: 'every market', args: { symbols: undefined } },
+    { tool: 'bitget_get_order_book', label: 'spot', args: { symbol: 'BTC/USDT' } },
+  ],
+  blinkx: [
+    {
+      tool: 'run_strategy',
+      label: "the venue's candles",
+      args: { code: WATCH_AND_BUY, symbols: undefined, replay_json: undefined, replay_start: '2026-06-16' },
+    },
+  ],
+};
