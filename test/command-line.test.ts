@@ -4,10 +4,12 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
 import { connectByStdio } from '../scripts/support/clients.ts';
 import { programOf, ROOT, SERVERS } from '../scripts/support/servers.ts';
 import { listen } from './support/loopback.ts';
 import { runCommand } from './support/programs.ts';
+import { scratchFolder } from './support/scratch.ts';
 import { BACKTEST } from './support/team.ts';
 
 describe('call', () => {
@@ -17,6 +19,11 @@ describe('call', () => {
     const { status, stdout } = runCommand('btse', words);
     expect(status).toBe(0);
     expect(stdout).toMatch(new RegExp(`^demo: true\norders:\n  ${orders.columns.join(' +')}\n  ${orders.rows[0][0]} `));
+  });
+
+  test("--help after a tool gives that tool's arguments", () => {
+    const { stdout } = runCommand('bitget', ['call', 'bitget_get_candles', '--help']);
+    expect(stdout).toMatch(/^timeframe +string +required +Such as 5m/m);
   });
 
   test('saves a picture and prints its path', () => {
@@ -109,5 +116,44 @@ describe('config', () => {
       QUANTCONNECT_USER_ID: '',
       QUANTCONNECT_API_TOKEN: '',
     });
+  });
+});
+
+describe('outside text stays text', () => {
+  const ODD = 'a\u001b[2J\u009b\u007f\u202e\u2028"b';
+  const RAW_CONTROL = /[^\P{Cc}\n]|[\u202e\u2028]/u;
+
+  test('in a table and in JSON', () => {
+    const row = `2024-01-15,SPY,1,1,Filled,"${ODD.replace('"', '""')}"`;
+    const folder = scratchFolder({ 'orders.csv': `Time,Symbol,Price,Quantity,Status,Tag\n${row}` });
+    const run = (...flags) =>
+      runCommand('quantconnect', ['call', 'read_backtest_orders', '{"path": "orders.csv"}', ...flags], {}, folder)
+        .stdout;
+    expect(run()).toContain(String.raw`a\u001b[2J\u009b\u007f\u202e\u2028"b`);
+    expect(run('--json')).not.toMatch(RAW_CONTROL);
+    expect(JSON.parse(run('--json')).orders.rows[0]).toContain(ODD);
+  });
+
+  test.each([
+    ['config --client cursor', (text) => JSON.parse(text).mcpServers.btse.args],
+    ['policy --format codex', (text) => parseToml(text).mcp_servers.btse.args],
+    [
+      'policy --format agentgateway',
+      (text) => parseYaml(text).binds[0].listeners[0].routes[0].backends[0].mcp.targets[0].stdio.args,
+    ],
+  ])('in %s', (words, argumentsIn) => {
+    const folder = join(scratchFolder({ [`${ODD}/file`]: '' }), ODD);
+    const { stdout } = runCommand('btse', [...words.split(' '), '--allow-dir', folder]);
+    expect(stdout).not.toMatch(RAW_CONTROL);
+    expect(argumentsIn(stdout).at(-1)).toBe(folder);
+  });
+});
+
+test("BlinkX's configuration has the file that login writes, and login is not for --demo", () => {
+  const { env } = JSON.parse(runCommand('blinkx', ['config', '--client', 'cursor']).stdout).mcpServers.blinkx;
+  expect(env).toHaveProperty('BLINKX_ACCESS_TOKEN_FILE', '');
+  expect(runCommand('blinkx', ['--demo', 'login'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('needs no login'),
   });
 });

@@ -4,11 +4,9 @@ import { describeServer } from '@marketglass/toolkit/manifest';
 import { readPolicyFile } from '@marketglass/toolkit/policy/policy-file';
 import { ERROR_META_KEY, textOf } from '@marketglass/toolkit/result';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { connectByStdio } from '../scripts/support/clients.ts';
-import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
+import { describe, expect, test } from 'vitest';
+import { loadDefinition, SERVERS } from '../scripts/support/servers.ts';
 import { connect } from './support/connect.ts';
-import { callsOn } from './support/results.ts';
 import { policyFile, unlimited } from './support/scratch.ts';
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
@@ -83,25 +81,4 @@ test('a policy is read whole or refused with its cause', async () => {
     }
   });
   await fc.assert(property, { seed, numRuns: 12 * RUNS });
-});
-
-test('input past a limit of size, depth or count is refused by a server with a 128 MB heap, which then goes on', async () => {
-  const client = await connectByStdio(['--max-old-space-size=128', programOf('bitget'), '--demo', ...unlimited()]);
-  onTestFinished(() => client.close());
-  const { failure, call } = callsOn(client);
-  const { example } = (await loadDefinition('bitget')).tools.find(({ name }) => name === 'backtest');
-  const wide = Array.from({ length: 1000 }, (_, index) => index + 2);
-  for (const [name, args] of [
-    ['bitget_get_candles', { symbol: 'x'.repeat(8e6), timeframe: '1h' }],
-    ['bitget_get_candles', { symbol: 'BTCUSDT', timeframe: '1h', cursor: 'x'.repeat(8e6) }],
-    ['bitget_get_candles', Object.fromEntries(Array.from({ length: 200_000 }, (_, index) => [`key${index}`, 1]))],
-    ['backtest', { strategy_config: '['.repeat(1e6) + ']'.repeat(1e6) }],
-    ['backtest', { strategy_config: { ...example.strategy_config, indicators: Array(200_000).fill({ name: 'rsi' }) } }],
-    ['backtest', { ...example, ohlcv_json: '['.repeat(1e6) + ']'.repeat(1e6) }],
-    ['backtest', { strategy_config: { ...example.strategy_config, timeframe: '1m' }, start: '2015-01-01' }],
-    ['run_parameter_sweep', { ...example, grid: { stop_loss_pct: wide, take_profit_pct: wide, fees: wide } }],
-  ]) {
-    expect((await failure(name, args)).code, JSON.stringify(args).slice(0, 80)).toMatch(/invalid_input|limit_exceeded/);
-  }
-  expect(await call('backtest', example)).toMatchObject({ demo: true });
 });

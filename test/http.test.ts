@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, test, vi } from 'vitest';
@@ -122,6 +123,8 @@ describe('named tokens', () => {
     [[], { MARKETGLASS_TOKENS: TOKENS.ann }, /entry 1 is not NAME:read:TOKEN/],
     [[], { MARKETGLASS_TOKENS: 'ann:read:short' }, /under 16 characters/],
     [[], { MARKETGLASS_TOKENS: `a:read:${TOKENS.ann},b:execute:${TOKENS.ann}` }, /same token/],
+    [[], { MARKETGLASS_TOKENS: `a:read:"${TOKENS.ann}"` }, /quotation marks/],
+    [[], { MARKETGLASS_TOKENS_FILE: devNull }, /there is no entry/],
     [['--jwt-issuer', 'https://issuer.invalid'], {}, /--jwt-audience/],
     [['--jwt-issuer', 'http://issuer.invalid', '--jwt-audience', 'https://mcp.invalid'], {}, /must be an https URL/],
   ])('the server will not start with %j %j', (args, env, message) => {

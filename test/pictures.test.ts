@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { randomWalk, toCsv } from '../scripts/support/random-walk.ts';
 import { loadDefinition, SERVERS } from '../scripts/support/servers.ts';
 import { connect } from './support/connect.ts';
 import { BACKTEST } from './support/team.ts';
@@ -32,4 +33,22 @@ test("a strategy's name stays text in its picture, and a long one does not crowd
   });
   expect(svg).toContain('>Simulated data · &#60;/text&#62;&#60;image href="x"/&#62; [2Jwww');
   expect(svg).not.toContain('<image');
+});
+
+test("a picture of the caller's own candles is not called simulated", async () => {
+  const session = await connect(await loadDefinition('bitget'), { args: ['--demo'] });
+  const args = { strategy_config: BACKTEST.strategy_config, ohlcv_json: toCsv(randomWalk('own', 100)) };
+  expect(await picture(session, 'backtest', args)).not.toMatch(/simulated/i);
+});
+
+test("BlinkX's candles are labelled by India's clock, and a page says that it is one", async () => {
+  const session = await connect(await loadDefinition('blinkx'));
+  const draw = (args) =>
+    picture(session, 'get_historical_candles', { symbol: 'INFY', start: '2026-01-05', end: '2026-01-10', ...args });
+  const days = await draw({ timeframe: '1d' });
+  expect(days).toMatch(/>5 Jan\b.*>9 Jan\b/);
+  expect(days).not.toMatch(/>4 Jan\b/);
+  const morning = await draw({ timeframe: '15m', limit: 8 });
+  expect(morning).toMatch(/>09:15<.*>5 Jan 2026 UTC\+05:30</);
+  expect(morning).toContain('>Bars 1 to 8 of 125<');
 });

@@ -36,7 +36,7 @@ function ofAnotherType(value: unknown, path: string, random: Random): unknown {
   const isNumeric =
     typeof value === 'number' || (typeof value === 'string' && Number.isFinite(Number.parseFloat(value)));
   const others = [
-    ...(typeof value === 'boolean' ? [] : [true]),
+    ...(['true', 'false'].includes(String(value)) ? [] : [true]),
     ...((isNumeric && !ANY_TEXT.test(path)) || isContainer(value) ? ['n/a'] : []),
     ...(isContainer(value) ? [7] : [{ nested: {} }, [[]]]),
   ];

@@ -49,6 +49,7 @@ async function exchange(gate: Gate, api_key: string, secret: string, request_tok
 }
 
 async function run([given]: string[], runtime: Runtime): Promise<number> {
+  if (runtime.demo) throw invalidInput('The simulated venue needs no login. Leave out --demo.');
   const [key, secret] = runtime.settings.requireSecrets('BLINKX_API_KEY', 'BLINKX_API_SECRET');
   const file = runtime.settings.text(TOKEN_FILE);
   if (!file)

@@ -1,7 +1,7 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
 import { api, streamApi } from './adapter/api.ts';
-import { BlinkX } from './adapter/blinkx.ts';
+import { BlinkX, TOKEN_FILE } from './adapter/blinkx.ts';
 import { checks } from './checks.ts';
 import { login } from './login.ts';
 import { PRICE_FIELD } from './prices/price-stream.ts';
@@ -18,9 +18,10 @@ export default defineServer({
     { name: 'BLINKX_API_KEY', description: "The app's key. Not needed for supplied prices", secret: true },
     {
       name: 'BLINKX_ACCESS_TOKEN',
-      description: "Today's token. login writes it to BLINKX_ACCESS_TOKEN_FILE",
+      description: "Today's token, for those who do not use login",
       secret: true,
     },
+    { name: TOKEN_FILE, description: "Where login keeps today's token", required: true },
     { name: 'BLINKX_API_SECRET', description: "The app's secret, which only login reads" },
     { name: api.baseUrl.variable, description: `Replaces ${api.baseUrl.default}` },
     { name: streamApi.url.variable, description: `Replaces ${streamApi.url.default}` },

@@ -192,3 +192,9 @@ test.each([
   await expect(venue.read({ ...endpoints.orders, method, path })).rejects.toMatchObject({ code: 'policy_denied' });
   expect(simulatedVenue).not.toHaveBeenCalled();
 });
+
+test('margins with no commodity segment say so', async () => {
+  const equity = { net: 5, available: {}, utilised: {} };
+  const { call } = await blinkx({ venue: () => reply({ equity }) });
+  expect(await call('blinkx_get_margins')).toMatchObject({ total: 1, warnings: ['BlinkX sent no commodity segment.'] });
+});

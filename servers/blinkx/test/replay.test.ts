@@ -237,3 +237,26 @@ test.each([
     (await call('list_strategy_runs')).total,
   ]).toEqual([code, 0]);
 });
+
+test("a replay of the venue's candles runs on through a sleep that comes before any price is named", async () => {
+  const { run } = await blinkx();
+  const code = 'await asyncio.sleep(900)\nawait func_place_order("RELIANCE", transaction_type="BUY", quantity=1)';
+  const { orders, ended_because } = await run(code, { replay_start: '2026-01-05' });
+  expect([ended_because, orders]).toMatchObject([
+    'returned',
+    [{ status: 'filled', filled_at: '2026-01-05T04:00:00Z' }],
+  ]);
+  expect(await run('await asyncio.sleep(1e6)', { replay_start: '2026-01-05' })).toMatchObject({
+    ended_because: 'data_ended',
+    clock: '2026-01-05T18:30:00Z',
+  });
+});
+
+test('a fill while the market is shut is pointed out', async () => {
+  const { run } = await blinkx();
+  const replay_json = { '2885_NSE': ticks([100, 101], 86_400) };
+  const after = async (seconds) =>
+    (await run(`await asyncio.sleep(${seconds})\n${order('BUY', 1)}`, { replay_json })).warnings;
+  expect(await after(3600)).toEqual([]);
+  expect(await after(36_000)).toEqual([expect.stringContaining('while the market was shut')]);
+});

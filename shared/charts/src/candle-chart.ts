@@ -7,6 +7,8 @@ import { drawValueAxis, plotLeft, valueAxis } from './value-axis.ts';
 
 export interface CandleChart extends Heading {
   bars: Bars;
+  /** How far the market's clock is ahead of UTC. */
+  zoneMs?: number;
 }
 
 const HEIGHT = 720;
@@ -40,7 +42,7 @@ function summary(bars: Bars, low: number, high: number, size: number): string {
 
 /** Candlesticks side by side, with no room for closed hours, and volume beneath where there is any, as SVG. */
 export function candleChart(chart: CandleChart): string {
-  const { bars } = chart;
+  const { bars, zoneMs = 0 } = chart;
   const extent = extentOf(bars.low, bars.high);
   if (!extent) return emptyPage(chart);
   const size = Math.ceil(bars.time.length / MAX_CANDLES);
@@ -74,12 +76,15 @@ export function candleChart(chart: CandleChart): string {
       volume && candle.volume > 0 ? block(body, volume.y(candle.volume), BOTTOM, '0.5') : '',
     ];
   });
-  const ticks = barTicks(bars.time).map(({ time, bar }) => ({ time, x: middle(Math.floor(bar / size)) }));
+  const ticks = barTicks(bars.time.map((time) => time + zoneMs)).map(({ time, bar }) => ({
+    time,
+    x: middle(Math.floor(bar / size)),
+  }));
   return page(chart, HEIGHT, [
     text(MARGIN, 94, summary(bars, ...extent, size) + (price.isLog ? ' · log scale' : ''), { color: COLORS.ink }),
     drawValueAxis(price, upper),
     volume ? drawValueAxis(volume, lower) + text(lower.left, VOLUME_TOP - 13, 'Volume', { color: COLORS.ink }) : '',
-    drawTimeAxis(ticks, volume ? [upper, lower] : [upper]),
+    drawTimeAxis(ticks, volume ? [upper, lower] : [upper], zoneMs),
     ...shapes,
   ]);
 }

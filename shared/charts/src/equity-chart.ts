@@ -36,6 +36,8 @@ export interface EquityChart extends Heading {
   /** Percent below the peak, of either sign. Give it with a thinned equity, whose own peaks may be missing. */
   drawdownPct?: ArrayLike<number>;
   trades?: readonly TradeMark[];
+  /** How far the market's clock is ahead of UTC. */
+  zoneMs?: number;
 }
 
 const HEIGHT = 740;
@@ -124,7 +126,7 @@ function withReturn(name: string, values: ArrayLike<number | null>, start: numbe
 
 /** Equity against buy-and-hold with the trades marked and the drawdown beneath, as SVG. */
 export function equityChart(chart: EquityChart): string {
-  const { time, equity, benchmark, benchmarkName = 'Buy and hold' } = chart;
+  const { time, equity, benchmark, benchmarkName = 'Buy and hold', zoneMs = 0 } = chart;
   const span = extentOf(time);
   const start = chart.startingBalance ?? equity[0] ?? 0;
   const extent = extentOf(equity, benchmark ?? [], [start]);
@@ -151,8 +153,9 @@ export function equityChart(chart: EquityChart): string {
     drawValueAxis(money, upper),
     drawValueAxis(depth, lower),
     drawTimeAxis(
-      roundTimes(span).map((moment) => ({ time: moment, x: x(moment) })),
+      roundTimes([span[0] + zoneMs, span[1] + zoneMs]).map((local) => ({ time: local, x: x(local - zoneMs) })),
       [upper, lower],
+      zoneMs,
     ),
     benchmark ? drawLine(trace({ time, values: benchmark }, x, money.y), COLORS.reference, 1.2) : '',
     drawLine(trace({ time, values: equity }, x, money.y), COLORS.main, 1.8),

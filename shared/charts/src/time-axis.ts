@@ -37,7 +37,7 @@ export function barTicks(opens: Float64Array): { bar: number; time: number }[] {
 }
 
 /** What each tick says, and the larger unit that is written beneath it whenever that changes. */
-function labeller(times: number[]): (time: number) => [label: string, context: string] {
+function labeller(times: number[], zone: string): (time: number) => [label: string, context: string] {
   const [isDays, isMonths] = [areDays(times), areMonths(times)];
   const isYears = isMonths && times.every((time) => new Date(time).getUTCMonth() === 0);
   const clockLength = times.every((time) => time % MINUTE === 0)
@@ -50,13 +50,23 @@ function labeller(times: number[]): (time: number) => [label: string, context: s
     if (isYears) return [year, ''];
     if (isDays) return [isMonths ? month : `${Number(day)} ${month}`, year];
     const clock = new Date((time % DAY) + DAY).toISOString().slice(11, 11 + clockLength);
-    return [clock, `${Number(day)} ${month} ${year} UTC`];
+    return [clock, `${Number(day)} ${month} ${year} ${zone}`];
   };
 }
 
-/** Grid lines through every panel, and labels below the last. A label that would touch its neighbour is left out. */
-export function drawTimeAxis(ticks: TimeTick[], panels: Box[]): string {
-  const label = labeller(ticks.map(({ time }) => time));
+function zoneName(zoneMs: number): string {
+  return zoneMs === 0 ? 'UTC' : `UTC${zoneMs > 0 ? '+' : '−'}${new Date(Math.abs(zoneMs)).toISOString().slice(11, 16)}`;
+}
+
+/**
+ * Grid lines through every panel, and labels below the last. A label that would touch its neighbour is left out.
+ * The ticks' times are those of a clock `zoneMs` ahead of UTC.
+ */
+export function drawTimeAxis(ticks: TimeTick[], panels: Box[], zoneMs = 0): string {
+  const label = labeller(
+    ticks.map(({ time }) => time),
+    zoneName(zoneMs),
+  );
   const bottom = Math.max(...panels.map((panel) => panel.bottom));
   const parts = panels.map((panel) => line(panel.left, panel.bottom, panel.right, panel.bottom, COLORS.axis));
   let free = 0;

@@ -2,6 +2,7 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { mayChangeAfter } from './call-scope.ts';
 import { CodedError, invalidInput } from './errors.ts';
+import { requireHeap } from './heap.ts';
 import { quote } from './secrets.ts';
 
 export interface AllowedFile {
@@ -54,12 +55,14 @@ export class AllowedFiles {
   }
 }
 
-export async function readTextFile(file: AllowedFile, maxBytes: number): Promise<string> {
+export async function readTextFile(file: Omit<AllowedFile, 'version'>, maxBytes: number): Promise<string> {
   if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
   if (file.bytes > maxBytes) {
     const sizes = `${megabytes(file.bytes)}, and the limit is ${megabytes(maxBytes)}`;
     throw new CodedError('limit_exceeded', `${quote(file.path)} is ${sizes}. Use a smaller file.`);
   }
+  // Text beyond Latin-1 takes two bytes a character.
+  requireHeap(2 * file.bytes);
   const text = new TextDecoder().decode(await readFile(file.path));
   if (text.includes('\0')) throw invalidInput(`${quote(file.path)} is not UTF-8 text. Save it as UTF-8.`);
   return text;

@@ -74,6 +74,7 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
     }
     const text = readWith(mark ?? '.', cell);
     if (text === undefined) {
+      if (cell.includes('\uFFFD')) throw invalidInput(`${quote(cell, 40)} is not UTF-8 text. Save the file as UTF-8.`);
       const mixed = decimalMarkOf(cell) ? ` with the decimal ${mark === ',' ? 'comma' : 'point'} used elsewhere` : '';
       throw invalidInput(`${quote(cell, 40)} is not a number${mixed}.`);
     }
@@ -88,7 +89,7 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
 const EPOCH = /^-?\d{1,19}(?:\.\d+)?$/;
 const USUAL_EPOCH = /^\d{10,16}$/;
 const GROUPED_EPOCH = /^\d{1,3}(?:[,.'\s]\d{3}){3,6}$/;
-const COMPACT = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([0-2]\d[0-5]\d(?:[0-5]\d)?)$/;
+const COMPACT = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([0-2]\d(?:[0-5]\d){0,2})$/;
 const ISO_WITH_CLOCK = /^\d{4}-\d\d-\d\d[T ]/;
 /** The year 2200 in seconds. A larger number is milliseconds, even one from the early 1970s. */
 const LAST_SECOND = 7.26e9;
@@ -103,6 +104,25 @@ function refuseSpreadsheetDamage(text: string): void {
     const advice = 'Format the column as dates before saving.';
     throw invalidInput(`The time ${quote(text, 40)} looks like a spreadsheet's count of days. ${advice}`);
   }
+}
+
+const ALL_SHORT = /^\s*(\d\d)[/.](\d\d)[/.](\d\d)(?!\d)/;
+const DATES_COMPARED = 12;
+
+/** In 24/01/15 the year is taken to be last, so it cannot be the part that changes from one date to the next. */
+function refuseShortYearFirst(cells: Cells): void {
+  const dates = new Map<string, string[]>();
+  cells.some((cell) => {
+    const [date, ...parts] = ALL_SHORT.exec(cell) ?? [];
+    return date === undefined || dates.set(date, parts).size === DATES_COMPARED;
+  });
+  const [first = 0, middle = 0, last = 0] = [0, 1, 2].map(
+    (at) => new Set([...dates.values()].map((parts) => parts[at])).size,
+  );
+  if (last <= Math.max(first, middle)) return;
+  throw invalidInput(
+    `Dates like ${quote([...dates.keys()][0], 20)} could have the year first or last. Write it with four digits.`,
+  );
 }
 
 /** Reads epoch numbers, and gives nothing for a number that is too small to be one. */
@@ -150,6 +170,7 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
     if (digits !== undefined && !/^(1[89]|20)\d\d(\d{4})?$/.test(digits)) {
       throw invalidInput(`${quote(text, 40)} is not a time in epoch seconds, milliseconds or microseconds.`);
     }
+    if (!settled) refuseShortYearFirst(cells);
     settled ??= { dateOrder: firstAnswer(cells, dateOrderOf), shortYears: true, ...reading };
     return parseTime(text, settled);
   };

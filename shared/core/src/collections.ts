@@ -17,3 +17,9 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) =
   }
   return groups;
 }
+
+/** Commonest first. */
+export function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Record<string, number> {
+  const groups = [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length);
+  return Object.fromEntries(groups.map(([key, group]) => [key, group.length]));
+}

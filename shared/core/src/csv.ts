@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { groupBy } from './collections.ts';
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
 
@@ -29,20 +30,41 @@ export function columnKey(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** The one that splits most rows into the same number of cells. Commas come last, as they may be decimal marks. */
-function chooseSeparator(sample: string): string {
-  const agreement = SEPARATORS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(sample, {
-      delimiter,
-      newline: '\n',
-      preview: 4 * TOP_ROWS,
-      skipEmptyLines: 'greedy',
-    });
-    const widths = data.map((cells) => cells.length).filter((width) => width > 1);
-    return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
+/** JSON, even under a comment or a Markdown fence. A CSV's title may start with a bracket too. */
+export function looksLikeJson(text: string): boolean {
+  return /^\s*((\/[/*]|```).*\n\s*)?(\{|\[\s*([[\]{"]|[\d.]+\s*[,\]]|$))/.test(text.slice(0, SAMPLE_CHARACTERS));
+}
+
+const HOLDS_A_TIME = /\d{4}|\d[/.:-]\d/;
+
+function splitBy(delimiter: string, sample: string) {
+  const { data } = Papa.parse<string[]>(sample, {
+    delimiter,
+    newline: '\n',
+    preview: 4 * TOP_ROWS,
+    skipEmptyLines: 'greedy',
   });
-  const most = Math.max(...agreement);
-  return SEPARATORS.find((_, index) => most > 0 && (agreement[index] ?? 0) >= 0.9 * most) ?? ',';
+  const byWidth = groupBy(
+    data.filter(({ length }) => length > 1),
+    ({ length }) => length,
+  );
+  const [agreeing = []] = [...byWidth.values()].sort((a, b) => b.length - a.length);
+  return {
+    delimiter,
+    rows: agreeing.length,
+    splitsHeader: agreeing.some((cells) => !HOLDS_A_TIME.test(cells.join(' '))),
+  };
+}
+
+/**
+ * The one that splits most rows into the same number of cells, the header among them: a mark in every row's tag does not.
+ * Commas come last, as they may be decimal marks.
+ */
+function chooseSeparator(sample: string): string {
+  const splits = SEPARATORS.map((delimiter) => splitBy(delimiter, sample));
+  const most = Math.max(1, ...splits.map(({ rows }) => rows));
+  const likely = splits.filter(({ rows }) => rows >= 0.9 * most);
+  return (likely.find(({ splitsHeader }) => splitsHeader) ?? likely[0])?.delimiter ?? ',';
 }
 
 /** Parses a small stretch at a time, so that memory holds only a few rows however long the file is. */

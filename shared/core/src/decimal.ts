@@ -27,6 +27,11 @@ export function sum(amounts: Iterable<Amount>): number {
   return rest ? rest.plus(new Exact(millionths).div(MILLION)).toNumber() : millionths / MILLION;
 }
 
+/** Null if any is unknown: a sum of the rest would pass for the whole. */
+export function sumOrNull(amounts: (number | null)[]): number | null {
+  return amounts.every((amount) => amount !== null) ? sum(amounts) : null;
+}
+
 export function subtract(a: Amount, b: Amount): number {
   return sum([a, typeof b === 'number' ? -b : new Exact(b).neg().toString()]);
 }

@@ -3,14 +3,33 @@ import { distance } from 'fastest-levenshtein';
 /** A name without its letter case and separators, so that `fastPeriod` is `fast_period`. */
 export const bare = (name: string) => name.toLowerCase().replace(/[\s_/-]/g, '');
 
+/** Words that other tools use for the same thing. */
+const SYNONYMS = [
+  ['limit', 'count', 'depth', 'top'],
+  ['timeframe', 'resolution', 'interval', 'granularity'],
+  ['symbol', 'symbols', 'ticker', 'pair', 'query'],
+  ['start', 'from', 'since', 'start_time', 'start_date'],
+  ['end', 'to', 'until', 'end_time', 'end_date'],
+  ['params', 'parameters', 'period'],
+];
+
 /** People shorten names more often than they mistype them, so a letter left out counts for little. */
 const remoteness = (given: string, name: string) =>
   distance(given, name) - 0.6 * Math.max(0, name.length - given.length);
 
+/** Undefined where none is near, since an agent would act on a wild guess. */
+function nearest(given: string, valid: readonly string[]): string | undefined {
+  const typed = given.slice(0, 64).toLowerCase();
+  const synonym = SYNONYMS.find((words) => words.includes(typed))?.find((word) => valid.includes(word));
+  const [closest = ''] = valid.toSorted((a, b) => remoteness(typed, a) - remoteness(typed, b));
+  const [shorter = '', longer = ''] = [bare(typed), bare(closest)].sort((a, b) => a.length - b.length);
+  const isNear = longer.includes(shorter) || distance(shorter, longer) <= Math.max(1, 0.4 * longer.length);
+  return synonym ?? (isNear ? closest : undefined);
+}
+
 /** The end of an error message for a name that is not one of `valid`. */
 export function suggest(given: string, valid: readonly string[]): string {
   if (valid.length === 0) return 'None is accepted.';
-  const typed = given.slice(0, 64).toLowerCase();
-  const nearest = valid.reduce((best, name) => (remoteness(typed, name) < remoteness(typed, best) ? name : best));
-  return `Did you mean "${nearest}"? Valid: ${valid.join(', ')}.`;
+  const guess = nearest(given, valid);
+  return `${guess ? `Did you mean "${guess}"? ` : ''}Valid: ${valid.join(', ')}.`;
 }

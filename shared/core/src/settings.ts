@@ -4,6 +4,10 @@ import { quote, registerSecret } from './secrets.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+const ONE_PLAIN_LINE = /^[^\p{C}\p{Pi}\p{Pf}\uFFFD]+$/u;
+
+export const isInQuotes = (text: string) => /^(["']).*\1$/.test(text);
+
 /** The process's variables. A blank one counts as unset, since client configurations often hold `""`. */
 export class Settings {
   readonly #environment: Environment;
@@ -27,17 +31,29 @@ export class Settings {
     throw new CodedError('not_configured', `${name} is ${quote(value, 20)}. Set it to true or false.`);
   }
 
-  /** From `NAME`, or from the file that `NAME_FILE` names, read afresh. The value is redacted from then on. */
-  secret(name: string): string | undefined {
+  /** From `NAME`, or from the file that `NAME_FILE` names, read afresh; `""` if that is empty. Redacted from then on. */
+  secretText(name: string): string | undefined {
     const value = this.text(name) ?? this.#readFile(`${name}_FILE`);
     if (value) registerSecret(value);
     return value;
+  }
+
+  /** One key. A badly saved one is named here, since it would otherwise look like a fault of the network or the venue. */
+  secret(name: string): string | undefined {
+    const value = this.secretText(name);
+    if (!value) return undefined;
+    if (ONE_PLAIN_LINE.test(value) && !isInQuotes(value) && !value.startsWith(`${name}=`)) return value;
+    const holder = this.text(name) ? name : `The file that ${name}_FILE names`;
+    const rule = 'one line of plain UTF-8 text, with no name, comment or quotation marks around it';
+    throw new CodedError('not_configured', `${holder} must hold the key alone: ${rule}.`);
   }
 
   /** The secrets in the order asked for, or an error that names every missing one. */
   requireSecrets<const Names extends readonly string[]>(...names: Names): { [Index in keyof Names]: string } {
     const values = names.map((name) => this.secret(name));
     const missing = names.filter((_, index) => !values[index]);
+    const empty = missing.find((name) => this.secretText(name) === '');
+    if (empty) throw new CodedError('not_configured', `The file that ${empty}_FILE names is empty. Put the key in it.`);
     if (missing.length > 0) {
       const advice = "in the server's environment and restart it, or start it with --demo for simulated data";
       throw new CodedError('not_configured', `This needs a key. Set ${missing.join(' and ')} ${advice}.`);
@@ -48,7 +64,7 @@ export class Settings {
   #readFile(variable: string): string | undefined {
     const path = this.text(variable);
     try {
-      return (path && readFileSync(path, 'utf8').trim()) || undefined;
+      return path && readFileSync(path, 'utf8').trim();
     } catch (error) {
       throw new CodedError('not_configured', `The file that ${variable} names cannot be read: ${messageOf(error)}`);
     }

@@ -3,3 +3,6 @@ export function firstWarnings(warnings: readonly string[], most: number, subject
   const more = warnings.length - most;
   return [...warnings.slice(0, most), ...(more > 0 ? [`${more} more warnings about ${subject}.`] : [])];
 }
+
+/** `1 bar`, `2 bars`. */
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

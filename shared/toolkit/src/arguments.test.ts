@@ -12,6 +12,7 @@ const input = z.object({
   symbols: z.array(z.string()).optional(),
   config: z.object({ period: z.number() }).optional(),
   start: timeField().optional(),
+  stop_pct: z.number().optional(),
   legacy: z.int().optional(),
 });
 const server = sampleServer(sampleTool({ input, unadvertised: ['legacy'] }));
@@ -27,6 +28,7 @@ test.each([
   [{ config: '{"Period": "2.5"}' }, { config: { period: 2.5 } }],
   [{ start: 1705276800 }, { start: 1705276800000 }],
   [{ legacy: 1 }, { legacy: 1 }],
+  [{ stop_pct: '5%' }, { stop_pct: 5 }],
 ])('reads %j', async (given, args) => {
   expect(await (await connect(server)).call('echo', given)).toEqual({ args });
 });
@@ -36,6 +38,10 @@ test.each([
   [{ limit: 'abc' }, /^limit: .*"abc"/],
   [{ limt: 1 }, /Unknown argument "limt"\. Did you mean "limit"/],
   [{ config: { perod: 1 } }, /"config.perod"\. Did you mean "period"/],
+  [{ count: 1 }, /Did you mean "limit"/],
+  [{ period: 1 }, /Did you mean "config.period"/],
+  [{ leverage: 1 }, /"leverage"\. Valid: project_id, /],
+  [{ limit: '5%' }, /^limit: /],
   [{ config: {} }, /config.period is required/],
   [{ config: '{"period": ' }, /config is not valid JSON/],
   [{ project_id: 2 ** 60 }, /^project_id: /],

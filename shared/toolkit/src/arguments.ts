@@ -1,7 +1,7 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { z } from 'zod';
-import { forgive, withSnakeCaseNames } from './forgiving-input.ts';
+import { checkDepth, forgive, withSnakeCaseNames } from './forgiving-input.ts';
 import { toJsonSchema } from './json-schema.ts';
 import type { RawArguments, Tool } from './tool.ts';
 
@@ -18,6 +18,7 @@ export function argumentReader(tool: Tool): (raw: RawArguments) => RawArguments 
   const input = tool.input.strict();
   const schema = toJsonSchema(input, 'input');
   return (raw) => {
+    checkDepth(raw, 'An argument');
     const named = withSnakeCaseNames(raw);
     const parsed = input.safeParse(forgive(tool.translate?.(named) ?? named, schema), { reportInput: true });
     if (parsed.success) return parsed.data;

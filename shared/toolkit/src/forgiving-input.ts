@@ -7,6 +7,22 @@ import type { RawArguments } from './tool.ts';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 
+/** Far more than any argument takes. Checking every item of a longer list would fill the heap with complaints. */
+const MOST_ITEMS = 1000;
+const MOST_DEPTH = 32;
+
+function checkCount({ length }: readonly unknown[], path: string): void {
+  if (length > MOST_ITEMS)
+    throw invalidInput(`${path || 'The call'} has ${length} items, which is more than it takes.`);
+}
+
+/** Deeper values would overflow the stack of whatever walks them next. */
+export function checkDepth(value: unknown, name: string, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth > MOST_DEPTH) throw invalidInput(`${name} is nested over ${MOST_DEPTH} levels deep.`);
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) checkDepth(inner, name, depth + 1);
+}
+
 function snakeCase(name: string): string {
   return name
     .trim()
@@ -30,11 +46,14 @@ export function withSnakeCaseNames(raw: RawArguments): RawArguments {
 /** Some clients send an object or a list as a JSON string. */
 export function fromJsonText(value: unknown, name: string): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  let parsed: unknown;
   try {
-    return JSON.parse(value);
+    parsed = JSON.parse(value);
   } catch (error) {
     throw invalidInput(`${name} is not valid JSON: ${quote(messageOf(error))}.`);
   }
+  checkDepth(parsed, name);
+  return parsed;
 }
 
 /** The keys of a map are data, so only its values are converted. */
@@ -46,15 +65,23 @@ function forgiveMap(map: RawArguments, { additionalProperties }: JsonSchema, pat
   return Object.fromEntries(entries);
 }
 
+function adviceOn(name: string, properties: NonNullable<JsonSchema['properties']>): string {
+  const holds = (schema: JsonSchema | boolean) =>
+    typeof schema === 'object' && Object.hasOwn(schema.properties ?? {}, name);
+  const [owner] = Object.entries(properties).find(([, schema]) => holds(schema)) ?? [];
+  return owner ? `Did you mean "${owner}.${name}"?` : suggest(name, Object.keys(properties));
+}
+
 function forgiveObject(value: unknown, schema: JsonSchema, path: string): unknown {
   const { properties } = schema;
   if (!isRecord(value)) return value;
+  checkCount(Object.keys(value), path);
   if (!properties || Object.keys(properties).length === 0) return forgiveMap(value, schema, path);
   const entries = Object.entries(withSnakeCaseNames(value)).map(([name, item]) => {
     const itemPath = path ? `${path}.${name}` : name;
     if (Object.hasOwn(properties, name)) return [name, forgive(item, properties[name], itemPath)];
     if (schema.additionalProperties) return [name, item];
-    throw invalidInput(`Unknown argument ${quote(itemPath, 80)}. ${suggest(name, Object.keys(properties))}`);
+    throw invalidInput(`Unknown argument ${quote(itemPath, 80)}. ${adviceOn(name, properties)}`);
   });
   return Object.fromEntries(entries);
 }
@@ -62,6 +89,7 @@ function forgiveObject(value: unknown, schema: JsonSchema, path: string): unknow
 function forgiveList(value: unknown, { items }: JsonSchema, path: string): unknown {
   const itemSchema = Array.isArray(items) ? undefined : items;
   const list = Array.isArray(value) ? value : typeof value === 'string' ? value.split(/ ?, ?/) : [value];
+  checkCount(list, path);
   return list.map((item, index) => forgive(item, itemSchema, `${path}.${index}`));
 }
 
@@ -70,6 +98,12 @@ function forgiveText(value: unknown, schema: JsonSchema): unknown {
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
   return schema.enum.find((word) => bare(String(word)) === bare(text)) ?? text;
+}
+
+function forgiveNumber(value: unknown, path: string): unknown {
+  if (typeof value !== 'string') return value;
+  const text = path.endsWith('_pct') ? value.replace(/%$/, '') : value;
+  return DECIMAL.test(text) ? Number(text) : value;
 }
 
 /** Converts a value to the type that its schema asks for wherever the meaning is plain, and leaves the rest to zod. */
@@ -84,7 +118,7 @@ export function forgive(value: unknown, schema: JsonSchema | boolean | undefined
       return forgiveText(value, schema);
     case 'number':
     case 'integer':
-      return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : value;
+      return forgiveNumber(value, path);
     case 'boolean':
       return typeof value === 'string' && /^(true|false)$/i.test(value) ? /^t/i.test(value) : value;
     default:

@@ -7,7 +7,7 @@ export interface Variable {
   description: string;
   /** A secret may also be given as `NAME_FILE`. Client configurations have a blank for each one. */
   secret?: boolean;
-  /** Gets a blank too, but is not redacted: for a user id, whose digits may turn up in other ids. */
+  /** Gets a blank too, but is not redacted: for a path, or a user id whose digits may turn up in other ids. */
   required?: boolean;
 }
 

@@ -1,3 +1,4 @@
+import type { CandleChart } from '@marketglass/charts/candle-chart';
 import { toPng } from '@marketglass/charts/png';
 import { type Candle, toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
@@ -103,9 +104,9 @@ function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
   return { table: toTable(onPage.slice(0, MOST_GAPS).map(gapRow)), warnings };
 }
 
-async function drawCandles(title: string, candles: Candle[]) {
+async function drawCandles(heading: Omit<CandleChart, 'bars'>, candles: Candle[]) {
   const { candleChart } = await import('@marketglass/charts/candle-chart');
-  return toPng(candleChart({ title, bars: toBars(candles) }));
+  return toPng(candleChart({ ...heading, bars: toBars(candles) }));
 }
 
 /** One page of a range. Only that page is fetched, so `total` counts the later bars as if none were missing. */
@@ -137,7 +138,9 @@ export async function readCandlePage(
   const gaps = presentGaps(series, next);
   if (request.generate_chart) {
     const title = pictureTitle(`${market.symbol} ${market.market}, ${request.timeframe.name}`, context.runtime.demo);
-    context.attachPng(await drawCandles(title, series.candles.slice(0, candles.rows.length)));
+    const subtitle = left > 0 || barsBefore > 0 ? `Bars ${barsBefore + 1} to ${shown} of ${shown + left}` : undefined;
+    const zoneMs = -(source.calendar?.offsetMs(timeframeOf(DAY)) ?? 0);
+    context.attachPng(await drawCandles({ title, subtitle, zoneMs }, series.candles.slice(0, candles.rows.length)));
   }
   const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
   return {

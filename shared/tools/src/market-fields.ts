@@ -2,7 +2,11 @@ import { nameField } from '@marketglass/toolkit/fields';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 
-export const marketField = z.enum(['spot', 'futures']).optional();
+/** Results call a market `perpetual` or `future`, so callers pass those words back. */
+const asKind = (word: unknown) =>
+  typeof word === 'string' && /^(perp(etual)?|future|swap)s?$/i.test(word) ? 'futures' : word;
+
+export const marketField = z.preprocess(asKind, z.enum(['spot', 'futures'])).optional();
 
 /** For a list: no symbol means every market. */
 export const orderFilterInput = { symbol: nameField.optional(), market: marketField };

@@ -138,3 +138,12 @@ test('reports progress, lets a backtest through meanwhile, and stops when cancel
   // Searches queue, so this one can only run if the threads were given up.
   expect((await call(TOOL, { strategy_config, grid: SMALL, ohlcv_json })).combinations).toBe(6);
 });
+
+test('a winner whose fast average is the slower one is pointed out', async () => {
+  const { call } = await bitget();
+  const warningsOn = async (grid) => (await call(TOOL, { strategy_config, ohlcv_json, grid })).warnings.join();
+  expect(await warningsOn({ 'fast.period': { min: 60, max: 70, step: 10 } })).toContain(
+    'gives fast a longer period than slow',
+  );
+  expect(await warningsOn(SMALL)).not.toContain('longer period');
+});

@@ -149,5 +149,6 @@ export async function readMargins(venue: BlinkX): Promise<Listing<Balance>> {
     const figures = { total: net, available: available.live_balance, locked: utilised.debits };
     return [{ wallet, asset: 'INR', ...figures, unrealizedPnl: utilised.m2m_unrealised, extra }];
   });
-  return wholeListing(balances, asOf);
+  const warnings = data.commodity ? [] : ['BlinkX sent no commodity segment.'];
+  return { ...wholeListing(balances, asOf), warnings };
 }

@@ -9,7 +9,8 @@ import { endpoints } from './endpoints.ts';
 import { openInstruments, signedInstruments } from './instrument-list.ts';
 import { API_ID } from './reply-parts.ts';
 
-export const LOG_IN = 'A token lasts a day: ask the user to run "marketglass blinkx login".';
+export const LOG_IN =
+  'A token lasts a day: ask the user to run this server\'s login command, as in "marketglass blinkx login".';
 
 const MEANINGS = new Map<unknown, [ErrorCode, string]>([
   ['TokenException', ['auth', LOG_IN]],

@@ -39,7 +39,7 @@ export class BlinkX {
     const { settings } = this.runtime;
     const file = settings.text(TOKEN_FILE);
     const fromFile = file && existsSync(file) && new Settings({ [TOKEN_FILE]: file }).secret('BLINKX_ACCESS_TOKEN');
-    const access_token = fromFile || settings.text('BLINKX_ACCESS_TOKEN');
+    const access_token = fromFile || (settings.text('BLINKX_ACCESS_TOKEN') && settings.secret('BLINKX_ACCESS_TOKEN'));
     const api_key = settings.secret('BLINKX_API_KEY');
     if (api_key && access_token) return { api_key, access_token };
     const missing = [!api_key && 'BLINKX_API_KEY', !access_token && `BLINKX_ACCESS_TOKEN (or ${TOKEN_FILE})`];

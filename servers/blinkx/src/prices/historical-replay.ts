@@ -15,11 +15,13 @@ const MOST_REQUESTS = 60;
 /** From the venue's candles. Keys that the code works out as it runs are fetched when it first asks for them. */
 export async function historicalReplay(venue: BlinkX, range: CandleRange, namedKeys: string[]): Promise<Replay> {
   venue.keys();
+  if (range.start >= range.end) throw invalidInput('replay_start must be before replay_end, which is exclusive.');
   const span = `from ${isoTime(range.start)} to ${isoTime(range.end)}`;
-  const [firstOpen] = new Grid(range.timeframe, calendar).opens(range.start, Math.min(range.end, Date.now()));
+  const end = Math.min(range.end, Date.now());
+  const [firstOpen] = new Grid(range.timeframe, calendar).opens(range.start, end);
   if (firstOpen === undefined) throw invalidInput(`The market has no ${range.timeframe.name} bar ${span}.`);
   const source = candlesOf(venue);
-  const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open));
+  const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open), end);
   replay.fetchTape = async (key) => {
     const series = await source.candles(await source.findMarket(key), { ...range, maxRequests: MOST_REQUESTS });
     if (series.candles.length === 0) throw new CodedError('not_found', `BlinkX has no candles of ${key} ${span}.`);

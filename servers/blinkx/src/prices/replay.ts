@@ -18,13 +18,14 @@ export class Replay implements PriceSource {
   fetchTape: ((key: string) => Promise<Tape>) | undefined;
   #tracks: Track[] = [];
   #now: number | undefined;
-  #end = -Infinity;
+  #end: number;
   #isOver = false;
   #onTick: (tick: Tick) => void = () => {};
 
-  /** Without `start`, the clock starts at the first price. */
-  constructor(start?: number) {
+  /** Without `start`, the clock starts at the first price. Until there is a tape, it may run to `end`. */
+  constructor(start?: number, end = -Infinity) {
     this.#now = start;
+    this.#end = end;
   }
 
   add(key: string, tape: Tape): void {
@@ -34,7 +35,7 @@ export class Replay implements PriceSource {
       throw new CodedError('limit_exceeded', `A replay takes at most ${limits}. Use a shorter span or longer bars.`);
     }
     this.#tracks.push({ key, tape, next: 0 });
-    this.#end = Math.max(this.#end, tape.timeAt(tape.length - 1));
+    this.#end = Math.max(...this.#tracks.map((track) => track.tape.timeAt(track.tape.length - 1)));
   }
 
   now(): number {

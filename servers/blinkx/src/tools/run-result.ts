@@ -13,6 +13,12 @@ const TABLE_CHARACTERS = 12_000;
 const MOST_WARNINGS = 12;
 export const LONGEST_WAIT_SECONDS = 50;
 
+const UNFINISHED_REPLAY =
+  'The replay got only as far as clock. It wakes for every sleep, at night too, so sleep a whole bar at a time.';
+const FILL_RULE =
+  'Orders fill whole at the last price, with no spread, queue or margin. On candles, code sees only opens and closes, ' +
+  'while a resting LIMIT is also tested against highs and lows.';
+
 export const runOutput = z.object({
   run_id: z.string(),
   paper: z.boolean(),
@@ -22,6 +28,7 @@ export const runOutput = z.object({
     .object({ type: z.string(), message: z.string(), line: z.number().nullable(), traceback: z.string() })
     .nullable(),
   mode: z.string(),
+  fill_rule: z.string(),
   clock: z.string(),
   realized_pnl: z.number(),
   unrealized_pnl: z.number(),
@@ -74,6 +81,7 @@ function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string
   return [
     ...(ending ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
     ...(ending === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
+    ...(ending === 'max_seconds' && source.mode === 'replay' ? [UNFINISHED_REPLAY] : []),
     ...(count('rejected') > 0 ? [`${count('rejected')} orders were rejected; each one's message says why.`] : []),
     ...(ending && count('open') > 0
       ? [`${count('open')} orders were still open when the run ended, and never filled.`]
@@ -98,7 +106,9 @@ export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof
   const [total_orders, total_logs] = [desk.broker.orders.length, run.log.lines.length];
   const orders = pageOf(desk.broker.orders, place?.[0], limit, orderRow);
   const logs = pageOf(run.log.lines, place?.[1], limit, ({ time, ...line }) => ({ time: isoTime(time), ...line }));
-  const isCut = !place && (orders.rows.length < total_orders || logs.rows.length < total_logs);
+  const cut = [orders.rows.length < total_orders && 'orders', logs.rows.length < total_logs && 'log lines'].filter(
+    Boolean,
+  );
   const isCutShort = run.status === 'failed' || (run.status === 'stopped' && source.mode === 'replay');
   return {
     run_id: run.id,
@@ -107,6 +117,7 @@ export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof
     ended_because: run.ending ?? null,
     error: run.error ?? null,
     mode: source.mode,
+    fill_rule: FILL_RULE,
     clock: isoTime(source.now()),
     ...profit,
     positions: toTable(positions),
@@ -117,7 +128,9 @@ export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof
     complete: source.complete && !isCutShort,
     warnings: [
       ...warningsOf(run),
-      ...(isCut ? ['These are the last orders and log lines. get_strategy_run pages them all.'] : []),
+      ...(!place && cut.length > 0
+        ? [`These are the last ${cut.join(' and ')}. get_strategy_run pages them all.`]
+        : []),
     ],
     as_of: isoTime(Date.now()),
   };

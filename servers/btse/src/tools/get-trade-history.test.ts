@@ -17,6 +17,8 @@ const fill = (timestamp, index) => ({
   size: 900,
   filledPrice: 60_000,
   filledSize: 30,
+  feeAmount: 0.009,
+  feeCurrency: 'USDT',
   contractSize: 0.00001,
   positionId: 'BTC-PERP-USDT|LONG',
 });
@@ -125,3 +127,22 @@ test.each([{ start: '2026-02-01', end: '2026-01-01' }, { start: '2999-01-01' }])
     expect(await (await btse()).failure(TOOL, range)).toMatchObject({ code: 'invalid_input' });
   },
 );
+
+test("totals sums the whole range's fees by currency, and says when one is unknown", async () => {
+  const paid = everyMs(HOUR, 30).map((row, index) => ({
+    ...row,
+    feeAmount: 0.1,
+    feeCurrency: index < 27 ? 'USDT' : 'BTC',
+  }));
+  const result = await (await btse({ [PATH]: venue(paid) })).call(TOOL, { ...JANUARY, count: 2 });
+  expect(records(result.totals)).toEqual([
+    { fee_currency: 'BTC', fills: 3, fees: 0.3 },
+    { fee_currency: 'USDT', fills: 27, fees: 2.7 },
+  ]);
+  const gapped = await (await btse({ [PATH]: venue(paid.with(0, { ...paid[0], feeAmount: null })) })).call(
+    TOOL,
+    JANUARY,
+  );
+  expect(records(gapped.totals)).toContainEqual({ fee_currency: 'USDT', fills: 27, fees: null });
+  expect(gapped.warnings).toEqual([expect.stringContaining('totals does not cover every fee')]);
+});

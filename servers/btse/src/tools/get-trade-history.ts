@@ -1,9 +1,11 @@
+import { tableSchema } from '@marketglass/toolkit/table';
 import { fillsOutput, presentFills } from '@marketglass/tools/fills';
 import { both, fills } from '../adapter/endpoints.ts';
 import { listFills } from '../adapter/fills.ts';
 import { spanOf } from '../adapter/history.ts';
 import { accountTool } from './account-tool.ts';
 import { historyInput, presentSpan, spanOutput } from './fields.ts';
+import { fillTotals } from './totals.ts';
 
 const USUAL_DAYS = 7;
 
@@ -12,13 +14,16 @@ export const getTradeHistory = accountTool({
   title: 'BTSE own fills',
   description:
     "The account's own fills with fees and realised profit, newest first, in the base coin. " +
-    `The last ${USUAL_DAYS} days unless start is given; any range works. Spot fills need a symbol.`,
+    `The last ${USUAL_DAYS} days unless start is given; any range works. Spot fills need a symbol. totals sums the whole range's fees.`,
   routes: both(fills),
   input: historyInput,
-  output: fillsOutput.extend(spanOutput),
+  output: fillsOutput.extend({ totals: tableSchema, ...spanOutput }),
   example: { symbol: 'BTCUSDT' },
   async run({ count, cursor, ...filter }, account) {
     const span = spanOf(filter, USUAL_DAYS);
-    return { ...presentFills(await listFills(account, filter, span), { limit: count, cursor }), ...presentSpan(span) };
+    const listing = await listFills(account, filter, span);
+    const page = presentFills(listing, { limit: count, cursor });
+    const { totals, warnings } = fillTotals(listing.items);
+    return { ...page, totals, warnings: [...page.warnings, ...warnings], ...presentSpan(span) };
   },
 });

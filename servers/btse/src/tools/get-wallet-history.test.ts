@@ -39,3 +39,12 @@ test('filters by symbol here, since BTSE has no such parameter, and says how', a
   expect(result.warnings).toEqual([expect.stringContaining('does not file wallet entries by market')]);
   expect(sentTo(`${F}/user/wallet_history`)[0].query).not.toHaveProperty('symbol');
 });
+
+test('totals sums the whole range by type, whatever the page', async () => {
+  const rows = [110, 110, 110, 105].map((type, orderId) => entry({ orderId, type, amount: -0.1, fees: 0 }));
+  const { call } = await btse({ [`${F}/user/wallet_history`]: rows });
+  expect(records((await call(TOOL, { ...DAY_ONE, market: 'perpetual', count: 1 })).totals)).toEqual([
+    { type: 'funding', status: 'completed', asset: 'USDT', entries: 3, amount: -0.3, fees: 0 },
+    { type: 'transfer', status: 'completed', asset: 'USDT', entries: 1, amount: -0.1, fees: 0 },
+  ]);
+});

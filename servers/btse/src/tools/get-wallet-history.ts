@@ -8,6 +8,7 @@ import { spanOf } from '../adapter/history.ts';
 import { listLedger } from '../adapter/ledger.ts';
 import { accountTool } from './account-tool.ts';
 import { historyInput, presentSpan, spanOutput } from './fields.ts';
+import { ledgerTotals } from './totals.ts';
 
 const USUAL_DAYS = 30;
 
@@ -16,10 +17,10 @@ export const getWalletHistory = accountTool({
   title: 'BTSE wallet history',
   description:
     'Deposits, withdrawals, transfers, funding payments and realised profit of the spot and futures wallets, ' +
-    `newest first. The last ${USUAL_DAYS} days unless start is given.`,
+    `newest first. The last ${USUAL_DAYS} days unless start is given. totals sums the whole range by type.`,
   routes: both(ledgers),
   input: historyInput,
-  output: z.object({ entries: tableSchema, ...spanOutput, ...pageOutput }),
+  output: z.object({ entries: tableSchema, totals: tableSchema, ...spanOutput, ...pageOutput }),
   example: {},
   async run({ count, cursor, ...filter }, account) {
     const span = spanOf(filter, USUAL_DAYS);
@@ -33,6 +34,6 @@ export const getWalletHistory = accountTool({
         positionOf: ({ time, id, wallet, type, asset, amount }) => [-time, [id, wallet, type, asset, amount].join(' ')],
       },
     );
-    return { ...page, ...presentSpan(span) };
+    return { ...page, totals: ledgerTotals(listing.items), ...presentSpan(span) };
   },
 });

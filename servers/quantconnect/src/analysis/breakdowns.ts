@@ -1,11 +1,10 @@
 import { groupBy } from '@marketglass/core/collections';
-import { divide, multiply, subtract, sum } from '@marketglass/core/decimal';
+import { divide, multiply, subtract, sum, sumOrNull } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
 import { clip, type Row } from '@marketglass/toolkit/table';
 import { type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { type Fill, isExercise, messageOn } from '../lean/fills.ts';
 import type { LeanOrder } from '../lean/order.ts';
-import { sumOrNull } from './amounts.ts';
 import type { Books } from './books.ts';
 import type { ClosedTrade } from './trades.ts';
 

@@ -1,8 +1,7 @@
 import { groupBy } from '@marketglass/core/collections';
-import { multiply, sum } from '@marketglass/core/decimal';
+import { multiply, sum, sumOrNull } from '@marketglass/core/decimal';
 import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
 import { addFees, type Fee, feesOf } from '../lean/fills.ts';
-import { sumOrNull } from './amounts.ts';
 import { accountCurrencyOf, type Books } from './books.ts';
 
 export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
@@ -55,7 +54,10 @@ function currencyCaveats(currencies: (string | null)[], account: string | null, 
       ),
     !!(currencies.length === 1 && only && account && only !== account) &&
       noting(`Profit and volume are in ${only}. The account is in ${account}, ${noRate}.`),
-    !fees && noting('Fees are unknown, not zero: the source has no order events for its fills.'),
+    !fees &&
+      noting(
+        'Fees are unknown, not zero: the source has no order events for its fills. LEAN writes them beside a result, in a file named like it with -order-events.',
+      ),
     (fees?.length ?? 0) > 1 &&
       noting(`Fees are in several currencies, ${noRate}. total_fees is null; see fees_by_currency.`),
   );

@@ -1,6 +1,10 @@
 // Tells LEAN's files apart by what they hold, since users rename them.
+
 import { isRecord, uniqueBy } from '@marketglass/core/collections';
-import { invalidInput } from '@marketglass/core/errors';
+import { looksLikeJson } from '@marketglass/core/csv';
+import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { requireHeap } from '@marketglass/core/heap';
+import { quote } from '@marketglass/core/secrets';
 import { allCaveats, type Caveats, lacking, noting, runCaveats, WHOLE } from '../lean/backtest.ts';
 import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
 import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
@@ -29,6 +33,7 @@ export type Contents =
   | { kind: 'other'; what: string };
 
 const API_PAGE = 100;
+const HEAP_PER_CHARACTER = { json: 5, csv: 25 };
 const replyFields = fieldsReader('the reply', ['orders', 'length', 'success', 'status', 'backtest']);
 
 const other = (what: string): Contents => ({ kind: 'other', what });
@@ -98,14 +103,18 @@ function readJson(json: unknown): Contents {
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch {
-    throw invalidInput('It is not whole JSON. It may be cut off, or LEAN may still be writing it.');
+  } catch (error) {
+    const causes = 'It may be cut off or edited, or LEAN may still be writing it.';
+    throw invalidInput(`It is not whole JSON: ${quote(messageOf(error), 200)}. ${causes}`);
   }
 }
 
 export function readContents(text: string): Contents {
-  if (/^\s*[[{]/.test(text)) return readJson(parseJson(text));
+  const isJson = looksLikeJson(text);
+  requireHeap(HEAP_PER_CHARACTER[isJson ? 'json' : 'csv'] * text.length);
+  if (isJson) return readJson(parseJson(text));
   if (isTradesCsv(text)) return other('a trades CSV, which lists closed trades and not orders');
+  const { orders, caveats } = readOrdersCsv(text);
   const lacks = 'The orders CSV has no ids, fees, currencies or fill times. The result file tells more.';
-  return ordersAlone(readOrdersCsv(text), noting(lacks));
+  return ordersAlone(orders, allCaveats(noting(lacks), caveats));
 }

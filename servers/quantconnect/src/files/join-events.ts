@@ -1,14 +1,15 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
 import { asValue } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
-import { type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
+import { quote } from '@marketglass/core/secrets';
+import { allCaveats, type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
 import type { OrderEvent } from '../lean/events.ts';
 import { isExercise } from '../lean/fills.ts';
 import { keptEvents, type LeanOrder } from '../lean/order.ts';
 import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
-import { readLeanFile } from './read-file.ts';
+import { nameOf, readLeanFile } from './read-file.ts';
 
 export interface JoinedOrders {
   orders: LeanOrder[];
@@ -26,6 +27,11 @@ async function eventFilesBeside(result: AllowedFile, runtime: Runtime): Promise<
   const named = all.filter((path) => ownerOf(path) === stemOf(result.path));
   const orphans = all.filter((path) => !files.includes(`${ownerOf(path)}.json`));
   const chosen = named.length === 0 && orphans.length === 1 ? orphans : named;
+  if (chosen.length === 0 && orphans.length > 1) {
+    throw invalidInput(
+      `Several files could hold them. Name the right one ${quote(`${basename(stemOf(result.path))}-order-events.json`)}.`,
+    );
+  }
   return Promise.all(chosen.map((path) => runtime.files.locate(path)));
 }
 
@@ -35,6 +41,11 @@ function contradicts(order: LeanOrder, events: OrderEvent[]): boolean {
   const isOtherPrice = ({ quantity, price }: OrderEvent) =>
     order.status === 'filled' && quantity === order.quantity && Math.abs(price - order.price) > 1e-6 * Math.abs(price);
   return events.some((event) => event.securityId !== order.security.id || isOtherPrice(event));
+}
+
+function isOverfilled(order: LeanOrder): boolean {
+  const filled = order.events?.reduce((total, { quantity }) => total + quantity, 0) ?? 0;
+  return !isExercise(order) && Math.abs(filled) > Math.abs(order.quantity) * (1 + 1e-9);
 }
 
 function join(orders: LeanOrder[], events: OrderEvent[]): JoinedOrders {
@@ -47,9 +58,14 @@ function join(orders: LeanOrder[], events: OrderEvent[]): JoinedOrders {
     return { orders, caveats: lacking(`${problem} It was left out.`) };
   }
   const bare = orders.filter((order) => order.status === 'filled' && eventsOf(order).length === 0).length;
+  const joined = orders.map((order) => (order.events ? order : { ...order, ...keptEvents(eventsOf(order)) }));
+  const overfilled = joined.find(isOverfilled);
   return {
-    orders: orders.map((order) => (order.events ? order : { ...order, ...keptEvents(eventsOf(order)) })),
-    caveats: bare > 0 ? lacking(`The order-events file has nothing on ${bare} filled orders.`) : WHOLE,
+    orders: joined,
+    caveats: allCaveats(
+      bare > 0 && lacking(`The order-events file has nothing on ${bare} filled orders.`),
+      overfilled && lacking(`The events fill order ${overfilled.id} beyond its quantity. Some may be there twice.`),
+    ),
   };
 }
 
@@ -59,8 +75,10 @@ async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Ru
   const known = joins.get(orders);
   if (known?.versions === versions) return known.joined;
   const contents = await Promise.all(files.map((file) => readLeanFile(file, runtime)));
+  const odd = files.find((_, at) => contents[at]?.kind !== 'events');
+  if (odd) throw invalidInput(`${nameOf(odd)} is not a plain list of order events, as LEAN writes it.`);
   const events = contents.flatMap((held) => (held.kind === 'events' ? held.events : []));
-  const joined = events.length > 0 ? join(orders, events) : { orders, caveats: WHOLE };
+  const joined = files.length > 0 ? join(orders, events) : { orders, caveats: WHOLE };
   joins.set(orders, { versions, joined });
   return joined;
 }

@@ -1,20 +1,40 @@
-import { dirname, join } from 'node:path';
-import { readTextFile } from '@marketglass/core/allowed-files';
+import { basename, dirname } from 'node:path';
+import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 import { CodedError } from '@marketglass/core/errors';
+import { requireHeap } from '@marketglass/core/heap';
 import type { Runtime } from '@marketglass/core/runtime';
+import { quote } from '@marketglass/core/secrets';
+import { allCaveats, type Caveats, noting, runCaveats } from '../lean/backtest.ts';
 import { listFolder, stemOf } from './folder.ts';
 import { openLocalRun } from './local-run.ts';
 import { nameOf } from './read-file.ts';
 
 const MAX_LOG_BYTES = 50e6;
+const HEAP_PER_CHARACTER = 8;
+const LOG_NAME = /(log[^/\\]*\.txt|\.log)$/i;
 
-/** The algorithm's own log beside a result, else the engine's. */
-export async function readLocalLog(path: string, runtime: Runtime) {
-  const { file, summary } = await openLocalRun(path, runtime);
-  const folder = dirname(file.path);
-  const { files } = await listFolder(folder);
-  const log = [`${stemOf(file.path)}-log.txt`, join(folder, 'log.txt')].find((name) => files.includes(name));
-  if (!log) throw new CodedError('not_found', `There is no log file beside ${nameOf(file)}.`);
-  const text = (await readTextFile(await runtime.files.locate(log), MAX_LOG_BYTES)).trimEnd();
-  return { lines: text === '' ? [] : text.split(/\r?\n/), summary };
+/** The algorithm's own log, as LEAN or the website names it, else the engine's. */
+async function logBeside(result: AllowedFile, runtime: Runtime): Promise<AllowedFile> {
+  const { files } = await listFolder(dirname(result.path));
+  const stem = stemOf(basename(result.path));
+  // A browser numbers a second download at the end of its name.
+  const [, name = stem, copy = ''] = /^(.*)( \(\d+\))$/.exec(stem) ?? [];
+  const wanted = [`${stem}-log.txt`, `${name}-log${copy}.txt`, `${name}_logs${copy}.txt`, 'log.txt'];
+  const [log] = wanted.flatMap((one) => files.filter((path) => basename(path).toLowerCase() === one.toLowerCase()));
+  if (log) return runtime.files.locate(log);
+  const advice = `LEAN would name it ${quote(wanted[0])}. If it has another name, pass the log's own path.`;
+  throw new CodedError('not_found', `There is no log file beside ${nameOf(result)}. ${advice}`);
+}
+
+/** `path` names a run, or the log itself. */
+export async function readLocalLog(path: string, runtime: Runtime): Promise<{ lines: string[]; caveats: Caveats }> {
+  const run = LOG_NAME.test(path) ? undefined : await openLocalRun(path, runtime);
+  const file = await (run ? logBeside(run.file, runtime) : runtime.files.locate(path));
+  const text = (await readTextFile(file, MAX_LOG_BYTES)).trimEnd();
+  requireHeap(HEAP_PER_CHARACTER * text.length);
+  const caveats = allCaveats(
+    !!run?.summary && runCaveats(run.summary),
+    text.includes('\uFFFD') && noting('The log is not all UTF-8, so some characters show as \uFFFD.'),
+  );
+  return { lines: text === '' ? [] : text.split(/\r\n?|\n/), caveats };
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 import { currentScope } from '@marketglass/core/call-scope';
 import { invalidInput, locate } from '@marketglass/core/errors';
+import { heapRoom } from '@marketglass/core/heap';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { LRUCache } from 'lru-cache';
@@ -13,7 +14,11 @@ const MAX_FILE_BYTES = 200e6;
 
 /** Sized by the files' bytes, with room for the largest result and its events. Parsed, they take less. */
 const keptOf = perRuntime(
-  () => new LRUCache<string, Promise<Contents>>({ maxSize: 2 * MAX_FILE_BYTES + 2, max: 1000 }),
+  () =>
+    new LRUCache<string, Promise<Contents>>({
+      maxSize: Math.ceil(Math.min(2 * MAX_FILE_BYTES + 2, heapRoom() / 4 + 1)),
+      max: 1000,
+    }),
 );
 
 export const nameOf = (file: AllowedFile) => quote(basename(file.path));

@@ -3,6 +3,8 @@ import { fieldsReader, optionalNumber, optionalText, readEach, readNumber, readT
 
 export interface OrderEvent {
   orderId: number;
+  /** Counted within its order. */
+  eventId: number | null;
   /** The run or live deployment that it belongs to. */
   algorithmId: string | null;
   /** Its place among all the run's events; 0 where it came with its order. */
@@ -21,6 +23,7 @@ export interface OrderEvent {
 
 const eventFields = fieldsReader('event', [
   'orderId',
+  'orderEventId',
   'algorithmId',
   'symbol',
   'symbolValue',
@@ -47,6 +50,7 @@ function readEvent(value: unknown, place: number): OrderEvent {
   const isFill = status === 'filled' || status === 'partially_filled';
   return {
     orderId: readNumber(event.orderId, 'orderId'),
+    eventId: optionalNumber(event.orderEventId, 'orderEventId'),
     algorithmId: optionalText(event.algorithmId, 'algorithmId'),
     place,
     securityId: readText(event.symbol, 'symbol'),

@@ -1,3 +1,4 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { readMarket, readOrderType, readStatus } from './codes.ts';
 import { type OrderEvent, readCurrency, readEvents } from './events.ts';
 import { fieldsReader, isAbsent, optionalNumber, optionalText, readEach, readNumber, readTime } from './fields.ts';
@@ -60,7 +61,12 @@ export function isOrder(value: unknown): boolean {
 /** What an order keeps of its events. */
 export function keptEvents(events: OrderEvent[]): Pick<LeanOrder, 'events' | 'algorithmId'> {
   const telling = events.filter((event) => event.quantity !== 0 || event.fee !== 0 || event.message);
-  return { events: events.length > 0 ? telling : null, algorithmId: events[0]?.algorithmId ?? null };
+  // A file may hold an event twice, or a whole run's file lie beside those of its days.
+  const once =
+    telling.length > 1
+      ? uniqueBy(telling, (event) => (event.eventId === null ? event : JSON.stringify({ ...event, place: 0 })))
+      : telling;
+  return { events: events.length > 0 ? once : null, algorithmId: events[0]?.algorithmId ?? null };
 }
 
 function readOrder(value: unknown): LeanOrder {

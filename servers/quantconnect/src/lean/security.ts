@@ -1,4 +1,5 @@
 import { bare } from '@marketglass/core/names';
+import { quote } from '@marketglass/core/secrets';
 import { readMarket } from './codes.ts';
 import { fieldsReader, optionalText, readText } from './fields.ts';
 
@@ -63,14 +64,28 @@ export function rootOf(security: Security): string {
   return FUTURE_TICKER.exec(ticker)?.[1] ?? id.split(' ')[0] ?? ticker;
 }
 
+const MOST_SYMBOLS_NAMED = 10;
+
 /** Matches a ticker, an id, or a root with all its contracts, whatever the case and separators. */
-export function securityMatcher(symbol: string): (security: Security) => boolean {
+export function securityFilter(symbol: string) {
   const wanted = bare(symbol);
   const verdicts = new Map<string, boolean>();
-  return (security) => {
-    const { id, ticker } = security;
-    const verdict = verdicts.get(ticker + id) ?? [ticker, id, rootOf(security)].some((name) => bare(name) === wanted);
-    verdicts.set(ticker + id, verdict);
-    return verdict;
+  const roots = new Set<string>();
+  return {
+    matches(security: Security): boolean {
+      const { id, ticker } = security;
+      const known = verdicts.get(ticker + id);
+      if (known !== undefined) return known;
+      const verdict = [ticker, id, rootOf(security)].some((name) => bare(name) === wanted);
+      verdicts.set(ticker + id, verdict);
+      roots.add(rootOf(security));
+      return verdict;
+    },
+    /** A misspelt symbol must not read as "it was never traded". */
+    warnings(): string[] {
+      if (roots.size === 0 || [...verdicts.values()].includes(true)) return [];
+      const some = quote([...roots].slice(0, MOST_SYMBOLS_NAMED).join(', '), 200);
+      return [`Nothing that was read is for ${quote(symbol, 40)}. Its symbols include ${some}.`];
+    },
   };
 }

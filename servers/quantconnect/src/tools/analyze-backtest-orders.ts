@@ -1,9 +1,9 @@
 import { toPng } from '@marketglass/charts/png';
+import { countBy } from '@marketglass/core/collections';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
-import { countBy } from '../analysis/amounts.ts';
 import { booksOf } from '../analysis/books.ts';
 import * as breakdowns from '../analysis/breakdowns.ts';
 import { reconcile } from '../analysis/reconcile.ts';
@@ -36,7 +36,7 @@ export const analyzeBacktestOrders = readTool({
   routes: ORDER_ROUTES,
   input: z.object({
     ...backtestSource,
-    top: z.int().min(1).max(100).default(20).describe('Rows a table'),
+    top: z.int().min(1).max(400).default(20).describe('Rows a table; symbols by largest gain or loss'),
     multipliers,
     generate_chart: z.boolean().optional(),
   }),
@@ -78,7 +78,7 @@ export const analyzeBacktestOrders = readTool({
     const name = summary?.name ? clip(summary.name, 200) : null;
     const canDraw = totals.grossPnl !== null;
     if (args.generate_chart && canDraw)
-      context.attachPng(await drawMonths(pictureTitle(name ?? 'Backtest', context.runtime.demo), months));
+      context.attachPng(await drawMonths(pictureTitle(name ?? 'Backtest', context.runtime.demo && !args.path), months));
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
     return {
       name,

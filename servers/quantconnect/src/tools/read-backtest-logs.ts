@@ -4,7 +4,6 @@ import { backtests } from '../adapter/endpoints/backtests.ts';
 import { listInMemory, windowedList } from '../adapter/windows.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { readLocalLog } from '../files/log-file.ts';
-import { runCaveats, WHOLE } from '../lean/backtest.ts';
 import { backtestSource, unwrapWindow } from './support/arguments.ts';
 import { reporterOf } from './support/context.ts';
 import { LOG_WIDTH, logInput, logOutput, logPage } from './support/log-page.ts';
@@ -24,9 +23,9 @@ export const readBacktestLogs = readTool({
   async run({ query = '', ...args }, context) {
     const source = sourceOf(args);
     if ('path' in source) {
-      const { lines, summary } = await readLocalLog(source.path, context.runtime);
+      const { lines, caveats } = await readLocalLog(source.path, context.runtime);
       const matching = lines.filter((line) => line.toLowerCase().includes(query.toLowerCase()));
-      return logPage(listInMemory('lines', matching, Date.now()), summary ? runCaveats(summary) : WHOLE, args, context);
+      return logPage(listInMemory('lines', matching, Date.now()), caveats, args, context);
     }
     const { isFinal, caveats } = await readRunState(context.venue, source);
     const lines = { noun: 'lines', width: LOG_WIDTH, endpoint: backtests.logs, params: { ...source, query }, isFinal };

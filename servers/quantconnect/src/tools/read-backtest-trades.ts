@@ -5,7 +5,7 @@ import { booksOf } from '../analysis/books.ts';
 import { tradeRow } from '../analysis/breakdowns.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { allCaveats, noting } from '../lean/backtest.ts';
-import { securityMatcher } from '../lean/security.ts';
+import { securityFilter } from '../lean/security.ts';
 import { backtestSource, multipliers, period, periodTest } from './support/arguments.ts';
 import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';
@@ -23,14 +23,16 @@ export const readBacktestTrades = readTool({
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
     const isInPeriod = periodTest(args.from, args.to);
-    const isSymbol = args.symbol ? securityMatcher(args.symbol) : () => true;
+    const bySymbol = args.symbol ? securityFilter(args.symbol) : undefined;
     const backtest = await readWhole(sourceOf(args), context);
     const books = booksOf(backtest, args.multipliers);
-    const items = books.trades.filter(({ exit }) => isInPeriod(exit.time) && isSymbol(exit.security));
+    const items = books.trades.filter(
+      ({ exit }) => (bySymbol?.matches(exit.security) ?? true) && isInPeriod(exit.time),
+    );
     const feeNote =
       items.some(({ fee }) => !fee) &&
       noting("A trade's fees are null, not zero, where the source lacks them or they are in two currencies.");
-    const caveats = allCaveats(backtest, books.caveats, feeNote);
+    const caveats = allCaveats(backtest, books.caveats, feeNote, ...(bySymbol?.warnings() ?? []).map(noting));
     return tablePage('trades', args, { items, toRow: tradeRow, asOf: backtest.asOf, caveats });
   },
 });

@@ -1,3 +1,4 @@
+import { counted } from '@marketglass/core/warnings';
 import type { Metrics } from '../metrics.ts';
 import type { Settings } from '../strategy/strategy.ts';
 
@@ -6,8 +7,8 @@ const FEW_TRADES = 30;
 
 export function fewTradesWarnings(closedTrades: number, subject: string): string[] {
   if (closedTrades >= FEW_TRADES) return [];
-  const count = `${closedTrades} closed ${closedTrades === 1 ? 'trade' : 'trades'}`;
-  return [`${subject} has only ${count}. So few trades (under ${FEW_TRADES}) cannot tell an edge from luck.`];
+  const count = closedTrades === 0 ? 'no closed trade' : `only ${counted(closedTrades, 'closed trade')}`;
+  return [`${subject} has ${count}. So few trades (under ${FEW_TRADES}) cannot tell an edge from luck.`];
 }
 
 /** Numbers that are valid but look like a mix-up of fractions and percents. */

@@ -9,6 +9,8 @@ const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
   z.array(item).refine((list) => list.length <= most, `Give at most ${most}.`);
 const within = (isValid: (value: number) => boolean, rule: string) => z.number().refine(isValid, `Give ${rule}.`);
 
+export const USUAL_FEES = 0.0006;
+
 const fraction = within((value) => value >= 0 && value < 0.5, 'a fraction from 0 to below 0.5; 0.001 is 0.1%');
 const distance = within((value) => value >= 0, 'a percent above 0 (5 is 5%), or 0 for none');
 
@@ -18,7 +20,7 @@ export const SETTINGS = {
   trailing_stop_pct: distance,
   take_profit_pct: distance,
   trade_size_pct: within((value) => value > 0 && value <= 100, 'a percent of cash above 0 and at most 100'),
-  fees: fraction,
+  fees: fraction.describe(`${USUAL_FEES} by default`),
   slippage: fraction,
 };
 

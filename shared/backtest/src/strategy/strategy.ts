@@ -3,6 +3,7 @@ import { quote } from '@marketglass/core/secrets';
 import { COLUMN_ALIASES, COLUMNS, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
 import type { ConditionConfig, DIRECTIONS, SETTINGS, StrategyConfig } from './config.ts';
+import { USUAL_FEES } from './config.ts';
 import {
   describeOperand,
   type KeyedIndicator,
@@ -110,7 +111,7 @@ export function readStrategy(config: StrategyConfig): Strategy {
       trailing_stop_pct: config.trailing_stop_pct ?? 0,
       take_profit_pct: config.take_profit_pct ?? 0,
       trade_size_pct: config.trade_size_pct ?? 100,
-      fees: config.fees ?? 0.0006,
+      fees: config.fees ?? USUAL_FEES,
       slippage: config.slippage ?? 0,
     },
   });

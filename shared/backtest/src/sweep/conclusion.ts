@@ -1,3 +1,4 @@
+import { counted } from '@marketglass/core/warnings';
 import { finite, type Metrics } from '../metrics.ts';
 import { runBacktest } from '../report/report.ts';
 import { fewTradesWarnings, unitWarnings } from '../report/warnings.ts';
@@ -48,6 +49,20 @@ function gridWarnings(grid: Grid, winner: number): string[] {
   });
 }
 
+/** Over overlapping ranges, the average called fast can come out the slower, which turns the strategy's rules around. */
+function swapWarnings(grid: Grid, winner: number): string[] {
+  const [before, after] = [grid.base.indicators, strategyAt(grid, winner).indicators];
+  const gap = (list: typeof before, a: number, b: number) =>
+    (list[a]!.params.period ?? 0) - (list[b]!.params.period ?? 0);
+  return before.flatMap((one, a) =>
+    before.flatMap((other, b) =>
+      one.name === other.name && gap(before, a, b) < 0 && gap(after, a, b) > 0
+        ? `The winner gives ${one.key} a longer period than ${other.key}, the reverse of the strategy. To rule that out, use ranges that do not overlap.`
+        : [],
+    ),
+  );
+}
+
 function peakWarnings({ objective }: Sweep, { scores }: Board, winner: number, neighbours: number[]): string[] {
   const isFarWorse = (neighbour: number) => !(scores[neighbour]! >= scores[winner]! - Math.abs(scores[winner]!) / 2);
   if (neighbours.filter(isFarWorse).length <= neighbours.length / 2) return [];
@@ -79,12 +94,13 @@ export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)
   const hasWinner = unranked < grid.combinations;
   const neighbours = hasWinner ? neighboursOf(grid, winner) : [];
   const deflated = hasWinner ? deflate(sweep, board, metrics, equity) : undefined;
-  const ranksLast = `${unranked} combinations rank last: they made no trade, were ruined or have a null ${objective}.`;
+  const ranksLast = `${counted(unranked, 'combination')} ranked last, for making no trade, being ruined or having a null ${objective}.`;
   const tested = sweep.folds.length > 0 ? walkForward(sweep, portfolio, found) : undefined;
   const warnings = hasWinner
     ? [
         ...fewTradesWarnings(metrics.closed_trades, 'The winner'),
         ...peakWarnings(sweep, board, winner, neighbours),
+        ...swapWarnings(grid, winner),
         ...gridWarnings(grid, winner),
         ...(unranked > 0 ? [ranksLast] : []),
       ]

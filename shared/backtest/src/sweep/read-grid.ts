@@ -86,8 +86,8 @@ function tooMany(count: number, what: string, limit: number): CodedError {
 
 /** `{from, to, step}`, with both ends included. */
 function expandRange(range: object): number[] {
-  const { from, to, step = 1, ...rest } = range as Record<string, unknown>;
-  const [first = Number.NaN, last = Number.NaN, stride = Number.NaN] = [from, to, step].map(asNumber);
+  const { from, to, min, max, step = 1, ...rest } = range as Record<string, unknown>;
+  const [first = Number.NaN, last = Number.NaN, stride = Number.NaN] = [from ?? min, to ?? max, step].map(asNumber);
   if (!(last >= first && stride > 0) || Object.keys(rest).length > 0) {
     throw invalidInput('Give a list of values, or a rising range such as {"from": 10, "to": 50, "step": 5}.');
   }

@@ -6,6 +6,7 @@ import { isoTime, type TimeReading } from '@marketglass/core/time';
 import { Draft, Tally } from './draft.ts';
 import { isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
+import { zoneIn } from './zone.ts';
 
 /** Yahoo's opens and closes stray a little outside the range. More than this share is a wrong column or a typo. */
 const MOST_STRAY = 0.01;
@@ -45,14 +46,16 @@ function numberReader(table: Table): ReadNumber {
 }
 
 function rowTimeReader(table: Table, reading: TimeReading): (cells: Row) => number {
-  const { time, clock } = table.layout;
-  const read = timeReader(textCells(table, [time]), reading);
+  const { time, clock, zoneHeading } = table.layout;
+  const inZone = { ...reading, zoneMinutes: zoneIn(zoneHeading) ?? reading.zoneMinutes };
+  const read = timeReader(textCells(table, [time]), inZone);
+  const readWhole = timeReader(textCells(table, [clock ?? time]), inZone);
   return (cells) => {
-    const date = scalar(cells[time], 'time');
-    if (clock === undefined || isBlank(cells[clock])) return read(date);
+    if (clock === undefined || isBlank(cells[clock])) return read(scalar(cells[time], 'time'));
     const rest = String(scalar(cells[clock], 'time')).trim();
     // Beside a date, `time` is the time of day (Stooq writes 093000), or else the whole time over again.
-    return read(isClock(rest) || /^\d{6}$|^\d\d?:/.test(rest) ? `${date} ${rest}` : rest);
+    if (!isClock(rest) && !/^(\d{5,6}|0|\d\d?:.*)$/.test(rest)) return readWhole(rest);
+    return read(`${scalar(cells[time], 'time')} ${/^\d{5}$/.test(rest) ? `0${rest}` : rest}`);
   };
 }
 

@@ -1,5 +1,6 @@
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput, located, messageOf } from '@marketglass/core/errors';
+import { requireHeap } from '@marketglass/core/heap';
 import { quote } from '@marketglass/core/secrets';
 import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, occursOver, tooMany } from './limits.ts';
@@ -7,15 +8,36 @@ import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, occu
 type Fields = Record<string, unknown>;
 
 const MAX_DEPTH = 4;
+const HEAP_PER_CHARACTER = 8;
 const WRAPPERS = ['ohlcv', 'candles', 'klines', 'bars', 'data', 'result', 'results', 'list', 'values', 'rows', 'ticks'];
+const SHAPE_KEYS = [...WRAPPERS, 'columns', 'index', 'symbol', 'ticker'];
 const SHAPES =
   'Give {"BTC/USDT": [{"timestamp", "open", "high", "low", "close", "volume"}, …]}, a list of rows, or CSV.';
 
 const isNested = (value: unknown) => typeof value === 'object' && value !== null;
 
+const holdsRows = (value: unknown) => Array.isArray(value) && isNested(value[0]);
+const isHeader = (value: unknown) =>
+  Array.isArray(value) &&
+  value.length <= MAX_FILE_COLUMNS &&
+  value.some((cell) => typeof cell === 'string' && isNamed('close', cell));
+
+/** The keys that give JSON its shape, in lower case. One in capitals may be a ticker, unless another such key is there. */
+function withPlainKeys(fields: Fields): Fields {
+  const known = Object.keys(fields).filter((key) => SHAPE_KEYS.includes(key.toLowerCase()));
+  const respelt = known.filter((key) => !SHAPE_KEYS.includes(key) && (known.length > 1 || key !== key.toUpperCase()));
+  if (respelt.length === 0) return fields;
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [respelt.includes(key) ? key.toLowerCase() : key, value]),
+  );
+}
+
 export function parseJson(text: string): unknown {
   if (occursOver(MAX_FILE_BARS + 10_000, text, '[', '{')) throw tooMany('rows', MAX_FILE_BARS);
   if (occursOver(MAX_FILE_CELLS, text, ',')) throw tooMany('values', MAX_FILE_CELLS);
+  // Where the data is in columns, the first of them is as long as any.
+  if (occursOver(MAX_FILE_BARS, text.slice(0, text.search(/[\]}]/)), ',')) throw tooMany('rows', MAX_FILE_BARS);
+  requireHeap(HEAP_PER_CHARACTER * text.length);
   // Python writes a missing value as NaN, and pandas can write a record to a line.
   const values = text.replace(/([:,[] ?)NaN(?=[\s,\]}])/g, '$1null');
   const strict = /^\{.*\}\s*\n\{/.test(values.slice(0, 10_000)) ? `[${values.replace(/\n(?=\{)/g, ',')}]` : values;
@@ -101,8 +123,7 @@ function listTables(list: unknown[], depth: number): Table[] {
   const [first] = list;
   if (list.length === 0) throw invalidInput('The list of candles is empty.');
   if (Array.isArray(first)) {
-    const isHeader = first.some((cell) => typeof cell === 'string' && isNamed('close', cell));
-    if (isHeader) return [namedTable(first, list.slice(1), (row) => row)];
+    if (isHeader(first)) return [namedTable(first, list.slice(1), (row) => row)];
     const isCoinGecko = depth === 0 && first.length === 5 && first.every((cell) => typeof cell === 'number');
     return [
       {
@@ -113,7 +134,7 @@ function listTables(list: unknown[], depth: number): Table[] {
     ];
   }
   if (!isRecord(first)) throw invalidInput(`The list holds single values, not candles with times. ${SHAPES}`);
-  if (!WRAPPERS.some((key) => Array.isArray(first[key]))) return [recordTable(list)];
+  if (!WRAPPERS.some((key) => Array.isArray(withPlainKeys(first)[key]))) return [recordTable(list)];
   if (list.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
   return list.flatMap((item) => jsonTables(item, depth + 1));
 }
@@ -129,16 +150,19 @@ function refuseErrorReply({ code, msg, error }: Fields): void {
 
 function objectTables(fields: Fields, depth: number): Table[] {
   refuseErrorReply(fields);
-  const { columns, index, prices } = fields;
-  const rows = fields.data ?? fields.rows;
-  if (Array.isArray(columns) && Array.isArray(rows)) {
+  const { index, prices } = fields;
+  const wrappers = WRAPPERS.filter((key) => isNested(fields[key]));
+  const [wrapper, rival] = wrappers.filter((key) => holdsRows(fields[key]));
+  if (rival) throw invalidInput(`Both ${wrapper} and ${rival} hold rows. Keep the one with the candles.`);
+  const rows = fields[wrapper ?? wrappers[0] ?? ''];
+  const columns = fields.columns ?? Object.values(fields).find(isHeader);
+  if (Array.isArray(columns) && Array.isArray(rows) && !isRecord(rows[0])) {
     return [namedTable(columns, rows, (row) => row, Array.isArray(index) ? index : undefined)];
   }
   if (Array.isArray(prices) && Array.isArray(prices[0]) && prices[0].length === 2) {
     return listTables(prices, depth + 1).map((table) => ({ ...table, origin: 'coingecko_prices' }));
   }
-  const wrapper = WRAPPERS.find((key) => isNested(fields[key]));
-  if (wrapper) return jsonTables(fields[wrapper], depth + 1);
+  if (rows) return jsonTables(rows, depth + 1);
   const keys = Object.keys(fields).filter((key) => isNested(fields[key]));
   const first = fields[keys[0] ?? ''];
   if (!isNested(first)) return [priceSeriesTable(fields)];
@@ -174,6 +198,7 @@ function firstValue(container: object): unknown {
 export function jsonTables(value: unknown, depth = 0): Table[] {
   if (depth > MAX_DEPTH || !isNested(value)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
   if (!isRecord(value)) return listTables(value as unknown[], depth);
-  const symbol = [value.symbol, value.coin_id, value.ticker].find((name) => typeof name === 'string');
-  return objectTables(value, depth).map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
+  const fields = withPlainKeys(value);
+  const symbol = [fields.symbol, fields.coin_id, fields.ticker].find((name) => typeof name === 'string');
+  return objectTables(fields, depth).map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
 }

@@ -2,6 +2,7 @@ import { columnKey } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { MAX_FILE_COLUMNS, tooMany } from './limits.ts';
+import { namesZone } from './zone.ts';
 
 /** Where one symbol's figures stand in a row. */
 export interface PriceColumns {
@@ -17,6 +18,8 @@ export interface Layout {
   time: number;
   /** The time of day, where it has a column apart from the date. */
   clock?: number;
+  /** The time column's name, where that names a zone. */
+  zoneHeading?: string;
   symbol?: number;
   prices: PriceColumns[];
   width: number;
@@ -60,6 +63,8 @@ const NAMES = {
   volume: [/^(basevolume|volumebase|basevol|volumefrom)$/, /^tickvol(ume)?$/, /^(volume|vol|v|sharestraded)$/],
 };
 type Field = keyof typeof NAMES;
+
+const CLOCK_NAME = /^(time|hour)(ms|utc|gmt)?$|^t$/;
 
 /** Drops a unit in brackets and Alpha Vantage's numbering: `Close (USD)`, `4. close`. */
 const keyOf = (name: string) => columnKey(name.slice(0, 100).replace(/^\d[a-z]?\. | [([][^()[\]]*[)\]]$/g, ''));
@@ -112,12 +117,20 @@ export function namedLayout(names: readonly ColumnName[]): Layout {
     columns.filter(({ name, key, index }) => key !== '' || (index === 0 && name === '')),
   );
   if (!time) throw missing('time', columns);
-  const isDate = NAMES.time[3]?.test(time.key);
+  const date = columns.find(({ key }) => NAMES.time[3]?.test(key));
+  // Beside a date, even `timestamp` may hold only the time of day.
+  const clock =
+    time === date
+      ? columns.find(({ key }) => CLOCK_NAME.test(key))
+      : date && time.key === 'timestamp'
+        ? time
+        : undefined;
   const symbols = [...new Set(columns.flatMap(({ name, symbol }) => (symbol && isPriceName(name) ? symbol : [])))];
   const columnsOf = (wanted: string) => columns.filter(({ symbol }) => symbol === wanted);
   return {
-    time: time.index,
-    clock: isDate ? columns.find(({ key }) => NAMES.time[4]?.test(key))?.index : undefined,
+    time: (clock && date ? date : time).index,
+    clock: clock?.index,
+    zoneHeading: [time, clock].find((column) => column && namesZone(column.name))?.name,
     symbol: find('symbol', columns)?.index,
     prices:
       symbols.length > 0 ? symbols.map((one) => priceColumns(columnsOf(one), one)) : [priceColumns(columns, undefined)],

@@ -1,3 +1,4 @@
+import { looksLikeJson } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { TimeReading } from '@marketglass/core/time';
@@ -27,7 +28,7 @@ function tablesOf(input: unknown): Table[] {
   if (input.length > MAX_CANDLE_FILE_BYTES) throw tooMany('characters', MAX_CANDLE_FILE_BYTES);
   // Text that an agent pastes may still be inside its Markdown fence.
   const text = input.trimStart().startsWith('```') ? input.replace(/```[a-z]*/g, '') : input;
-  return /^\s*(\/[/*].*\n\s*)?(\{|\[\s*[[\]{"\d])/.test(text) ? jsonTables(parseJson(text.trim())) : [csvTable(text)];
+  return looksLikeJson(text) ? jsonTables(parseJson(text.trim())) : [csvTable(text)];
 }
 
 /** A warning that holds for every symbol is said once, and the others name theirs. */

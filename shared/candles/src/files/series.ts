@@ -5,6 +5,7 @@ import type { Draft, Tally } from './draft.ts';
 import type { Table } from './layout.ts';
 import { inTimeOrder } from './order.ts';
 import { inferTimeframe } from './spacing.ts';
+import { zoneWarnings } from './zone.ts';
 
 export interface CandleSeries {
   /** As the data spells it; undefined where it names none. */
@@ -65,6 +66,7 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   const warnings = [
     ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
     ...(table.layout.hasAdjustedClose ? ['Close was used, not Adj Close, so returns leave out dividends.'] : []),
+    ...zoneWarnings(table.layout.zoneHeading),
     ...mendCoinGecko(series, table.origin),
     ...(shuffled ? ['The rows were not in time order, and were sorted.'] : []),
     ...tallied(repeats, 'the same bar again, counted once'),

@@ -1,6 +1,7 @@
 import type { Candle } from '@marketglass/core/bars';
 import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
+import { counted } from '@marketglass/core/warnings';
 import type { Gap } from '../model/candles.ts';
 import type { CandleFeed } from './feed.ts';
 import type { Grid } from './grid.ts';
@@ -37,7 +38,7 @@ export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, 
   const gaps = listed.filter((gap) => !isHoliday(gap));
   const warnings: string[] = [];
   if (holidays[0]) {
-    const breaks = `${holidays.length} breaks of whole days, the first from ${isoTime(holidays[0].start)}`;
+    const breaks = `${counted(holidays.length, 'break')} of whole days, the first from ${isoTime(holidays[0].start)}`;
     warnings.push(`The bars have ${breaks}. They are taken as market holidays.`);
   }
   if (isBeforeListing)

@@ -1,10 +1,26 @@
 import type { App } from '../app.ts';
+import type { ToolEntry } from '../manifest.ts';
+import { toTable } from '../table.ts';
 import { commandsOf } from './commands.ts';
 import { FLAGS, SECRET_VARIABLES, variableOf } from './flags.ts';
 import { formatTable, print } from './print.ts';
 
-export async function run(app: App): Promise<number> {
-  const { manifest, options } = app;
+function toolHelp({ name, description, inputSchema, example }: ToolEntry): string[][] {
+  const rows = Object.entries(inputSchema.properties ?? {}).flatMap(([argument, schema]) => {
+    if (typeof schema !== 'object') return [];
+    const given = inputSchema.required?.includes(argument) ? 'required' : JSON.stringify(schema.default);
+    return {
+      argument,
+      type: schema.enum?.join('|') ?? String(schema.type ?? 'any'),
+      default: given,
+      meaning: schema.description,
+    };
+  });
+  return [[description], formatTable(toTable(rows)), [`Example: call ${name} '${JSON.stringify(example)}'`]];
+}
+
+function programHelp(app: App): string[][] {
+  const { manifest } = app;
   const commands = [...commandsOf(app).values()].map(({ usage, help }) => [usage, help]);
   const flags = Object.entries(FLAGS).map(([name, flag]) => [
     `--${name}${'value' in flag ? ` ${flag.value}` : ''}`,
@@ -12,12 +28,18 @@ export async function run(app: App): Promise<number> {
     flag.help,
   ]);
   const variables = [...manifest.variables, ...SECRET_VARIABLES].map(({ name, description }) => [name, description]);
-  const sections = [
+  return [
     [`${manifest.title} ${manifest.version}`, `Usage: marketglass ${manifest.name} [COMMAND] [FLAGS]`],
     formatTable({ columns: ['Command', ''], rows: [['(none)', 'Serve MCP'], ...commands] }),
     formatTable({ columns: ['Flag', 'Variable', ''], rows: flags }),
     formatTable({ columns: ['Setting', ''], rows: variables }),
   ];
+}
+
+export async function run(app: App): Promise<number> {
+  const { manifest, options } = app;
+  const tool = manifest.tools.find(({ name }) => options.words.includes(name));
+  const sections = tool ? toolHelp(tool) : programHelp(app);
   print(options.version ? manifest.version : sections.map((lines) => lines.join('\n')).join('\n\n'));
   return 0;
 }

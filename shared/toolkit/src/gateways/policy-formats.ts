@@ -1,5 +1,6 @@
 import { stringify as toToml } from 'smol-toml';
-import { stringify as toYaml } from 'yaml';
+import { Scalar, stringify } from 'yaml';
+import { printable } from '../log.ts';
 import type { Limit } from '../policy/policy.ts';
 import type { Risk } from '../risk.ts';
 import type { Launch } from './launch.ts';
@@ -19,6 +20,12 @@ export interface Grants {
 }
 
 const toJson = (value: unknown) => JSON.stringify(value, null, 2);
+/** Only in double quotes can YAML hold the escapes that `print` writes. */
+const quotedIfOdd = (_: unknown, value: unknown) =>
+  typeof value === 'string' && printable(value) !== value
+    ? Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE })
+    : value;
+const toYaml = (value: unknown) => stringify(value, quotedIfOdd, { lineWidth: 0, doubleQuotedAsJSON: true });
 const byName = <T>(tools: AllowedTool[], entryOf: (tool: AllowedTool) => T) =>
   Object.fromEntries(tools.map((tool) => [tool.name, entryOf(tool)]));
 const ofRisk = (tools: AllowedTool[], risk: Risk) => tools.filter((tool) => tool.risk === risk);
@@ -43,7 +50,7 @@ function interceptRules({ name, limits }: AllowedTool) {
 
 function intercept({ server, allowed }: Grants): string {
   const tools = byName(allowed, (tool) => ({ rules: interceptRules(tool) }));
-  return toYaml({ version: '1', description: `Marketglass ${server}`, default: 'deny', tools }, { lineWidth: 0 });
+  return toYaml({ version: '1', description: `Marketglass ${server}`, default: 'deny', tools });
 }
 
 function agentgateway({ server, launch, allowed }: Grants): string {
@@ -52,7 +59,7 @@ function agentgateway({ server, launch, allowed }: Grants): string {
     policies: { mcpAuthorization: { rules: [rule] } },
     backends: [{ mcp: { targets: [{ name: server, stdio: { cmd: launch.command, args: launch.args } }] } }],
   };
-  return toYaml({ binds: [{ port: 3000, listeners: [{ routes: [route] }] }] }, { lineWidth: 0 });
+  return toYaml({ binds: [{ port: 3000, listeners: [{ routes: [route] }] }] });
 }
 
 function docker({ server, allowed }: Grants): string {

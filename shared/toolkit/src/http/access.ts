@@ -36,12 +36,13 @@ export class Access {
 
   constructor({ host, tokens, allowHosts, allowOrigins }: Options, jwt: JwtAuthority | undefined) {
     const isLoopback = LOOPBACK.test(host);
-    if (!isLoopback && !tokens && !jwt) {
+    if (!isLoopback && tokens === undefined && !jwt) {
       const advice = 'Set MARKETGLASS_TOKENS to NAME:read:TOKEN, or give --jwt-issuer and --jwt-audience.';
       throw new CodedError('not_configured', `--host ${host} is open to a network, so callers need a token. ${advice}`);
     }
     this.jwt = jwt;
-    this.#findNamed = tokens ? namedTokens(tokens) : undefined;
+    // An empty file of tokens must not open the server to all.
+    this.#findNamed = tokens === undefined || (tokens === '' && jwt) ? undefined : namedTokens(tokens);
     const named = [urlHost(host), ...allowHosts, ...(jwt ? [jwt.resource.href] : [])].map(hostnameOf);
     this.#hosts = [...localhostAllowedHostnames(), ...named, ...(isLoopback ? [] : ownNames())];
     this.#origins = [...localhostAllowedHostnames(), ...allowOrigins.map(hostnameOf)];

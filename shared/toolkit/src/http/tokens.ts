@@ -1,6 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { CodedError } from '@marketglass/core/errors';
 import { registerSecret } from '@marketglass/core/secrets';
+import { isInQuotes } from '@marketglass/core/settings';
 import type { Caller } from '../policy/enforcer.ts';
 import { RISKS } from '../risk.ts';
 
@@ -19,6 +20,7 @@ function readEntry(entry: string, index: number) {
   const maxRisk = RISKS.find((candidate) => candidate === risk?.toLowerCase());
   if (!name || !token || !maxRisk)
     throw misconfigured(`entry ${index + 1} is not NAME:read:TOKEN or NAME:execute:TOKEN`);
+  if (isInQuotes(token)) throw misconfigured(`the token of entry ${index + 1} is in quotation marks; remove them`);
   if (token.length < SHORTEST_TOKEN)
     throw misconfigured(`the token of entry ${index + 1} is under ${SHORTEST_TOKEN} characters`);
   registerSecret(token);

@@ -1,12 +1,16 @@
-import { readFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
+import { readTextFile } from '@marketglass/core/allowed-files';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
+import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { forgive } from '../forgiving-input.ts';
+import { checkDepth, forgive } from '../forgiving-input.ts';
 import { toJsonSchema } from '../json-schema.ts';
 import type { ToolEntry } from '../manifest.ts';
 import type { Policy } from './policy.ts';
+
+const MAX_POLICY_BYTES = 1e6;
 
 const limitSchema = z.strictObject({
   counter: z.string().min(1),
@@ -24,8 +28,13 @@ const policySchema = z.strictObject({
 });
 
 function parsePolicy(text: string, tools: readonly ToolEntry[]): Policy {
-  const parsed = policySchema.safeParse(forgive(JSON.parse(text), toJsonSchema(policySchema, 'input')));
+  const json: unknown = JSON.parse(text);
+  checkDepth(json, 'It');
+  const parsed = policySchema.safeParse(forgive(json, toJsonSchema(policySchema, 'input')));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error).replace(/✖ |→ /g, '').replace(/\s+/g, ' '));
+  // JSON.parse keeps only the last of two equal keys. A YAML parser reads JSON too, and tells.
+  const twice = parseDocument(text).errors.find(({ code }) => code === 'DUPLICATE_KEY');
+  if (twice) throw new Error(`The key ${/^"[^"]*"/.exec(text.slice(twice.pos[0]))?.[0]} is there twice. Keep one.`);
   const policy = parsed.data;
   const names = tools.map((tool) => tool.name);
   const named = [...(policy.hide ?? []).filter((name) => name !== '*'), ...Object.keys(policy.tools ?? {})];
@@ -39,7 +48,9 @@ function parsePolicy(text: string, tools: readonly ToolEntry[]): Policy {
 /** Refuses whatever it would not enforce: a rule that is silently ignored is worse than none. */
 export async function readPolicyFile(path: string, tools: readonly ToolEntry[]): Promise<Policy> {
   try {
-    return parsePolicy(new TextDecoder().decode(await readFile(path)), tools);
+    const info = await stat(path);
+    const text = await readTextFile({ path, isFolder: info.isDirectory(), bytes: info.size }, MAX_POLICY_BYTES);
+    return parsePolicy(text, tools);
   } catch (error) {
     throw new CodedError('not_configured', `The policy ${path} cannot be enforced. ${messageOf(error)}`);
   }

@@ -79,6 +79,14 @@ describe('a supplied policy', () => {
     ['another scope', allow({ all_tools: { limits: [{ ...limits(1).limits[0], scope: 'global' }] } }), /scope/],
     ['a limit on stopping', allow({ tools: { stop: limits(1) } }), /never limited/],
     ['no default', { version: '1' }, /default/],
+    [
+      'a key that is there twice',
+      '{"version": "1", "default": "allow", "hide": ["run"], "hide": []}',
+      /"hide" is there twice/,
+    ],
+    ['UTF-16', [...JSON.stringify(allow({}))].join('\0'), /not UTF-8/],
+    ['a file over 1 MB', ' '.repeat(1e6 + 1), /the limit is 1 MB/],
+    ['endless nesting', '['.repeat(1e5) + ']'.repeat(1e5), /levels deep/],
     ['YAML', 'version: "1"', /JSON/],
   ])('is refused at start-up for %s', async (_, policy, message) => {
     await expect(under(policy)).rejects.toThrow(message);

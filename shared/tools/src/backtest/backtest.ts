@@ -13,15 +13,20 @@ import type { BacktestVenue } from './venue.ts';
 
 const pictures = () => import('./results/equity-picture.ts');
 
-async function withChart(run: Run, context: ToolContext<unknown>) {
-  context.attachPng(await (await pictures()).drawRun(run, context.runtime.demo));
+async function withChart(run: Run, context: ToolContext<unknown>, zoneMs: number) {
+  context.attachPng(await (await pictures()).drawRun(run, context.runtime.demo, zoneMs));
   return run.result;
 }
 
-async function redraw(runId: string | undefined, json: string | undefined, context: ToolContext<unknown>) {
-  if (runId !== undefined) return withChart(await findRun(context, runId), context);
+async function redraw(
+  runId: string | undefined,
+  json: string | undefined,
+  context: ToolContext<unknown>,
+  zoneMs: number,
+) {
+  if (runId !== undefined) return withChart(await findRun(context, runId), context, zoneMs);
   if (json === undefined) throw invalidInput('action "chart" needs run_id or metrics_json from an earlier run.');
-  const { png, result } = await (await pictures()).drawPasted(json);
+  const { png, result } = await (await pictures()).drawPasted(json, zoneMs);
   context.attachPng(png);
   return result;
 }
@@ -29,6 +34,7 @@ async function redraw(runId: string | undefined, json: string | undefined, conte
 export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
   const example = { strategy_config: exampleStrategy(venue), period: '1y' };
   const shared = studyInput(venue);
+  const zoneMs = venue.zoneMinutes * MINUTE;
   return defineTool({
     name: 'backtest',
     title: 'Backtest a strategy',
@@ -51,16 +57,15 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     output: backtestOutput,
     example,
     async run({ action, run_id, metrics_json, strategy_config, ...rest }, context: ToolContext<Venue>) {
-      if (action === 'chart') return redraw(run_id, metrics_json, context);
+      if (action === 'chart') return redraw(run_id, metrics_json, context, zoneMs);
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart".');
       if (!strategy_config) throw invalidInput(`strategy_config is required. Example: ${JSON.stringify(example)}`);
       const args = { ...rest, strategy_config };
       const strategy = readStrategy(strategy_config);
       const loaded = await loadStudy({ venue, args, strategy }, context);
-      const zoneMs = venue.zoneMinutes * MINUTE;
       const report = await poolOf(context.runtime).run('runBacktest', [loaded.study, strategy, zoneMs], context.signal);
       const run = await keepRun(context, presentBacktest(report, loaded, strategy, args), report);
-      return args.generate_chart ? withChart(run, context) : run.result;
+      return args.generate_chart ? withChart(run, context, zoneMs) : run.result;
     },
   });
 }

@@ -90,7 +90,15 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       if (args.generate_chart) {
         const { drawSweep } = await import('./results/sweep-picture.ts');
         const subject = `${result.symbol} · ${result.timeframe}`;
-        context.attachPng(await drawSweep(sweep, scores, conclusion.winner, subject, context.runtime.demo));
+        context.attachPng(
+          await drawSweep(
+            sweep,
+            scores,
+            conclusion.winner,
+            subject,
+            context.runtime.demo && result.as_of !== undefined,
+          ),
+        );
       }
       return result;
     },

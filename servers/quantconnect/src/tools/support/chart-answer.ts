@@ -17,6 +17,8 @@ import { closing, cutTables } from './tables.ts';
 
 const MOST_POINTS = 500;
 const MOST_SERIES = 20;
+/** A longer one would crowd the figures off the axis. */
+const LONGEST_UNIT = 4;
 /** Asked of the venue, so that it is our thinning, which keeps the extremes, that decides what is shown. */
 export const POINTS_FETCHED = 5000;
 
@@ -57,7 +59,7 @@ async function draw(title: string, all: Series[]) {
     values: points.map(([, value]) => value),
   }));
   const subtitle = drawn.length < all.length ? 'Series in other units are left out' : undefined;
-  return toPng(lineChart({ title, subtitle, series, unit }));
+  return toPng(lineChart({ title, subtitle, series, unit: unit && unit.length <= LONGEST_UNIT ? unit : undefined }));
 }
 
 function seriesRow({ name, unit, points }: Series) {
@@ -67,7 +69,7 @@ function seriesRow({ name, unit, points }: Series) {
 
 export async function chartAnswer(
   chart: { name: string; series: Series[]; asOf: number; caveats?: Caveats },
-  request: ChartRequest,
+  request: ChartRequest & { path?: string | undefined },
   context: Context,
 ): Promise<z.input<typeof chartOutput>> {
   const isInPeriod = periodTest(request.from, request.to);
@@ -86,7 +88,8 @@ export async function chartAnswer(
   const rows = shown.flatMap(({ name, points }) =>
     thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
   );
-  if (request.generate_chart) context.attachPng(await draw(pictureTitle(chart.name, context.runtime.demo), all));
+  if (request.generate_chart)
+    context.attachPng(await draw(pictureTitle(chart.name, context.runtime.demo && !request.path), all));
   const { table, caveats: cuts } = cutTables(30_000);
   return {
     name: chart.name,

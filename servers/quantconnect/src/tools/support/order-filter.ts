@@ -2,7 +2,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { z } from 'zod';
 import { ORDER_TYPES, readStatus } from '../../lean/codes.ts';
 import type { LeanOrder } from '../../lean/order.ts';
-import { securityMatcher } from '../../lean/security.ts';
+import { securityFilter } from '../../lean/security.ts';
 import { period, periodTest } from './arguments.ts';
 
 /** LEAN's own words, such as Invalid and Submitted, are accepted too. */
@@ -27,11 +27,12 @@ export const sideOf = (order: LeanOrder) => (order.quantity < 0 ? 'sell' : 'buy'
 export function orderMatcher({ symbol, side, status, type, from, to }: z.output<typeof orderFilter>) {
   if ([symbol, side, status, type, from, to].every((part) => part === undefined)) return undefined;
   const isInPeriod = periodTest(from, to);
-  const isSymbol = symbol === undefined ? undefined : securityMatcher(symbol);
-  return (order: LeanOrder) =>
+  const bySymbol = symbol === undefined ? undefined : securityFilter(symbol);
+  const matches = (order: LeanOrder) =>
+    (bySymbol?.matches(order.security) ?? true) &&
     isInPeriod(order.createdAt) &&
     (!status || order.status === status) &&
     (!type || order.type === type) &&
-    (!side || sideOf(order) === side) &&
-    (isSymbol?.(order.security) ?? true);
+    (!side || sideOf(order) === side);
+  return { matches, warnings: () => bySymbol?.warnings() ?? [] };
 }

@@ -104,11 +104,12 @@ export async function orderPage(
   args: ListRequest & z.output<typeof orderFilter>,
   context: Context,
 ): Promise<z.input<typeof orderPageOutput>> {
+  const filter = orderMatcher(args);
   const layout = {
-    matches: orderMatcher(args),
+    matches: filter?.matches,
     caveats,
     toRows: (found: { row: LeanOrder }[]) => toRows(found.map(({ row }) => row)),
   };
   const { table, ...page } = await listPage(list, args, layout, context);
-  return { orders: table, ...page };
+  return { orders: table, ...page, warnings: [...page.warnings, ...(filter?.warnings() ?? [])] };
 }

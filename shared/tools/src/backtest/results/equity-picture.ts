@@ -16,8 +16,10 @@ function headingOf(result: BacktestResult, demo: boolean): Heading {
     typeof value === 'number' && `${name} ${value.toFixed(digits)}${unit}`;
   const join = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
   const { strategy_name: name } = result;
+  // Supplied candles have no as_of, and are the caller's own even under --demo.
+  const isSimulated = demo && result.as_of !== undefined;
   return {
-    title: pictureTitle(join([name !== 'unnamed' && name, result.symbol, result.timeframe]) || 'Backtest', demo),
+    title: pictureTitle(join([name !== 'unnamed' && name, result.symbol, result.timeframe]) || 'Backtest', isSimulated),
     subtitle: join([
       stat('Return', result.total_return_pct, 1, '%'),
       stat('buy and hold', result.benchmark_return_pct, 1, '%'),
@@ -28,13 +30,19 @@ function headingOf(result: BacktestResult, demo: boolean): Heading {
   };
 }
 
-export function drawRun({ result, curve, trades }: Run, demo: boolean): Promise<Uint8Array> {
+export function drawRun({ result, curve, trades }: Run, demo: boolean, zoneMs: number): Promise<Uint8Array> {
   const marks = Array.from({ length: countTrades(trades) }, (_, index): TradeMark => {
     const { quantity, entryTime, exitTime, pnl, reason } = unpackTrade(trades, index);
     return { side: quantity > 0 ? 'long' : 'short', entryTime, exitTime: reason === 'open' ? null : exitTime, pnl };
   });
   return toPng(
-    equityChart({ ...headingOf(result, demo), ...curve, startingBalance: result.starting_balance, trades: marks }),
+    equityChart({
+      ...headingOf(result, demo),
+      ...curve,
+      zoneMs,
+      startingBalance: result.starting_balance,
+      trades: marks,
+    }),
   );
 }
 
@@ -66,7 +74,7 @@ const pastedResult = backtestOutput.omit({ equity: true, trades: true }).extend(
 });
 
 /** Draws a result that the caller kept, which has fewer points and trades than a run. */
-export async function drawPasted(json: string): Promise<{ png: Uint8Array; result: BacktestResult }> {
+export async function drawPasted(json: string, zoneMs: number): Promise<{ png: Uint8Array; result: BacktestResult }> {
   const { data, error } = pastedResult.safeParse(fromJsonText(json, 'metrics_json'));
   if (!data) {
     const [issue] = error.issues;
@@ -77,6 +85,7 @@ export async function drawPasted(json: string): Promise<{ png: Uint8Array; resul
   const points = equity.toSorted((a, b) => a.time - b.time);
   const svg = equityChart({
     ...headingOf(result, demo),
+    zoneMs,
     time: points.map((one) => one.time),
     equity: points.map((one) => one.equity),
     benchmark: points.map((one) => one.benchmark ?? null),

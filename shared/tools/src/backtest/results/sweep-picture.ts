@@ -11,14 +11,14 @@ export function drawSweep(
   scores: Float64Array,
   winner: number,
   subject: string,
-  demo: boolean,
+  isSimulated: boolean,
 ) {
   const longest = grid.axes.toSorted((a, b) => b.values.length - a.values.length).slice(0, 2);
   const [x, y] = grid.axes.filter((axis) => longest.includes(axis));
   if (!x) throw new Error('a grid has no axis');
   const held = grid.axes.filter((axis) => !longest.includes(axis));
   const heading = {
-    title: pictureTitle(`${objective}${y ? '' : ` by ${x.path}`} · ${subject}`, demo),
+    title: pictureTitle(`${objective}${y ? '' : ` by ${x.path}`} · ${subject}`, isSimulated),
     subtitle: [
       `${grid.combinations.toLocaleString('en')} combinations`,
       ...held.map((axis) => `${axis.path} = ${axis.values[placeOn(axis, winner)]}`),

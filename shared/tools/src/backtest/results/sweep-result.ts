@@ -34,7 +34,7 @@ export const sweepOutput = z.object({
 
 function verdictOf({ deflatedSharpe, significant, walkForward }: Conclusion, combinations: number): string {
   if (deflatedSharpe === null) return 'No winner has a Sharpe ratio to judge.';
-  const luck = `the best of ${combinations} tries would reach by luck`;
+  const luck = `${combinations === 1 ? 'one try' : `the best of ${combinations} tries`} would reach by luck`;
   const inSample = significant
     ? `The winner's Sharpe ratio is significantly above what ${luck}.`
     : `The winner's Sharpe ratio cannot be told from what ${luck}.`;

@@ -14,7 +14,7 @@ const HEAP_MEGABYTES = 2048;
 
 function explain(error: unknown): unknown {
   if (!(error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY')) return error;
-  return new CodedError('limit_exceeded', `This needs over ${HEAP_MEGABYTES} MB of memory. Use fewer bars or symbols.`);
+  return new CodedError('limit_exceeded', 'This needs more memory than a thread may use. Use fewer bars or symbols.');
 }
 
 function startWorker(): Worker {

@@ -1,0 +1,29 @@
+import { groupBy } from '@marketglass/core/collections';
+import { sum, sumOrNull } from '@marketglass/core/decimal';
+import type { Fill } from '@marketglass/exchange/model/fill';
+import { toTable } from '@marketglass/toolkit/table';
+import type { LedgerEntry } from '../adapter/ledger.ts';
+
+const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
+
+/** Over the whole range, so that a month's fees take one call and not every page. */
+export function fillTotals(fills: readonly Fill[]) {
+  const rows = [...groupBy(fills, ({ feeCurrency }) => feeCurrency)].map(([fee_currency, own]) => ({
+    fee_currency,
+    fills: own.length,
+    fees: sumOrNull(own.map(({ fee }) => fee)),
+  }));
+  const isWhole = rows.every(({ fee_currency, fees }) => fee_currency !== null && fees !== null);
+  return { totals: toTable(rows), warnings: isWhole ? [] : [FEES_UNKNOWN] };
+}
+
+export function ledgerTotals(entries: readonly LedgerEntry[]) {
+  const groups = groupBy(entries, ({ type, status, asset }) => `${type} ${status} ${asset}`);
+  return toTable(
+    [...groups.values()].map((own) => {
+      const { type, status, asset } = own[0];
+      const [amount, fees] = [sum(own.map((entry) => entry.amount)), sumOrNull(own.map(({ fee }) => fee))];
+      return { type, status, asset, entries: own.length, amount, fees };
+    }),
+  );
+}

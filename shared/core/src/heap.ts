@@ -1,0 +1,16 @@
+import { getHeapStatistics } from 'node:v8';
+import { CodedError } from './errors.ts';
+
+/** The young generation and the server's own objects. */
+const RESERVED_BYTES = 80e6;
+
+/** What this thread's heap can hold of users' data. */
+export const heapRoom = () => Math.max(0, getHeapStatistics().heap_size_limit - RESERVED_BYTES);
+
+/** Refuses beforehand, since a heap that overflows ends the process. */
+export function requireHeap(bytes: number): void {
+  if (bytes <= heapRoom()) return;
+  const sizes = `about ${Math.ceil(bytes / 1e6)} MB of memory, and the server has ${Math.floor(heapRoom() / 1e6)} MB for it`;
+  const advice = "Use less data, or raise Node's --max-old-space-size.";
+  throw new CodedError('limit_exceeded', `Reading this takes ${sizes}. ${advice}`);
+}
