@@ -29,6 +29,8 @@ const subjects: Subject[] = [];
 for (const server of SERVERS) subjects.push(...(await subjectsOf(await loadDefinition(server), loopback)));
 const exposed = subjects.filter((subject) => subject.requests.length > 0 && subject.label.includes(only));
 
+const hasLightOnes = exposed.some(({ isHeavy }) => !isHeavy);
+
 const trials: Trial[] = [];
 let drawn = 0;
 
@@ -38,7 +40,7 @@ async function work(): Promise<void> {
     const round = Math.floor(drawn / exposed.length);
     const subject = exposed[drawn++ % exposed.length];
     if (!subject) return;
-    if (subject.isHeavy && round % HEAVY_EVERY !== 0) continue;
+    if (subject.isHeavy && hasLightOnes && round % HEAVY_EVERY !== 0) continue;
     const churns = subject.name.endsWith('open_orders') && round % CHURN_EVERY === 0;
     const trial = await (churns ? churnTrial : faultTrial)(subject, loopback, `${seed} ${subject.label} ${round}`);
     if (trial.fault !== 'none' || trial.outcome === 'wrong') trials.push(trial);
