@@ -1,32 +1,44 @@
 // 64 MCP clients repeat a cached read over HTTP on loopback, beside a bare SDK server that returns the same payload.
-// Usage: load.ts [SECONDS], 300 by default.
+// Usage: load.ts [--seconds 300] [--read candles|orders]
+
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { textOf } from '@marketglass/toolkit/result';
 import { connectByHttp } from '../support/clients.ts';
 import { startHttpProgram } from '../support/http-program.ts';
-import { cpuSeconds, median, residentMegabytes } from '../support/measure.ts';
+import { cpuSeconds, median, requireTarget, residentMegabytes } from '../support/measure.ts';
 import { programOf } from '../support/servers.ts';
 
 const CLIENTS = 64;
-const SECONDS = Math.min(Number(process.argv[2] ?? 300), 3600);
+const { values } = parseArgs({
+  options: { seconds: { type: 'string', default: '300' }, read: { type: 'string', default: 'candles' } },
+});
+const SECONDS = Math.min(Number(values.seconds), 3600);
 /** The two servers take turns, so that a change in the machine's speed falls on both. */
 const TURNS = 10;
-const TARGET = { shareOfBareRate: 0.7, memoryGrowth: 0.1 };
 const TOKEN = 'load-benchmark-token';
-const CALL = {
-  name: 'bitget_get_candles',
-  arguments: { symbol: 'BTCUSDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-05T04:00' },
+
+/** Closed candles stay in the cache. Open orders stay 2 s, so the simulated venue is asked again and again. */
+const READS = {
+  candles: {
+    venue: 'bitget',
+    name: 'bitget_get_candles',
+    arguments: { symbol: 'BTCUSDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-05T04:00' },
+  },
+  orders: { venue: 'btse', name: 'btse_get_open_orders', arguments: {} },
 };
+const table = values.read === 'orders' ? 'orders' : 'candles';
+const { venue, ...CALL } = READS[table];
 
 type Program = Awaited<ReturnType<typeof startHttpProgram>>;
 
-async function underLoad(program: Program, candles: string) {
+async function underLoad(program: Program, rows: string) {
   const clients = await Promise.all(Array.from({ length: CLIENTS }, () => connectByHttp(program.url, TOKEN)));
   const tally = { answered: 0, failed: 0, seconds: 0, megabytes: [] as number[] };
   async function repeat(client: (typeof clients)[number], until: number) {
     while (performance.now() < until) {
       const text = await client.callTool(CALL).then(textOf, String);
-      tally[text.includes(candles) ? 'answered' : 'failed']++;
+      tally[text.includes(rows) ? 'answered' : 'failed']++;
     }
   }
   return {
@@ -51,19 +63,19 @@ async function underLoad(program: Program, candles: string) {
 }
 
 // As deployed: with a token and the audit log.
-const server = await startHttpProgram([programOf('bitget'), '--demo', '--http', '0'], {
+const server = await startHttpProgram([programOf(venue), '--demo', '--http', '0'], {
   MARKETGLASS_TOKENS: `load:read:${TOKEN}`,
 });
 const first = await connectByHttp(server.url, TOKEN);
 const payload = await first.callTool(CALL);
 await first.close();
-const candles = JSON.stringify(JSON.parse(textOf(payload)).candles);
+const rows = JSON.stringify(JSON.parse(textOf(payload))[table]);
 const bareServer = await startHttpProgram([fileURLToPath(new URL('bare-server.js', import.meta.url))], {
   TOOL: CALL.name,
   PAYLOAD: JSON.stringify({ content: payload.content, structuredContent: payload.structuredContent }),
 });
 
-const [ours, bare] = [await underLoad(server, candles), await underLoad(bareServer, candles)];
+const [ours, bare] = [await underLoad(server, rows), await underLoad(bareServer, rows)];
 for (let turn = 0; turn < TURNS; turn++) {
   await ours.run(SECONDS / TURNS);
   await bare.run(SECONDS / TURNS / 3);
@@ -74,7 +86,6 @@ const growth = median(megabytes.slice(-3)) / median(megabytes.slice(2, 5)) - 1;
 console.log(
   `Rate: ${(100 * share).toFixed(0)}% of bare. Memory from turns 3-5 to 8-10: ${(100 * growth).toFixed(1)}%.`,
 );
-if (failed > 0 || share < TARGET.shareOfBareRate || growth > TARGET.memoryGrowth) {
-  console.error(`Missed a target: no failed call, ${JSON.stringify(TARGET)}`);
-  process.exitCode = 1;
-}
+requireTarget(failed === 0, 'no failed call');
+requireTarget(share >= 0.7, "70% of the bare server's rate");
+requireTarget(growth <= 0.1, 'memory that grows by at most 10% after warm-up');

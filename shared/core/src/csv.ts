@@ -61,7 +61,7 @@ function splitBy(delimiter: string, sample: string) {
  * Commas come last, as they may be decimal marks.
  */
 function chooseSeparator(sample: string): string {
-  const splits = SEPARATORS.map((delimiter) => splitBy(delimiter, sample));
+  const splits = SEPARATORS.filter((mark) => sample.includes(mark)).map((mark) => splitBy(mark, sample));
   const most = Math.max(1, ...splits.map(({ rows }) => rows));
   const likely = splits.filter(({ rows }) => rows >= 0.9 * most);
   return (likely.find(({ splitsHeader }) => splitsHeader) ?? likely[0])?.delimiter ?? ',';

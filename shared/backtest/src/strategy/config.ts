@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { USUAL_FEES } from './strategy.ts';
 
 export const MOST_SYMBOLS = 20;
 const MOST_ITEMS = 20;
@@ -8,8 +9,6 @@ const text = z.string().refine((value) => value.length <= 200, 'Give at most 200
 const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
   z.array(item).refine((list) => list.length <= most, `Give at most ${most}.`);
 const within = (isValid: (value: number) => boolean, rule: string) => z.number().refine(isValid, `Give ${rule}.`);
-
-export const USUAL_FEES = 0.0006;
 
 const fraction = within((value) => value >= 0 && value < 0.5, 'a fraction from 0 to below 0.5; 0.001 is 0.1%');
 const distance = within((value) => value >= 0, 'a percent above 0 (5 is 5%), or 0 for none');

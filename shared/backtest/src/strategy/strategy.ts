@@ -3,7 +3,6 @@ import { quote } from '@marketglass/core/secrets';
 import { COLUMN_ALIASES, COLUMNS, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
 import type { ConditionConfig, DIRECTIONS, SETTINGS, StrategyConfig } from './config.ts';
-import { USUAL_FEES } from './config.ts';
 import {
   describeOperand,
   type KeyedIndicator,
@@ -45,6 +44,8 @@ export interface Strategy {
   direction: (typeof DIRECTIONS)[number];
   settings: Settings;
 }
+
+export const USUAL_FEES = 0.0006;
 
 export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
 

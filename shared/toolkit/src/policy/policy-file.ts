@@ -3,7 +3,6 @@ import { readTextFile } from '@marketglass/core/allowed-files';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
-import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { checkDepth, forgive } from '../forgiving-input.ts';
 import { toJsonSchema } from '../json-schema.ts';
@@ -27,14 +26,27 @@ const policySchema = z.strictObject({
   tools: z.record(z.string(), ruleSchema).optional(),
 });
 
+const KEY_OR_BRACE = /("(?:[^"\\]|\\.)*")\s*(:?)|[{}]/g;
+
+/** `JSON.parse` keeps only the last of two equal keys, which would drop a rule. */
+function repeatedKey(json: string): string | undefined {
+  const openObjects: Set<string>[] = [];
+  for (const [token, key = '', colon] of json.matchAll(KEY_OR_BRACE)) {
+    if (token === '{') openObjects.push(new Set());
+    else if (token === '}') openObjects.pop();
+    else if (colon && openObjects.at(-1)?.has(key)) return key;
+    else if (colon) openObjects.at(-1)?.add(key);
+  }
+  return undefined;
+}
+
 function parsePolicy(text: string, tools: readonly ToolEntry[]): Policy {
   const json: unknown = JSON.parse(text);
   checkDepth(json, 'It');
   const parsed = policySchema.safeParse(forgive(json, toJsonSchema(policySchema, 'input')));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error).replace(/✖ |→ /g, '').replace(/\s+/g, ' '));
-  // JSON.parse keeps only the last of two equal keys. A YAML parser reads JSON too, and tells.
-  const twice = parseDocument(text).errors.find(({ code }) => code === 'DUPLICATE_KEY');
-  if (twice) throw new Error(`The key ${/^"[^"]*"/.exec(text.slice(twice.pos[0]))?.[0]} is there twice. Keep one.`);
+  const twice = repeatedKey(text);
+  if (twice) throw new Error(`The key ${twice} is there twice. Keep one.`);
   const policy = parsed.data;
   const names = tools.map((tool) => tool.name);
   const named = [...(policy.hide ?? []).filter((name) => name !== '*'), ...Object.keys(policy.tools ?? {})];
