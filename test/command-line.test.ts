@@ -1,6 +1,8 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -123,6 +125,12 @@ describe('outside text stays text', () => {
   const ODD = 'a\u001b[2J\u009b\u007f\u202e\u2028"b';
   const RAW_CONTROL = /[^\P{Cc}\n]|[\u202e\u2028]/u;
 
+  test('in a log line', () => {
+    const { stderr } = runCommand('btse', [`${ODD}\nforged line`]);
+    expect(stderr).not.toMatch(RAW_CONTROL);
+    expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining(String.raw`"b\u000aforged line`)]);
+  });
+
   test('in a table and in JSON', () => {
     const row = `2024-01-15,SPY,1,1,Filled,"${ODD.replace('"', '""')}"`;
     const folder = scratchFolder({ 'orders.csv': `Time,Symbol,Price,Quantity,Status,Tag\n${row}` });
@@ -156,4 +164,14 @@ test("BlinkX's configuration has the file that login writes, and login is not fo
     status: 2,
     stderr: expect.stringContaining('needs no login'),
   });
+});
+
+test.each(['the end of its input', 'SIGTERM'])('a server on stdio ends quietly on %s', async (ending) => {
+  const child = spawn(process.execPath, [programOf('btse'), '--demo'], { env: {} });
+  const complaints = textOf(child.stderr);
+  child.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n');
+  await once(child.stdout, 'data');
+  if (ending === 'SIGTERM') child.kill(ending);
+  else child.stdin.end();
+  expect([await once(child, 'exit'), await complaints]).toEqual([[0, null], '']);
 });

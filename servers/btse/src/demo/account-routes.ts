@@ -1,9 +1,10 @@
+import type { SimulatedRoutes } from '@marketglass/candles/simulation/series';
 import { FEES, fillRows, futuresLedger, newestFirst, spotLedger } from './history.ts';
 import { futuresWallet, positionRows, SPOT_WALLET } from './holdings.ts';
 import { riskTiers } from './market-routes.ts';
 import { type DemoMarket, marketNamed, type Product } from './markets.ts';
 import { type OrderRow, openOrders } from './orders.ts';
-import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, type Routes, refusal, SPOT } from './wire.ts';
+import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, refusal, SPOT } from './wire.ts';
 
 const isOn = (markets: DemoMarket[]) => (row: { symbol: string }) =>
   markets.some(({ symbol }) => symbol === row.symbol);
@@ -32,7 +33,7 @@ function leverageRows({ symbol }: DemoMarket, positions: ReturnType<typeof posit
 }
 
 /** The signed routes of one account, as it stood at `startedAt`. */
-export function accountRoutes(startedAt: number): Routes {
+export function accountRoutes(startedAt: number): SimulatedRoutes {
   const orders = openOrders(startedAt);
   const positions = () => positionRows(orders, startedAt);
   return {

@@ -1,7 +1,8 @@
-import { simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
+import { btseReply, simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
 import {
   fundingHoursOf,
   numberIn,
+  type SimulatedRoutes,
   simulatedFundingRate,
   simulatedPayments,
 } from '@marketglass/candles/simulation/series';
@@ -9,7 +10,7 @@ import { DAY, HOUR, SECOND } from '@marketglass/core/time';
 import { simulatedCandle } from '@marketglass/exchange/simulation/prices';
 import { noise, seedOf } from '@marketglass/exchange/simulation/random';
 import { type DemoMarket, MARKETS, priceOf, sizeWorth } from './markets.ts';
-import { enveloped, FUTURES, onBoth, onMarkets, onOneMarket, type Routes, SPOT } from './wire.ts';
+import { FUTURES, onBoth, onMarkets, onOneMarket, SPOT } from './wire.ts';
 
 const TRADE_EVERY_MS = 3 * SECOND;
 
@@ -114,14 +115,14 @@ export function riskTiers({ symbol }: DemoMarket) {
   }));
 }
 
-export const marketRoutes: Routes = {
+export const marketRoutes: SimulatedRoutes = {
   ...simulatedBtseCandles,
-  '/public-api/market/v1/markets': () => enveloped({ symbols: MARKETS.map(marketRow) }),
-  '/public-api/market/v1/ticker/24hr': () => enveloped(MARKETS.map(tickerRow)),
+  '/public-api/market/v1/markets': () => btseReply({ symbols: MARKETS.map(marketRow) }),
+  '/public-api/market/v1/ticker/24hr': () => btseReply(MARKETS.map(tickerRow)),
   [`${SPOT}/time`]: () => Response.json({ iso: new Date().toISOString(), epoch: Math.floor(Date.now() / SECOND) }),
   ...onBoth('/price', (product) => onMarkets(product, (markets) => Response.json(markets.map(priceRow)))),
   ...onBoth('/orderbook/L2', (product) => onOneMarket(product, book)),
   ...onBoth('/trades', (product) => onOneMarket(product, trades)),
   [`${FUTURES}/funding_history`]: onMarkets('futures', funding),
-  [`${FUTURES}/market/risk_limit`]: onMarkets('futures', (markets) => enveloped(markets.flatMap(riskTiers))),
+  [`${FUTURES}/market/risk_limit`]: onMarkets('futures', (markets) => btseReply(markets.flatMap(riskTiers))),
 };

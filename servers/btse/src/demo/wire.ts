@@ -1,18 +1,15 @@
+import type { SimulatedRoutes } from '@marketglass/candles/simulation/series';
 import { type DemoMarket, MARKETS, type Product } from './markets.ts';
 
 export type Handler = (query: URLSearchParams) => Response;
-export type Routes = Record<string, Handler>;
 
 export const SPOT = '/spot/api/v3.3';
 export const FUTURES = '/futures/api/v2.3';
 
-export const enveloped = (data: unknown) =>
-  Response.json({ code: 1, msg: 'Success', success: true, time: Date.now(), data });
-
 export const refusal = (errorCode: number, message: string, status = 400) =>
   Response.json({ status, errorCode, message, extraData: null }, { status });
 
-export function onBoth(path: string, handler: (product: Product) => Handler): Routes {
+export function onBoth(path: string, handler: (product: Product) => Handler): SimulatedRoutes {
   return { [SPOT + path]: handler('spot'), [FUTURES + path]: handler('futures') };
 }
 

@@ -49,3 +49,10 @@ test('refuses another order than the one asked for, and a call with no id', asyn
   expect(await failure(TOOL, { order_id: 'other' })).toMatchObject({ code: 'bad_reply' });
   expect(await failure(TOOL)).toMatchObject({ code: 'invalid_input' });
 });
+
+test('an id stays one value in the URL', async () => {
+  const cl_order_id = 'a&symbol=b#c/../d e%';
+  const { failure, requests } = await btse();
+  expect((await failure('btse_get_order', { cl_order_id })).code).toBe('not_found');
+  expect(requests.map(({ query }) => query)).toEqual([{ clOrderID: cl_order_id }, { clOrderID: cl_order_id }]);
+});

@@ -8,7 +8,8 @@ const RESOLUTIONS = [1, 5, 15, 30, 60, 240, 360, 1440];
 const MOST_ROWS = 300;
 const PERIOD_DAYS: Record<string, number> = { '7D': 7, '2W': 14, '1M': 30 };
 
-const reply = (data: unknown) => Response.json({ data, code: 1, msg: 'Success', success: true, time: Date.now() });
+export const btseReply = (data: unknown) =>
+  Response.json({ data, code: 1, msg: 'Success', success: true, time: Date.now() });
 
 const refusal = (msg: string) =>
   Response.json({ data: null, code: 10010004, msg, success: false, time: Date.now() }, { status: 400 });
@@ -42,19 +43,19 @@ const klines = onAsset((asset, query) => {
   const rows = bars.map(([time, open, high, low, close, volume]) =>
     [time / SECOND, open, high, low, close, (volume * close).toFixed(2)].map(String),
   );
-  return reply(rows.reverse());
+  return btseReply(rows.reverse());
 });
 
 const recentFunding = onAsset((asset, query) => {
   const days = PERIOD_DAYS[query.get('period') ?? ''];
   if (!days) return refusal('Invalid period');
   const payments = simulatedPayments(asset, Date.now() - days * DAY);
-  return reply(payments.map(({ time, rate }) => ({ timestamp: time + 911, rate: rate.toFixed(7) })));
+  return btseReply(payments.map(({ time, rate }) => ({ timestamp: time + 911, rate: rate.toFixed(7) })));
 });
 
 /** BTSE's market list, candles and funding history. */
 export const simulatedBtseCandles: SimulatedRoutes = {
-  '/public-api/market/v1/markets': () => reply({ symbols: ASSETS.flatMap(marketRows) }),
+  '/public-api/market/v1/markets': () => btseReply({ symbols: ASSETS.flatMap(marketRows) }),
   '/public-api/market/v1/klines': klines,
   '/public-api/market/v1/recentFundingHistory': recentFunding,
 };

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { App } from '../app.ts';
@@ -16,11 +15,11 @@ const TOO_LONG = {
 
 /** Resolves when the client leaves or the process is told to stop. */
 export async function serveOnStdio(app: App, stopped: Promise<void>): Promise<void> {
-  const lines = boundedLines(process.stdin, MAX_MESSAGE_BYTES, (id) => {
+  const lines = boundedLines(MAX_MESSAGE_BYTES, (id) => {
     log(TOO_LONG.message);
     if (id !== undefined) void transport.send({ jsonrpc: '2.0', id, error: TOO_LONG });
   });
-  const transport: StdioServerTransport = new StdioServerTransport(Readable.from(lines), process.stdout, {
+  const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, {
     maxBufferSize: MAX_MESSAGE_BYTES,
   });
   const handle = serveStdio(() => createMcpServer(app, LOCAL_CALLER), {
@@ -36,5 +35,5 @@ export async function serveOnStdio(app: App, stopped: Promise<void>): Promise<vo
   });
   await Promise.race([closed, stopped]);
   await handle.close();
-  process.stdin.destroy();
+  process.stdin.unpipe(lines);
 }
