@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { leanFilesOf } from '../src/demo/results.ts';
 import { simulateRun } from '../src/demo/run.ts';
-import { records, withFiles } from './support.ts';
+import { order, records, SPY, withFiles } from './support.ts';
 
 const analyse = async (files, path) => (await withFiles(files)).call('analyze_backtest_orders', { path });
 
@@ -79,4 +79,10 @@ test.each([
   const { call } = await withFiles({ [name]: result, [log]: 'one\rtwo\r\nthree\n' });
   const { logs } = await call('read_backtest_logs', { path });
   expect(records(logs).map(({ text }) => text)).toEqual(['one', 'two', 'three']);
+});
+
+test("an order that lacks its security's id makes the trades incomplete", async () => {
+  const orders = [order(1, SPY, [[1, 100]]), order(2, SPY, [[-1, 110]], { symbol: { value: 'SPY' } })];
+  const { complete, warnings } = await analyse({ 'orders.json': orders }, 'orders.json');
+  expect([complete, warnings.join()]).toEqual([false, expect.stringContaining("lack their security's id")]);
 });

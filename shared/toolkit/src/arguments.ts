@@ -1,7 +1,8 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { z } from 'zod';
-import { checkDepth, forgive, withSnakeCaseNames } from './forgiving-input.ts';
+import { forgive, withSnakeCaseNames } from './forgiving-input.ts';
+import { checkDepth } from './input-limits.ts';
 import { toJsonSchema } from './json-schema.ts';
 import type { RawArguments, Tool } from './tool.ts';
 

@@ -14,4 +14,6 @@ export const timeframeField = parsedText(parseTimeframe);
 export const nameField = z
   .string()
   .trim()
-  .refine((text) => text.length > 0 && text.length <= 200, 'Give 1 to 200 characters.');
+  .refine((text) => text.length > 0 && text.length <= 200, 'Give 1 to 200 characters.')
+  // It could not be written into a URL.
+  .refine((text) => !/\p{Surrogate}/u.test(text), 'It holds half of a character.');

@@ -2,26 +2,11 @@ import { isRecord } from '@marketglass/core/collections';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
 import { bare, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
+import { checkCount, checkDepth } from './input-limits.ts';
 import type { JsonSchema } from './json-schema.ts';
 import type { RawArguments } from './tool.ts';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
-
-/** Far more than any argument takes. Checking every item of a longer list would fill the heap with complaints. */
-const MOST_ITEMS = 1000;
-const MOST_DEPTH = 32;
-
-function checkCount({ length }: readonly unknown[], path: string): void {
-  if (length > MOST_ITEMS)
-    throw invalidInput(`${path || 'The call'} has ${length} items, which is more than it takes.`);
-}
-
-/** Deeper values would overflow the stack of whatever walks them next. */
-export function checkDepth(value: unknown, name: string, depth = 0): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > MOST_DEPTH) throw invalidInput(`${name} is nested over ${MOST_DEPTH} levels deep.`);
-  for (const inner of Array.isArray(value) ? value : Object.values(value)) checkDepth(inner, name, depth + 1);
-}
 
 function snakeCase(name: string): string {
   return name

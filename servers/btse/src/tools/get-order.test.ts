@@ -55,4 +55,5 @@ test('an id stays one value in the URL', async () => {
   const { failure, requests } = await btse();
   expect((await failure('btse_get_order', { cl_order_id })).code).toBe('not_found');
   expect(requests.map(({ query }) => query)).toEqual([{ clOrderID: cl_order_id }, { clOrderID: cl_order_id }]);
+  expect((await failure('btse_get_order', { cl_order_id: '\ud800' })).code).toBe('invalid_input');
 });

@@ -49,6 +49,10 @@ test.each([
   expect([bars.open[0], bars.close[0]]).toEqual([10, 11]);
 });
 
+test('a list of tickers beside the rows is not their header', () => {
+  expect(firstTime({ symbols: ['C'], data: [['2026-01-15', 1]] })).toBe('2026-01-15T00:00:00Z');
+});
+
 test('a wrapper is known in any letter case, but a ticker in capitals stays a ticker', () => {
   const symbolsIn = (json) => readCandles(json).series.map(({ symbol }) => symbol);
   const rows = [{ date: '2026-01-15', close: 1 }];

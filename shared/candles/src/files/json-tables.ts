@@ -1,14 +1,12 @@
 import { isRecord } from '@marketglass/core/collections';
-import { invalidInput, located, messageOf } from '@marketglass/core/errors';
-import { requireHeap } from '@marketglass/core/heap';
+import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
-import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, occursOver, tooMany } from './limits.ts';
+import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
 
 type Fields = Record<string, unknown>;
 
 const MAX_DEPTH = 4;
-const HEAP_PER_CHARACTER = 8;
 const WRAPPERS = ['ohlcv', 'candles', 'klines', 'bars', 'data', 'result', 'results', 'list', 'values', 'rows', 'ticks'];
 const SHAPE_KEYS = [...WRAPPERS, 'columns', 'index', 'symbol', 'ticker'];
 const SHAPES =
@@ -17,7 +15,7 @@ const SHAPES =
 const isNested = (value: unknown) => typeof value === 'object' && value !== null;
 
 const holdsRows = (value: unknown) => Array.isArray(value) && isNested(value[0]);
-const isHeader = (value: unknown) =>
+const isHeader = (value: unknown): value is unknown[] =>
   Array.isArray(value) &&
   value.length <= MAX_FILE_COLUMNS &&
   value.some((cell) => typeof cell === 'string' && isNamed('close', cell));
@@ -30,22 +28,6 @@ function withPlainKeys(fields: Fields): Fields {
   return Object.fromEntries(
     Object.entries(fields).map(([key, value]) => [respelt.includes(key) ? key.toLowerCase() : key, value]),
   );
-}
-
-export function parseJson(text: string): unknown {
-  if (occursOver(MAX_FILE_BARS + 10_000, text, '[', '{')) throw tooMany('rows', MAX_FILE_BARS);
-  if (occursOver(MAX_FILE_CELLS, text, ',')) throw tooMany('values', MAX_FILE_CELLS);
-  // Where the data is in columns, the first of them is as long as any.
-  if (occursOver(MAX_FILE_BARS, text.slice(0, text.search(/[\]}]/)), ',')) throw tooMany('rows', MAX_FILE_BARS);
-  requireHeap(HEAP_PER_CHARACTER * text.length);
-  // Python writes a missing value as NaN, and pandas can write a record to a line.
-  const values = text.replace(/([:,[] ?)NaN(?=[\s,\]}])/g, '$1null');
-  const strict = /^\{.*\}\s*\n\{/.test(values.slice(0, 10_000)) ? `[${values.replace(/\n(?=\{)/g, ',')}]` : values;
-  try {
-    return JSON.parse(strict);
-  } catch (error) {
-    throw invalidInput(`The candle data is not valid JSON: ${quote(messageOf(error), 200)}.`);
-  }
 }
 
 /** pandas writes the two levels of a yfinance column as `('Close', 'AAPL')`, or as a list. */
@@ -123,7 +105,7 @@ function listTables(list: unknown[], depth: number): Table[] {
   const [first] = list;
   if (list.length === 0) throw invalidInput('The list of candles is empty.');
   if (Array.isArray(first)) {
-    if (isHeader(first)) return [namedTable(first, list.slice(1), (row) => row)];
+    if (isHeader(list[0])) return [namedTable(first, list.slice(1), (row) => row)];
     const isCoinGecko = depth === 0 && first.length === 5 && first.every((cell) => typeof cell === 'number');
     return [
       {
@@ -155,7 +137,8 @@ function objectTables(fields: Fields, depth: number): Table[] {
   const [wrapper, rival] = wrappers.filter((key) => holdsRows(fields[key]));
   if (rival) throw invalidInput(`Both ${wrapper} and ${rival} hold rows. Keep the one with the candles.`);
   const rows = fields[wrapper ?? wrappers[0] ?? ''];
-  const columns = fields.columns ?? Object.values(fields).find(isHeader);
+  const width = Array.isArray(rows) ? rows[0]?.length : undefined;
+  const columns = fields.columns ?? Object.values(fields).find((value) => isHeader(value) && value.length === width);
   if (Array.isArray(columns) && Array.isArray(rows) && !isRecord(rows[0])) {
     return [namedTable(columns, rows, (row) => row, Array.isArray(index) ? index : undefined)];
   }

@@ -28,7 +28,7 @@ function ownNames(): string[] {
 }
 
 /** Who may speak to the server over HTTP, and by what name. */
-export class Access {
+class Access {
   readonly jwt: JwtAuthority | undefined;
   readonly #findNamed: ReturnType<typeof namedTokens> | undefined;
   readonly #hosts: string[];
