@@ -17,7 +17,7 @@ const BY_SYMBOL =
 
 /** The futures wallet sends numbers, and the spot wallet words such as "Transfer_In". */
 function wordOf(words: Record<string, string>, code: string | number): string {
-  if (/^-?\d+$/.test(String(code))) return wordFor(words, code);
+  if (!/^[a-z][\w -]*$/i.test(String(code))) return wordFor(words, code);
   const spaced = String(code).replace(/([a-z])([A-Z])/g, '$1_$2');
   return spaced.toLowerCase().replace(/\W+/g, '_').replace('cancelled', 'canceled');
 }

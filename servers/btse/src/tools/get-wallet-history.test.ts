@@ -48,3 +48,12 @@ test('totals sums the whole range by type, whatever the page', async () => {
     { type: 'transfer', status: 'completed', asset: 'USDT', entries: 1, amount: -0.1, fees: 0 },
   ]);
 });
+
+test('a status that is no word is labelled, and warned of since it splits the totals', async () => {
+  const { call } = await btse({ [`${F}/user/wallet_history`]: [entry({ type: 110, status: 'n/a' })] });
+  const { totals, warnings } = await call(TOOL, { ...DAY_ONE, market: 'futures' });
+  expect([records(totals)[0].status, warnings]).toEqual([
+    'unknown_n/a',
+    [expect.stringContaining('stand apart in totals')],
+  ]);
+});

@@ -34,6 +34,7 @@ export const getWalletHistory = accountTool({
         positionOf: ({ time, id, wallet, type, asset, amount }) => [-time, [id, wallet, type, asset, amount].join(' ')],
       },
     );
-    return { ...page, totals: ledgerTotals(listing.items), ...presentSpan(span) };
+    const { totals, warnings } = ledgerTotals(listing.items);
+    return { ...page, totals, warnings: [...page.warnings, ...warnings], ...presentSpan(span) };
   },
 });

@@ -5,6 +5,7 @@ import { toTable } from '@marketglass/toolkit/table';
 import type { LedgerEntry } from '../adapter/ledger.ts';
 
 const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
+const KINDS_UNKNOWN = 'Some entries have a type or status that we do not know, and stand apart in totals.';
 
 /** Over the whole range, so that a month's fees take one call and not every page. */
 export function fillTotals(fills: readonly Fill[]) {
@@ -19,11 +20,11 @@ export function fillTotals(fills: readonly Fill[]) {
 
 export function ledgerTotals(entries: readonly LedgerEntry[]) {
   const groups = groupBy(entries, ({ type, status, asset }) => `${type} ${status} ${asset}`);
-  return toTable(
-    [...groups.values()].map((own) => {
-      const { type, status, asset } = own[0];
-      const [amount, fees] = [sum(own.map((entry) => entry.amount)), sumOrNull(own.map(({ fee }) => fee))];
-      return { type, status, asset, entries: own.length, amount, fees };
-    }),
-  );
+  const rows = [...groups.values()].map((own) => {
+    const { type, status, asset } = own[0];
+    const [amount, fees] = [sum(own.map((entry) => entry.amount)), sumOrNull(own.map(({ fee }) => fee))];
+    return { type, status, asset, entries: own.length, amount, fees };
+  });
+  const isKnown = rows.every(({ type, status }) => !`${type} ${status}`.includes('unknown_'));
+  return { totals: toTable(rows), warnings: isKnown ? [] : [KINDS_UNKNOWN] };
 }
