@@ -1,8 +1,8 @@
 import { getHeapStatistics } from 'node:v8';
 import { CodedError } from './errors.ts';
 
-/** The young generation and the server's own objects. */
-const RESERVED_BYTES = 80e6;
+/** The young generation, which is up to 96 MiB of the limit, and the server's own objects. */
+const RESERVED_BYTES = 130e6;
 
 /** What this thread's heap can hold of users' data. */
 export const heapRoom = () => Math.max(0, getHeapStatistics().heap_size_limit - RESERVED_BYTES);
