@@ -60,7 +60,7 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
   const unknown = orders.filter(hasUnknownFills).length;
   const unread = orders.filter(({ status }) => status.startsWith('unknown_')).filter((order) => !order.events).length;
   const lacksId = ({ security }: LeanOrder) => security.id === security.ticker;
-  const identified = new Set(orders.filter((order) => !lacksId(order)).map(({ security }) => security.ticker));
+  const unidentified = new Set(orders.filter(lacksId).map(({ security }) => security.ticker));
   const isCashSettled = (order: LeanOrder) =>
     isExercise(order) && order.security.market === 'index_option' && order.price !== 0;
   return allCaveats(
@@ -70,7 +70,7 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
     unread > 0 && lacking(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
     orders.some(({ type }) => type?.startsWith('unknown_')) &&
       noting('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
-    orders.some((order) => lacksId(order) && identified.has(order.security.ticker)) &&
+    orders.some((order) => !lacksId(order) && unidentified.has(order.security.ticker)) &&
       lacking("Some orders lack their security's id, so they could not be matched with its other orders."),
     orders.some(isCashSettled) &&
       lacking('Index options that expired in the money close at 0: their cash settlement is not in the orders.'),

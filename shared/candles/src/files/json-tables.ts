@@ -15,7 +15,7 @@ const SHAPES =
 const isNested = (value: unknown) => typeof value === 'object' && value !== null;
 
 const holdsRows = (value: unknown) => Array.isArray(value) && isNested(value[0]);
-const isHeader = (value: unknown): value is unknown[] =>
+const isHeader = (value: unknown) =>
   Array.isArray(value) &&
   value.length <= MAX_FILE_COLUMNS &&
   value.some((cell) => typeof cell === 'string' && isNamed('close', cell));
@@ -105,7 +105,7 @@ function listTables(list: unknown[], depth: number): Table[] {
   const [first] = list;
   if (list.length === 0) throw invalidInput('The list of candles is empty.');
   if (Array.isArray(first)) {
-    if (isHeader(list[0])) return [namedTable(first, list.slice(1), (row) => row)];
+    if (isHeader(first)) return [namedTable(first, list.slice(1), (row) => row)];
     const isCoinGecko = depth === 0 && first.length === 5 && first.every((cell) => typeof cell === 'number');
     return [
       {
@@ -138,7 +138,8 @@ function objectTables(fields: Fields, depth: number): Table[] {
   if (rival) throw invalidInput(`Both ${wrapper} and ${rival} hold rows. Keep the one with the candles.`);
   const rows = fields[wrapper ?? wrappers[0] ?? ''];
   const width = Array.isArray(rows) ? rows[0]?.length : undefined;
-  const columns = fields.columns ?? Object.values(fields).find((value) => isHeader(value) && value.length === width);
+  const fitsRows = (value: unknown) => Array.isArray(value) && value.length === width;
+  const columns = fields.columns ?? Object.values(fields).filter(fitsRows).find(isHeader);
   if (Array.isArray(columns) && Array.isArray(rows) && !isRecord(rows[0])) {
     return [namedTable(columns, rows, (row) => row, Array.isArray(index) ? index : undefined)];
   }
