@@ -1,4 +1,5 @@
 import { invalidInput } from './errors.ts';
+import { refusePackedTimes } from './packed-times.ts';
 import { quote } from './secrets.ts';
 import { dateOrderOf, epochToMs, HOUR, parseTime, type TimeReading } from './time.ts';
 
@@ -161,7 +162,10 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
     const usual = isCompact === false && USUAL_EPOCH.test(text) ? readEpoch(Number(text)) : undefined;
     if (usual !== undefined) return usual;
     if (ISO_WITH_CLOCK.test(text)) return readIso(text);
-    isCompact ??= COMPACT.test(text);
+    if (isCompact === undefined) {
+      isCompact = COMPACT.test(text);
+      if (!isCompact && EPOCH.test(text)) refusePackedTimes(cells);
+    }
     if (isCompact) return parseTime(text.replace(COMPACT, '$1 $2'), reading);
     const digits = EPOCH.test(text) ? text : GROUPED_EPOCH.test(text) ? text.replace(/\D/g, '') : undefined;
     const epoch = digits === undefined ? undefined : readEpoch(Number(digits));

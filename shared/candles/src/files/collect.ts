@@ -24,6 +24,11 @@ function textCells(table: Table, columns: number[]): Cells {
   return { some: (test) => table.some((cells) => columns.some((index) => holds(cells[index], test))) };
 }
 
+/** Numbers too, since JSON can hold a date and a clock run together as one. */
+const timeCells = (table: Table, column: number): Cells => ({
+  some: (test) => table.some((cells) => typeof cells[column] !== 'object' && test(String(cells[column]))),
+});
+
 function scalar(cell: unknown, field: string): string | number {
   if (isBlank(cell)) throw invalidInput(`The ${field} is missing.`);
   if (typeof cell === 'string' || typeof cell === 'number') return cell;
@@ -48,8 +53,8 @@ function numberReader(table: Table): ReadNumber {
 function rowTimeReader(table: Table, reading: TimeReading): (cells: Row) => number {
   const { time, clock, zoneHeading } = table.layout;
   const inZone = { ...reading, zoneMinutes: zoneIn(zoneHeading) ?? reading.zoneMinutes };
-  const read = timeReader(textCells(table, [time]), inZone);
-  const readWhole = timeReader(textCells(table, [clock ?? time]), inZone);
+  const read = timeReader(timeCells(table, time), inZone);
+  const readWhole = timeReader(timeCells(table, clock ?? time), inZone);
   return (cells) => {
     if (clock === undefined || isBlank(cells[clock])) return read(scalar(cells[time], 'time'));
     const rest = String(scalar(cells[clock], 'time')).trim();
@@ -65,11 +70,15 @@ function readPrice(cells: Row, index: number, field: string, read: ReadNumber): 
   return price;
 }
 
-function impossible(fault: string, time: number, { positional }: Layout) {
-  const advice = positional
+function adviceOn(cells: Row, { open, high, low, close }: PriceColumns, { positional }: Layout): string {
+  const prices = [open, high, low, close].flatMap((index) => (index === undefined ? [] : String(cells[index]).trim()));
+  const grouped = prices.find((price) => /^[1-9]\.\d{3}$/.test(price));
+  if (grouped && prices.some((price) => /^\d{3}$/.test(price))) {
+    return `${quote(grouped, 40)} was read with a decimal point. Save the file with no thousands separators.`;
+  }
+  return positional
     ? 'With no header, the order is taken as time, open, high, low, close, volume. If it is another, add a header.'
     : 'Correct or remove the row.';
-  return invalidInput(`At ${isoTime(time)} ${fault}. ${advice}`);
 }
 
 function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Layout, read: ReadNumber): void {
@@ -79,14 +88,13 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   const [top, bottom] = [Math.max(open, close), Math.min(open, close)];
   const high = columns.high === undefined ? top : readPrice(cells, columns.high, 'high', read);
   const low = columns.low === undefined ? bottom : readPrice(cells, columns.low, 'low', read);
-  if (high < low) throw impossible(`the high ${high} is below the low ${low}`, time, layout);
   const stray = Math.max(top / high, low / bottom) - 1;
-  if (stray > (layout.positional ? ROUNDING : MOST_STRAY)) {
-    throw impossible(
-      `the open ${open} or the close ${close} is outside the low ${low} and the high ${high}`,
-      time,
-      layout,
-    );
+  if (high < low || stray > (layout.positional ? ROUNDING : MOST_STRAY)) {
+    const fault =
+      high < low
+        ? `the high ${high} is below the low ${low}`
+        : `the open ${open} or the close ${close} is outside the low ${low} and the high ${high}`;
+    throw invalidInput(`At ${isoTime(time)} ${fault}. ${adviceOn(cells, columns, layout)}`);
   }
   if (stray > ROUNDING) draft.widened.add(row);
   const volumeCell = columns.volume === undefined ? undefined : cells[columns.volume];

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { readCandles } from './read.ts';
+
+const asCsv = (times) => ['time,close', ...times.map((time) => `${time},1`)].join('\n');
+const asJson = (times) => times.map((time) => ({ time: Number(time), close: 1 }));
+
+test.each([
+  ['yymmddhhmm', ['2601150900', '2601151000', '2601151100']],
+  ['yymmddhhmmss', ['260115090000', '260115100000', '260115110000']],
+  ['ddmmyyhhmm', ['1501260900', '1501261000', '1501261100']],
+  ['ddmmyyyyhhmm', ['150120260900', '150120261000', '150120261100']],
+  ['mmddyyyyhhmm', ['011520260900', '011520261000', '011520261100']],
+  ['ddmmyyyyhhmmss', ['05012026090000', '05012026100000', '05012026110000']],
+])('times written as %s are not taken for epochs', (_, times) => {
+  for (const file of [asCsv(times), asJson(times)]) {
+    expect(() => readCandles(file)).toThrow('could be a date and a time run together');
+  }
+});
+
+test.each([
+  ['one bar', [1701011400]],
+  ['seconds', [1701011400, 1701011401, 1701011402]],
+  ['minutes', [1701011400, 1701011460, 1701011520]],
+  ['five minutes', [1701011400, 1701011700, 1701012000]],
+])('epochs whose digits happen to spell a date stay epochs: %s', (_, times) => {
+  expect([...readCandles(asCsv(times)).series[0].bars.time]).toEqual(times.map((time) => time * 1000));
+});
+
+test.each(['\t', '|', ','])('a point between thousands is named as the cause between %j', (separator) => {
+  const file = (row) => `date open high low close\n2026-01-15 ${row}`.replaceAll(' ', separator);
+  expect(() => readCandles(file('998 1.034 990 1.020'))).toThrow('"1.034" was read with a decimal point');
+  expect(() => readCandles(file('1.020 1.010 1.034 1.020'))).toThrow('Correct or remove the row');
+});
