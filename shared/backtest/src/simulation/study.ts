@@ -14,6 +14,10 @@ export interface Market {
   first: number;
   /** Oldest first. Empty where none is charged. */
   funding: readonly FundingPayment[];
+  /** The venue's own fee for this market, as a fraction a side, where it is known. */
+  takerFee?: number | null;
+  /** True when the data gave no opens, so that each bar's close stands in for its open. */
+  lacksOpens?: boolean;
 }
 
 /** Everything about a run but its strategy. */

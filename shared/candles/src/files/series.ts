@@ -16,6 +16,7 @@ export interface CandleSeries {
   timeframe: Timeframe | undefined;
   /** The data had one price a row, which stands as open, high, low and close. */
   closeOnly: boolean;
+  lacksOpens: boolean;
 }
 
 /** The bar lengths that CoinGecko's OHLC reply has unless a paid plan asks for another. */
@@ -62,7 +63,13 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   const { open, high, low } = draft.columns;
   const closeOnly = open === undefined && high === undefined && low === undefined;
   const { bars, repeats, shuffled } = inTimeOrder(draft, ticks && closeOnly);
-  const series = { symbol: draft.symbol, bars, timeframe: inferTimeframe(bars.time), closeOnly };
+  const series = {
+    symbol: draft.symbol,
+    bars,
+    timeframe: inferTimeframe(bars.time),
+    closeOnly,
+    lacksOpens: open === undefined,
+  };
   const warnings = [
     ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
     ...(table.layout.hasAdjustedClose ? ['Close was used, not Adj Close, so returns leave out dividends.'] : []),

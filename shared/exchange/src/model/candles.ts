@@ -6,6 +6,8 @@ export interface CandleMarket {
   symbol: string;
   /** `spot`, `perpetual`, `future`, `equity`... */
   market: string;
+  /** A fraction a side, where the venue publishes it. */
+  takerFee?: number | null;
 }
 
 export interface CandleRange {

@@ -101,7 +101,7 @@ export async function fetchHistory(args: StudyArguments, fetch: Fetch): Promise<
     const traded = { start: firstOpen, end: grid.floor(lastOpen, 1) };
     const { warnings: onFunding, ...funding } = await fetchFunding(source, market, traded, args.funding);
     const gaps = series.gaps.filter((gap) => gap.end > start);
-    markets.push({ symbol, kind: market.market, bars, first, gaps, ...funding });
+    markets.push({ symbol, kind: market.market, takerFee: market.takerFee, bars, first, gaps, ...funding });
     warnings.push(...aboutSymbol(symbol, found.length, [...series.warnings, ...onFunding]));
     asOf = Math.min(asOf, series.asOf);
   }

@@ -18,6 +18,8 @@ export interface History {
   /** Whether the market shuts at night or at weekends. */
   closes: boolean;
   source: string;
+  /** What was done to the data, as entries of the result's `assumptions`. */
+  assumptions?: Record<string, string>;
   /** When the venue answered. */
   asOf?: number;
   warnings: string[];

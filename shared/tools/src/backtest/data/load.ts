@@ -70,7 +70,7 @@ export async function loadStudy<Venue>(
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
   const study: Study = {
-    markets: history.markets.map(({ symbol, bars, first, funding }) => ({ symbol, bars, first, funding })),
+    markets: history.markets.map(({ kind, gaps, fundingCover, ...market }) => market),
     barMs,
     fill: args.fill,
     startingBalance: args.starting_balance,

@@ -62,7 +62,12 @@ function reachWarnings({ start, end }: StudyArguments, first: number, last: numb
   ];
 }
 
-function toMarket({ symbol, bars: all }: Named, args: StudyArguments, timeframe: Timeframe, closes: boolean) {
+function toMarket(
+  { symbol, bars: all, lacksOpens }: Named,
+  args: StudyArguments,
+  timeframe: Timeframe,
+  closes: boolean,
+) {
   const [firstOpen = 0, lastOpen = 0] = [all.time[0], all.time.at(-1)];
   const now = Date.now();
   const asked = firstFrom(all.time, args.end ?? Infinity);
@@ -74,7 +79,16 @@ function toMarket({ symbol, bars: all }: Named, args: StudyArguments, timeframe:
     throw invalidInput(`No closed bar of ${quote(symbol, 40)} lies between start and end. The data runs ${span}.`);
   }
   const gaps = gapsIn(bars.time.subarray(first), timeframe.ms, closes);
-  const market: MarketHistory = { symbol, kind: null, bars, first, gaps, funding: [], fundingCover: 'left_out' };
+  const market: MarketHistory = {
+    symbol,
+    kind: null,
+    bars,
+    first,
+    lacksOpens,
+    gaps,
+    funding: [],
+    fundingCover: 'left_out',
+  };
   const warnings = [
     ...gapWarnings('The data', gaps, timeframe),
     ...reachWarnings(args, firstOpen, lastOpen, timeframe.ms * (closes ? 5 : 1)),

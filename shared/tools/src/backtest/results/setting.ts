@@ -48,6 +48,7 @@ function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, 
     ...(history.closes && { closures: 'Nights, weekends and holidays of up to 5 days are not counted as gaps.' }),
     data_source: history.source,
     not_modelled: `${skipsFunding ? 'funding, ' : ''}leverage, liquidation, borrowing costs, market impact, order size limits, dividends, taxes`,
+    ...history.assumptions,
   };
 }
 
