@@ -68,8 +68,8 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
   test('shows coin-margined positions too', async () => {
     const { positions } = await (await as(mode)).call('bitget_get_positions');
     expect(records(positions)).toMatchObject([
-      { symbol: 'BTCUSD', side: 'long', quantity: 0.03, currency: 'BTC' },
       { symbol: 'BTCUSDT', side: 'long', quantity: 0.25, margin_mode: 'cross' },
+      { symbol: 'BTCUSD_CM', side: 'long', quantity: 0.03, currency: 'BTC' },
       { symbol: 'ETHUSDT', side: 'short', quantity: 3 },
     ]);
   });

@@ -24,7 +24,7 @@ test('market data needs no key, and a unified key changes no request', async () 
 
 test('search puts the markets of the coin first', async () => {
   const { markets } = await (await bitget()).call('bitget_search_markets', { query: 'btc', market: 'futures' });
-  expect(column(markets, 'symbol')).toEqual(['BTCPERP', 'BTCUSD', 'BTCUSDT']);
+  expect(column(markets, 'symbol')).toEqual(['BTCCMZ27', 'BTCPERP', 'BTCUSDT', 'BTCUSD_CM']);
 });
 
 test('tickers keep the order asked for, and a symbol that fails is named', async () => {

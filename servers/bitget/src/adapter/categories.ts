@@ -13,8 +13,8 @@ export const CATEGORY_NAMES: Record<Category, string> = {
   'COIN-FUTURES': 'Coin-margined futures',
 };
 
-/** ETHUSD_231229 or BTCUSDH26. */
-const DATED_SYMBOL = /(_\d{6}|USD[TC]?[FGHJKMNQUVXZ]\d\d)(_CM)?$/;
+/** ETHUSD_231229, BTCUSDH26 or BTCCMZ26. */
+const DATED_SYMBOL = /(_\d{6}|(USD[TC]?|CM)[FGHJKMNQUVXZ]\d\d)(_CM)?$/;
 
 export const isFutures = (category: string): category is ProductType => category.endsWith('-FUTURES');
 

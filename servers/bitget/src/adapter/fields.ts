@@ -1,5 +1,5 @@
 import { epochToMs } from '@marketglass/core/time';
-import { epochMs, nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { epochMs, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 
 export const optionalCode = optionalText.transform((code) => code?.toLowerCase() ?? null);
@@ -12,6 +12,7 @@ export function present<Value>(field: z.ZodType<Value>) {
     .pipe(field);
 }
 
+export const positivePrice = numeric.pipe(z.number().positive());
 export const presentPrice = present(nonZeroNumeric);
 export const presentAmount = present(optionalNumeric);
 

@@ -47,7 +47,7 @@ function order(market: SimulatedBitgetMarket, time: number, factor: number, term
 
 const [BTC, ETH] = [marketOf('SPOT', 'BTCUSDT'), marketOf('SPOT', 'ETHUSDT')];
 const [BTC_PERP, ETH_PERP] = [marketOf('USDT-FUTURES', 'BTCUSDT'), marketOf('USDT-FUTURES', 'ETHUSDT')];
-const COIN_PERP = marketOf('COIN-FUTURES', 'BTCUSD');
+const COIN_PERP = marketOf('COIN-FUTURES', 'BTCUSD_CM');
 
 const RESTING: [SimulatedBitgetMarket, factor: number, Terms][] = [
   [BTC, 0.93, { side: 'buy', size: '0.05' }],

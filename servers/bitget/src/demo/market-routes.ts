@@ -1,7 +1,7 @@
 import {
-  BITGET_MARKETS,
   badParameter,
   bitgetReply,
+  oneOrAll,
   onMarket,
   quantityDecimals,
   type SimulatedBitgetMarket,
@@ -12,6 +12,7 @@ import {
   type SimulatedRoutes,
   simulatedFundingRate,
 } from '@marketglass/candles/simulation/series';
+import { COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { DAY, HOUR, SECOND } from '@marketglass/core/time';
 import { parseTimeframe } from '@marketglass/core/timeframe';
 import { type SimulatedAsset, simulatedCandle, simulatedPrice } from '@marketglass/exchange/simulation/prices';
@@ -24,6 +25,9 @@ const someSize = (asset: SimulatedAsset, index: number) =>
   ((asset.hourlyVolume / 400) * (0.05 + noise(seedOf(asset.name), index))).toFixed(quantityDecimals(asset));
 
 const openInterestOf = ({ hourlyVolume }: SimulatedAsset) => String(hourlyVolume * 70);
+
+/** A coin-margined size: whole USD, at the price of the moment. */
+const inUsd = (asset: SimulatedAsset, coins: string) => (Number(coins) * Number(priceNow(asset, 1))).toFixed(0);
 
 function nextFunding(asset: SimulatedAsset) {
   const interval = fundingHoursOf(asset) * HOUR;
@@ -55,6 +59,26 @@ function ticker({ symbol, asset, category }: SimulatedBitgetMarket) {
   };
 }
 
+function coinMarginedTicker(market: SimulatedBitgetMarket) {
+  const row = ticker(market);
+  return {
+    category: market.category,
+    symbol: row.symbol,
+    lastPrice: row.lastPr,
+    bid1Price: row.bidPr,
+    ask1Price: row.askPr,
+    highPrice24h: row.high24h,
+    lowPrice24h: row.low24h,
+    price24hPcnt: row.change24h,
+    volume24h: row.baseVolume,
+    turnover24h: row.quoteVolume,
+    markPrice: row.markPrice,
+    indexPrice: row.indexPrice,
+    fundingRate: market.expiresAt ? '' : row.fundingRate,
+    openInterest: inUsd(market.asset, openInterestOf(market.asset)),
+  };
+}
+
 function fundingRate({ symbol, asset }: SimulatedBitgetMarket) {
   const { time, rate } = nextFunding(asset);
   const bounds = { minFundingRate: '-0.003', maxFundingRate: '0.003' };
@@ -67,29 +91,31 @@ function fundingRate({ symbol, asset }: SimulatedBitgetMarket) {
   };
 }
 
-/** One market's row when the query names it, else every one of the category. */
-function oneOrAll(rowOf: (market: SimulatedBitgetMarket) => object, category?: string) {
-  const one = onMarket((market) => bitgetReply([rowOf(market)]), category);
-  return (query: URLSearchParams) => {
-    const wanted = category ?? query.get('productType');
-    if (query.has('symbol') || !wanted) return one(query);
-    return bitgetReply(BITGET_MARKETS.filter((market) => market.category === wanted).map(rowOf));
-  };
+/** `sign` is 1 for asks and -1 for bids. */
+function levels(asset: SimulatedAsset, sign: number, length: number) {
+  return Array.from(
+    { length },
+    (_, index) => [priceNow(asset, sign * (index + 1)), someSize(asset, sign * index)] as const,
+  );
 }
 
 function book({ asset, category }: SimulatedBitgetMarket, query: URLSearchParams) {
   const limit = query.get('limit') ?? '100';
   if (category !== 'SPOT' && !['1', '5', '15', '50', 'max'].includes(limit)) return badParameter();
+  // The futures route sends bare numbers, and the spot route text.
   const side = (sign: number) =>
-    Array.from({ length: Number(limit) || 150 }, (_, index) => [
-      priceNow(asset, sign * (index + 1)),
-      someSize(asset, sign * index),
-    ]);
+    levels(asset, sign, Number(limit) || 150).map((level) => (category === 'SPOT' ? level : level.map(Number)));
   return bitgetReply({ bids: side(-1), asks: side(1) });
 }
 
-function trades({ asset, symbol }: SimulatedBitgetMarket, query: URLSearchParams) {
-  const rows = Array.from({ length: numberIn(query, 'limit', 100) }, (_, back) => {
+function coinMarginedBook({ asset }: SimulatedBitgetMarket, query: URLSearchParams) {
+  const side = (sign: number) =>
+    levels(asset, sign, numberIn(query, 'limit', 5)).map(([price, size]) => [price, inUsd(asset, size)].map(Number));
+  return bitgetReply({ b: side(-1), a: side(1) });
+}
+
+function tradeRows({ asset, symbol }: SimulatedBitgetMarket, query: URLSearchParams) {
+  return Array.from({ length: numberIn(query, 'limit', 100) }, (_, back) => {
     const second = Math.floor(Date.now() / SECOND) - back;
     const side = noise(1, second) < 0.5 ? 'buy' : 'sell';
     const price = String(simulatedPrice(asset, second * SECOND));
@@ -102,9 +128,23 @@ function trades({ asset, symbol }: SimulatedBitgetMarket, query: URLSearchParams
       size: someSize(asset, second),
     };
   });
-  return bitgetReply(rows);
 }
 
+const trades = (market: SimulatedBitgetMarket, query: URLSearchParams) => bitgetReply(tradeRows(market, query));
+
+function coinMarginedTrades(market: SimulatedBitgetMarket, query: URLSearchParams) {
+  return bitgetReply(
+    tradeRows(market, query).map(({ tradeId, ts, side, price, size }) => ({
+      execId: tradeId,
+      ts,
+      side,
+      price,
+      size: inUsd(market.asset, size),
+    })),
+  );
+}
+
+/** As on the venue, the ratio field holds a hundredth of the true ratio. */
 function ratios(long: string, short: string, ratio?: string) {
   return onMarket(({ asset }, query) => {
     const { ms } = parseTimeframe((query.get('period') ?? '5m').replace('utc', ''));
@@ -113,7 +153,7 @@ function ratios(long: string, short: string, ratio?: string) {
       const share = 0.4 + 0.3 * noise(seedOf(asset.name + long), period);
       const scale = ratio ? 1 : (asset.hourlyVolume * ms) / HOUR;
       const parts = { [long]: (share * scale).toFixed(4), [short]: ((1 - share) * scale).toFixed(4) };
-      return { ts: `${period * ms}`, ...parts, ...(ratio && { [ratio]: (share / (1 - share)).toFixed(4) }) };
+      return { ts: `${period * ms}`, ...parts, ...(ratio && { [ratio]: (share / (1 - share) / 100).toFixed(4) }) };
     });
     return bitgetReply(rows);
   }, 'USDT-FUTURES');
@@ -136,4 +176,12 @@ export const marketRoutes: SimulatedRoutes = {
   '/api/v2/mix/market/position-long-short': ratios('longPositionRatio', 'shortPositionRatio', 'longShortPositionRatio'),
   '/api/v2/mix/market/long-short': ratios('longRatio', 'shortRatio', 'longShortRatio'),
   '/api/v2/mix/market/taker-buy-sell': ratios('buyVolume', 'sellVolume'),
+  '/api/v3/market/tickers': oneOrAll(coinMarginedTicker, COIN_MARGINED),
+  '/api/v3/market/orderbook': onMarket(coinMarginedBook, COIN_MARGINED),
+  '/api/v3/market/fills': onMarket(coinMarginedTrades, COIN_MARGINED),
+  '/api/v3/market/current-fund-rate': oneOrAll(fundingRate, COIN_MARGINED),
+  '/api/v3/market/open-interest': onMarket(
+    ({ symbol, asset }) => bitgetReply({ list: [{ symbol, openInterest: inUsd(asset, openInterestOf(asset)) }] }),
+    COIN_MARGINED,
+  ),
 };

@@ -1,4 +1,4 @@
-import { bitgetFundingHistory } from '@marketglass/candles/sources/bitget/funding';
+import { BITGET_FUNDING_ENDPOINTS } from '@marketglass/candles/sources/bitget/funding';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
@@ -13,7 +13,7 @@ export const getFundingHistory = marketTool({
   name: 'bitget_get_funding_history',
   title: 'Funding history',
   description: "A perpetual's past funding rates, newest first; 30 days by default.",
-  routes: [bitgetFundingHistory],
+  routes: BITGET_FUNDING_ENDPOINTS,
   input: z.object({ symbol: nameField, ...span, ...barePageInput }),
   output: fundingOutput,
   example: { symbol: 'BTCUSDT' },

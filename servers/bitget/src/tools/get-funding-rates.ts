@@ -4,7 +4,7 @@ import { fundingLayout, fundingOutput } from '@marketglass/tools/funding';
 import { presentListing } from '@marketglass/tools/listing';
 import { symbolAsList } from '@marketglass/tools/market-fields';
 import { z } from 'zod';
-import { currentFunding } from '../adapter/market/funding.ts';
+import { FUNDING_RATE_ENDPOINTS } from '../adapter/market/funding.ts';
 import { marketTool, symbolsField } from './support.ts';
 
 const hourlySize = ({ rate, intervalHours }: FundingRate) => Math.abs(rate) / (intervalHours ?? 8);
@@ -14,7 +14,7 @@ export const getFundingRates = marketTool({
   title: 'Funding now',
   description:
     "The next funding of perpetuals, largest first, annualised by each one's interval. Longs pay a positive rate.",
-  routes: [currentFunding],
+  routes: FUNDING_RATE_ENDPOINTS,
   input: z.object({ symbols: symbolsField.optional(), ...barePageInput }),
   translate: symbolAsList,
   output: fundingOutput,

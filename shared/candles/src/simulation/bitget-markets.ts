@@ -1,5 +1,6 @@
 import { COINS } from '@marketglass/exchange/simulation/coins';
 import type { SimulatedAsset } from '@marketglass/exchange/simulation/prices';
+import { COIN_MARGINED } from '../sources/bitget/markets.ts';
 import { fundingHoursOf, LISTED_AT } from './series.ts';
 
 export interface SimulatedBitgetMarket {
@@ -8,6 +9,8 @@ export interface SimulatedBitgetMarket {
   category: string;
   quote: string;
   asset: SimulatedAsset;
+  /** Set on a dated future. */
+  expiresAt?: number;
 }
 
 export const BITGET_MARKETS: SimulatedBitgetMarket[] = [
@@ -16,7 +19,8 @@ export const BITGET_MARKETS: SimulatedBitgetMarket[] = [
   ),
   { symbol: 'BTCUSDC', category: 'SPOT', quote: 'USDC', asset: COINS.BTC },
   { symbol: 'BTCPERP', category: 'USDC-FUTURES', quote: 'USDC', asset: COINS.BTC },
-  { symbol: 'BTCUSD', category: 'COIN-FUTURES', quote: 'USD', asset: COINS.BTC },
+  { symbol: 'BTCUSD_CM', category: COIN_MARGINED, quote: 'USD', asset: COINS.BTC },
+  { symbol: 'BTCCMZ27', category: COIN_MARGINED, quote: 'USD', asset: COINS.BTC, expiresAt: Date.UTC(2027, 11, 31, 8) },
 ];
 
 export function bitgetReply(data: unknown): Response {
@@ -35,14 +39,31 @@ export function badLimit(most: number): Response {
 
 type MarketHandler = (market: SimulatedBitgetMarket, query: URLSearchParams) => Response;
 
-/** A handler for the market that the query names. Its category is `category`, or else the query's product type. */
+/** The markets of `category`, or else of the query's product type. The v2 routes know no coin-margined contract. */
+function marketsAsked(query: URLSearchParams, category?: string): SimulatedBitgetMarket[] | undefined {
+  if (category === COIN_MARGINED && query.get('category') !== category) return undefined;
+  const wanted = category ?? query.get('productType');
+  if (!wanted) return undefined;
+  return !category && wanted === COIN_MARGINED ? [] : BITGET_MARKETS.filter((market) => market.category === wanted);
+}
+
+/** A handler for the market that the query names. */
 export function onMarket(handle: MarketHandler, category?: string) {
   return (query: URLSearchParams): Response => {
-    const wanted = category ?? query.get('productType');
-    if (!wanted) return badParameter();
+    const markets = marketsAsked(query, category);
+    if (!markets) return badParameter();
     const symbol = query.get('symbol');
-    const market = BITGET_MARKETS.find((listed) => listed.category === wanted && listed.symbol === symbol);
+    const market = markets.find((listed) => listed.symbol === symbol);
     return market ? handle(market, query) : bitgetRefusal('40034', `Parameter ${symbol} does not exist`);
+  };
+}
+
+/** One market's row when the query names it, else every one of the category. */
+export function oneOrAll(rowOf: (market: SimulatedBitgetMarket) => object, category?: string) {
+  const one = onMarket((market) => bitgetReply([rowOf(market)]), category);
+  return (query: URLSearchParams): Response => {
+    const markets = marketsAsked(query, category);
+    return query.has('symbol') || !markets ? one(query) : bitgetReply(markets.map(rowOf));
   };
 }
 
@@ -75,7 +96,36 @@ function marketRow({ symbol, category, quote, asset }: SimulatedBitgetMarket) {
   };
 }
 
-export function marketList(category: string | null): Response {
-  if (!category) return badParameter();
-  return bitgetReply(BITGET_MARKETS.filter((market) => market.category === category).map(marketRow));
+/** Sizes count whole contracts of 1 USD. */
+function instrumentRow({ symbol, category, quote, asset, expiresAt }: SimulatedBitgetMarket) {
+  return {
+    symbol,
+    category,
+    baseCoin: asset.name,
+    quoteCoin: quote,
+    symbolType: 'crypto',
+    type: expiresAt ? 'delivery' : 'perpetual',
+    status: 'online',
+    minOrderQty: '1',
+    minOrderAmount: '5',
+    pricePrecision: `${asset.priceDecimals}`,
+    priceMultiplier: (10 ** -asset.priceDecimals).toFixed(asset.priceDecimals),
+    quantityPrecision: '0',
+    quantityMultiplier: '1',
+    makerFeeRate: '0.0002',
+    takerFeeRate: '0.0006',
+    sellLimitPriceRatio: '0.04',
+    buyLimitPriceRatio: '0.04',
+    maxProductOrderNum: '200',
+    maxSymbolOrderNum: '',
+    minLeverage: '1',
+    maxLeverage: '100',
+    deliveryTime: `${expiresAt ?? ''}`,
+    deliveryPeriod: expiresAt ? 'next_quarter' : '',
+    fundInterval: expiresAt ? '' : `${fundingHoursOf(asset)}`,
+  };
 }
+
+export const spotList = oneOrAll(marketRow, 'SPOT');
+export const contractList = oneOrAll(marketRow);
+export const instrumentList = oneOrAll(instrumentRow, COIN_MARGINED);

@@ -1,3 +1,4 @@
+import { COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { uniqueBy } from '@marketglass/core/collections';
 import type { Listing, Part } from '@marketglass/exchange/listing';
 import { gather } from '@marketglass/exchange/listing';
@@ -20,7 +21,7 @@ interface AccountReader<Item> {
   keyOf(item: Item): string;
 }
 
-/** Unified accounts may add _CM to a coin-margined contract's name. */
+/** A coin-margined perpetual is listed as BTCUSD_CM, but a classic account's records name it BTCUSD. */
 const plainSymbol = (symbol: string) => symbol.replace(/_CM$/, '');
 
 /** Reads the categories that could hold what the filter names, and no others. */
@@ -35,8 +36,8 @@ export async function readAccount<Item extends { symbol: string }>(
   function partsOf(mode: AccountMode, category: Category): Part<Item>[] {
     const listedUnder = category === 'MARGIN' ? 'SPOT' : category;
     const symbols = meant?.items.filter((market) => categoryOf(market) === listedUnder).map(({ symbol }) => symbol);
-    const canName = symbols?.length === 1 && !(mode === 'unified' && category === 'COIN-FUTURES');
-    const isWanted = (item: Item) => symbols?.includes(plainSymbol(item.symbol)) ?? true;
+    const canName = symbols?.length === 1 && category !== COIN_MARGINED;
+    const isWanted = (item: Item) => symbols?.map(plainSymbol).includes(plainSymbol(item.symbol)) ?? true;
     return parts({ mode, category, symbol: canName ? symbols[0] : undefined }).map(({ name, load }) => ({
       name: `${CATEGORY_NAMES[category]} ${name}`,
       load: () => load().then((listing) => ({ ...listing, items: listing.items.filter(isWanted) })),

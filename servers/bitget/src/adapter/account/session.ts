@@ -1,4 +1,4 @@
-import { BitgetError, bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
+import { bitgetEndpoint, venueCodeOf } from '@marketglass/candles/sources/bitget/api';
 import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
@@ -27,8 +27,6 @@ export const MODE_ENDPOINTS = [unifiedProbe, classicProbe];
 
 /** What any account tool may need: the account's mode, the venue's clock, and the markets that a symbol means. */
 export const SESSION_ROUTES = [...MODE_ENDPOINTS, serverTime, ...BITGET_MARKET_ENDPOINTS];
-
-const venueCodeOf = (error: unknown) => (error instanceof BitgetError ? error.venueCode : undefined);
 
 /** One key's signed reads. */
 export class Session {

@@ -1,6 +1,11 @@
 import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
 import { readBitgetPayments } from '@marketglass/candles/sources/bitget/funding';
-import { type BitgetMarket, PRODUCT_TYPES, type ProductType } from '@marketglass/candles/sources/bitget/markets';
+import {
+  type BitgetMarket,
+  COIN_MARGINED,
+  PRODUCT_TYPES,
+  type ProductType,
+} from '@marketglass/candles/sources/bitget/markets';
 import { fundingBetween } from '@marketglass/candles/sources/funding';
 import { invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
@@ -26,16 +31,20 @@ const rateRow = z.object({
   maxFundingRate: optionalNumeric,
 });
 
-export const currentFunding = bitgetEndpoint('v2/mix/market/current-fund-rate', z.array(rateRow), {
-  keepMs: KEEP.live,
-});
+const ratesAt = (path: string) => bitgetEndpoint(path, z.array(rateRow), { keepMs: KEEP.live });
+const currentFunding = ratesAt('v2/mix/market/current-fund-rate');
+const coinMarginedFunding = ratesAt('v3/market/current-fund-rate');
+
+export const FUNDING_RATE_ENDPOINTS = [currentFunding, coinMarginedFunding];
 
 function requirePerpetual({ market, symbol }: BitgetMarket): void {
   if (market !== 'perpetual') throw invalidInput(`${symbol} is a dated future, and only perpetuals pay funding.`);
 }
 
 async function readRates(client: VenueClient, productType: ProductType | undefined, only?: string) {
-  const { data, asOf } = await client.read(currentFunding, { productType, symbol: only });
+  const { data, asOf } = await (productType === COIN_MARGINED
+    ? client.read(coinMarginedFunding, { category: productType, symbol: only })
+    : client.read(currentFunding, { productType, symbol: only }));
   const rates = data.flatMap(({ symbol, fundingRate: rate, ...row }): FundingRate[] => {
     if (rate === null || marketWord(productType ?? '', symbol) !== 'perpetual') return [];
     const extra = { min_rate: row.minFundingRate, max_rate: row.maxFundingRate };

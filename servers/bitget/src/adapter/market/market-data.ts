@@ -8,7 +8,7 @@ import { CcxtClient } from '@marketglass/exchange/ccxt-client';
 import { epochMs } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { findMarket } from './by-symbol.ts';
-import { currentFunding, readFundingHistory, readFundingRates } from './funding.ts';
+import { FUNDING_RATE_ENDPOINTS, readFundingHistory, readFundingRates } from './funding.ts';
 import { ORDER_BOOK_ENDPOINTS, readOrderBook } from './order-book.ts';
 import {
   OPEN_INTEREST_ENDPOINTS,
@@ -28,7 +28,7 @@ export const serverTime = bitgetEndpoint(
 
 const publicApi = bitgetApi([
   serverTime,
-  currentFunding,
+  ...FUNDING_RATE_ENDPOINTS,
   ...BITGET_SOURCE_ENDPOINTS,
   ...BITGET_REFERENCE_PRICE_ENDPOINTS,
   ...TICKER_ENDPOINTS,

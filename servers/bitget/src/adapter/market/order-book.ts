@@ -1,10 +1,12 @@
 import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
-import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { type BitgetMarket, COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import type { Level, OrderBook } from '@marketglass/exchange/model/market-data';
 import { numeric } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
+import { tradedCoinsAt } from '../coin-margined.ts';
+import { positivePrice } from '../fields.ts';
 
 export const MOST_LEVELS = 100;
 
@@ -16,12 +18,23 @@ const bookAt = (path: string) => bitgetEndpoint(path, z.object({ bids: levels, a
 const spotBook = bookAt('v2/spot/market/orderbook');
 const futuresBook = bookAt('v2/mix/market/merge-depth');
 
-export const ORDER_BOOK_ENDPOINTS = [spotBook, futuresBook];
+const usdLevels = z.array(
+  z.tuple([positivePrice, numeric], z.unknown()).transform(([price, usd]): Level => [price, tradedCoinsAt(price, usd)]),
+);
+const coinMarginedBook = bitgetEndpoint(
+  'v3/market/orderbook',
+  z.object({ b: usdLevels, a: usdLevels }).transform(({ a, b }) => ({ bids: b, asks: a })),
+  { keepMs: KEEP.live },
+);
+
+export const ORDER_BOOK_ENDPOINTS = [spotBook, futuresBook, coinMarginedBook];
 
 /** At least `depth` levels a side, where the book has that many. */
 export async function readOrderBook(client: VenueClient, listed: BitgetMarket, depth: number): Promise<OrderBook> {
   const { symbol, market, productType } = listed;
   const limit = productType ? (FUTURES_DEPTHS.find((allowed) => allowed >= depth) ?? 'max') : depth;
-  const { data, asOf } = await client.read(productType ? futuresBook : spotBook, { symbol, productType, limit });
+  const { data, asOf } = await (productType === COIN_MARGINED
+    ? client.read(coinMarginedBook, { symbol, category: productType, limit: depth })
+    : client.read(productType ? futuresBook : spotBook, { symbol, productType, limit }));
   return { symbol, market, ...data, asOf };
 }

@@ -1,20 +1,22 @@
-import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
-import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { bitgetEndpoint, NO_DATA, venueCodeOf } from '@marketglass/candles/sources/bitget/api';
+import { type BitgetMarket, COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { uniqueBy } from '@marketglass/core/collections';
 import { divide, multiply } from '@marketglass/core/decimal';
+import { invalidInput } from '@marketglass/core/errors';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
-import { type Listing, wholeListing } from '@marketglass/exchange/listing';
-import { epochMs, numeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
+import { type Listing, wholeListing, withGap } from '@marketglass/exchange/listing';
+import { epochMs, numeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
+import { coinsAt } from '../coin-margined.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
-import { futuresTicker, readTicker } from './tickers.ts';
+import { CONTRACT_TICKER_ENDPOINTS, readTicker } from './tickers.ts';
 
 export interface OpenInterest {
   symbol: string;
   market: string;
   /** In the base coin. */
-  quantity: number;
+  quantity: number | null;
   markPrice: number | null;
   value: number | null;
 }
@@ -27,7 +29,15 @@ const openInterest = bitgetEndpoint(
   { keepMs: KEEP.live },
 );
 
-export const OPEN_INTEREST_ENDPOINTS = [openInterest, futuresTicker];
+const coinMarginedOpenInterest = bitgetEndpoint(
+  'v3/market/open-interest',
+  z
+    .object({ list: z.array(z.object({ symbol: upperText, openInterest: numeric })) })
+    .transform((data) => data.list.map((row) => ({ symbol: row.symbol, size: row.openInterest }))),
+  { keepMs: KEEP.live },
+);
+
+export const OPEN_INTEREST_ENDPOINTS = [openInterest, coinMarginedOpenInterest, ...CONTRACT_TICKER_ENDPOINTS];
 
 export function readOpenInterest(client: VenueClient, symbols: readonly string[]): Promise<Listing<OpenInterest>> {
   return readEachSymbol(client, symbols, {
@@ -35,13 +45,17 @@ export function readOpenInterest(client: VenueClient, symbols: readonly string[]
     kind: 'futures',
     async read(listed) {
       const { symbol, market, productType } = listed;
+      const isInUsd = productType === COIN_MARGINED;
       const [answer, ticker] = await Promise.all([
-        client.read(openInterest, { symbol, productType }),
+        isInUsd
+          ? client.read(coinMarginedOpenInterest, { symbol, category: productType })
+          : client.read(openInterest, { symbol, productType }),
         readTicker(client, listed),
       ]);
-      const quantity = rowOf(answer, listed).data.size;
+      const { size } = rowOf(answer, listed).data;
       const markPrice = ticker.data.markPrice ?? null;
-      const value = markPrice && multiply(quantity, markPrice);
+      const quantity = isInUsd ? coinsAt(markPrice, size) : size;
+      const value = isInUsd ? size : markPrice && multiply(size, markPrice);
       return { data: { symbol, market, quantity, markPrice, value }, asOf: answer.asOf };
     },
   });
@@ -54,24 +68,24 @@ export interface LongShort {
   ratio: number | null;
 }
 
-function ratiosAt(path: string, long: string, short: string, ratio?: string) {
+/** The reply's own ratio is a hundredth of the true one, so the ratio is worked out from the two shares. */
+function ratiosAt(path: string, long: string, short: string) {
   const row = z
     .record(z.string(), z.unknown())
-    .transform((raw): { time: unknown; long: unknown; short: unknown; ratio: unknown } => ({
+    .transform((raw): { time: unknown; long: unknown; short: unknown } => ({
       time: raw.ts,
       long: raw[long],
       short: raw[short],
-      ratio: ratio && raw[ratio],
     }))
-    .pipe(z.object({ time: epochMs, long: numeric, short: numeric, ratio: optionalNumeric }))
-    .transform((read): LongShort => ({ ...read, ratio: ratio ? read.ratio : divide(read.long, read.short) }));
+    .pipe(z.object({ time: epochMs, long: numeric, short: numeric }))
+    .transform((read): LongShort => ({ ...read, ratio: divide(read.long, read.short) }));
   return bitgetEndpoint(`v2/mix/market/${path}`, z.array(row), { perSecond: 1, keepMs: KEEP.live });
 }
 
 export const RATIO_ENDPOINTS = {
-  accounts: ratiosAt('account-long-short', 'longAccountRatio', 'shortAccountRatio', 'longShortAccountRatio'),
-  positions: ratiosAt('position-long-short', 'longPositionRatio', 'shortPositionRatio', 'longShortPositionRatio'),
-  overall: ratiosAt('long-short', 'longRatio', 'shortRatio', 'longShortRatio'),
+  accounts: ratiosAt('account-long-short', 'longAccountRatio', 'shortAccountRatio'),
+  positions: ratiosAt('position-long-short', 'longPositionRatio', 'shortPositionRatio'),
+  overall: ratiosAt('long-short', 'longRatio', 'shortRatio'),
   taker_volume: ratiosAt('taker-buy-sell', 'buyVolume', 'sellVolume'),
 };
 
@@ -82,13 +96,22 @@ export interface RatioQuery {
 
 export async function readLongShort(
   client: VenueClient,
-  { symbol }: BitgetMarket,
+  { symbol, base, productType }: BitgetMarket,
   { kind, period }: RatioQuery,
 ): Promise<Listing<LongShort>> {
+  if (productType === COIN_MARGINED) {
+    throw invalidInput(`${symbol} is coin-margined, and the ratio routes do not cover those. Try ${base}/USDT:USDT.`);
+  }
   const spelling = kind === 'overall' && period === '1d' ? '1Dutc' : period;
-  const { data, asOf } = await client.read(RATIO_ENDPOINTS[kind], { symbol, period: spelling });
-  return wholeListing(
-    uniqueBy(data, ({ time }) => time),
-    asOf,
-  );
+  try {
+    const { data, asOf } = await client.read(RATIO_ENDPOINTS[kind], { symbol, period: spelling });
+    return wholeListing(
+      uniqueBy(data, ({ time }) => time),
+      asOf,
+    );
+  } catch (error) {
+    if (venueCodeOf(error) !== NO_DATA) throw error;
+    const cause = `Bitget lists ${symbol} but has no ${kind} figures for it. Some markets never have any, and others lack them at times.`;
+    return withGap(wholeListing([], Date.now()), cause);
+  }
 }

@@ -1,5 +1,5 @@
 import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
-import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { type BitgetMarket, COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import type { MarketKind } from '@marketglass/candles/sources/symbols';
 import { multiply } from '@marketglass/core/decimal';
 import { KEEP } from '@marketglass/exchange/cache';
@@ -9,6 +9,7 @@ import type { Ticker } from '@marketglass/exchange/model/market-data';
 import { nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf, isFutures, marketWord } from '../categories.ts';
+import { coinsAt } from '../coin-margined.ts';
 import { presentAmount, presentPrice } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
 
@@ -34,12 +35,57 @@ const tickerRow = z.object({
   holdingAmount: optionalNumeric,
 });
 
+/** The v3 row under the names of v2. Its volume is in the coin, but its open interest is in USD. */
+const coinMarginedRow = z
+  .object({
+    symbol: upperText,
+    lastPrice: presentPrice,
+    bid1Price: nonZeroNumeric,
+    ask1Price: nonZeroNumeric,
+    highPrice24h: nonZeroNumeric,
+    lowPrice24h: nonZeroNumeric,
+    price24hPcnt: presentAmount,
+    volume24h: optionalNumeric,
+    turnover24h: presentAmount,
+    markPrice: nonZeroNumeric,
+    indexPrice: nonZeroNumeric,
+    fundingRate: optionalNumeric,
+    openInterest: optionalNumeric,
+  })
+  .transform(
+    (row): z.output<typeof tickerRow> => ({
+      symbol: row.symbol,
+      lastPr: row.lastPrice,
+      bidPr: row.bid1Price,
+      askPr: row.ask1Price,
+      high24h: row.highPrice24h,
+      low24h: row.lowPrice24h,
+      change24h: row.price24hPcnt,
+      baseVolume: row.volume24h,
+      quoteVolume: row.turnover24h,
+      usdtVolume: row.turnover24h,
+      markPrice: row.markPrice,
+      indexPrice: row.indexPrice,
+      fundingRate: row.fundingRate,
+      holdingAmount: coinsAt(row.markPrice, row.openInterest),
+    }),
+  );
+
 const tickersAt = (path: string) => bitgetEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
 const spotTickers = tickersAt('v2/spot/market/tickers');
 const futuresTickers = tickersAt('v2/mix/market/tickers');
-export const futuresTicker = tickersAt('v2/mix/market/ticker');
+const futuresTicker = tickersAt('v2/mix/market/ticker');
+const coinMarginedTickers = bitgetEndpoint('v3/market/tickers', z.array(coinMarginedRow), { keepMs: KEEP.live });
 
-export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, futuresTicker];
+export const CONTRACT_TICKER_ENDPOINTS = [futuresTicker, coinMarginedTickers];
+export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, ...CONTRACT_TICKER_ENDPOINTS];
+
+/** The row of one symbol, or else those of the whole category. */
+function readRows(client: VenueClient, category: Category, symbol?: string) {
+  if (category === COIN_MARGINED) return client.read(coinMarginedTickers, { symbol, category });
+  if (!isFutures(category)) return client.read(spotTickers, { symbol });
+  return client.read(symbol ? futuresTicker : futuresTickers, { symbol, productType: category });
+}
 
 function toTicker(row: z.output<typeof tickerRow>, category: Category): BitgetTicker {
   const market = marketWord(category, row.symbol);
@@ -63,8 +109,7 @@ function toTicker(row: z.output<typeof tickerRow>, category: Category): BitgetTi
 }
 
 export async function readTicker(client: VenueClient, market: BitgetMarket): Promise<Answer<BitgetTicker>> {
-  const { symbol, productType } = market;
-  const answer = await client.read(productType ? futuresTicker : spotTickers, { symbol, productType });
+  const answer = await readRows(client, categoryOf(market), market.symbol);
   const { data, asOf } = rowOf(answer, market);
   return { data: toTicker(data, categoryOf(market)), asOf };
 }
@@ -82,9 +127,7 @@ export function readTickers(
     categoriesOf(kind).map((category) => ({
       name: `${CATEGORY_NAMES[category]} prices`,
       async load() {
-        const { data, asOf } = await (isFutures(category)
-          ? client.read(futuresTickers, { productType: category })
-          : client.read(spotTickers));
+        const { data, asOf } = await readRows(client, category);
         return wholeListing(
           data.map((row) => toTicker(row, category)),
           asOf,

@@ -1,11 +1,13 @@
 import { bitgetEndpoint } from '@marketglass/candles/sources/bitget/api';
-import type { BitgetMarket } from '@marketglass/candles/sources/bitget/markets';
+import { type BitgetMarket, COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { MarketName, Trade } from '@marketglass/exchange/model/market-data';
 import { epochMs, identifier, numeric, sideField } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
+import { tradedCoinsAt } from '../coin-margined.ts';
+import { positivePrice } from '../fields.ts';
 
 export const MOST_TRADES = 100;
 
@@ -18,13 +20,28 @@ const trades = z.array(
 const spotTrades = bitgetEndpoint('v2/spot/market/fills', trades, { perSecond: 10, keepMs: KEEP.live });
 const futuresTrades = bitgetEndpoint('v2/mix/market/fills', trades, { keepMs: KEEP.live });
 
-export const TRADE_ENDPOINTS = [spotTrades, futuresTrades];
+const usdTrade = z
+  .object({ execId: identifier, ts: epochMs, side: sideField, price: positivePrice, size: numeric })
+  .transform(
+    ({ execId, ts, side, price, size }): Trade => ({
+      id: execId,
+      time: ts,
+      side,
+      price,
+      quantity: tradedCoinsAt(price, size),
+    }),
+  );
+const coinMarginedTrades = bitgetEndpoint('v3/market/fills', z.array(usdTrade), { keepMs: KEEP.live });
+
+export const TRADE_ENDPOINTS = [spotTrades, futuresTrades, coinMarginedTrades];
 
 export async function readRecentTrades(
   client: VenueClient,
   { symbol, market, productType }: BitgetMarket,
   limit: number,
 ): Promise<Listing<Trade> & MarketName> {
-  const { data, asOf } = await client.read(productType ? futuresTrades : spotTrades, { symbol, productType, limit });
+  const { data, asOf } = await (productType === COIN_MARGINED
+    ? client.read(coinMarginedTrades, { symbol, category: productType, limit })
+    : client.read(productType ? futuresTrades : spotTrades, { symbol, productType, limit }));
   return { symbol, market, ...wholeListing(data.toSorted((a, b) => b.time - a.time).slice(0, limit), asOf) };
 }

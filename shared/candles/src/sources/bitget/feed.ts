@@ -7,7 +7,7 @@ import { candleRow } from '@marketglass/exchange/candles/rows';
 import type { Params, VenueClient } from '@marketglass/exchange/client';
 import { z } from 'zod';
 import { bitgetEndpoint } from './api.ts';
-import type { BitgetMarket } from './markets.ts';
+import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
 
 export type PriceKind = 'last' | 'mark' | 'index';
 
@@ -21,8 +21,17 @@ const futuresHistory: Record<PriceKind, Endpoint<Candle[]>> = {
   mark: candlesAt('v2/mix/market/history-mark-candles'),
   index: candlesAt('v2/mix/market/history-index-candles'),
 };
+const coinMarginedRecent = candlesAt('v3/market/candles');
+const coinMarginedHistory = candlesAt('v3/market/history-candles');
 
-export const BITGET_CANDLE_ENDPOINTS = [spotRecent, spotHistory, futuresRecent, futuresHistory.last];
+export const BITGET_CANDLE_ENDPOINTS = [
+  spotRecent,
+  spotHistory,
+  futuresRecent,
+  futuresHistory.last,
+  coinMarginedRecent,
+  coinMarginedHistory,
+];
 export const BITGET_REFERENCE_PRICE_ENDPOINTS = [futuresHistory.mark, futuresHistory.index];
 
 /**
@@ -45,6 +54,7 @@ const GRANULARITIES = [
 const RECENT_ROWS = 1000;
 const RECENT_DAILY_SPOT_ROWS = 300;
 const HISTORY_ROWS = 200;
+const COIN_MARGINED_HISTORY_ROWS = 100;
 const LONGEST_FUTURES_SPAN = 89 * DAY;
 
 /** Bitget's endpoints differ on whether each edge is included, so every request leaves room for a bar beyond both. */
@@ -54,13 +64,17 @@ function routesOf(client: VenueClient, market: BitgetMarket, price: PriceKind, b
   const { symbol, productType } = market;
   const granularity = GRANULARITIES.find(({ ms }) => ms === barMs);
   if (!granularity) return [];
+  const referencePrice = price === 'last' ? undefined : price;
+  const series =
+    productType === COIN_MARGINED
+      ? { category: productType, interval: granularity.futures, type: referencePrice }
+      : { productType, granularity: granularity[productType ? 'futures' : 'spot'] };
   const route = (endpoint: Endpoint<Candle[]>, rows: number, own: Params = {}): CandleRoute => ({
     pageBars: Math.min(rows, productType ? Math.floor(LONGEST_FUTURES_SPAN / barMs) : rows) - EDGE_ROWS,
     async fetch({ start, end, bars, isLive }) {
       const answer = await client.read(endpoint, {
         symbol,
-        productType,
-        granularity: granularity[productType ? 'futures' : 'spot'],
+        ...series,
         startTime: isLive || endpoint === spotHistory ? undefined : Math.max(0, start - barMs),
         endTime: isLive ? undefined : end,
         limit: bars + EDGE_ROWS,
@@ -69,11 +83,18 @@ function routesOf(client: VenueClient, market: BitgetMarket, price: PriceKind, b
       return price === 'last' ? answer : { ...answer, data: answer.data.map(withoutVolume) };
     },
   });
+  const reachMs = granularity.recentDays * DAY;
+  if (productType === COIN_MARGINED) {
+    return [
+      { ...route(coinMarginedRecent, RECENT_ROWS), reachMs },
+      route(coinMarginedHistory, COIN_MARGINED_HISTORY_ROWS),
+    ];
+  }
   const recent = productType
-    ? route(futuresRecent, RECENT_ROWS, { kLineType: price === 'last' ? undefined : price })
+    ? route(futuresRecent, RECENT_ROWS, { kLineType: referencePrice })
     : route(spotRecent, barMs === DAY ? RECENT_DAILY_SPOT_ROWS : RECENT_ROWS);
   const history = route(productType ? futuresHistory[price] : spotHistory, HISTORY_ROWS);
-  return [{ ...recent, reachMs: granularity.recentDays * DAY }, history];
+  return [{ ...recent, reachMs }, history];
 }
 
 /** Mark and index prices are not traded; Bitget sends their volume as 0. */

@@ -5,18 +5,33 @@ import { epochMs, numeric } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { mergePayments, type Payment } from '../funding.ts';
 import { bitgetEndpoint } from './api.ts';
-import type { BitgetMarket } from './markets.ts';
+import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
 
 const paymentRow = z
   .object({ fundingTime: epochMs, fundingRate: numeric })
   .transform((row): Payment => ({ time: row.fundingTime, rate: row.fundingRate }));
 
-export const bitgetFundingHistory = bitgetEndpoint('v2/mix/market/history-fund-rate', z.array(paymentRow), {
-  keepMs: KEEP.live,
-});
+const coinMarginedPaymentRow = z
+  .object({ fundingRateTimestamp: epochMs, fundingRate: numeric })
+  .transform((row): Payment => ({ time: row.fundingRateTimestamp, rate: row.fundingRate }));
+
+const history = bitgetEndpoint('v2/mix/market/history-fund-rate', z.array(paymentRow), { keepMs: KEEP.live });
+const coinMarginedHistory = bitgetEndpoint(
+  'v3/market/history-fund-rate',
+  z.object({ resultList: z.array(coinMarginedPaymentRow).nullable() }).transform((data) => data.resultList ?? []),
+  { keepMs: KEEP.live },
+);
+
+export const BITGET_FUNDING_ENDPOINTS = [history, coinMarginedHistory];
 
 const PAGE_SIZE = 100;
 const MAX_PAGES = 100;
+
+function readPage(client: VenueClient, { symbol, productType }: BitgetMarket, pageNo: number) {
+  return productType === COIN_MARGINED
+    ? client.read(coinMarginedHistory, { symbol, category: productType, limit: PAGE_SIZE, cursor: pageNo })
+    : client.read(history, { symbol, productType, pageSize: PAGE_SIZE, pageNo });
+}
 
 /**
  * Payments from the newest back to `start`, or to the end of Bitget's history, oldest first. The route has page numbers
@@ -25,10 +40,10 @@ const MAX_PAGES = 100;
 export async function readBitgetPayments(
   client: VenueClient,
   runtime: Runtime,
-  { symbol, productType }: BitgetMarket,
+  market: BitgetMarket,
   range: { start: number; end: number },
 ): Promise<Payment[]> {
-  const key = `${client.cacheScope} ${productType} ${symbol} funding`;
+  const key = `${client.cacheScope} ${market.productType} ${market.symbol} funding`;
   const kept = (await cacheOf(runtime).get<Payment[]>(key)) ?? [];
   const newestKept = kept.at(-1)?.time ?? -Infinity;
   const oldestOf = (payments: Payment[]) => payments[0]?.time ?? Infinity;
@@ -37,7 +52,7 @@ export async function readBitgetPayments(
   let payments: Payment[] = [];
   let pageLength = 0;
   for (let pageNo = 1; pageNo <= MAX_PAGES && oldestOf(payments) > range.start; ) {
-    const { data } = await client.read(bitgetFundingHistory, { symbol, productType, pageSize: PAGE_SIZE, pageNo });
+    const { data } = await readPage(client, market, pageNo);
     const before = payments.length;
     const meetsKept = data.some(({ time }) => time <= newestKept);
     payments = mergePayments(meetsKept ? kept : [], payments, data);

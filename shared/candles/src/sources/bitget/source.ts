@@ -5,12 +5,16 @@ import type { Candles } from '@marketglass/exchange/model/candles';
 import { fundingBetween } from '../funding.ts';
 import { findListed } from '../symbols.ts';
 import { BITGET_CANDLE_ENDPOINTS, bitgetFeed, type PriceKind } from './feed.ts';
-import { bitgetFundingHistory, readBitgetPayments } from './funding.ts';
+import { BITGET_FUNDING_ENDPOINTS, readBitgetPayments } from './funding.ts';
 import { BITGET_MARKET_ENDPOINTS, type BitgetMarket, bitgetMarkets } from './markets.ts';
 
-export const BITGET_SOURCE_ENDPOINTS = [...BITGET_MARKET_ENDPOINTS, ...BITGET_CANDLE_ENDPOINTS, bitgetFundingHistory];
+export const BITGET_SOURCE_ENDPOINTS = [
+  ...BITGET_MARKET_ENDPOINTS,
+  ...BITGET_CANDLE_ENDPOINTS,
+  ...BITGET_FUNDING_ENDPOINTS,
+];
 
-/** Always on the v2 routes and with no key: v3's daily bars open eight hours apart from these. */
+/** Reads with no key, so the bars are the same for classic and unified accounts. */
 export function bitgetCandles(client: VenueClient, runtime: Runtime, price: PriceKind = 'last'): Candles<BitgetMarket> {
   return {
     findMarket: (symbol, kind) =>
