@@ -76,9 +76,9 @@ test.each([
   ['17 (1).json', '17-log (1).txt', '17 (1).json'],
   ['17.json', 'my log.txt', 'my log.txt'],
 ])('beside %s, the log %s is read', async (name, log, path) => {
-  const { call } = await withFiles({ [name]: result, [log]: 'one\rtwo\r\nthree\n' });
+  const { call } = await withFiles({ [name]: result, [log]: '2024-01-02 09:30:00 one\rtwo\r\nthree\n' });
   const { logs } = await call('read_backtest_logs', { path });
-  expect(records(logs).map(({ text }) => text)).toEqual(['one', 'two', 'three']);
+  expect(records(logs).map(({ text }) => text)).toEqual(['2024-01-02 09:30:00 one', 'two', 'three']);
 });
 
 test("an order that lacks its security's id makes the trades incomplete", async () => {

@@ -4,13 +4,12 @@ import { isRecord, uniqueBy } from '@marketglass/core/collections';
 import { looksLikeJson } from '@marketglass/core/csv';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
-import { quote } from '@marketglass/core/secrets';
 import { allCaveats, type Caveats, lacking, noting, runCaveats, WHOLE } from '../lean/backtest.ts';
 import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
 import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
 import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
-import { readSummary, resultFields, type Summary } from '../lean/summary.ts';
-import { isTradesCsv, readOrdersCsv } from './orders-csv.ts';
+import { readSummary, resultFields, type Summary, stateFields } from '../lean/summary.ts';
+import { isOrdersCsv, isTradesCsv, readOrdersCsv } from './orders-csv.ts';
 
 export interface RunContents {
   kind: 'run';
@@ -64,10 +63,16 @@ function readSavedPages(pages: unknown[]): Contents {
   );
 }
 
+/** Other programs' files have keys such as `state` too, so a key alone does not make a result. */
+function isResult(value: unknown): boolean {
+  const { orders, statistics, totalPerformance, state } = resultFields(value);
+  const hasRunState = isRecord(state) && stateFields(state).orderCount !== undefined;
+  return hasRunState || [orders, statistics, totalPerformance].some((part) => isRecord(part) || Array.isArray(part));
+}
+
 function readResult(value: unknown): Contents {
+  if (!isResult(value)) return other('JSON, but not a LEAN result or a saved API reply');
   const result = resultFields(value);
-  const parts = [result.orders, result.statistics, result.state, result.totalPerformance];
-  if (parts.every((part) => part === undefined)) return other('JSON, but not a LEAN result or a saved API reply');
   const summary = readSummary(value);
   const listed = readOrders(result.orders);
   const isSummary = listed.length === 0 && summary.orderCount !== 0 && isAbsent(result.orders);
@@ -104,8 +109,10 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const causes = 'It may be cut off or edited, or LEAN may still be writing it.';
-    throw invalidInput(`It is not whole JSON: ${quote(messageOf(error), 200)}. ${causes}`);
+    // The parser's message quotes the text, which may be a credential, so only the position is passed on.
+    const position = / at position (\d+)( \(line \d+ column \d+\))?$/.exec(messageOf(error))?.[1];
+    const place = position ? ` at character ${Number(position) + 1}` : '';
+    throw invalidInput(`It is not whole JSON${place}. It may be cut off or edited, or LEAN may still be writing it.`);
   }
 }
 
@@ -114,6 +121,8 @@ export function readContents(text: string): Contents {
   requireHeap(HEAP_PER_CHARACTER[isJson ? 'json' : 'csv'] * text.length);
   if (isJson) return readJson(parseJson(text));
   if (isTradesCsv(text)) return other('a trades CSV, which lists closed trades and not orders');
+  if (text.trim() === '') return other('empty');
+  if (!isOrdersCsv(text)) return other('neither JSON nor a table with the columns of an orders CSV');
   const { orders, caveats } = readOrdersCsv(text);
   const lacks = 'The orders CSV has no ids, fees, currencies or fill times. The result file tells more.';
   return ordersAlone(orders, allCaveats(noting(lacks), caveats));

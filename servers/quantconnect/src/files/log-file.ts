@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
-import { CodedError } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
@@ -12,6 +12,8 @@ import { nameOf } from './read-file.ts';
 const MAX_LOG_BYTES = 50e6;
 const HEAP_PER_CHARACTER = 8;
 const LOG_NAME = /(log[^/\\]*\.txt|\.log)$/i;
+/** LEAN starts each entry with its time: `2024-01-02 09:30:00`, `2024-01-02T09:30:00.1Z` or `20240102 09:30:00.123`. */
+const LOG_START = /^(\d{4}-?\d\d-?\d\d[ T]\d\d:\d\d|$)/;
 
 /** The algorithm's own log, as LEAN or the website names it, else the engine's. */
 async function logBeside(result: AllowedFile, runtime: Runtime): Promise<AllowedFile> {
@@ -32,6 +34,10 @@ export async function readLocalLog(path: string, runtime: Runtime): Promise<{ li
   const file = await (run ? logBeside(run.file, runtime) : runtime.files.locate(path));
   const text = (await readTextFile(file, MAX_LOG_BYTES)).trimEnd();
   requireHeap(HEAP_PER_CHARACTER * text.length);
+  // A name such as login.txt or token.log does not make a file a log.
+  if (!run && !LOG_START.test(text.trimStart())) {
+    throw invalidInput(`${nameOf(file)} is not a LEAN log, whose first line starts with a date and a time.`);
+  }
   const caveats = allCaveats(
     !!run?.summary && runCaveats(run.summary),
     text.includes('\uFFFD') && noting('The log is not all UTF-8, so some characters show as \uFFFD.'),

@@ -9,11 +9,16 @@ import { securityFromTicker } from '../lean/security.ts';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
 
-function hasColumns(text: string, names: string[]): boolean {
-  return openCsv(text).top.some(({ cells }) => names.every((name) => cells.map(columnKey).includes(columnKey(name))));
+/** The largest number of `names` that any one of the first rows holds. */
+function countColumns(text: string, names: string[]): number {
+  const rows = openCsv(text).top.map(({ cells }) => cells.map(columnKey));
+  return Math.max(0, ...rows.map((keys) => names.filter((name) => keys.includes(columnKey(name))).length));
 }
 
-export const isTradesCsv = (text: string) => hasColumns(text, ['Entry Time', 'Exit Time']);
+export const isTradesCsv = (text: string) => countColumns(text, ['Entry Time', 'Exit Time']) === 2;
+
+/** Two known columns show that the file is a table, so that an error may quote its header. */
+export const isOrdersCsv = (text: string) => countColumns(text, REQUIRED) >= 2;
 
 /** The export signs its quantities. A file that was reworked may have a column for the side instead. */
 function signed(quantity: number, side: string | undefined): number {

@@ -24,7 +24,8 @@ function malformed(name: string, value: unknown, wanted: string): Malformed {
 export function readMap(value: unknown, name: string): Record<string, unknown> {
   if (isRecord(value)) return value;
   if (isAbsent(value) || (Array.isArray(value) && value.length === 0)) return {};
-  throw malformed(name, value, 'an object');
+  // A file of this shape may not be LEAN's at all, so the value is not quoted.
+  throw new Malformed(`${name} is not an object`);
 }
 
 /** Reads each item of a list, or of a map keyed by id, and names the item at fault. */

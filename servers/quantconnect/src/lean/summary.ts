@@ -56,7 +56,14 @@ export const resultFields = fieldsReader('the result', [
   'state',
   'algorithmConfiguration',
 ]);
-const stateFields = fieldsReader('state', ['name', 'status', 'startTime', 'orderCount', 'runtimeError', 'stackTrace']);
+export const stateFields = fieldsReader('state', [
+  'name',
+  'status',
+  'startTime',
+  'orderCount',
+  'runtimeError',
+  'stackTrace',
+]);
 const setupFields = fieldsReader('algorithmConfiguration', [
   'name',
   'accountCurrency',

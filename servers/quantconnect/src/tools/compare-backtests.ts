@@ -1,4 +1,6 @@
-import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { isRecord } from '@marketglass/core/collections';
+import { invalidInput } from '@marketglass/core/errors';
+import { fromJsonText, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
@@ -9,7 +11,7 @@ import { firstDivergence, inCsvOrder } from '../analysis/divergence.ts';
 import { DEMO_BACKTEST, DEMO_PROJECT, DEMO_VARIANT } from '../demo/ids.ts';
 import { allCaveats, type Caveats, noting } from '../lean/backtest.ts';
 import type { TextMap } from '../lean/summary.ts';
-import { backtestSource, unwrapModel } from './support/arguments.ts';
+import { backtestSource, requireAtMostOne, unwrapModel } from './support/arguments.ts';
 import { type Context, reporterOf } from './support/context.ts';
 import { leanOrderRow } from './support/order-page.ts';
 import { readTool } from './support/read-tool.ts';
@@ -24,13 +26,22 @@ type Compared = OrderList & { label: string };
 
 /** Takes plain lists too: ids under one `project_id`, or paths. */
 function translate(raw: RawArguments): RawArguments {
-  const { project_id, backtest_ids, paths, backtests = backtest_ids ?? paths, ...rest } = unwrapModel(raw);
+  const args = unwrapModel(raw);
+  requireAtMostOne(args, 'backtests', 'backtest_ids', 'paths');
+  const { project_id, backtest_ids, paths, backtests = backtest_ids ?? paths, ...rest } = args;
   const list = fromJsonText(backtests, 'backtests');
+  if (!Array.isArray(list)) return { ...rest, backtests: list };
   const toSource = (item: unknown) => {
-    if (typeof item !== 'string') return item;
-    return project_id && !/[./\\]/.test(item) ? { project_id, backtest_id: item } : { path: item };
+    if (typeof item !== 'string') return isRecord(item) ? withSnakeCaseNames(item) : item;
+    const isId = backtest_ids !== undefined || (paths === undefined && project_id && !/[./\\]/.test(item));
+    return isId ? { backtest_id: item } : { path: item };
   };
-  return { ...rest, backtests: Array.isArray(list) ? list.map(toSource) : list };
+  const sources = list.map(toSource);
+  if (project_id === undefined) return { ...rest, backtests: sources };
+  const isInProject = (source: unknown): source is RawArguments =>
+    isRecord(source) && !source.path && String(source.project_id ?? project_id) === String(project_id);
+  if (!sources.some(isInProject)) throw invalidInput('project_id applies to none of the backtests. Leave it out.');
+  return { ...rest, backtests: sources.map((source) => (isInProject(source) ? { ...source, project_id } : source)) };
 }
 
 function sideBySide(key: string, runs: Compared[], mapOf: (run: Compared) => TextMap, onlyDiffering: boolean): Row[] {

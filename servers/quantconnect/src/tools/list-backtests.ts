@@ -16,7 +16,7 @@ import { newestFirst, parametersCell, tablePage } from './support/tables.ts';
 
 const MOST_FAILURES_SHOWN = 3;
 
-async function listLocal(path: string, request: PageRequest, { runtime }: Context) {
+async function listLocal(path: string, includeStatistics: boolean, request: PageRequest, { runtime }: Context) {
   const { runs, failures } = await findRuns(await runtime.files.locate(path), runtime);
   const causes = failures.slice(0, MOST_FAILURES_SHOWN).map(({ message }) => message);
   return tablePage('backtests', request, {
@@ -27,11 +27,13 @@ async function listLocal(path: string, request: PageRequest, { runtime }: Contex
       name: summary.name,
       status: statusWord(summary.status),
       created_at: isoOrNull(summary.createdAt),
-      net_profit_pct: statisticValue(summary.statistics['Net Profit']),
-      annual_return_pct: statisticValue(summary.statistics['Compounding Annual Return']),
-      drawdown_pct: statisticValue(summary.statistics.Drawdown),
-      sharpe_ratio: statisticValue(summary.statistics['Sharpe Ratio']),
-      orders: summary.orderCount,
+      ...(includeStatistics && {
+        net_profit_pct: statisticValue(summary.statistics['Net Profit']),
+        annual_return_pct: statisticValue(summary.statistics['Compounding Annual Return']),
+        drawdown_pct: statisticValue(summary.statistics.Drawdown),
+        sharpe_ratio: statisticValue(summary.statistics['Sharpe Ratio']),
+        orders: summary.orderCount,
+      }),
       parameters: parametersCell(summary.parameters),
     }),
     asOf: Date.now(),
@@ -79,7 +81,7 @@ export const listBacktests = readTool({
   output: z.object({ backtests: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run({ project_id, path, include_statistics, ...request }, context) {
-    if (path && !project_id) return listLocal(path, request, context);
+    if (path && !project_id) return listLocal(path, include_statistics, request, context);
     if (project_id && !path) return listCloud(project_id, include_statistics, request, context);
     throw invalidInput('Give either project_id or path.');
   },

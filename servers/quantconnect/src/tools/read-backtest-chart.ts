@@ -6,7 +6,7 @@ import { backtests } from '../adapter/endpoints/backtests.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { openLocalRun } from '../files/local-run.ts';
 import { nameOf } from '../files/read-file.ts';
-import { runCaveats } from '../lean/backtest.ts';
+import { allCaveats, lacking, runCaveats } from '../lean/backtest.ts';
 import { readChart } from '../lean/chart.ts';
 import { Malformed } from '../lean/fields.ts';
 import { backtestSource } from './support/arguments.ts';
@@ -24,14 +24,18 @@ import { readTool } from './support/read-tool.ts';
 import { sourceOf } from './support/source.ts';
 
 async function localChart(path: string, request: ChartRequest, { runtime }: Context) {
-  const { charts, summary, file } = await openLocalRun(path, runtime);
+  const { charts, orders, summary, file } = await openLocalRun(path, runtime);
   const name = nameAmong(request.name, Object.keys(charts), 'chart');
   try {
     return {
       name,
       series: readChart(charts[name]),
       asOf: Date.now(),
-      caveats: summary ? runCaveats(summary) : undefined,
+      caveats: allCaveats(
+        !!summary && runCaveats(summary),
+        !orders &&
+          lacking("A summary file's chart is thinned and can stop short of the end. Give the full result file."),
+      ),
     };
   } catch (error) {
     throw error instanceof Malformed

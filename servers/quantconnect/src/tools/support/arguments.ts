@@ -61,15 +61,26 @@ export function unwrapModel({ model, ...flat }: RawArguments): RawArguments {
   return { ...flat, ...named };
 }
 
+/** Refuses two arguments that say the same thing, since only one of them could be obeyed. */
+export function requireAtMostOne(args: RawArguments, ...names: string[]): void {
+  const given = names.filter((name) => args[name] !== undefined);
+  if (given.length > 1) throw invalidInput(`${given.join(' and ')} cannot be given together. Keep one.`);
+}
+
 /** The first row to show, for callers used to QuantConnect's own server. */
 export const rowStart = { start: z.int().min(0).max(1e9).optional() };
 
 /** That server's `start` and `end` become a first row and a limit. */
 export function unwrapWindow(raw: RawArguments): RawArguments {
-  const { start_line, end_line, start = start_line ?? 0, end = end_line, ...rest } = unwrapModel(raw);
+  const args = unwrapModel(raw);
+  requireAtMostOne(args, 'start', 'start_line');
+  requireAtMostOne(args, 'end', 'end_line');
+  const { start_line, end_line, start = start_line ?? 0, end = end_line, ...rest } = args;
   const size = Number(end) - Number(start);
   if (end !== undefined && !(Number.isInteger(size) && size > 0)) {
     throw invalidInput('start and end are row numbers, and end must be the greater. For dates, use from and to.');
   }
-  return { ...(end !== undefined && { limit: Math.min(size, 5000) }), ...rest, ...(Number(start) !== 0 && { start }) };
+  // Both end and limit are upper bounds, so the tighter one obeys both.
+  const isEndTighter = end !== undefined && (rest.limit === undefined || size < Number(rest.limit));
+  return { ...rest, ...(isEndTighter && { limit: Math.min(size, 5000) }), ...(Number(start) !== 0 && { start }) };
 }

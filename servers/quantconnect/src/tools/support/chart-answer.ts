@@ -11,7 +11,7 @@ import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
 import { type Caveats, noting } from '../../lean/backtest.ts';
 import { type Series, thin } from '../../lean/chart.ts';
-import { period, periodTest, unwrapModel } from './arguments.ts';
+import { period, periodTest, requireAtMostOne, unwrapModel } from './arguments.ts';
 import type { Context } from './context.ts';
 import { closing, cutTables } from './tables.ts';
 
@@ -36,8 +36,15 @@ export const chartOutput = z.object({ name: z.string(), series: tableSchema, poi
 /** QuantConnect's own server takes `start` and `end` in Unix seconds, with 0 for no bound. */
 export function unwrapChart(raw: RawArguments): RawArguments {
   const { start, end, ...rest } = unwrapModel(raw);
-  const isBound = (time: unknown) => time !== undefined && !(Number(time) < 1e8);
-  return { ...(isBound(start) && { from: start }), ...(isBound(end) && { to: end }), ...rest };
+  const boundOf = (time: unknown) => (Number(time) === 0 ? undefined : time);
+  const bounds = { start: boundOf(start), end: boundOf(end) };
+  requireAtMostOne({ ...rest, ...bounds }, 'start', 'from');
+  requireAtMostOne({ ...rest, ...bounds }, 'end', 'to');
+  return {
+    ...rest,
+    ...(bounds.start !== undefined && { from: bounds.start }),
+    ...(bounds.end !== undefined && { to: bounds.end }),
+  };
 }
 
 /** The name as the chart spells it. */
