@@ -1,4 +1,5 @@
 import { currentScope } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Listing } from '@marketglass/exchange/listing';
@@ -16,6 +17,10 @@ const CHART_SUFFIXES = new Map([
   ['NS', 'NSE'],
   ['BO', 'BSE'],
 ]);
+
+/** NSE's series for shares besides -EQ. The rest are bonds, warrants and rights, which a bare name never means. */
+const OTHER_SHARE_SERIES = /-(BE|BZ|SM|ST|SZ)$/;
+const MAX_NAMES_SHOWN = 4;
 
 /** The key of `LTP_STORE` and of the stream. */
 export const PRICE_KEY = /^-?\d{1,12}_(NSE|BSE|NFO|BFO|NCD|MFO)$/;
@@ -56,11 +61,17 @@ export function isNamed({ symbol, code }: Instrument, name: string): boolean {
 export async function findInstrument(venue: BlinkX, given: string, usualExchange?: string): Promise<Instrument> {
   const { name, exchange } = readSpelling(given, usualExchange);
   const { items, warnings } = await listInstruments(venue, exchange);
-  // A share in another series, such as -BE, where that is its only listing.
-  const inSeries = items.filter(({ symbol }) => symbol.slice(0, -2) === `${name}-`);
-  const found =
-    items.find((instrument) => isNamed(instrument, name)) ?? (inSeries.length === 1 ? inSeries[0] : undefined);
-  if (found) return found;
+  const readings = [
+    items.filter(({ symbol }) => symbol.toUpperCase() === name),
+    items.filter((instrument) => isNamed(instrument, name)),
+    items.filter(({ symbol }) => symbol.replace(OTHER_SHARE_SERIES, '') === name),
+  ];
+  const matches = uniqueBy(readings.find((found) => found.length > 0) ?? [], ({ token }) => token);
+  if (matches.length > 1) {
+    const names = matches.slice(0, MAX_NAMES_SHOWN).map(({ symbol }) => symbol);
+    throw invalidInput(`${quote(name, 40)} could mean ${names.join(' or ')} on ${exchange}. Write one of those.`);
+  }
+  if (matches[0]) return matches[0];
   const advice = 'Search with blinkx_search_instruments; name another exchange like NFO:SYMBOL.';
   throw new CodedError('not_found', [`${exchange} lists no ${quote(name, 40)}.`, ...warnings, advice].join(' '));
 }
