@@ -1,5 +1,7 @@
-import { lettersOf, readSpelling, type Spelling, unknownMarket } from '@marketglass/candles/sources/symbols';
+import { readSpelling } from '@marketglass/candles/sources/spelling';
+import { type ListedMarket, matchEveryMarket, unknownMarket } from '@marketglass/candles/sources/symbols';
 import { asValue } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { gather, type Listing, withGap } from '@marketglass/exchange/listing';
@@ -27,18 +29,21 @@ export interface Selection {
 const OWN_SPOT_SPELLING = /^\w+-[A-Z]+$/;
 const SCALED_SYMBOL = /^([KMB]_|10*[KM][A-Z]{2})/;
 
-/** Goes by the symbol too, since a market with orders may be newer than the list or no longer on it. */
-function means({ pair, expiry, kind }: Spelling, { symbol, market }: OnMarket, listed: Market | undefined): boolean {
-  const isOfTerm = expiry ? symbol.includes(expiry) : kind !== 'futures' || market === 'perpetual';
-  const [stem = '', tail = ''] = symbol.replace(/PFC$/, '').split('-');
-  const quoteCoin = listed?.quote ?? (market === 'spot' ? tail : 'USDT');
-  return (
-    isOfTerm && [stem, listed?.base ?? stem].some((base) => [base, base + quoteCoin].map(lettersOf).includes(pair))
-  );
+/** A row may spell BTC-PERP as BTC-PERP-USDT, or by its old name BTCPFC. */
+function shortSymbol({ symbol, market }: OnMarket): string {
+  return market === 'spot' ? symbol : symbol.replace(/PFC(?=-|$)/, '-PERP').replace(/-USDT$/, '');
+}
+
+/** What a row's symbol alone says of its market. Every BTSE contract is quoted in USDT. */
+function marketFromSymbol(row: OnMarket): ListedMarket {
+  const symbol = shortSymbol(row);
+  const [base = '', tail = ''] = symbol.split('-');
+  const coins = row.market === 'spot' ? { quote: tail, settle: null } : { quote: 'USDT', settle: 'USDT' };
+  return { symbol, market: row.market ?? 'future', base, ...coins, listedAt: null };
 }
 
 function productsOf({ symbol, market }: OrderFilter): Product[] {
-  const spelling = symbol === undefined ? undefined : readSpelling(symbol, market);
+  const spelling = symbol === undefined ? undefined : readSpelling('BTSE', symbol, market);
   const only = market ?? spelling?.kind ?? (OWN_SPOT_SPELLING.test(spelling?.whole ?? '') ? 'spot' : undefined);
   return only ? [only] : ['spot', 'futures'];
 }
@@ -48,14 +53,16 @@ export async function select(account: Account, filter: OrderFilter): Promise<Sel
   const products = productsOf(filter);
   if (symbol === undefined) return { products, listed: () => [], onlySymbol: () => undefined, narrow: (all) => all };
 
-  const spelling = readSpelling(symbol);
+  const spelling = readSpelling('BTSE', symbol);
   const loaded = await listMarkets(account).catch(asValue);
   const listFailure = loaded instanceof CodedError ? loaded : undefined;
   const all = loaded instanceof CodedError ? [] : loaded;
-  const bySymbol = new Map(all.map((market) => [market.symbol, market]));
-  const isMeant = (item: OnMarket) =>
-    products.includes(productOf(item)) && means(spelling, item, bySymbol.get(item.symbol));
-  const meant = all.filter(isMeant);
+  const meantAmong = <Listed extends ListedMarket>(markets: readonly Listed[]) =>
+    matchEveryMarket(
+      spelling,
+      markets.filter((market) => products.includes(productOf(market))),
+    );
+  const meant = meantAmong(all);
   const listed = (product: Product) => meant.filter((market) => productOf(market) === product);
   return {
     products,
@@ -63,7 +70,10 @@ export async function select(account: Account, filter: OrderFilter): Promise<Sel
     listFailure,
     onlySymbol: (product) => (listed(product).length === 1 ? listed(product)[0]?.symbol : undefined),
     narrow(listing) {
-      const narrowed = { ...listing, items: listing.items.filter(isMeant) };
+      // A market with rows may be newer than the list, or no longer on it.
+      const known = uniqueBy([...listing.items.map(marketFromSymbol), ...all], (market) => market.symbol);
+      const symbols = new Set(meantAmong(known).map((market) => market.symbol));
+      const narrowed = { ...listing, items: listing.items.filter((item) => symbols.has(shortSymbol(item))) };
       if (narrowed.items.length > 0 || meant.length > 0) return narrowed;
       if (!listFailure) throw unknownMarket('BTSE', symbol, filter.market);
       const doubt = `No row matches ${quote(symbol, 40)}, and BTSE's market list could not be read to check that spelling`;

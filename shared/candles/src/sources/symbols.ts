@@ -1,75 +1,107 @@
-import { CodedError } from '@marketglass/core/errors';
+import { uniqueBy } from '@marketglass/core/collections';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { isoTime } from '@marketglass/core/time';
 import type { CandleMarket } from '@marketglass/exchange/model/candles';
+import { type MarketKind, readSpelling, SETTLES_IN_BASE, type Spelling } from './spelling.ts';
 
-export type MarketKind = 'spot' | 'futures';
+export type { MarketKind };
 
 export interface ListedMarket extends CandleMarket {
   /** A second spelling of the venue's own, where some of its routes take another. */
   id?: string;
   base: string;
+  /** The base as the venue's symbol writes it, where that differs: TRUMP-PERP trades TRUMPSOL. */
+  baseInSymbol?: string;
   quote: string;
+  /** The coin that a contract settles in. Null or left out on spot. */
+  settle?: string | null;
   listedAt: number | null;
+  /** Needed only for a dated future whose symbol does not end in its YYMMDD. */
+  expiresAt?: number | null;
 }
 
-/** What a spelling says about the market that it means. */
-export interface Spelling {
-  /** In upper case, without a charting platform's `EXCHANGE:` in front. */
-  whole: string;
-  /** The letters of the base and the quote, or of the base alone. */
-  pair: string;
-  kind: MarketKind | undefined;
-  /** A dated future's YYMMDD. */
-  expiry: string | undefined;
-}
-
-const EXCHANGE_PREFIX = /^(BITGET|BINANCE|BTSE):/;
-const EXPIRY = /[-_](\d{6})(?=$|-)/;
-const SPOT_MARK = /[-_ ](SPOT|SPBL)$/;
-const PERPETUAL_MARK = /:[A-Z\d]+$|\.P$|[-_ .]?(PERP|PERPETUAL)(?=$|-)|[-_ ](SWAP|FUTURES|[UDC]MCBL)$|PFC$/;
 const USUAL_QUOTE = 'USDT';
+const SEPARATORS = /[\s/_.-]/g;
+/** What a venue puts before a coin that it trades in lots: 1000PEPE, 1KPEPE, K_SATS. */
+const LOT_PREFIX = /^(10{3,}|10*[KM]|[KMB]_)/;
+const MAX_SUGGESTIONS = 4;
 
-export const lettersOf = (text: string) => text.toUpperCase().replace(/[\s/_.-]/g, '');
+export const lettersOf = (text: string) => text.toUpperCase().replace(SEPARATORS, '');
 
-export function readSpelling(symbol: string, kind?: MarketKind): Spelling {
-  const whole = symbol.trim().toUpperCase().replace(EXCHANGE_PREFIX, '');
-  const expiry = EXPIRY.exec(whole)?.[1];
-  const undated = whole.replace(EXPIRY, '');
-  // At the very start, PERP is the coin of that name.
-  const isFutures = expiry !== undefined || undated.search(PERPETUAL_MARK) > 0;
-  const pair = lettersOf(undated.replace(isFutures ? PERPETUAL_MARK : SPOT_MARK, ''));
-  const said = isFutures ? 'futures' : SPOT_MARK.test(whole) ? 'spot' : undefined;
-  if (kind && said && kind !== said) {
-    throw new CodedError('invalid_input', `${quote(symbol, 40)} names a ${said} market, but market is ${kind}.`);
-  }
-  return { whole, pair, kind: kind ?? said, expiry };
+const basesOf = ({ base, baseInSymbol = base }: ListedMarket) => [base.toUpperCase(), baseInSymbol.toUpperCase()];
+
+const isOwnSymbol = (text: string, { symbol, id }: ListedMarket) => text === symbol.toUpperCase() || text === id;
+
+function expiryOf({ symbol, expiresAt }: ListedMarket): string | undefined {
+  const inSymbol = /[-_](\d{6})$/.exec(symbol)?.[1];
+  return inSymbol ?? (expiresAt ? isoTime(expiresAt).slice(2, 10).replaceAll('-', '') : undefined);
 }
 
-/** The markets that a spelling can mean: by the venue's own symbol, else by its coins, else by its base in USDT. */
-function matchMarkets<Market extends ListedMarket>(spelling: Spelling, markets: readonly Market[]): Market[] {
-  const { whole, pair, expiry } = spelling;
-  const ofTerm = markets.filter(({ market, symbol }) => (expiry ? symbol.includes(expiry) : market !== 'future'));
-  const withCoins = (letters: string) => ofTerm.filter((market) => lettersOf(market.base + market.quote) === letters);
-  const readings = [
-    markets.filter((market) => market.symbol.toUpperCase() === whole || market.id === whole),
-    withCoins(pair),
-    ofTerm.filter((market) => lettersOf(market.symbol) === pair),
-    withCoins(pair + USUAL_QUOTE),
-  ];
-  return readings.find((found) => found.length > 0) ?? [];
+/** Whether the market is of the type, expiry and settle coin that the spelling states. */
+function hasTerms({ market, expiry, settle }: Spelling, listed: ListedMarket): boolean {
+  if (market && market !== listed.market) return false;
+  if (expiry && expiry !== expiryOf(listed)) return false;
+  return !settle || (settle === SETTLES_IN_BASE ? listed.base : settle) === listed.settle;
 }
 
-/** As a filter reads a spelling: a bare coin means all of its markets, whatever their quote. */
+/** A separator must stand where the base ends: BT/CUSDT is not BTC/USDT. */
+function hasCoins(pair: string, listed: ListedMarket): boolean {
+  const quoteCoin = listed.quote.toUpperCase();
+  if (!pair.endsWith(quoteCoin)) return false;
+  const before = pair.slice(0, -quoteCoin.length);
+  return basesOf(listed).some((base) => before.startsWith(base) && lettersOf(before.slice(base.length)) === '');
+}
+
+/** Whether the spelling gives both of the market's coins, or its symbol with an ending or without separators. */
+function namesPair({ whole, pair }: Spelling, listed: ListedMarket): boolean {
+  return hasCoins(pair, listed) || isOwnSymbol(pair, listed) || whole === lettersOf(listed.symbol);
+}
+
+const namesBase = ({ pair, needsQuote }: Spelling, listed: ListedMarket) =>
+  !needsQuote && basesOf(listed).includes(pair);
+
+/** As a filter reads a spelling: the venue's own symbol means that market, and a bare coin all of its markets. */
 export function matchEveryMarket<Market extends ListedMarket>(
   spelling: Spelling,
   markets: readonly Market[],
 ): Market[] {
+  const own = markets.filter((listed) => isOwnSymbol(spelling.whole, listed));
+  if (own.length > 0) return own;
+  return markets.filter(
+    (listed) => (namesPair(spelling, listed) || namesBase(spelling, listed)) && hasTerms(spelling, listed),
+  );
+}
+
+/** Where one market is wanted, a bare coin is quoted in USDT and a dated future must be named as one. */
+function matchOneMarket<Market extends ListedMarket>(spelling: Spelling, markets: readonly Market[]): Market[] {
   const { whole, pair, kind, expiry } = spelling;
-  const isOwnSymbol = markets.some(({ symbol }) => symbol.toUpperCase() === whole);
-  const ofCoin = markets.filter(({ base }) => lettersOf(base) === pair);
-  const isBareCoin = !isOwnSymbol && !expiry && ofCoin.length > 0;
-  if (!isBareCoin) return matchMarkets(spelling, markets);
-  return kind === 'futures' && whole !== pair ? ofCoin.filter(({ market }) => market === 'perpetual') : ofCoin;
+  const matches = uniqueBy(matchEveryMarket(spelling, markets), ({ symbol }) => symbol).filter((listed) => {
+    if (isOwnSymbol(whole, listed)) return true;
+    if (listed.market === 'future' && !expiry) return false;
+    // BTC/USDT and BTC-USDT are how spot is written, so they never fall back on a contract.
+    if (!kind && listed.market !== 'spot' && /[/-]/.test(pair)) return false;
+    return namesPair(spelling, listed) || listed.quote === USUAL_QUOTE;
+  });
+  // Of several listings of the same two coins, the one that the venue names after them is meant.
+  const isOnePair = uniqueBy(matches, ({ base, quote }) => `${base}/${quote}`).length === 1;
+  const plain = matches.filter(({ symbol, base, quote }) => symbol === base + quote);
+  return isOnePair && plain.length > 0 ? plain : matches;
+}
+
+/** The spelling that ccxt uses, which states everything about a market. */
+function fullSpelling(listed: ListedMarket): string {
+  const pair = `${listed.base}/${listed.quote}`;
+  if (listed.market === 'spot') return pair;
+  return listed.market === 'future' ? listed.symbol : `${pair}:${listed.settle}`;
+}
+
+/** Markets of the same coins, on other terms or in lots of another size. */
+function similarMarkets({ pair }: Spelling, markets: readonly ListedMarket[]): ListedMarket[] {
+  const coins = lettersOf(pair.replace(LOT_PREFIX, ''));
+  return markets.filter(({ base, quote }) =>
+    [coins, coins + USUAL_QUOTE].includes(lettersOf(base.replace(LOT_PREFIX, '') + quote)),
+  );
 }
 
 export interface MarketLists<Market> {
@@ -78,8 +110,16 @@ export interface MarketLists<Market> {
   futures(): Promise<readonly Market[]>;
 }
 
-export function unknownMarket(venue: string, symbol: string, kind: MarketKind | undefined): CodedError {
-  const advice = 'Write spot like BTC/USDT and a perpetual like BTC/USDT:USDT.';
+export function unknownMarket(
+  venue: string,
+  symbol: string,
+  kind: MarketKind | undefined,
+  similar: readonly ListedMarket[] = [],
+): CodedError {
+  const advice =
+    similar.length > 0
+      ? `It lists ${similar.slice(0, MAX_SUGGESTIONS).map(fullSpelling).join(', ')}.`
+      : 'Write spot like BTC/USDT and a perpetual like BTC/USDT:USDT.';
   return new CodedError(
     'not_found',
     `${venue} lists no ${kind ? `${kind} ` : ''}market ${quote(symbol, 40)}. ${advice}`,
@@ -92,10 +132,19 @@ export async function findListed<Market extends ListedMarket>(
   symbol: string,
   kind?: MarketKind,
 ): Promise<Market> {
-  const spelling = readSpelling(symbol, kind);
+  const spelling = readSpelling(lists.venue, symbol, kind);
+  const similar: ListedMarket[] = [];
   for (const list of spelling.kind ? [spelling.kind] : (['spot', 'futures'] as const)) {
-    const [market] = matchMarkets(spelling, await lists[list]());
-    if (market) return market;
+    const markets = await lists[list]();
+    const matches = matchOneMarket(spelling, markets);
+    if (matches.length > 1) {
+      const names = matches.slice(0, MAX_SUGGESTIONS).map((market) => market.symbol);
+      throw invalidInput(
+        `${quote(symbol, 40)} could mean ${names.join(' or ')} on ${lists.venue}. Write one of those.`,
+      );
+    }
+    if (matches[0]) return matches[0];
+    similar.push(...similarMarkets(spelling, markets));
   }
-  throw unknownMarket(lists.venue, symbol, spelling.kind);
+  throw unknownMarket(lists.venue, symbol, spelling.kind, similar);
 }

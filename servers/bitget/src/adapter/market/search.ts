@@ -1,5 +1,6 @@
 import { type BitgetMarket, readBitgetMarkets } from '@marketglass/candles/sources/bitget/markets';
-import { type MarketKind, matchEveryMarket, readSpelling, unknownMarket } from '@marketglass/candles/sources/symbols';
+import { readSpelling } from '@marketglass/candles/sources/spelling';
+import { lettersOf, type MarketKind, matchEveryMarket, unknownMarket } from '@marketglass/candles/sources/symbols';
 import { CodedError } from '@marketglass/core/errors';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { gather, type Listing, wholeListing } from '@marketglass/exchange/listing';
@@ -19,7 +20,7 @@ function listMarkets(client: VenueClient, kind: MarketKind | undefined): Promise
 
 /** Every market that a symbol could mean, as a filter reads it. */
 export async function marketsMeant(client: VenueClient, symbol: string, kind: MarketKind | undefined) {
-  const spelling = readSpelling(symbol, kind);
+  const spelling = readSpelling('Bitget', symbol, kind);
   const listing = await listMarkets(client, spelling.kind);
   const items = matchEveryMarket(spelling, listing.items);
   if (items.length > 0) return { ...listing, items };
@@ -33,10 +34,10 @@ export interface FoundMarket extends BitgetMarket {
 }
 
 export async function searchMarkets(client: VenueClient, query = '', kind?: MarketKind): Promise<Listing<FoundMarket>> {
-  const spelling = readSpelling(query, kind);
+  const spelling = readSpelling('Bitget', query, kind);
   const listing = await listMarkets(client, spelling.kind);
   const exact = new Set(matchEveryMarket(spelling, listing.items));
-  const part = spelling.expiry ?? spelling.pair;
+  const part = spelling.expiry ?? lettersOf(spelling.pair);
   const items = listing.items
     .map((market) => ({ ...market, isExact: exact.has(market) }))
     .filter(({ isExact, symbol, base, quote }) => isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(part));

@@ -15,16 +15,18 @@ const marketRow = z
     symbol: z.string(),
     baseAsset: z.string(),
     quoteAsset: z.string(),
+    marginAsset: z.string().optional(),
     contractType: z.string().optional(),
     onboardDate: nonZeroNumeric,
   })
   .transform(
-    ({ symbol, baseAsset, quoteAsset, contractType, onboardDate }): ListedMarket => ({
+    ({ symbol, baseAsset, quoteAsset, marginAsset, contractType, onboardDate }): ListedMarket => ({
       symbol,
       // A dated contract that has settled has an empty contract type.
       market: contractType === undefined ? 'spot' : contractType.includes('PERPETUAL') ? 'perpetual' : 'future',
       base: baseAsset,
       quote: quoteAsset,
+      settle: contractType === undefined ? null : (marginAsset ?? quoteAsset),
       listedAt: onboardDate,
     }),
   );

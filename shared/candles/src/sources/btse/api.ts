@@ -15,6 +15,8 @@ import type { ListedMarket } from '../symbols.ts';
 export interface BtseCandleMarket extends ListedMarket {
   /** The spelling of the market-data routes, such as BTC-PERP-USDT. */
   id: string;
+  /** The coin as wallets name it: SATS, where the market trades lots of K_SATS. */
+  coin: string;
   /** Base coin in one contract. Null on spot. */
   contractSize: number | null;
 }
@@ -23,6 +25,9 @@ export function marketData<Data>(path: string, data: z.ZodType<Data>, keepMs = 0
   const reply = z.object({ data }).transform((body) => body.data as Data);
   return { api: 'btse', method: 'GET', path: `/public-api/market/v1/${path}`, perSecond: 15, reply, keepMs };
 }
+
+/** K_SATS-USD is priced for a thousand SATS, so it is not the market SATS/USD. */
+const IN_LOTS = /^[KMB]_/;
 
 const marketRow = z
   .object({
@@ -33,17 +38,22 @@ const marketRow = z
     quoteCurrency: z.string(),
     contractSize: nonZeroNumeric,
   })
-  .transform(
-    (row): BtseCandleMarket => ({
+  .transform((row): BtseCandleMarket => {
+    const isSpot = row.type === 'Spot';
+    const [baseInSymbol = row.baseCurrency] = row.symbol.split('-');
+    return {
       id: row.symbol,
-      symbol: row.type === 'Spot' ? row.symbol : (row.tradeCurrency ?? row.symbol),
-      market: row.type === 'Spot' ? 'spot' : row.type === 'FuturesPerpetual' ? 'perpetual' : 'future',
-      base: row.baseCurrency,
+      symbol: isSpot ? row.symbol : (row.tradeCurrency ?? row.symbol),
+      market: isSpot ? 'spot' : row.type === 'FuturesPerpetual' ? 'perpetual' : 'future',
+      base: IN_LOTS.test(baseInSymbol) ? baseInSymbol : row.baseCurrency,
+      baseInSymbol,
+      coin: row.baseCurrency.replace(IN_LOTS, ''),
       quote: row.quoteCurrency,
+      settle: isSpot ? null : row.quoteCurrency,
       listedAt: null,
       contractSize: row.contractSize,
-    }),
-  );
+    };
+  });
 
 const klineRow = candleRow.transform((candle) => candle.with(0, candle[0] * SECOND) as typeof candle);
 const paymentRow = z
