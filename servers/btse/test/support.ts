@@ -6,6 +6,10 @@ export { records } from '../../../test/support/results.ts';
 export const S = '/spot/api/v3.3';
 export const F = '/futures/api/v2.3';
 export const M = '/public-api/market/v1';
+export const W = '/public-api/wallet/v1/user';
+
+/** A reply of markets v1 or wallet v1. */
+export const envelope = (data) => ({ code: 1, msg: 'Success', success: true, data });
 
 /** The BTSE server, with some paths answered by a body, or by a function that gives one or a `Response`. */
 export async function btse(replies = {}, setup: TestSetup = {}) {

@@ -44,10 +44,10 @@ describe('the gate', () => {
 });
 
 describe("BTSE's limits", () => {
-  test('fifty identical calls at once make one request', async () => {
+  test('fifty identical calls at once make each request once', async () => {
     const { call, requests } = await btse();
     await Promise.all(Array.from({ length: 50 }, () => call('btse_get_positions')));
-    expect(requests).toHaveLength(1);
+    expect(requests.map(({ path }) => path)).toEqual([`${F}/user/positions`, `${M}/markets`]);
   });
 
   test('a burst of different calls stays under 15 a window for a route and 30 in all', async () => {
@@ -65,7 +65,7 @@ describe("BTSE's limits", () => {
     const span = (sent) => sent.at(-1).sentAt - requests[0].sentAt;
     expect(requests).toHaveLength(65);
     expect(span(requests)).toBeGreaterThan(2 * windowMs - 50);
-    expect(span(requests.filter(({ path }) => path === `${F}/trades`))).toBeGreaterThan(windowMs - 50);
+    expect(span(requests.filter(({ path }) => path === `${M}/trades`))).toBeGreaterThan(windowMs - 50);
   });
 
   test.each([

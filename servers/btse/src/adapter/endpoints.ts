@@ -1,4 +1,11 @@
-import { btseKlines, btseMarkets, btsePublicApi, marketData } from '@marketglass/candles/sources/btse/api';
+import {
+  btseKlines,
+  btseMarkets,
+  btsePublicApi,
+  btseRecentFunding,
+  marketData,
+} from '@marketglass/candles/sources/btse/api';
+import { isRecord } from '@marketglass/core/collections';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { CcxtApi } from '@marketglass/exchange/ccxt-client';
@@ -7,10 +14,11 @@ import { readFailure } from './failures.ts';
 import * as account from './replies/account.ts';
 import * as market from './replies/market.ts';
 import { futuresOrder, spotOrder } from './replies/orders.ts';
-import { oneOrMore, rowsOf } from './rows.ts';
+import { oneOrMore, type Rows, rowsOf } from './rows.ts';
 
 const SPOT = '/spot/api/v3.3';
 const SPOT_WALLET = '/spot/api/v3.2';
+const WALLET = '/public-api/wallet/v1/user';
 const FUTURES = '/futures/api/v2.3';
 
 function open<Data>(path: string, reply: z.ZodType<Data>, keepMs: number = KEEP.live): Endpoint<Data> {
@@ -19,6 +27,12 @@ function open<Data>(path: string, reply: z.ZodType<Data>, keepMs: number = KEEP.
 
 function signed<Data>(path: string, reply: z.ZodType<Data>): Endpoint<Data> {
   return { ...open(path, reply), signed: true };
+}
+
+/** Wallet v1 allows fewer requests, and sends its rows under `data` or bare. */
+function walletRoute<Row>(path: string, row: z.ZodType<Row>): Endpoint<Rows<Row>> {
+  const reply = z.preprocess((body) => (isRecord(body) ? body.data : body), rowsOf(row));
+  return { ...signed(`${WALLET}/${path}`, reply), perSecond: 5 };
 }
 
 function onBoth<Data>(make: (prefix: string) => Endpoint<Data>) {
@@ -30,8 +44,9 @@ export const klines = btseKlines;
 export const time = open(`${SPOT}/time`, market.clock, 0);
 export const tickers = marketData('ticker/24hr', rowsOf(market.ticker), KEEP.live);
 export const prices = onBoth((prefix) => open(`${prefix}/price`, rowsOf(market.price)));
-export const books = onBoth((prefix) => open(`${prefix}/orderbook/L2`, market.book));
-export const trades = onBoth((prefix) => open(`${prefix}/trades`, rowsOf(market.trade)));
+export const book = marketData('orderbook', market.book, KEEP.live);
+export const trades = marketData('trades', rowsOf(market.trade), KEEP.live);
+export const recentFunding = btseRecentFunding;
 export const funding = open(`${FUTURES}/funding_history`, market.fundingBySymbol);
 export const riskTiers = open(
   `${FUTURES}/market/risk_limit`,
@@ -50,9 +65,10 @@ export const order = {
 export const fills = onBoth((prefix) => signed(`${prefix}/user/trade_history`, rowsOf(account.fill)));
 export const fees = onBoth((prefix) => signed(`${prefix}/user/fees`, oneOrMore(account.fee)));
 export const wallets = {
-  spot: signed(`${SPOT_WALLET}/user/wallet`, rowsOf(account.spotBalance)),
+  spot: walletRoute('assets', account.spotBalance),
   futures: signed(`${FUTURES}/user/wallet`, rowsOf(account.futuresWallet)),
 };
+export const walletHistory = walletRoute('walletHistory', account.walletEntry);
 export const ledgers = {
   spot: signed(`${SPOT_WALLET}/user/wallet_history`, rowsOf(account.ledgerEntry)),
   futures: signed(`${FUTURES}/user/wallet_history`, rowsOf(account.ledgerEntry)),
@@ -70,12 +86,16 @@ export const liveApi: CcxtApi = {
     klines,
     time,
     tickers,
+    book,
+    trades,
+    recentFunding,
     funding,
+    walletHistory,
     riskTiers,
     positions,
     leverage,
     riskLimit,
-    ...[prices, books, trades, openOrders, order, fills, fees, wallets, ledgers].flatMap(both),
+    ...[prices, openOrders, order, fills, fees, wallets, ledgers].flatMap(both),
   ],
   readFailure,
   locate: ({ path, signed }) => ({ path: path.slice(1), section: [signed ? 'private' : 'public'] }),

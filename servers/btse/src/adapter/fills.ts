@@ -6,21 +6,25 @@ import type { Fill } from '@marketglass/exchange/model/fill';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
 import { fills } from './endpoints.ts';
-import { readHistory, type Span } from './history.ts';
+import { countedPage, readHistory, type Span } from './history.ts';
 import { inCoins, marketOf, type Product, withContractSizes } from './markets.ts';
+import type { FillRow } from './replies/account.ts';
 import { gatherSelected, type Selection } from './selection.ts';
 
-const MOST_SPOT_MARKETS = 10;
+const MAX_SPOT_MARKETS = 10;
 const ONE_SPOT_MARKET = 'BTSE gives spot fills for one market at a time: pass a symbol such as BTC-USDT.';
 
 async function readFills(account: Account, product: Product, span: Span, symbol: string | undefined, walks = 1) {
   const isSpot = product === 'spot';
-  const rows = await readHistory(
-    account,
+  const name = `${isSpot ? symbol : product} fills`;
+  const paramsOf = ({ start }: Span) => ({
+    symbol,
+    includeOld: (!isSpot && start < Date.now() - 7 * DAY) || undefined,
+  });
+  const rows = await readHistory<FillRow>(
     {
-      name: `${isSpot ? symbol : product} fills`,
-      endpoint: fills[product],
-      params: ({ start }) => ({ symbol, includeOld: (!isSpot && start < Date.now() - 7 * DAY) || undefined }),
+      name,
+      readPage: countedPage(account, fills[product], name, paramsOf),
       // Both sides of a trade with oneself have the same trade id.
       keyOf: ({ tradeId, orderId }) => `${tradeId} ${orderId}`,
       walks,
@@ -40,7 +44,7 @@ async function readFills(account: Account, product: Product, span: Span, symbol:
       quantity: isSpot ? row.filledSize : inCoins(row.filledSize, row.contractSize),
       fee: row.feeAmount,
       feeCurrency: row.feeCurrency,
-      realizedPnl: isSpot ? null : row.realizedPnl,
+      realizedPnl: isSpot ? null : (row.realizedPnl ?? row.realizedPnL),
       extra: { contracts: !isSpot && row.contractSize === null ? row.filledSize : null, client_id: row.clOrderID },
     }),
   );
@@ -50,7 +54,7 @@ async function readSpotFills(account: Account, selection: Selection, filter: Ord
   // Without the list the selection is empty, which must not read as "no fills".
   if (selection.listFailure) throw selection.listFailure;
   const markets = selection.listed('spot');
-  if (filter.symbol === undefined || markets.length > MOST_SPOT_MARKETS) {
+  if (filter.symbol === undefined || markets.length > MAX_SPOT_MARKETS) {
     throw invalidInput(ONE_SPOT_MARKET);
   }
   const listing = await gather(

@@ -11,9 +11,9 @@ import { listingOf, type Rows } from './rows.ts';
 
 /** BTSE cuts a longer range to its last 7 days without a word. */
 const WINDOW_MS = 7 * DAY - MINUTE;
-const MOST_ROWS = 500;
+const MAX_ROWS = 500;
 /** About ten seconds' worth at BTSE's limit, and over two years of a quiet account. */
-const MOST_REQUESTS = 120;
+const MAX_REQUESTS = 120;
 /** Long enough for the pages of one answer to share their requests. */
 const KEEP_PAST_MS = 5 * MINUTE;
 
@@ -32,31 +32,52 @@ export function spanOf({ start, end = Infinity }: Partial<Span>, usualDays: numb
   return span;
 }
 
+interface PageRequest {
+  window: Span;
+  /** The window as BTSE's history routes take it. */
+  range: { startTime: number; endTime: number | undefined };
+  keepMs: number;
+}
+
+export interface Page<Row> extends Listing<Row> {
+  /** Whether the window may hold more rows than these. */
+  isFull: boolean;
+}
+
 interface History<Row> {
   /** Plural, as in "futures fills". */
   name: string;
-  endpoint: Endpoint<Rows<Row>>;
-  params(window: Span): Params;
+  readPage(request: PageRequest): Promise<Page<Row>>;
   keyOf(row: Row): string;
   /** Several walks of one route share its budget of requests. */
   walks?: number;
 }
 
-async function readWindow<Row extends { timestamp: number }>(account: Account, history: History<Row>, window: Span) {
+/** Reads a route that takes a `count` and has no further pages. */
+export function countedPage<Row>(
+  account: Account,
+  endpoint: Endpoint<Rows<Row>>,
+  name: string,
+  paramsOf?: (window: Span) => Params,
+): History<Row>['readPage'] {
+  return async ({ window, range, keepMs }) => {
+    const answer = await account.read({ ...endpoint, keepMs }, { ...paramsOf?.(window), ...range, count: MAX_ROWS });
+    const { rows, faults } = answer.data;
+    return { ...listingOf(answer, name), isFull: rows.length + faults.length >= MAX_ROWS };
+  };
+}
+
+async function readWindow<Row extends { timestamp: number }>(history: History<Row>, window: Span) {
   const now = Date.now();
   const keepMs = window.end < now - HOUR ? KEEP_PAST_MS : KEEP.live;
   // Whether the edges are included is undocumented, so the request reaches past both.
   const range = { startTime: Math.max(0, window.start - 1), endTime: window.end > now ? undefined : window.end };
-  const answer = await account.read(
-    { ...history.endpoint, keepMs },
-    { ...history.params(window), ...range, count: MOST_ROWS },
-  );
-  const { rows, faults } = answer.data;
+  const page = await history.readPage({ window, range, keepMs });
   const latest = (range.endTime ?? Infinity) + SECOND;
-  if (rows.some(({ timestamp }) => timestamp < window.start - SECOND || timestamp > latest)) {
+  if (page.items.some(({ timestamp }) => timestamp < window.start - SECOND || timestamp > latest)) {
     throw new CodedError('bad_reply', `BTSE sent ${history.name} from outside the times asked for. Try again.`);
   }
-  return { ...listingOf(answer, history.name), isFull: rows.length + faults.length >= MOST_ROWS };
+  return page;
 }
 
 /**
@@ -64,7 +85,6 @@ async function readWindow<Row extends { timestamp: number }>(account: Account, h
  * halved. If the walk has to stop, the result says from when it is whole.
  */
 export async function readHistory<Row extends { timestamp: number }>(
-  account: Account,
   history: History<Row>,
   span: Span,
 ): Promise<Listing<Row>> {
@@ -74,9 +94,9 @@ export async function readHistory<Row extends { timestamp: number }>(
   }
   let listing = wholeListing<Row>([], Date.now());
   let hasWindow = false;
-  let requestsLeft = Math.floor(MOST_REQUESTS / (history.walks ?? 1));
+  let requestsLeft = Math.floor(MAX_REQUESTS / (history.walks ?? 1));
   for (let window = pending.pop(); window; window = pending.pop()) {
-    const page = requestsLeft-- > 0 ? await readWindow(account, history, window).catch(asValue) : undefined;
+    const page = requestsLeft-- > 0 ? await readWindow(history, window).catch(asValue) : undefined;
     if (!page || page instanceof CodedError) {
       if (page && !hasWindow) throw page;
       const edge = isoTime(Math.min(window.end, Date.now()));

@@ -1,72 +1,54 @@
 import { unknownMarket } from '@marketglass/candles/sources/symbols';
-import { gather, type Listing, mapListing } from '@marketglass/exchange/listing';
+import { gather, type Listing, withGap } from '@marketglass/exchange/listing';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
-import { wordFor } from '@marketglass/exchange/reply-fields';
 import type { Account } from './account.ts';
-import { ledgers } from './endpoints.ts';
-import { readHistory, type Span } from './history.ts';
-import { type Market, PRODUCT_NAMES, type Product } from './markets.ts';
-import type { LedgerRow } from './replies/account.ts';
+import type { Span } from './history.ts';
+import type { LedgerEntry } from './ledger-entries.ts';
+import { readEntries } from './ledger-sources.ts';
+import { listMarkets, type Market, PRODUCT_NAMES, productOf } from './markets.ts';
 import { select } from './selection.ts';
 
-const TYPES = { 105: 'transfer', 106: 'liquidation', 108: 'realized_pnl', 110: 'funding', 121: 'conversion' };
-const STATUSES = { 1: 'pending', 2: 'processing', 10: 'completed', 16: 'canceled' };
+/** Entries of these types arise in one market, whether or not they name it. */
+const OF_ONE_MARKET = /^(funding|realized_pnl|liquidation)$/;
 
-const BY_SYMBOL =
-  'BTSE does not file wallet entries by market. Shown are spot entries in its base coin and futures entries that name it.';
-
-/** The futures wallet sends numbers, and the spot wallet words such as "Transfer_In". */
-function wordOf(words: Record<string, string>, code: string | number): string {
-  if (!/^[a-z][\w -]*$/i.test(String(code))) return wordFor(words, code);
-  const spaced = String(code).replace(/([a-z])([A-Z])/g, '$1_$2');
-  return spaced.toLowerCase().replace(/\W+/g, '_').replace('cancelled', 'canceled');
-}
-
-function toEntry(row: LedgerRow, product: Product) {
-  return {
-    id: row.orderId,
-    time: row.timestamp,
-    product,
-    wallet: product === 'spot' ? 'spot' : row.wallet,
-    type: wordOf(TYPES, row.type),
-    status: wordOf(STATUSES, row.status),
-    asset: row.currency,
-    amount: row.amount,
-    fee: row.fees,
-    description: row.description,
-  };
-}
-
-export type LedgerEntry = ReturnType<typeof toEntry>;
-
-function concerns({ product, asset, wallet, description }: LedgerEntry, { symbol, id, base }: Market): boolean {
-  if (product === 'spot') return asset === base;
-  const words = `${wallet} ${description}`.toUpperCase().split(/[^\w-]+/);
-  return [symbol, id, symbol.replace('-PERP', 'PFC'), symbol.replace('-PERP', 'PFC-USD')].some((name) =>
-    words.includes(name),
+/** An entry has no symbol field. It can name its market only in its wallet's name or its description. */
+function namesOneOf(markets: readonly Market[]): (entry: LedgerEntry) => boolean {
+  const names = new Set(
+    markets.flatMap(({ symbol, id }) => [
+      symbol,
+      id,
+      ...['PFC', 'PFC-USD', 'PFC-USDT'].map((old) => symbol.replace('-PERP', old)),
+    ]),
   );
+  return ({ wallet, description }) =>
+    `${wallet} ${description}`
+      .toUpperCase()
+      .split(/[^\w-]+/)
+      .some((word) => names.has(word));
 }
 
 export async function listLedger(account: Account, filter: OrderFilter, span: Span): Promise<Listing<LedgerEntry>> {
+  const { symbol } = filter;
   const selection = await select(account, filter);
   if (selection.listFailure) throw selection.listFailure;
-  const markets = selection.products.flatMap(selection.listed);
-  if (filter.symbol !== undefined && markets.length === 0) throw unknownMarket('BTSE', filter.symbol, filter.market);
+  const products = selection.products.filter((product) => symbol === undefined || selection.listed(product).length > 0);
+  if (symbol !== undefined && products.length === 0) throw unknownMarket('BTSE', symbol, filter.market);
+  const coins = symbol === undefined ? undefined : [...new Set(selection.listed('spot').map(({ coin }) => coin))];
   const listing = await gather(
-    selection.products.map((product) => ({
+    products.map((product) => ({
       name: `${PRODUCT_NAMES[product]} wallet entries`,
-      async load() {
-        const history = { name: `${product} wallet entries`, endpoint: ledgers[product], params: () => ({}) };
-        // One transfer or conversion is several entries under one id.
-        const keyOf = (row: LedgerRow) =>
-          [row.orderId, row.timestamp, row.wallet, row.type, row.currency, row.amount].join();
-        return mapListing(await readHistory(account, { ...history, keyOf }, span), (row) => toEntry(row, product));
-      },
+      load: () => readEntries(account, product, span, coins),
     })),
   );
-  if (filter.symbol === undefined) return listing;
+  if (!coins) return listing;
+
+  const namesChosen = namesOneOf(selection.listed('futures'));
   const items = listing.items.filter((entry) =>
-    selection.listed(entry.product).some((market) => concerns(entry, market)),
+    entry.product === 'spot' ? coins.includes(entry.asset) : namesChosen(entry),
   );
-  return { ...listing, items, warnings: [...listing.warnings, BY_SYMBOL] };
+  const namesAny = namesOneOf((await listMarkets(account)).filter((market) => productOf(market) === 'futures'));
+  const unplaced = listing.items.filter((entry) => OF_ONE_MARKET.test(entry.type) && !namesAny(entry)).length;
+  if (unplaced === 0) return { ...listing, items };
+  const doubt = `${unplaced} entries of funding, profit or liquidation name no listed market, so they are left out`;
+  return withGap({ ...listing, items }, `${doubt}. Call without symbol to see them.`);
 }

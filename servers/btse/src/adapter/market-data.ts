@@ -1,15 +1,15 @@
 import { asValue } from '@marketglass/core/call-scope';
 import { uniqueBy } from '@marketglass/core/collections';
 import { divide, multiply, subtract } from '@marketglass/core/decimal';
-import { CodedError } from '@marketglass/core/errors';
+import type { CodedError } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import type { Listing } from '@marketglass/exchange/listing';
 import { mapListing, withGap } from '@marketglass/exchange/listing';
-import type { FundingRate, Level, OrderBook, Ticker, Trade } from '@marketglass/exchange/model/market-data';
+import type { Level, OrderBook, Ticker, Trade } from '@marketglass/exchange/model/market-data';
 import type { OrderFilter } from '@marketglass/exchange/model/order';
 import type { Account } from './account.ts';
-import { books, funding, prices, tickers, trades } from './endpoints.ts';
-import { inCoins, listMarkets, type Market, marketOf, productOf, unitOf } from './markets.ts';
+import { book, prices, tickers, trades } from './endpoints.ts';
+import { inCoins, listMarkets, type Market, marketOf, type Product, productOf, unitOf } from './markets.ts';
 import type { TickerRow } from './replies/market.ts';
 import { listingOf, requireRows } from './rows.ts';
 import { gatherSelected } from './selection.ts';
@@ -58,68 +58,53 @@ export async function listTickers(account: Account, filter: OrderFilter): Promis
   return withGap(listing, `${unlisted} tickers are left out because BTSE's market list does not hold their markets.`);
 }
 
+/** Markets v1 refreshes its mark and index prices only every 30 seconds, so they come from each product's own route. */
+async function readPrices(account: Account, product: Product, symbol: string | undefined): Promise<Listing<Ticker>> {
+  const answer = await account.read(prices[product], { symbol });
+  const rows = requireRows(listingOf(answer, `${product} prices`), `${product} prices`);
+  return mapListing({ ...rows, items: uniqueBy(rows.items, (row) => row.symbol) }, (row) => ({
+    symbol: row.symbol,
+    market: marketOf(row.symbol, product),
+    last: row.lastPrice || null,
+    markPrice: product === 'spot' ? null : row.markPrice,
+    indexPrice: row.indexPrice,
+  }));
+}
+
+/** The tickers still have the last price when a product's own price route fails. */
+async function readLastPrices(account: Account, product: Product, failure: CodedError): Promise<Listing<Ticker>> {
+  const listing = await listTickers(account, { market: product }).catch(() => Promise.reject(failure));
+  return withGap(
+    mapListing(listing, ({ symbol, market, last }) => ({ symbol, market, last })),
+    `The ${product} mark and index prices are missing (${failure.code}): ${failure.message}`,
+  );
+}
+
 export async function listPrices(account: Account, filter: OrderFilter): Promise<Listing<Ticker>> {
-  const listing = await gatherSelected(account, filter, 'prices', async (product, selection) => {
-    const answer = await account.read(prices[product], { symbol: selection.onlySymbol(product) });
-    const rows = requireRows(listingOf(answer, `${product} prices`), `${product} prices`);
-    return mapListing({ ...rows, items: uniqueBy(rows.items, ({ symbol }) => symbol) }, (row) => ({
-      symbol: row.symbol,
-      market: marketOf(row.symbol, product),
-      last: row.lastPrice || null,
-      markPrice: product === 'spot' ? null : row.markPrice,
-      indexPrice: row.indexPrice,
-    }));
-  });
+  const listing = await gatherSelected(account, filter, 'prices', (product, selection) =>
+    readPrices(account, product, selection.onlySymbol(product)).catch((error: unknown) =>
+      readLastPrices(account, product, asValue(error)),
+    ),
+  );
   return requireRows(listing, 'prices');
 }
 
 export async function readOrderBook(account: Account, market: Market, depth: number): Promise<OrderBook> {
   const unit = unitOf(market);
-  const { data, asOf } = await account.read(books[productOf(market)], { symbol: market.symbol, depth });
-  const levels = (side: typeof data.buyQuote) => side.map(({ price, size }): Level => [price, multiply(size, unit)]);
-  return {
-    symbol: market.symbol,
-    market: market.market,
-    bids: levels(data.buyQuote),
-    asks: levels(data.sellQuote),
-    asOf,
-  };
+  const { data, asOf } = await account.read(book, { symbol: market.id, depth });
+  const inBase = (side: Level[]) => side.map(([price, size]): Level => [price, multiply(size, unit)]);
+  return { symbol: market.symbol, market: market.market, bids: inBase(data.bids), asks: inBase(data.asks), asOf };
 }
 
 export async function listTrades(account: Account, market: Market, count: number): Promise<Listing<Trade>> {
   const unit = unitOf(market);
-  const rows = listingOf(await account.read(trades[productOf(market)], { symbol: market.symbol, count }), 'trades');
-  const newest = uniqueBy(rows.items, ({ serialId }) => serialId).sort((a, b) => b.timestamp - a.timestamp);
-  return mapListing({ ...rows, items: newest.slice(0, count) }, ({ serialId, timestamp, side, price, size }) => ({
-    id: serialId,
+  const rows = listingOf(await account.read(trades, { symbol: market.id, limit: count }), 'trades');
+  const newest = uniqueBy(rows.items, ({ id }) => id).sort((a, b) => b.timestamp - a.timestamp);
+  return mapListing({ ...rows, items: newest.slice(0, count) }, ({ id, timestamp, side, price, size }) => ({
+    id,
     time: timestamp,
     side,
     price,
     quantity: multiply(size, unit),
   }));
-}
-
-/** The latest `count` payments of one perpetual, or of each. */
-export async function listFunding(account: Account, market: Market | undefined, count: number) {
-  const [{ data, asOf }, current] = await Promise.all([
-    account.read(funding, { symbol: market?.symbol, count }),
-    listTickers(account, { market: 'futures' }).catch(asValue),
-  ]);
-  const known = current instanceof CodedError ? [] : current.items;
-  const hours = new Map(known.map(({ symbol, extra }) => [symbol, Number(extra?.funding_interval_hours) || null]));
-  const items = Object.values(data)
-    .flatMap((payments) =>
-      uniqueBy(payments, ({ time }) => String(time))
-        .sort((a, b) => b.time - a.time)
-        .slice(0, count),
-    )
-    .filter(({ symbol }) => !market || symbol === market.symbol)
-    .map((payment): FundingRate => ({ ...payment, intervalHours: hours.get(payment.symbol) ?? null }));
-  // A perpetual that has yet to pay has its own empty list; `{}` says nothing.
-  if (items.length === 0 && !(market && Object.hasOwn(data, market.symbol))) {
-    throw new CodedError('bad_reply', 'BTSE sent no funding history. Try again, or check that the market is trading.');
-  }
-  const listing = { items, asOf, complete: true, warnings: [] };
-  if (!(current instanceof CodedError)) return listing;
-  return withGap(listing, `Funding intervals are missing, so no rate is annualised: ${current.message}`);
 }

@@ -46,6 +46,9 @@ const triggerOf = (row: OrderRow) => row.triggerOriginalPrice ?? row.triggerPric
 
 const isConditional = (row: OrderRow) => row.triggerOrder || triggerOf(row) !== null || row.trailValue !== null;
 
+/** `triggered` means nothing on other orders: BTSE sets it on plain spot limits. */
+const hasFired = (row: OrderRow) => row.triggerOrder && row.triggered;
+
 function typeOf(row: OrderRow): string {
   if (row.trailValue !== null) return 'trailing_stop';
   const execution = wordFor(TYPES, row.orderType);
@@ -63,7 +66,7 @@ function statusOf(row: OrderRow, filled: number, remaining: number | null): stri
 function detailsOf(row: OrderRow): string | null {
   const details = [
     row.timeInForce && row.timeInForce !== 'GTC' && `time in force ${row.timeInForce.toLowerCase()}`,
-    isConditional(row) && row.triggered && 'triggered',
+    hasFired(row) && 'triggered',
     isConditional(row) && row.triggerUseLastPrice && 'triggers on last price',
     row.trailValue && `trails by ${row.trailValue}${row.trailValueType === 'PERCENTAGE' ? '%' : ''}`,
     row.orderType === PEG_ORDER && row.pegPriceMin && `peg floor ${row.pegPriceMin}`,
@@ -87,7 +90,7 @@ function sharedFields(row: OrderRow) {
     fee: null,
     createdAt: row.timestamp,
     filledAt: null,
-    isWaiting: isConditional(row) && !row.triggered,
+    isWaiting: isConditional(row) && !hasFired(row),
   };
 }
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { referencePath } from '../../../../test/support/reference.ts';
-import { btse, F, M, records, refuse, S } from '../../test/support.ts';
+import { btse, F, M, records, refuse, S, W } from '../../test/support.ts';
 
-const textOf = (name) => readFileSync(referencePath('btse', `${name}.json`), 'utf8');
+const textOf = (name) => readFileSync(referencePath(name.includes('/') ? '' : 'btse', `${name}.json`), 'utf8');
 const file = (name) => () => new Response(textOf(name));
 
 /** The example market list, and the other markets that the examples mention. */
@@ -19,6 +19,8 @@ function markets() {
   });
   body.data.symbols.push(
     { ...spot, symbol: 'BTC-USD', quoteCurrency: 'USD' },
+    { ...spot, symbol: 'ETH-USDT', tradeCurrency: 'ETH', baseCurrency: 'ETH' },
+    { ...spot, symbol: 'USDT-USD', tradeCurrency: 'USDT', baseCurrency: 'USDT', quoteCurrency: 'USD' },
     perpetualOf('ETH', '0.01'),
     perpetualOf('SOL', '1'),
   );
@@ -147,11 +149,11 @@ test('positions', async () => {
 });
 
 test('wallets', async () => {
-  const examples = { [`${F}/user/wallet`]: 'futures-v2.3-wallet', '/spot/api/v3.2/user/wallet': 'spot-v3.2-wallet' };
+  const examples = { [`${F}/user/wallet`]: 'futures-v2.3-wallet', [`${W}/assets`]: 'wallet-v1-assets' };
   const { balances, margin } = await answer('btse_get_wallet_balance', {}, examples, { [`${F}/user/positions`]: [] });
   expect(records(balances)).toEqual([
     { wallet: 'CROSS@', asset: 'BTC', total: 0.20183537, available: null, locked: 0.01 },
-    { wallet: 'spot', asset: 'USD', total: 5566.5566, available: 520.52, locked: 5046.0366 },
+    { wallet: 'spot', asset: 'BTC', total: 100, available: 100, locked: 0 },
   ]);
   expect(records(margin)).toEqual([
     {
@@ -166,7 +168,67 @@ test('wallets', async () => {
   ]);
 });
 
-test('wallet history', async () => {
+test('an isolated wallet that has funds and no position', async () => {
+  const everyWallet = ({ query }) => (query.wallet ? [] : file('replies/btse/futures-v2.3-wallet.all')());
+  const replies = { [`${F}/user/wallet`]: everyWallet, [`${F}/user/positions`]: [] };
+  for (const [tool, args] of [
+    ['btse_get_wallet_balance', { wallet: 'futures' }],
+    ['btse_account_overview', {}],
+  ]) {
+    const { balances, complete } = await answer(tool, args, {}, replies);
+    expect(complete).toBe(true);
+    expect(records(balances).filter(({ wallet }) => wallet !== 'spot')).toMatchObject([
+      { wallet: 'CROSS@', asset: 'USDT', total: 100 },
+      { wallet: 'ISOLATED@ETH-PERP-USDT', asset: 'USDT', total: 250 },
+    ]);
+  }
+});
+
+test('a deposit in wallet v1', async () => {
+  // The route reaches back 120 days, so the clock is set to when the reply was recorded.
+  vi.useFakeTimers({ toFake: ['Date'], now: 1_786_624_541_092 });
+  onTestFinished(() => vi.useRealTimers());
+  const { entries } = await answer(
+    'btse_get_wallet_history',
+    { symbol: 'USDT-USD', start: '2026-08-12' },
+    { [`${W}/walletHistory`]: 'replies/btse/wallet-v1-wallet-history.SPOT' },
+  );
+  expect(records(entries)).toEqual([
+    {
+      id: '2026081200000001',
+      time: '2026-08-12T04:49:17.962Z',
+      wallet: 'spot',
+      type: 'deposit',
+      status: 'completed',
+      asset: 'USDT',
+      amount: 100,
+      fee: 0,
+    },
+  ]);
+});
+
+test('spot v3.2 wallet history', async () => {
+  const { entries } = await answer(
+    'btse_get_wallet_history',
+    { market: 'spot', start: '2019-10-21', end: '2019-10-22' },
+    { '/spot/api/v3.2/user/wallet_history': 'replies/btse/spot-v3.2-wallet-history' },
+  );
+  expect(records(entries)).toEqual([
+    {
+      id: '20181213000239',
+      time: '2019-10-21T03:56:14.639Z',
+      wallet: 'spot',
+      type: 'transfer_in',
+      status: 'completed',
+      asset: 'USD',
+      amount: 21.35823825,
+      fee: 0.06,
+      description: 'String',
+    },
+  ]);
+});
+
+test('futures wallet history', async () => {
   const args = { market: 'futures', start: '2019-10-21', end: '2019-10-22' };
   const { entries } = await answer('btse_get_wallet_history', args, {
     [`${F}/user/wallet_history`]: 'futures-v2.3-wallet-history',
@@ -307,19 +369,28 @@ test('ticker and prices', async () => {
 
 test('book, trades, funding and candles', async () => {
   const symbol = 'BTC-PERP';
-  const book = await answer('btse_get_orderbook', { symbol }, { [`${F}/orderbook/L2`]: 'futures-v2.3-orderbook-l2' });
+  const spot = { symbol: 'ETH-USDT' };
+  const book = await answer('btse_get_orderbook', spot, { [`${M}/orderbook`]: 'markets-v1-orderbook' });
   expect([book.bids.rows, book.asks.rows, book.spread]).toEqual([
-    [[36_235, 0.007, 0.007]],
-    [[36_241.5, 0.006, 0.006]],
-    6.5,
+    [[1896.11, 0.015, 0.015]],
+    [[1896.74, 0.945, 0.945]],
+    0.63,
   ]);
-  const { trades } = await answer('btse_get_trades', { symbol }, { [`${F}/trades`]: 'futures-v2.3-trades' });
+  const { trades } = await answer('btse_get_trades', spot, { [`${M}/trades`]: 'markets-v1-trades' });
   expect(records(trades)).toEqual([
-    { id: '85997835', time: '2021-06-29T18:08:17Z', side: 'sell', price: 36_164, quantity: 0.001 },
+    { id: '91151062', time: '2026-08-13T07:21:09.577Z', side: 'buy', price: 1896.3291755587, quantity: 0.06 },
+  ]);
+  const recent = await answer(
+    'btse_get_funding_history',
+    { symbol, count: 1 },
+    { [`${M}/recentFundingHistory`]: 'markets-v1-funding-history' },
+  );
+  expect(records(recent.funding)).toEqual([
+    { symbol, time: '2026-08-06T08:00:00Z', rate: 0.0000152, interval_hours: 8, annualized_pct: 1.6644 },
   ]);
   const { funding } = await answer(
     'btse_get_funding_history',
-    { symbol },
+    {},
     { [`${F}/funding_history`]: 'futures-v2.3-funding-history' },
   );
   expect(records(funding)).toEqual([

@@ -9,10 +9,10 @@ import type { Account } from './account.ts';
 import { wallets } from './endpoints.ts';
 import { readPositionRows } from './positions.ts';
 import type { FuturesWalletRow, PositionRow } from './replies/account.ts';
-import { listingOf } from './rows.ts';
+import { listingOf, requireRows } from './rows.ts';
 
-const CROSS = 'CROSS@';
-const ISOLATED = 'ISOLATED@';
+export const CROSS = 'CROSS@';
+export const ISOLATED = 'ISOLATED@';
 
 export interface Wallet {
   /** `spot`, or BTSE's name of a futures wallet. */
@@ -39,9 +39,9 @@ function toWallet(row: FuturesWalletRow): Wallet {
 
 async function readSpot(account: Account): Promise<Listing<Wallet>> {
   const listing = listingOf(await account.read(wallets.spot), 'spot balances');
-  const balances = uniqueBy(listing.items, ({ currency }) => currency)
-    .filter(({ total }) => total !== 0)
-    .map(({ currency: asset, total, available }) => ({
+  const balances = uniqueBy(listing.items, ({ asset }) => asset)
+    .filter(({ totalAmount }) => totalAmount !== 0)
+    .map(({ asset, totalAmount: total, availableAmount: available }) => ({
       wallet: 'spot',
       asset,
       total,
@@ -57,7 +57,8 @@ function futuresPart(account: Account, wallet: string): Part<Wallet> {
     name: `The balances of ${wallet}`,
     async load() {
       const listing = mapListing(listingOf(await account.read(wallets.futures, { wallet }), 'wallets'), toWallet);
-      if (listing.items.length > 0) return listing;
+      const items = listing.items.filter(({ name }) => name === wallet);
+      if (items.length > 0) return { ...listing, items };
       throw new CodedError('not_found', `BTSE has no wallet ${wallet} on this account.`);
     },
   };
@@ -69,26 +70,52 @@ function isolatedWalletOf({ marginType, walletName, positionId, symbol }: Positi
   return String(marginType) === '92' ? [ISOLATED + (positionId?.split('|')[0] ?? `${symbol}-USDT`)] : [];
 }
 
-/** BTSE has no list of isolated wallets, so they are found through the positions that use them. */
-async function readIsolated(account: Account): Promise<Listing<Wallet>> {
-  const positions = await readPositionRows(account);
-  const names = new Set(positions.items.flatMap(isolatedWalletOf));
-  const listing = await gather([...names].map((name) => futuresPart(account, name)));
-  return positions.complete
-    ? listing
-    : withGap(listing, 'Some positions could not be read, so a wallet may be missing.');
+async function walletsOfPositions(account: Account): Promise<string[]> {
+  return [...new Set((await readPositionRows(account)).items.flatMap(isolatedWalletOf))];
+}
+
+const isEmpty = ({ balances, margin }: Wallet) =>
+  balances.length === 0 && !margin?.totalValue && !margin?.marginBalance;
+
+/** Asked for no wallet, BTSE lists them all. Nothing else shows an isolated wallet that has funds and no position. */
+async function readWalletList(account: Account): Promise<Listing<Wallet>> {
+  const listing = listingOf(await account.read(wallets.futures), 'futures wallets');
+  return mapListing(requireRows(listing, 'futures wallets'), toWallet);
+}
+
+/** BTSE's older documentation says that a wallet must be named, so any that the list lacks is asked for by name. */
+async function readFutures(account: Account, isWanted: (name: string) => boolean): Promise<Listing<Wallet>> {
+  const [list, inUse] = await Promise.all([
+    readWalletList(account).catch(asValue),
+    walletsOfPositions(account).catch(asValue),
+  ]);
+  const listed = list instanceof CodedError ? [] : list.items;
+  const expected = [...(list instanceof CodedError ? [CROSS] : []), ...(inUse instanceof CodedError ? [] : inUse)];
+  const unlisted = expected.filter((name) => isWanted(name) && !listed.some((wallet) => wallet.name === name));
+  const byName = unlisted.map((name) => futuresPart(account, name));
+  if (list instanceof CodedError) {
+    if (byName.length === 0) throw list;
+    const unseen = inUse instanceof CodedError ? 'Isolated wallets' : 'Isolated wallets that have no position';
+    return withGap(await gather(byName), `${unseen} are missing (${list.code}): ${list.message}`);
+  }
+  const items = listed.filter((wallet) => isWanted(wallet.name) && (wallet.name === CROSS || !isEmpty(wallet)));
+  const listing = await gather([{ name: 'Futures wallets', load: async () => ({ ...list, items }) }, ...byName]);
+  if (unlisted.length === 0) return listing;
+  return withGap(
+    listing,
+    "BTSE's list of wallets lacks one that has a position, so it may lack others that have none.",
+  );
 }
 
 async function partsOf(account: Account, wallet: string | undefined): Promise<Part<Wallet>[]> {
   const spot = { name: 'Spot balances', load: () => readSpot(account) };
-  const cross = futuresPart(account, CROSS);
-  const isolated = { name: 'Isolated wallets', load: () => readIsolated(account) };
-  if (wallet === undefined) return [spot, cross, isolated];
+  const futures = { name: 'Futures balances', load: () => readFutures(account, () => true) };
+  if (wallet === undefined) return [spot, futures];
   const groups = new Map([
     ['SPOT', [spot]],
-    ['CROSS', [cross]],
-    ['ISOLATED', [isolated]],
-    ['FUTURES', [cross, isolated]],
+    ['FUTURES', [futures]],
+    ['CROSS', [futuresPart(account, CROSS)]],
+    ['ISOLATED', [{ name: 'Isolated wallets', load: () => readFutures(account, (name) => name !== CROSS) }]],
   ]);
   const name = wallet.toUpperCase().replace(/@$/, '');
   const group = groups.get(name);

@@ -1,13 +1,20 @@
+import { btseReply } from '@marketglass/candles/simulation/btse';
 import type { SimulatedRoutes } from '@marketglass/candles/simulation/series';
-import { FEES, fillRows, futuresLedger, newestFirst, spotLedger } from './history.ts';
-import { futuresWallet, positionRows, SPOT_WALLET } from './holdings.ts';
+import { FEES, fillRows, newestFirst } from './history.ts';
+import { FUTURES_CASH, futuresWallet, positionRows, SPOT_WALLET } from './holdings.ts';
+import { ledgerRoutes } from './ledger.ts';
 import { riskTiers } from './market-routes.ts';
 import { type DemoMarket, marketNamed, type Product } from './markets.ts';
 import { type OrderRow, openOrders } from './orders.ts';
-import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, refusal, SPOT } from './wire.ts';
+import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, SPOT, WALLET } from './wire.ts';
 
 const isOn = (markets: DemoMarket[]) => (row: { symbol: string }) =>
   markets.some(({ symbol }) => symbol === row.symbol);
+
+const ONLY_IN_LISTS = new Set([
+  ...['orderState', 'cancelDuration', 'vendorName', 'botID', 'orderDetail', 'orderDetailType', 'requestId'],
+  ...['takeProfitOrder', 'stopLossOrder', 'positionMode', 'positionDirection', 'positionId'],
+]);
 
 function oneOrder(orders: OrderRow[], product: Product): Handler {
   return (query) => {
@@ -15,7 +22,7 @@ function oneOrder(orders: OrderRow[], product: Product): Handler {
     const order = orders.find((row) => row[field] === query.get(field) && marketNamed(row.symbol).product === product);
     // The status in this body really is 429.
     if (!order) return Response.json({ status: 429, errorCode: -1, message: 'Order not found' }, { status: 400 });
-    const { orderState: _state, ...fields } = order;
+    const fields = Object.fromEntries(Object.entries(order).filter(([key]) => !ONLY_IN_LISTS.has(key)));
     return Response.json({ ...fields, status: order.triggerOrder ? 9 : order.avgFilledPrice ? 5 : 2 });
   };
 }
@@ -51,15 +58,12 @@ export function accountRoutes(startedAt: number): SimulatedRoutes {
         query,
       ),
     ),
-    '/spot/api/v3.2/user/wallet': () => Response.json(SPOT_WALLET),
-    '/spot/api/v3.2/user/wallet_history': (query) => newestFirst(spotLedger(query), query),
+    [`${WALLET}/assets`]: () => btseReply(SPOT_WALLET),
     [`${FUTURES}/user/wallet`]: (query) => {
-      const wallet = query.get('wallet');
-      return wallet
-        ? Response.json([futuresWallet(wallet, positions())])
-        : refusal(-2, 'wallet parameter is mandatory');
+      const names = query.has('wallet') ? query.getAll('wallet') : [...FUTURES_CASH.keys()];
+      return Response.json(names.map((name) => futuresWallet(name, positions())));
     },
-    [`${FUTURES}/user/wallet_history`]: (query) => newestFirst(futuresLedger(query), query),
+    ...ledgerRoutes,
     [`${FUTURES}/user/positions`]: onMarkets('futures', (markets) => Response.json(positions().filter(isOn(markets)))),
     [`${FUTURES}/leverage`]: onOneMarket('futures', (market) => Response.json(leverageRows(market, positions()))),
     [`${FUTURES}/risk_limit`]: onOneMarket('futures', (market) =>

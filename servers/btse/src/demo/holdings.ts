@@ -21,11 +21,19 @@ const HOLDINGS: Holding[] = [
 ];
 
 const CROSS_CASH = 14_250.5;
+/** The XRP wallet has funds and no position. */
+export const FUTURES_CASH = new Map([
+  ['CROSS@', CROSS_CASH],
+  ['ISOLATED@SOL-PERP-USDT', 300],
+  ['ISOLATED@XRP-PERP-USDT', 120],
+]);
 const MAINTENANCE_RATE = 0.005;
 
 function attached(orders: OrderRow[], symbol: string, kind: number) {
   const order = orders.find((row) => row.symbol === symbol && row.triggerOrderType === kind && !row.trailValue);
-  return order ? { orderId: order.orderID, side: order.side, triggerPrice: order.triggerPrice } : null;
+  return order
+    ? { orderId: order.orderID, side: order.side, triggerPrice: order.triggerPrice, triggerUseLastPrice: false }
+    : null;
 }
 
 export function positionRows(orders: OrderRow[], startedAt: number) {
@@ -39,7 +47,6 @@ export function positionRows(orders: OrderRow[], startedAt: number) {
       symbol,
       side,
       size,
-      contractSize: market.unit,
       entryPrice,
       markPrice,
       orderValue,
@@ -56,21 +63,32 @@ export function positionRows(orders: OrderRow[], startedAt: number) {
       positionMode: hedged ? 'HEDGE' : 'ONE_WAY',
       positionDirection: hedged ? direction : null,
       positionId: hedged ? `${market.id}|${direction}` : market.id,
-      walletName: isolatedLeverage ? `ISOLATED@${market.id}` : 'CROSS@',
+      adlScoreBucket: 1,
+      timestamp: 0,
     };
   });
 }
 
-export function futuresWallet(wallet: string, positions: ReturnType<typeof positionRows>) {
-  const held = positions.filter(({ walletName }) => walletName === wallet);
+type PositionRow = ReturnType<typeof positionRows>[number];
+
+const walletOf = ({ marginType, positionId }: PositionRow) => (marginType === 92 ? `ISOLATED@${positionId}` : 'CROSS@');
+
+export function futuresWallet(wallet: string, positions: PositionRow[]) {
+  const held = positions.filter((position) => walletOf(position) === wallet);
   const isCross = wallet === 'CROSS@';
-  const cash = isCross ? CROSS_CASH : 300 * held.length;
+  const cash = FUTURES_CASH.get(wallet) ?? 0;
   const unrealisedProfitLoss = sum(held.map((position) => position.unrealizedProfitLoss));
   const maintenanceMargin = sum(held.map((position) => position.totalMaintenanceMargin));
   const marginBalance = sum([cash, unrealisedProfitLoss]);
   const openMargin = isCross ? 1180 : 0;
   return {
+    trackingID: 0,
+    queryType: 0,
+    username: 'demo',
+    activeWalletName: wallet,
     wallet,
+    leverage: 0,
+    walletTotalValue: cash,
     totalValue: cash,
     marginBalance,
     availableBalance: Math.max(0, sum([marginBalance, -maintenanceMargin, -openMargin])),
@@ -92,4 +110,11 @@ export const SPOT_WALLET = [
   { currency: 'DOGE', total: 21_000, available: 7800 },
   { currency: 'EUR', total: 0, available: 0 },
   { currency: 'USD', total: 0, available: 0 },
-];
+].map(({ currency, total, available }) => ({
+  asset: currency,
+  type: ['EUR', 'USD'].includes(currency) ? 'FIAT' : 'CRYPTO',
+  totalAmount: String(total),
+  availableAmount: String(available),
+  availableActions: ['CONVERT', 'TRANSFER'],
+  cryptoNetwork: { depositNetworks: [], withdrawalNetworks: [] },
+}));

@@ -1,4 +1,4 @@
-import { btseReply, simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
+import { btseRefusal, btseReply, simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
 import {
   fundingHoursOf,
   numberIn,
@@ -9,27 +9,12 @@ import {
 import { DAY, HOUR, SECOND } from '@marketglass/core/time';
 import { simulatedCandle } from '@marketglass/exchange/simulation/prices';
 import { noise, seedOf } from '@marketglass/exchange/simulation/random';
-import { type DemoMarket, MARKETS, priceOf, sizeWorth } from './markets.ts';
-import { FUTURES, onBoth, onMarkets, onOneMarket, SPOT } from './wire.ts';
+import { type DemoMarket, MARKETS, priceOf, quoteValue, sizeWorth } from './markets.ts';
+import { FUTURES, onBoth, onMarkets, SPOT } from './wire.ts';
 
 const TRADE_EVERY_MS = 3 * SECOND;
 
 const times = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
-
-function marketRow({ id, symbol, type, product, asset, unit }: DemoMarket) {
-  const isSpot = product === 'spot';
-  return {
-    symbol: id,
-    type,
-    tradeCurrency: isSpot ? asset.name : symbol,
-    baseCurrency: asset.name,
-    quoteCurrency: 'USDT',
-    active: true,
-    minPriceIncrement: (10 ** -asset.priceDecimals).toFixed(asset.priceDecimals),
-    minSizeIncrement: isSpot ? String(unit) : '1',
-    ...(!isSpot && { contractSize: String(unit) }),
-  };
-}
 
 /** The price `ticks` away from the last one. */
 function quoteAt(market: DemoMarket, now: number, ticks: number): string {
@@ -51,9 +36,15 @@ function tickerRow(market: DemoMarket) {
     lowPrice: String(low),
     amount: (product === 'spot' ? volume : volume / market.unit).toFixed(0),
     volume: (volume * last).toFixed(2),
+    openTime: Math.floor((now - DAY) / SECOND),
+    closeTime: Math.floor(now / SECOND),
+    prevClosePrice: String(open),
+    priceChange: (last - open).toFixed(asset.priceDecimals),
     priceChangePercent: (last / open - 1).toFixed(3),
     bidPrice: quoteAt(market, now, -1),
+    bidQty: String(sizeWorth(market, 14_000)),
     askPrice: quoteAt(market, now, 1),
+    askQty: String(sizeWorth(market, 11_000)),
     ...(product === 'futures' && { openInterest: String(sizeWorth(market, 24e6)) }),
     ...(type === 'FuturesPerpetual' && {
       fundingRate: simulatedFundingRate(asset, nextFundingTime).toFixed(6),
@@ -70,28 +61,48 @@ function priceRow(market: DemoMarket) {
   return { symbol: market.symbol, lastPrice, indexPrice: priceOf(market, now, 0.9998), markPrice };
 }
 
+/** Markets v1 takes the long spelling or the short one. */
+function onListedMarket(handle: (market: DemoMarket, query: URLSearchParams) => Response) {
+  return (query: URLSearchParams) => {
+    const market = MARKETS.find(({ id, symbol }) => [id, symbol].includes(query.get('symbol') ?? ''));
+    return market ? handle(market, query) : btseRefusal('Invalid symbol');
+  };
+}
+
 function book(market: DemoMarket, query: URLSearchParams): Response {
   const now = Date.now();
+  const depth = numberIn(query, 'depth', 10);
+  if (depth > 50) return btseRefusal('Invalid depth');
   const side = (sign: number) =>
-    times(Math.min(50, numberIn(query, 'depth', 50)), (level) => ({
-      price: quoteAt(market, now, sign * (1 + 3 * level)),
-      size: String(sizeWorth(market, 2000 + 40_000 * noise(seedOf(market.symbol) + sign, level))),
-    }));
+    times(depth, (level) => [
+      quoteAt(market, now, sign * (1 + 3 * level)),
+      String(sizeWorth(market, 2000 + 40_000 * noise(seedOf(market.symbol) + sign, level))),
+    ]);
   // The best ask comes last.
-  return Response.json({ buyQuote: side(-1), sellQuote: side(1).reverse(), timestamp: now, symbol: market.symbol });
+  return btseReply({ timestamp: now, bids: side(-1), asks: side(1).reverse() });
 }
 
 function trades(market: DemoMarket, query: URLSearchParams): Response {
+  const limit = numberIn(query, 'limit', 100);
+  if (limit > 500) return btseRefusal('Invalid limit');
   const latest = Math.floor(Date.now() / TRADE_EVERY_MS);
   const seed = seedOf(market.symbol);
-  const rows = times(numberIn(query, 'count', 100), (age) => {
-    const serialId = latest - age;
-    const timestamp = serialId * TRADE_EVERY_MS;
-    const size = sizeWorth(market, 20 + 9000 * noise(seed, serialId) ** 3);
-    const side = noise(seed + 1, serialId) < 0.5 ? 'BUY' : 'SELL';
-    return { price: priceOf(market, timestamp), size, side, symbol: market.symbol, serialId, timestamp };
+  const rows = times(limit, (age) => {
+    const id = latest - age;
+    const timestamp = id * TRADE_EVERY_MS;
+    const price = priceOf(market, timestamp);
+    const size = sizeWorth(market, 20 + 9000 * noise(seed, id) ** 3);
+    const side = noise(seed + 1, id) < 0.5 ? 'BUY' : 'SELL';
+    return {
+      id,
+      timestamp,
+      price: String(price),
+      size: String(size),
+      quoteSize: String(quoteValue(market, size, price)),
+      side,
+    };
   });
-  return Response.json(rows);
+  return btseReply(rows);
 }
 
 function funding(markets: DemoMarket[], query: URLSearchParams): Response {
@@ -117,12 +128,11 @@ export function riskTiers({ symbol }: DemoMarket) {
 
 export const marketRoutes: SimulatedRoutes = {
   ...simulatedBtseCandles,
-  '/public-api/market/v1/markets': () => btseReply({ symbols: MARKETS.map(marketRow) }),
   '/public-api/market/v1/ticker/24hr': () => btseReply(MARKETS.map(tickerRow)),
   [`${SPOT}/time`]: () => Response.json({ iso: new Date().toISOString(), epoch: Math.floor(Date.now() / SECOND) }),
   ...onBoth('/price', (product) => onMarkets(product, (markets) => Response.json(markets.map(priceRow)))),
-  ...onBoth('/orderbook/L2', (product) => onOneMarket(product, book)),
-  ...onBoth('/trades', (product) => onOneMarket(product, trades)),
+  '/public-api/market/v1/orderbook': onListedMarket(book),
+  '/public-api/market/v1/trades': onListedMarket(trades),
   [`${FUTURES}/funding_history`]: onMarkets('futures', funding),
   [`${FUTURES}/market/risk_limit`]: onMarkets('futures', (markets) => btseReply(markets.flatMap(riskTiers))),
 };

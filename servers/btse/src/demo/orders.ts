@@ -1,6 +1,6 @@
 import { multiply, subtract } from '@marketglass/core/decimal';
 import { MINUTE } from '@marketglass/core/time';
-import { type DemoMarket, MARKETS, marketNamed, priceOf, sizeWorth, uuidOf } from './markets.ts';
+import { type DemoMarket, MARKETS, marketNamed, priceOf, quoteValue, sizeWorth, uuidOf } from './markets.ts';
 
 interface Plan {
   market: DemoMarket;
@@ -26,6 +26,8 @@ function sizeFields({ market, value, filledShare = 0 }: Plan) {
   if (market.product === 'spot') {
     return {
       quote: 'USDT',
+      requestId: 1,
+      orderDetail: null,
       orderCurrency: 'base',
       originalOrderBaseSize: size,
       currentOrderBaseSize: size,
@@ -38,6 +40,7 @@ function sizeFields({ market, value, filledShare = 0 }: Plan) {
   }
   return {
     contractSize: market.unit,
+    stealth: 1,
     originalOrderSize: size,
     currentOrderSize: size,
     totalFilledSize: filled,
@@ -67,7 +70,12 @@ function orderRow(plan: Plan, timestamp: number, now: number) {
     orderType: limit ? 76 : 77,
     price,
     avgFilledPrice: filledShare ? price : 0,
+    orderValue: quoteValue(market, sizeWorth(market, plan.value), price || triggerPrice),
     timestamp,
+    cancelDuration: 0,
+    vendorName: null,
+    botID: null,
+    orderDetailType: null,
     orderState: 'STATUS_ACTIVE',
     timeInForce: 'GTC',
     triggerOrder: Boolean(trigger),
@@ -76,6 +84,8 @@ function orderRow(plan: Plan, timestamp: number, now: number) {
     triggerOrderType: trigger ? (isStop ? STOP : TAKE_PROFIT) : 0,
     triggerPrice: isSpot ? multiply(triggerPrice, 1.0004) : triggerPrice,
     triggerOriginalPrice: triggerPrice,
+    triggerStopPrice: 0,
+    triggerTrailingStopDeviation: 0,
     trailValue: 0,
     pegPriceMin: 0,
     pegPriceMax: 0,

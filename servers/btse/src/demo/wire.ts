@@ -6,6 +6,8 @@ export type Handler = (query: URLSearchParams) => Response;
 export const SPOT = '/spot/api/v3.3';
 export const FUTURES = '/futures/api/v2.3';
 
+export const WALLET = '/public-api/wallet/v1/user';
+
 export const refusal = (errorCode: number, message: string, status = 400) =>
   Response.json({ status, errorCode, message, extraData: null }, { status });
 

@@ -21,7 +21,7 @@ import { accountTool } from './account-tool.ts';
 import { loadSections } from './sections.ts';
 import { balancesOf, marginTable } from './wallet-tables.ts';
 
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 const TABLE_CHARACTERS = 7000;
 
 type Exposed = Exposure & { position: BtsePosition };
@@ -106,7 +106,7 @@ export const accountOverview = accountTool({
       const { shown, total } = presentListing(
         'shown',
         listing,
-        { limit: MOST_ROWS },
+        { limit: MAX_ROWS },
         { ...layout, maxCharacters: TABLE_CHARACTERS },
       );
       if (shown.rows.length < total) cuts.push(`Only ${shown.rows.length} of ${total} ${name} are shown. ${rest}`);

@@ -2,8 +2,8 @@ import { invalidInput } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { fundingOutput, presentFunding } from '@marketglass/tools/funding';
-import { funding, tickers } from '../adapter/endpoints.ts';
-import { listFunding } from '../adapter/market-data.ts';
+import { funding, recentFunding, tickers } from '../adapter/endpoints.ts';
+import { listFunding } from '../adapter/funding.ts';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
 
@@ -13,7 +13,7 @@ export const getFundingHistory = accountTool({
   description:
     'The latest `count` funding rates of one perpetual, or of each, newest first. A rate is the fraction that longs ' +
     "pay for one interval, annualised by the contract's current interval. No key needed.",
-  routes: [funding, tickers],
+  routes: [recentFunding, funding, tickers],
   input: { symbol: nameField.optional(), count: countField(10, 500), ...pageInput },
   output: fundingOutput,
   example: { symbol: 'BTC-PERP' },

@@ -99,6 +99,11 @@ test('never shows contracts as coins', async () => {
   expect(result.orders.columns).not.toContain('quantity');
 });
 
+test('a trailing order has not fired just because BTSE marks a spot row as triggered', async () => {
+  const { call } = await btse(withOrders([spotOrder({ trailValue: 50, triggerOrder: false, triggered: true })], []));
+  expect(records((await call(TOOL)).orders)).toMatchObject([{ type: 'trailing_stop', details: 'trails by 50' }]);
+});
+
 test('says when a market trades in lots', async () => {
   const { call } = await btse(withOrders([spotOrder({ symbol: 'K_SATS-USD' })], []));
   expect((await call(TOOL)).warnings).toEqual([expect.stringContaining('K_SATS-USD')]);

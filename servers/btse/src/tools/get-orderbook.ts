@@ -1,7 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
-import { books, both } from '../adapter/endpoints.ts';
+import { book } from '../adapter/endpoints.ts';
 import { readOrderBook } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
@@ -12,7 +12,7 @@ export const getOrderbook = accountTool({
   description:
     'The best bids and asks of one market, with the spread and the quote value of the levels shown. ' +
     'Quantities are in the base coin. No key needed.',
-  routes: both(books),
+  routes: [book],
   input: { symbol: nameField, market: marketField, depth: countField(20, 50) },
   output: orderBookOutput,
   example: { symbol: 'BTC-PERP', depth: 5 },

@@ -1,7 +1,7 @@
 import { pageInput } from '@marketglass/toolkit/paging';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
-import { both, prices } from '../adapter/endpoints.ts';
+import { both, prices, tickers } from '../adapter/endpoints.ts';
 import { listPrices } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
 
@@ -9,7 +9,7 @@ export const getPrice = accountTool({
   name: 'btse_get_price',
   title: 'BTSE prices',
   description: 'Last and index price, and for futures the mark price. No key needed.',
-  routes: both(prices),
+  routes: [...both(prices), tickers],
   input: { ...orderFilterInput, ...pageInput },
   output: tickersOutput,
   example: { symbol: 'BTC-PERP' },

@@ -2,7 +2,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { marketField } from '@marketglass/tools/market-fields';
 import { presentTrades, tradesOutput } from '@marketglass/tools/trades';
-import { both, trades } from '../adapter/endpoints.ts';
+import { trades } from '../adapter/endpoints.ts';
 import { listTrades } from '../adapter/market-data.ts';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
@@ -13,7 +13,7 @@ export const getTrades = accountTool({
   description:
     "The latest public trades of one market, newest first, in the base coin. For the account's own, use " +
     'btse_get_trade_history. No key needed.',
-  routes: both(trades),
+  routes: [trades],
   input: { symbol: nameField, market: marketField, count: countField(20, 500), cursor: pageInput.cursor },
   output: tradesOutput,
   example: { symbol: 'ETH-PERP' },

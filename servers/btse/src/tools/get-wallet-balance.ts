@@ -11,8 +11,8 @@ export const getWalletBalance = accountTool({
   name: 'btse_get_wallet_balance',
   title: 'BTSE balances',
   description:
-    'Non-zero balances of the spot wallet, the cross futures wallet and the isolated wallets of open positions; ' +
-    'an idle isolated wallet must be named. `margin` values each futures wallet as a whole: do not add it to `balances`.',
+    'Non-zero balances of the spot wallet, the cross futures wallet and every isolated wallet. ' +
+    '`margin` values each futures wallet as a whole: do not add it to `balances`.',
   routes: [...both(wallets), positions],
   input: {
     wallet: nameField.optional().describe('spot, futures, CROSS@ or such as ISOLATED@BTC-PERP-USDT'),

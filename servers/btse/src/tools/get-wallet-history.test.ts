@@ -27,16 +27,16 @@ test("spells both wallets' codes as words and keeps entries that share an id", a
   ]);
 });
 
-test('filters by symbol here, since BTSE has no such parameter, and says how', async () => {
+test('filters by symbol here, since BTSE has no such parameter', async () => {
   const rows = [
     entry({ orderId: 1, type: 110, wallet: 'CROSS@', description: 'Funding BTCPFC' }),
     entry({ orderId: 2, type: 108, wallet: 'ISOLATED@BTC-PERP-USDT' }),
-    entry({ orderId: 3, type: 110, wallet: 'CROSS@', description: 'Funding WBTC-PERP' }),
+    entry({ orderId: 3, type: 110, wallet: 'CROSS@', description: 'Funding ETH-PERP, not WBTC-PERP' }),
   ];
   const { call, sentTo } = await btse({ [`${F}/user/wallet_history`]: rows });
   const result = await call(TOOL, { ...DAY_ONE, symbol: 'BTC-PERP' });
   expect(records(result.entries).map(({ id }) => id)).toEqual(['1', '2']);
-  expect(result.warnings).toEqual([expect.stringContaining('does not file wallet entries by market')]);
+  expect(result).toMatchObject({ complete: true, warnings: [] });
   expect(sentTo(`${F}/user/wallet_history`)[0].query).not.toHaveProperty('symbol');
 });
 

@@ -3,7 +3,7 @@ import { pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
 import { z } from 'zod';
-import { both, ledgers } from '../adapter/endpoints.ts';
+import { both, ledgers, positions, walletHistory, wallets } from '../adapter/endpoints.ts';
 import { spanOf } from '../adapter/history.ts';
 import { listLedger } from '../adapter/ledger.ts';
 import { accountTool } from './account-tool.ts';
@@ -17,8 +17,9 @@ export const getWalletHistory = accountTool({
   title: 'BTSE wallet history',
   description:
     'Deposits, withdrawals, transfers, funding payments and realised profit of the spot and futures wallets, ' +
-    `newest first. The last ${USUAL_DAYS} days unless start is given. totals sums the whole range by type.`,
-  routes: both(ledgers),
+    `newest first. The last ${USUAL_DAYS} days unless start is given. totals sums the whole range by type. ` +
+    'symbol keeps the spot entries in its base coin and the futures entries that name it.',
+  routes: [walletHistory, ...both(ledgers), ...both(wallets), positions],
   input: historyInput,
   output: z.object({ entries: tableSchema, totals: tableSchema, ...spanOutput, ...pageOutput }),
   example: {},

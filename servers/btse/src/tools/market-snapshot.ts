@@ -7,8 +7,9 @@ import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
 import { tickerRow } from '@marketglass/tools/tickers';
 import { z } from 'zod';
-import { books, both, funding, prices, tickers } from '../adapter/endpoints.ts';
-import { listFunding, listPrices, listTickers, readOrderBook } from '../adapter/market-data.ts';
+import { book as bookRoute, both, funding, prices, recentFunding, tickers } from '../adapter/endpoints.ts';
+import { listFunding } from '../adapter/funding.ts';
+import { listPrices, listTickers, readOrderBook } from '../adapter/market-data.ts';
 import { productOf } from '../adapter/markets.ts';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
@@ -20,7 +21,7 @@ export const marketSnapshot = accountTool({
   description:
     'One market at a glance: prices and 24-hour figures, the top of the book and, for a perpetual, recent funding. ' +
     'A section that fails is left out and named. No key needed.',
-  routes: [tickers, funding, ...both(prices), ...both(books)],
+  routes: [tickers, bookRoute, recentFunding, funding, ...both(prices)],
   input: {
     symbol: nameField,
     market: marketField,

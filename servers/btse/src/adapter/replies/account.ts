@@ -35,7 +35,7 @@ export const position = z.object({
   stopLossOrder: attachedOrder,
 });
 
-export const spotBalance = z.object({ currency: z.string().min(1), total: numeric, available: numeric });
+export const spotBalance = z.object({ asset: z.string().min(1), totalAmount: numeric, availableAmount: numeric });
 
 const holdings = z.array(z.object({ currency: z.string().min(1), balance: numeric }));
 
@@ -65,6 +65,8 @@ export const fill = z.object({
   feeAmount: optionalNumeric,
   feeCurrency: optionalText,
   realizedPnl: optionalNumeric,
+  /** The spelling of BTSE's field table; its example has the one above. */
+  realizedPnL: optionalNumeric,
 });
 
 export const ledgerEntry = z.object({
@@ -79,6 +81,35 @@ export const ledgerEntry = z.object({
   description: optionalText,
 });
 
+/** A wallet v1 entry, under the names of the older routes. Its fee is `fee` in BTSE's specification and `fees` in a capture. */
+export const walletEntry = z
+  .object({
+    transactionRef: identifier,
+    transactionTime: epochMs,
+    walletName: optionalText,
+    type: code,
+    status: code,
+    asset: z.string().min(1),
+    amount: optionalNumeric,
+    netAmount: numeric,
+    fee: optionalNumeric,
+    fees: optionalNumeric,
+    description: optionalText,
+  })
+  .transform(
+    (row): LedgerRow => ({
+      orderId: row.transactionRef,
+      timestamp: row.transactionTime,
+      wallet: row.walletName,
+      type: row.type,
+      status: row.status,
+      currency: row.asset,
+      amount: row.amount ?? row.netAmount,
+      fees: row.fees ?? row.fee,
+      description: row.description,
+    }),
+  );
+
 export const fee = z.object({ symbol: upperText, makerFee: numeric, takerFee: numeric });
 
 export const leverage = z.object({
@@ -90,6 +121,7 @@ export const leverage = z.object({
 
 export const riskLimit = z.object({ symbol: upperText, riskLimit: numeric, riskLimitLevel: optionalNumeric });
 
+export type FillRow = z.output<typeof fill>;
 export type PositionRow = z.output<typeof position>;
 export type FuturesWalletRow = z.output<typeof futuresWallet>;
 export type LedgerRow = z.output<typeof ledgerEntry>;

@@ -37,12 +37,13 @@ export const price = z.object({
   markPrice: nonZeroNumeric,
 });
 
-const levels = z.array(z.object({ price: numeric, size: numeric }));
+/** Price and size. On futures the size is contracts. */
+const levels = z.array(z.tuple([numeric, numeric]));
 
-export const book = z.object({ buyQuote: levels, sellQuote: levels });
+export const book = z.object({ bids: levels, asks: levels });
 
 export const trade = z.object({
-  serialId: identifier,
+  id: identifier,
   timestamp: epochMs,
   side: sideField,
   price: numeric,
