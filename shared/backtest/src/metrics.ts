@@ -32,6 +32,7 @@ export function metricsOf({ returns, trades }: Tallies, bars: number, periodsPer
     win_rate_pct: finite((100 * trades.wins) / trades.closed),
     profit_factor: finite(trades.grossProfit / trades.grossLoss),
     expectancy: finite((trades.grossProfit - trades.grossLoss) / trades.closed),
+    exposure_pct: (100 * trades.barsHeld) / bars,
     total_fees: trades.fees,
     total_funding: trades.funding,
   };

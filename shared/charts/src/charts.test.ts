@@ -197,3 +197,9 @@ describe('what the pictures say', () => {
     expect(texts(lineChart({ title: 'T', series }))).toContain('The first 8 of 11 series');
   });
 });
+
+it('a heat map gives no minus sign to a figure that rounds to zero', () => {
+  const labels = texts(CHARTS.heat('t', [-0.001, -0.5, 1]));
+  expect(labels).toEqual(expect.arrayContaining(['0.00', '−0.50', '1.00']));
+  expect(labels).not.toContain('−0.00');
+});

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { type Extent, extentOf, formatNumber, formatTicks } from './numbers.ts';
+import { type Extent, extentOf, formatFixed, formatNumber, formatTicks } from './numbers.ts';
 import { type Box, emptyPage, type Heading, MARGIN, page, WIDTH } from './page.ts';
 import { COLORS, element, LABEL_SIZE, text, textWidth } from './svg.ts';
 
@@ -116,7 +116,7 @@ export function heatMap(map: HeatMap): string {
   const color = colorScale(extent, map.lowerIsBetter ?? false);
   const gap = Math.min(width, height) >= 12 ? 1 : 0;
   const decimals = Math.max(-extent[0], extent[1]) < 10 && extent[1] - extent[0] > 0.2;
-  const figure = (value: number) => (decimals ? value.toFixed(2).replace('-', '−') : formatNumber(value));
+  const figure = (value: number) => (decimals ? formatFixed(value, 2) : formatNumber(value));
   const figuresFit =
     height >= 18 && width >= 30 && grid.flat().every((value) => textWidth(figure(value), 12) + 6 <= width);
 

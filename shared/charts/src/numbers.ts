@@ -24,6 +24,10 @@ export function formatNumber(value: number, unit = '', digits = 3): string {
   );
 }
 
+/** With exactly this many decimals, and no minus sign on a figure that rounds to zero. */
+export const formatFixed = (value: number, decimals: number) =>
+  withUnit(format(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals }), '');
+
 export const formatChange = (percent: number) => `${percent > 0 ? '+' : ''}${formatNumber(percent, '%')}`;
 
 /** Evenly spaced ticks, with as many decimals as tell them apart and no more. */

@@ -108,6 +108,16 @@ test('a run is drawn at once, by its id, or from its pasted result', async () =>
   expect((await failure('backtest', { action: 'chart', metrics_json: '{"bars":1}' })).message).toContain('equity');
 });
 
+test('a chart refuses what it cannot obey', async () => {
+  const { call, failure } = await bitget();
+  const result = await call('backtest', { strategy_config: crossOf('sma', 5, 20), ohlcv_json });
+  const refusal = async (args) =>
+    (await failure('backtest', { action: 'chart', run_id: result.run_id, ...args })).message;
+  expect(await refusal({ start: '2020-02-01', fill: 'close' })).toContain('Leave out start, fill');
+  expect(await refusal({ strategy_config: crossOf('sma', 2, 5) })).toContain('Leave out strategy_config');
+  expect(await refusal({ metrics_json: JSON.stringify(result) })).toContain('not both');
+});
+
 test('the equity table has at most 100 points and keeps the deepest drawdown', async () => {
   const { call } = await bitget();
   const result = await call('backtest', { strategy_config: crossOf('sma', 5, 20), ohlcv_json });

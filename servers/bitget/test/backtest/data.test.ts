@@ -68,7 +68,7 @@ describe('fetched candles', () => {
     const results = [];
     for (const exchange of ['bitget', 'Binance', 'btse']) {
       const { bars, trades, complete } = await call('backtest', {
-        ...on(symbol),
+        ...on(symbol, { ...strategy_config, fees: 0.001 }),
         end: '2025-05-01',
         exchange,
         funding: false,

@@ -2,8 +2,9 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import { metricsOf } from '../metrics.ts';
 import { type Bits, countSet } from '../signals/bits.ts';
 import { alwaysReverses, type Signals } from '../signals/signals.ts';
+import { benchmarkCurve, benchmarkOf, marketBenchmark } from '../simulation/benchmark.ts';
 import { Portfolio } from '../simulation/portfolio.ts';
-import { benchmarkReturnPct, type Study } from '../simulation/study.ts';
+import type { Study } from '../simulation/study.ts';
 import { newTallies } from '../simulation/tallies.ts';
 import { packTrades, type Trade } from '../simulation/trade.ts';
 import type { Strategy } from '../strategy/strategy.ts';
@@ -14,17 +15,6 @@ import { fewTradesWarnings, nullWarnings, unitWarnings } from './warnings.ts';
 
 const TABLE_POINTS = 100;
 const CHART_POINTS = 2400;
-
-function benchmarkOf(portfolio: Portfolio): Float64Array {
-  const { markets, startingBalance } = portfolio.study;
-  const share = startingBalance / markets.length;
-  const sums = new Float64Array(portfolio.timeline.length);
-  for (const { bars, first } of markets) {
-    const held = bars.close.map((close) => (share * close) / bars.close[first]!);
-    portfolio.addHeld(sums, portfolio.window, bars.time, held, share);
-  }
-  return sums;
-}
 
 function ruinWarnings(trades: readonly Trade[], { markets }: Study): string[] {
   return trades
@@ -50,17 +40,17 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
   trades.sort((a, b) => a.entryTime - b.entryTime);
 
   const drawdownPct = drawdownsOf(equity, startingBalance);
-  const curve: Curve = { time, equity, benchmark: benchmarkOf(portfolio), drawdownPct };
+  const curve: Curve = { time, equity, benchmark: benchmarkCurve(portfolio, window), drawdownPct };
   const metrics = metricsOf(total, time.length, periodsPerYear);
   const closed = tradeFigures(trades, total.trades);
-  const benchmark = benchmarkReturnPct(markets);
+  const benchmark = benchmarkOf(curve.benchmark, window, periodsPerYear);
   const figures = {
     total_days: (time.at(-1)! - time[0]! + barMs) / DAY,
     starting_balance: startingBalance,
     ...metrics,
     max_drawdown_duration_days: longestDrawdownDays(curve, barMs),
-    benchmark_return_pct: benchmark,
-    excess_return_pct: metrics.total_return_pct - benchmark,
+    ...benchmark,
+    excess_return_pct: metrics.total_return_pct - benchmark.benchmark_return_pct,
     ...closed?.figures,
   };
 
@@ -91,7 +81,7 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
     perSymbol: markets.map((market, at) => ({
       symbol: market.symbol,
       metrics: metricsOf(parts[at]!, market.bars.time.length - market.first, periodsPerYear),
-      benchmark: benchmarkReturnPct([market]),
+      benchmark: marketBenchmark(market, periodsPerYear),
     })),
     trades: packTrades(trades),
     extremeTrades: closed && { top: closed.top, bottom: closed.bottom },

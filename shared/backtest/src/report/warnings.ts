@@ -13,14 +13,16 @@ export function fewTradesWarnings(closedTrades: number, subject: string): string
 
 /** Numbers that are valid but look like a mix-up of fractions and percents. */
 export function unitWarnings(settings: Settings): string[] {
-  const small = (name: keyof Settings, limit: number) =>
+  const small = (name: Exclude<keyof Settings, 'fees'>, limit: number) =>
     settings[name] > 0 && settings[name] <= limit
       ? [`${name} is a percent, so ${settings[name]} was taken literally as ${settings[name]}%.`]
       : [];
-  const large = (name: keyof Settings) =>
-    settings[name] >= 0.01
-      ? [`${name} is a fraction, so ${settings[name]} costs ${100 * settings[name]}% a side.`]
+  const large = (name: 'fees' | 'slippage') => {
+    const value = settings[name] ?? 0;
+    return value >= 0.01
+      ? [`${name} is a fraction, so ${value} costs ${Number((100 * value).toPrecision(12))}% a side.`]
       : [];
+  };
   return [
     ...small('trade_size_pct', 1).map((warning) => `${warning} 100 trades all the cash.`),
     ...(['stop_loss_pct', 'trailing_stop_pct', 'take_profit_pct'] as const).flatMap((name) => small(name, 0.2)),
@@ -30,10 +32,11 @@ export function unitWarnings(settings: Settings): string[] {
 }
 
 /** Why each null figure is null. */
-export function nullWarnings(metrics: Metrics & Record<string, unknown>): string[] {
+export function nullWarnings(metrics: Partial<Metrics> & Record<string, unknown>): string[] {
   const reasons: [string[], string | false][] = [
     [['annualized_return_pct', 'calmar_ratio'], metrics.annualized_return_pct === null && 'the window is too short'],
     [['sharpe_ratio'], 'returns do not vary'],
+    [['benchmark_sharpe_ratio'], "holding's returns do not vary"],
     [['sortino_ratio'], 'no bar lost'],
     [['calmar_ratio'], metrics.annualized_return_pct !== null && 'there was no drawdown'],
     [['win_rate_pct', 'profit_factor', 'expectancy'], metrics.closed_trades === 0 && 'no trade closed'],

@@ -1,17 +1,16 @@
-import type { Bars } from '@marketglass/core/bars';
 import type { Settings } from '../strategy/strategy.ts';
-import type { FundingCharge } from './funding.ts';
-import { barOf, type Moment } from './moment.ts';
+import type { Instrument } from './instrument.ts';
+import { barOf, closeOf, type Moment } from './moment.ts';
+import { HAIR } from './stops.ts';
 import type { ReturnTally, Tallies, TradeTally } from './tallies.ts';
 import type { ExitReason, Trade } from './trade.ts';
 
-/** One market, ready to be traded. */
-export interface Instrument {
-  index: number;
-  bars: Bars;
-  charges: readonly FundingCharge[];
-  fillsAtOpen: boolean;
-  wholeShares: boolean;
+/** A position, which bears every price move after the moment `entered` and up to the moment `left`. */
+export interface Holding {
+  market: number;
+  quantity: number;
+  entered: Moment;
+  left: Moment;
 }
 
 /** The detail that a report needs and a sweep does without. */
@@ -19,12 +18,14 @@ export interface Journal {
   /** Closing equity, indexed like the market's bars. */
   equity?: Float64Array | undefined;
   trades?: Trade[] | undefined;
+  holdings?: Holding[] | undefined;
 }
 
 /** Cash and at most one position. Bars are valued in stretches, since nothing but the price moves between two fills. */
 export class Account {
   readonly #instrument: Instrument;
   readonly #settings: Settings;
+  readonly #fees: number;
   readonly #returns: ReturnTally;
   readonly #trades: TradeTally;
   readonly #journal: Journal;
@@ -32,7 +33,7 @@ export class Account {
   #quantity = 0;
   #cashBeforeEntry = Number.NaN;
   #entryPrice = Number.NaN;
-  #entryBar = 0;
+  #entered: Moment = 0;
   /** The open position's fees and funding so far. */
   #costs = 0;
   /** The first bar that has not been valued. */
@@ -42,6 +43,7 @@ export class Account {
   constructor(instrument: Instrument, settings: Settings, firstBar: number, tallies: Tallies, journal: Journal) {
     this.#instrument = instrument;
     this.#settings = settings;
+    this.#fees = settings.fees ?? instrument.defaultFee;
     this.#returns = tallies.returns;
     this.#trades = tallies.trades;
     this.#journal = journal;
@@ -55,7 +57,8 @@ export class Account {
 
   /** `side` is 1 or -1. False if the cash buys nothing. */
   enter(side: number, moment: Moment, price: number): boolean {
-    const { fees, slippage, trade_size_pct } = this.#settings;
+    const fees = this.#fees;
+    const { slippage, trade_size_pct } = this.#settings;
     const { charges, wholeShares } = this.#instrument;
     const fillPrice = price * (1 + side * slippage);
     const affordable = ((trade_size_pct / 100) * this.#cash) / (fillPrice * (1 + fees));
@@ -68,7 +71,7 @@ export class Account {
     while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#nextCharge++;
     this.#cashBeforeEntry = this.#cash;
     this.#entryPrice = fillPrice;
-    this.#entryBar = barOf(moment);
+    this.#entered = moment;
     this.#quantity = side * size;
     this.#costs = size * fillPrice * fees;
     this.#cash -= this.#quantity * fillPrice + this.#costs;
@@ -84,14 +87,16 @@ export class Account {
     const { charges } = this.#instrument;
     while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#payFunding();
     const fillPrice = price * (1 - Math.sign(this.#quantity) * this.#settings.slippage);
-    const fee = Math.abs(this.#quantity) * fillPrice * this.#settings.fees;
+    const fee = Math.abs(this.#quantity) * fillPrice * this.#fees;
     const pnl = this.#pnlAt(fillPrice) - fee;
-    if (this.#cashBeforeEntry + pnl <= 0) {
-      this.#ruin(bar);
+    // A stop cuts the bar's adverse move short. Any other exit after the open may have come after the worst of it.
+    const sawRange = moment === closeOf(bar) && reason !== 'stop_loss' && reason !== 'trailing_stop';
+    if (this.#cashBeforeEntry + pnl <= 0 || (sawRange && this.#firstRuinous(bar, bar + 1) === bar)) {
+      this.#ruin(moment);
       return;
     }
     this.#trades.fees += fee;
-    this.#close(bar, fillPrice, pnl, reason);
+    this.#close(moment, fillPrice, pnl, reason);
   }
 
   /** Values the bars before `end`, and a position still open at the last of them. */
@@ -100,7 +105,7 @@ export class Account {
     if (this.isRuined) this.#journal.equity?.fill(0, this.#bar, end);
     if (this.#quantity === 0) return;
     const price = this.#instrument.bars.close[end - 1]!;
-    this.#record(end - 1, price, this.#pnlAt(price), 'open');
+    this.#record(closeOf(end - 1), price, this.#pnlAt(price), 'open');
   }
 
   #pnlAt(price: number): number {
@@ -131,34 +136,56 @@ export class Account {
     const quantity = this.#quantity;
     // With no position, every return after the first is zero and adds nothing.
     const last = quantity === 0 ? from + 1 : end;
-    const reached = this.#returns.add(close, from, last, cash, quantity);
+    const survived = quantity === 0 ? last : this.#firstRuinous(from, last);
+    const reached = this.#returns.add(close, from, survived, cash, quantity);
     const { equity } = this.#journal;
     if (equity) for (let bar = from; bar < end; bar++) equity[bar] = cash + quantity * close[bar]!;
     this.#bar = end;
-    if (reached < last) this.#ruin(reached);
+    if (reached < last) this.#ruin(closeOf(reached));
+  }
+
+  /** The first of these bars whose range, since the entry, holds a price that leaves no equity. `to` if none does. */
+  #firstRuinous(from: number, to: number): number {
+    const { bars, lowest, highest } = this.#instrument;
+    const side = Math.sign(this.#quantity);
+    // Prices are multiplied by the side, so a short reads as a long. A long is at risk only if it owes funding.
+    const level = side * (-this.#cash / this.#quantity) * (1 + side * HAIR);
+    if (side * (side > 0 ? lowest : highest) > level) return to;
+    const adverse = side > 0 ? bars.low : bars.high;
+    for (let bar = Math.max(from, barOf(this.#entered + 1)); bar < to; bar++) {
+      if (side * adverse[bar]! <= level) return bar;
+    }
+    return to;
   }
 
   /** The position is given up at the price that leaves nothing. */
-  #ruin(bar: number): void {
-    this.#close(bar, Math.max(0, -this.#cash / this.#quantity), -this.#cashBeforeEntry, 'ruin');
+  #ruin(moment: Moment): void {
+    this.#close(moment, Math.max(0, -this.#cash / this.#quantity), -this.#cashBeforeEntry, 'ruin');
     this.#returns.addRuin();
-    this.#bar = bar;
+    this.#bar = barOf(moment);
   }
 
-  #close(bar: number, price: number, pnl: number, reason: ExitReason): void {
-    this.#record(bar, price, pnl, reason);
+  #close(moment: Moment, price: number, pnl: number, reason: ExitReason): void {
+    this.#record(moment, price, pnl, reason);
     this.#trades.addClosed(pnl);
     this.#cash = this.#cashBeforeEntry + pnl;
     this.#quantity = 0;
   }
 
-  #record(bar: number, exitPrice: number, pnl: number, reason: ExitReason): void {
+  #record(left: Moment, exitPrice: number, pnl: number, reason: ExitReason): void {
+    const { index: market, bars, fillsAtOpen } = this.#instrument;
+    const bar = barOf(left);
+    const entryBar = barOf(this.#entered);
+    // The bar of a fill at the close counts for the entry, so it does not count for the exit as well.
+    const countsLastBar = reason === 'open' || (fillsAtOpen && left === closeOf(bar));
+    this.#trades.barsHeld += bar - entryBar + +countsLastBar;
+    this.#journal.holdings?.push({ market, quantity: this.#quantity, entered: this.#entered, left });
     this.#journal.trades?.push({
-      market: this.#instrument.index,
+      market,
       quantity: this.#quantity,
-      entryTime: this.#instrument.bars.time[this.#entryBar]!,
+      entryTime: bars.time[entryBar]!,
       entryPrice: this.#entryPrice,
-      exitTime: this.#instrument.bars.time[bar]!,
+      exitTime: bars.time[bar]!,
       exitPrice,
       pnl,
       reason,

@@ -1,8 +1,8 @@
 import { type IndicatorSource, Lines } from '../signals/lines.ts';
 import { SignalMaker, type Signals } from '../signals/signals.ts';
 import type { Strategy } from '../strategy/strategy.ts';
-import type { Instrument, Journal } from './account.ts';
-import { fundingCharges } from './funding.ts';
+import type { Journal } from './account.ts';
+import { type Instrument, instrumentOf } from './instrument.ts';
 import { type Leg, simulate } from './simulate.ts';
 import { firstFrom, type Span, type Study, timelineOf } from './study.ts';
 import { newTallies, type Tallies } from './tallies.ts';
@@ -32,16 +32,16 @@ export class Portfolio {
   #summed: Float64Array | undefined;
 
   constructor(study: Study, sourceFor?: (market: number) => IndicatorSource) {
-    const { markets, barMs, wholeShares } = study;
-    const fillsAtOpen = study.fill === 'next_open';
+    const { markets } = study;
     this.study = study;
     this.timeline = timelineOf(markets);
     this.window = { from: 0, to: this.timeline.length };
     this.parts = markets.map((market, index) => {
-      const { bars } = market;
+      // A close may stand in for a missing open in a fill, but a condition must not read it as one.
+      const bars = market.lacksOpens ? { ...market.bars, open: market.bars.open.map(() => Number.NaN) } : market.bars;
       const lines = new Lines(bars, INDICATOR_BYTES / markets.length, sourceFor?.(index));
       return {
-        instrument: { index, bars, charges: fundingCharges(market, barMs), fillsAtOpen, wholeShares },
+        instrument: instrumentOf(study, market, index),
         maker: new SignalMaker(lines, bars.time.length),
       };
     });
@@ -53,27 +53,34 @@ export class Portfolio {
 
   /** Trades one leg from the equity that `total` has reached and adds it to `total`. Gives each market's tallies. */
   run({ strategy, signals }: Prepared, leg: Leg, total: Tallies, journal: Journal = {}): Tallies[] {
-    const { parts, timeline } = this;
+    const { parts } = this;
     const isAlone = parts.length === 1;
     const share = total.returns.equity / parts.length;
     const summed = isAlone ? journal.equity : (journal.equity ?? this.#scratch());
     summed?.fill(0, leg.from, leg.to);
+    let barsOfAll = 0;
     const results = parts.map((part, index) => {
       const { time } = part.instrument.bars;
-      const from = firstFrom(time, timeline[leg.from]!);
-      const own = { from, to: firstFrom(time, timeline[leg.to - 1]! + 1), endsFlat: leg.endsFlat };
+      const { from, to } = this.barsIn(leg, time);
+      const own = { from, to, endsFlat: leg.endsFlat };
+      barsOfAll += to - from;
       const tallies = isAlone ? total : newTallies(share);
       if (summed) part.equity ??= new Float64Array(time.length);
-      const ownJournal = { equity: summed && part.equity, trades: journal.trades };
+      const ownJournal = { equity: summed && part.equity, trades: journal.trades, holdings: journal.holdings };
       simulate(part.instrument, signals[index]!, strategy.settings, own, tallies, ownJournal);
       if (summed) this.addHeld(summed, leg, time, part.equity!, share);
       return tallies;
     });
     if (isAlone || !summed) return results;
-    for (const { trades } of results) total.trades.include(trades);
+    for (const { trades } of results) total.trades.include(trades, (leg.to - leg.from) / barsOfAll);
     const { returns } = total;
     if (returns.equity > 0 && returns.add(summed, leg.from, leg.to, 0, 1) < leg.to) returns.addRuin();
     return results;
+  }
+
+  /** A market's own bars within a span of the timeline. */
+  barsIn({ from, to }: Span, time: Float64Array): Span {
+    return { from: firstFrom(time, this.timeline[from]!), to: firstFrom(time, this.timeline[to - 1]! + 1) };
   }
 
   /** Adds a market's `values` to `sums`. Where it has no bar its last value stands, and before its first, `initial`. */

@@ -1,8 +1,9 @@
 import { isSet, nextSet } from '../signals/bits.ts';
 import type { Signals } from '../signals/signals.ts';
 import type { Settings } from '../strategy/strategy.ts';
-import { Account, type Instrument, type Journal } from './account.ts';
-import { barOf, closeOf } from './moment.ts';
+import { Account, type Journal } from './account.ts';
+import type { Instrument } from './instrument.ts';
+import { barOf, closeOf, openOf } from './moment.ts';
 import { Stops } from './stops.ts';
 import type { Span } from './study.ts';
 import type { Tallies } from './tallies.ts';
@@ -24,23 +25,22 @@ export function simulate(
   tallies: Tallies,
   journal: Journal,
 ): void {
-  const { bars, fillsAtOpen } = instrument;
+  const { bars, fillsAtOpen, lag } = instrument;
   const account = new Account(instrument, settings, leg.from, tallies, journal);
-  const stops = Stops.for(bars, settings, fillsAtOpen);
+  const stops = Stops.for(instrument, settings);
   const prices = fillsAtOpen ? bars.open : bars.close;
-  // A signal is filled `lag` bars later, which is also `lag` moments after its bar's close.
-  const lag = fillsAtOpen ? 1 : 0;
+  const fillIn = fillsAtOpen ? openOf : closeOf;
   const signalsEnd = leg.to - lag;
   const lastMoment = closeOf(leg.to - 1);
 
   let entry = nextSet(signals.enter, leg.from, signalsEnd);
   while (entry < signalsEnd && !account.isRuined) {
     const side = isSet(signals.enterShort, entry) ? -1 : 1;
-    const entered = closeOf(entry) + lag;
+    const entered = fillIn(entry + lag);
     let resume = entry + 1;
     if (account.enter(side, entered, prices[entry + lag]!)) {
       const exit = nextSet(side > 0 ? signals.leaveLong : signals.leaveShort, entry + 1, signalsEnd);
-      const until = exit < signalsEnd ? closeOf(exit) + lag : lastMoment;
+      const until = exit < signalsEnd ? fillIn(exit + lag) : lastMoment;
       const stop = stops?.find(side, prices[entry + lag]!, entered, until);
       if (stop) account.exit(stop.moment, stop.price, stop.reason);
       else if (exit < signalsEnd) account.exit(until, prices[exit + lag]!, 'signal');

@@ -1,5 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 import type { Settings } from '../strategy/strategy.ts';
+import type { Instrument } from './instrument.ts';
 import { barOf, closeOf, type Moment, openOf } from './moment.ts';
 import type { ExitReason } from './trade.ts';
 
@@ -11,7 +12,12 @@ export interface StopExit {
 }
 
 /** 100 × 1.1 is a hair above 110 in binary, yet a high of 110 touches a target of 10%. */
-const HAIR = 1e-14;
+export const HAIR = 1e-14;
+
+/** Where a bar with no recorded open most likely opened: at the last close, or as near to it as its range allows. */
+function likelyOpen({ high, low, close }: Bars, bar: number): number {
+  return Math.min(high[bar]!, Math.max(low[bar]!, close[bar - 1]!));
+}
 
 /** Finds where a stop or a target ends a position. Prices are multiplied by the side, so a short reads as a long. */
 export class Stops {
@@ -21,14 +27,16 @@ export class Stops {
   readonly #trails: boolean;
   /** Whether an open beyond the target comes before a stop within the same bar. */
   readonly #opensFirst: boolean;
+  readonly #lacksOpens: boolean;
 
-  static for(bars: Bars, settings: Settings, fillsAtOpen: boolean): Stops | undefined {
+  static for(instrument: Instrument, settings: Settings): Stops | undefined {
     const hasAny = settings.stop_loss_pct + settings.trailing_stop_pct + settings.take_profit_pct > 0;
-    return hasAny ? new Stops(bars, settings, fillsAtOpen) : undefined;
+    return hasAny ? new Stops(instrument, settings) : undefined;
   }
 
-  private constructor(bars: Bars, settings: Settings, fillsAtOpen: boolean) {
+  private constructor({ bars, fillsAtOpen, lacksOpens }: Instrument, settings: Settings) {
     this.#bars = bars;
+    this.#lacksOpens = lacksOpens;
     this.#stop = (settings.stop_loss_pct || settings.trailing_stop_pct || Infinity) / 100;
     this.#target = (settings.take_profit_pct || Infinity) / 100;
     this.#trails = settings.trailing_stop_pct > 0;
@@ -42,6 +50,7 @@ export class Stops {
     const adverse = side > 0 ? low : high;
     const trails = this.#trails;
     const opensFirst = this.#opensFirst;
+    const lacksOpens = this.#lacksOpens;
     const stopReason = trails ? 'trailing_stop' : 'stop_loss';
     const stopShare = 1 - side * this.#stop;
     const slack = price * HAIR;
@@ -49,11 +58,11 @@ export class Stops {
     let best = side * price;
     let stop = best * stopShare;
     for (let bar = barOf(entered + 1); openOf(bar) <= until; bar++) {
-      const opening = side * open[bar]!;
-      if (opening <= stop + slack) return { moment: openOf(bar), price: open[bar]!, reason: stopReason };
+      const opening = side * (lacksOpens ? likelyOpen(this.#bars, bar) : open[bar]!);
+      if (opening <= stop + slack) return this.#atOpen(bar, stopReason);
       const opensOnTarget = opening >= target - slack;
       if (opensFirst) {
-        if (opensOnTarget) return { moment: openOf(bar), price: open[bar]!, reason: 'take_profit' };
+        if (opensOnTarget) return this.#atOpen(bar, 'take_profit');
         if (openOf(bar) === until) break;
         if (trails && opening > best) {
           best = opening;
@@ -61,7 +70,7 @@ export class Stops {
         }
       }
       if (side * adverse[bar]! <= stop + slack) return { moment: closeOf(bar), price: side * stop, reason: stopReason };
-      if (opensOnTarget) return { moment: openOf(bar), price: open[bar]!, reason: 'take_profit' };
+      if (opensOnTarget) return this.#atOpen(bar, 'take_profit');
       const reach = side * favourable[bar]!;
       if (reach >= target - slack) return { moment: closeOf(bar), price: side * target, reason: 'take_profit' };
       if (trails && reach > best) {
@@ -70,5 +79,12 @@ export class Stops {
       }
     }
     return undefined;
+  }
+
+  /** After a gap, a missing open could be anywhere in the range, so the close that stands in for it is the fill. */
+  #atOpen(bar: number, reason: ExitReason): StopExit {
+    const { open, close } = this.#bars;
+    const carriesOn = this.#lacksOpens && likelyOpen(this.#bars, bar) === close[bar - 1];
+    return { moment: openOf(bar), price: carriesOn ? close[bar - 1]! : open[bar]!, reason };
   }
 }

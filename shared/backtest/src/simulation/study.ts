@@ -59,12 +59,3 @@ export function timelineOf(markets: readonly Market[]): Float64Array {
   }
   return all.sort().filter((time, index) => index === 0 || time !== all[index - 1]);
 }
-
-/** Of buying equal parts at each market's first close from `start` on, and holding them. */
-export function benchmarkReturnPct(markets: readonly Market[], start = -Infinity): number {
-  const growths = markets.map(({ bars: { time, close }, first }) => {
-    const bought = close[Math.max(first, firstFrom(time, start))];
-    return bought ? close.at(-1)! / bought : 1;
-  });
-  return 100 * (growths.reduce((sum, growth) => sum + growth) / markets.length - 1);
-}

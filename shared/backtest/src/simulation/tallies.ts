@@ -73,6 +73,8 @@ export class TradeTally {
   funding = 0;
   /** Entries not made because the cash would not buy one whole share. */
   unaffordable = 0;
+  /** Bars with a position. Of several markets, the timeline's bars times the share of all their bars that had one. */
+  barsHeld = 0;
 
   addClosed(pnl: number): void {
     this.closed++;
@@ -82,7 +84,9 @@ export class TradeTally {
     this.grossLoss += (Math.abs(pnl) - pnl) / 2;
   }
 
-  include(other: TradeTally): void {
+  /** Adds one of several markets. `barWeight` is the timeline's bars over the bars of all the markets. */
+  include(other: TradeTally, barWeight: number): void {
+    this.barsHeld += other.barsHeld * barWeight;
     this.opened += other.opened;
     this.closed += other.closed;
     this.wins += other.wins;

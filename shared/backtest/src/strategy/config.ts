@@ -19,7 +19,7 @@ export const SETTINGS = {
   trailing_stop_pct: distance,
   take_profit_pct: distance,
   trade_size_pct: within((value) => value > 0 && value <= 100, 'a percent of cash above 0 and at most 100'),
-  fees: fraction.describe(`${USUAL_FEES} by default`),
+  fees: fraction.describe(`Default: the market's taker fee, else ${USUAL_FEES}`),
   slippage: fraction,
 };
 

@@ -33,8 +33,8 @@ export interface Condition {
   side: Side | undefined;
 }
 
-/** A stop or target of 0 is none. */
-export type Settings = Record<keyof typeof SETTINGS, number>;
+/** A stop or target of 0 is none. With null `fees`, each market pays its own. */
+export type Settings = Record<Exclude<keyof typeof SETTINGS, 'fees'>, number> & { fees: number | null };
 
 /** A checked strategy, as plain data that can be sent to another thread. */
 export interface Strategy {
@@ -45,6 +45,7 @@ export interface Strategy {
   settings: Settings;
 }
 
+/** The fee where neither the caller nor the venue gives one. */
 export const USUAL_FEES = 0.0006;
 
 export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
@@ -112,7 +113,7 @@ export function readStrategy(config: StrategyConfig): Strategy {
       trailing_stop_pct: config.trailing_stop_pct ?? 0,
       take_profit_pct: config.take_profit_pct ?? 0,
       trade_size_pct: config.trade_size_pct ?? 100,
-      fees: config.fees ?? USUAL_FEES,
+      fees: config.fees ?? null,
       slippage: config.slippage ?? 0,
     },
   });

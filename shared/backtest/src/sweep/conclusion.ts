@@ -2,7 +2,7 @@ import { counted } from '@marketglass/core/warnings';
 import { finite, type Metrics } from '../metrics.ts';
 import { runBacktest } from '../report/report.ts';
 import { fewTradesWarnings, unitWarnings } from '../report/warnings.ts';
-import { benchmarkReturnPct } from '../simulation/study.ts';
+import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import { luckySharpe, momentsOf, probabilityAbove } from './deflated-sharpe.ts';
 import { type Grid, indicatorOf, neighboursOf, placeOn, strategyAt, usedIndicators, valuesAt } from './grid.ts';
 import { type Board, type Choice, measure, portfolioOf } from './search.ts';
@@ -79,7 +79,7 @@ export type Conclusion = ReturnType<typeof conclude>;
 
 /** Ranks a finished search and says how far its winner can be trusted. `found` has what each thread's search gave. */
 export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)[][], top: number) {
-  const { grid, study, objective } = sweep;
+  const { grid, objective } = sweep;
   const portfolio = portfolioOf(sweep, board);
   const rowOf = (combination: number, equity?: Float64Array) => ({
     values: valuesAt(grid, combination),
@@ -109,7 +109,7 @@ export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)
     winner,
     best,
     neighbours: neighbours.map((neighbour) => rowOf(neighbour)),
-    benchmark: benchmarkReturnPct(study.markets),
+    benchmark: portfolioBenchmark(portfolio, portfolio.window),
     deflatedSharpe: deflated?.probability ?? null,
     luckySharpe: deflated?.luckySharpe ?? null,
     significant: (deflated?.probability ?? 0) >= SIGNIFICANT,

@@ -88,7 +88,8 @@ function tooMany(count: number, what: string, limit: number): CodedError {
 function expandRange(range: object): number[] {
   const { from, to, min, max, step = 1, ...rest } = range as Record<string, unknown>;
   const [first = Number.NaN, last = Number.NaN, stride = Number.NaN] = [from ?? min, to ?? max, step].map(asNumber);
-  if (!(last >= first && stride > 0) || Object.keys(rest).length > 0) {
+  const namesAnEndTwice = (from !== undefined && min !== undefined) || (to !== undefined && max !== undefined);
+  if (!(last >= first && stride > 0) || namesAnEndTwice || Object.keys(rest).length > 0) {
     throw invalidInput('Give a list of values, or a rising range such as {"from": 10, "to": 50, "step": 5}.');
   }
   const length = Math.floor((last - first) / stride + 1e-9) + 1;

@@ -1,7 +1,7 @@
 import { finite, type Metrics, metricsOf } from '../metrics.ts';
 import { fewTradesWarnings } from '../report/warnings.ts';
+import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
-import { benchmarkReturnPct } from '../simulation/study.ts';
 import { newTallies } from '../simulation/tallies.ts';
 import { strategyAt, valuesAt } from './grid.ts';
 import { type Choice, measure } from './search.ts';
@@ -56,7 +56,7 @@ export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice |
     folds,
     outOfSample,
     inSample,
-    benchmark: benchmarkReturnPct(study.markets, timeline[firstTested]),
+    benchmark: portfolioBenchmark(portfolio, { from: firstTested, to: timeline.length }),
     holdsUp: holdsUp(inSample.sharpe_ratio, outOfSample),
     warnings: [
       ...(idle > 0

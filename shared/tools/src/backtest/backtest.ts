@@ -24,11 +24,21 @@ async function redraw(
   context: ToolContext<unknown>,
   zoneMs: number,
 ) {
+  if (runId !== undefined && json !== undefined) throw invalidInput('Give run_id or metrics_json, not both.');
   if (runId !== undefined) return withChart(await findRun(context, runId), context, zoneMs);
   if (json === undefined) throw invalidInput('action "chart" needs run_id or metrics_json from an earlier run.');
   const { png, result } = await (await pictures()).drawPasted(json, zoneMs);
   context.attachPng(png);
   return result;
+}
+
+/** A chart shows a run as it was, so an argument that would change the run cannot be obeyed. */
+function refuseRunArguments(given: Record<string, unknown>, defaults: Record<string, unknown>): void {
+  const names = Object.keys(given).filter((name) => name !== 'generate_chart' && given[name] !== defaults[name]);
+  if (names.length === 0) return;
+  throw invalidInput(
+    `action "chart" draws an earlier run as it was. Leave out ${names.join(', ')}, or use action "run".`,
+  );
 }
 
 export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
@@ -57,7 +67,10 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     output: backtestOutput,
     example,
     async run({ action, run_id, metrics_json, strategy_config, ...rest }, context: ToolContext<Venue>) {
-      if (action === 'chart') return redraw(run_id, metrics_json, context, zoneMs);
+      if (action === 'chart') {
+        refuseRunArguments({ ...rest, strategy_config }, z.object(shared).omit({ strategy_config: true }).parse({}));
+        return redraw(run_id, metrics_json, context, zoneMs);
+      }
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart".');
       if (!strategy_config) throw invalidInput(`strategy_config is required. Example: ${JSON.stringify(example)}`);
       const args = { ...rest, strategy_config };

@@ -6,7 +6,7 @@ import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/t
 import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
-import { figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
+import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
 import { describeSetting, lacksFunding, settingOutput } from './setting.ts';
 import { tradeRow } from './trades.ts';
 
@@ -24,7 +24,7 @@ export const backtestOutput = z
     starting_balance: z.number(),
     ...metricsOutput,
     max_drawdown_duration_days: z.number(),
-    benchmark_return_pct: z.number(),
+    ...benchmarkOutput,
     excess_return_pct: z.number(),
     avg_win: figure,
     avg_loss: figure,
@@ -58,7 +58,7 @@ function symbolParts({ perSymbol }: Report) {
     ending_balance: metrics.ending_balance,
     net_profit: metrics.net_profit,
     ...mainMetrics(metrics),
-    benchmark_return_pct: benchmark,
+    ...benchmark,
   }));
   const ranked = rows
     .map(({ symbol, total_return_pct }) => ({ symbol, total_return_pct }))

@@ -1,5 +1,6 @@
 import { countTrades, unpackTrade } from '@marketglass/backtest/simulation/trade';
 import { equityChart, type TradeMark } from '@marketglass/charts/equity-chart';
+import { formatFixed } from '@marketglass/charts/numbers';
 import type { Heading } from '@marketglass/charts/page';
 import { toPng } from '@marketglass/charts/png';
 import { invalidInput } from '@marketglass/core/errors';
@@ -13,7 +14,7 @@ import type { Run } from './runs.ts';
 
 function headingOf(result: BacktestResult, demo: boolean): Heading {
   const stat = (name: string, value: number | null | undefined, digits: number, unit = '') =>
-    typeof value === 'number' && `${name} ${value.toFixed(digits)}${unit}`;
+    typeof value === 'number' && `${name} ${formatFixed(value, digits)}${unit}`;
   const join = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
   const { strategy_name: name } = result;
   // Supplied candles have no as_of, and are the caller's own even under --demo.

@@ -1,4 +1,6 @@
-import type { Strategy } from '@marketglass/backtest/strategy/strategy';
+import { defaultFeeOf } from '@marketglass/backtest/simulation/instrument';
+import type { Market } from '@marketglass/backtest/simulation/study';
+import { type Strategy, USUAL_FEES } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
 import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
@@ -15,6 +17,7 @@ const FILL_RULES = {
   next_open: "A signal at a bar's close is filled at the next bar's open.",
   close: 'A signal is filled at the close that made it, which real orders can seldom do.',
 };
+const WITHOUT_OPENS = "Where the data has no opens, it is filled at that bar's close, after its high and low.";
 
 /** What a backtest's result and a sweep's both say about the data and the rules. */
 export const settingOutput = {
@@ -34,13 +37,30 @@ export const settingOutput = {
 
 export const lacksFunding = ({ markets }: History) => markets.some(({ fundingCover }) => fundingCover === 'missing');
 
+function feeBasis(markets: readonly Market[]): string {
+  const unknown = markets.filter(({ takerFee }) => typeof takerFee !== 'number').map(({ symbol }) => symbol);
+  if (unknown.length === 0) return "the market's own taker fee";
+  if (unknown.length === markets.length) return `the default of ${USUAL_FEES}, as no taker fee is known`;
+  return `each market's own taker fee, or the default of ${USUAL_FEES} where none is known: ${unknown.join(', ')}`;
+}
+
+/** `fees` is one number, or a map by symbol where the markets' fees differ. */
+function feesOf(markets: readonly Market[], given: number | null) {
+  if (given !== null) return { fees: given, fees_basis: 'given' };
+  const bySymbol = Object.fromEntries(markets.map((market) => [market.symbol, defaultFeeOf(market)]));
+  const distinct = [...new Set(markets.map(defaultFeeOf))];
+  return { fees: distinct.length === 1 ? distinct[0] : bySymbol, fees_basis: feeBasis(markets) };
+}
+
 function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, args: StudyArguments) {
   const skipsFunding = history.markets.some(({ fundingCover }) => fundingCover === 'left_out');
+  const standsIn = study.fill === 'next_open' && study.markets.some(({ lacksOpens }) => lacksOpens);
+  const fillRule = `${FILL_RULES[study.fill]}${standsIn ? ` ${WITHOUT_OPENS}` : ''}`;
   const usualBasis = history.closes ? 'bars seen per calendar year, as this market closes' : '365 days / timeframe';
   return {
     fill: study.fill,
-    fill_rule: `${FILL_RULES[study.fill]} If a bar reaches both a stop and a target, the stop comes first.`,
-    fees: settings.fees,
+    fill_rule: `${fillRule} If a bar reaches both a stop and a target, the stop comes first.`,
+    ...feesOf(study.markets, settings.fees),
     slippage: settings.slippage,
     quantities: study.wholeShares ? 'whole shares' : 'fractional',
     periods_per_year: study.periodsPerYear,

@@ -6,7 +6,7 @@ import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
-import { figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
+import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
 import { describeSetting, settingOutput } from './setting.ts';
 
 export const sweepOutput = z.object({
@@ -19,12 +19,12 @@ export const sweepOutput = z.object({
   best: tableSchema,
   neighbours: tableSchema,
   bars: z.number(),
-  benchmark_return_pct: z.number(),
+  ...benchmarkOutput,
   walk_forward: z
     .object({
       holds_up: z.boolean(),
       ...metricsOutput,
-      benchmark_return_pct: z.number(),
+      ...benchmarkOutput,
       in_sample: z.object({ sharpe_ratio: figure, annualized_return_pct: figure, max_drawdown_pct: figure }),
       folds: tableSchema,
     })
@@ -57,7 +57,7 @@ function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { ob
   return {
     holds_up: tested.holdsUp,
     ...tested.outOfSample,
-    benchmark_return_pct: tested.benchmark,
+    ...tested.benchmark,
     in_sample: tested.inSample,
     folds: toTable(folds),
   };
@@ -79,7 +79,7 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     best: tableOf(conclusion.best),
     neighbours: tableOf(conclusion.neighbours),
     bars: loaded.timeline.length,
-    benchmark_return_pct: conclusion.benchmark,
+    ...conclusion.benchmark,
     walk_forward: conclusion.walkForward && presentWalkForward(conclusion.walkForward, sweep),
     ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, conclusion.warnings),
   });

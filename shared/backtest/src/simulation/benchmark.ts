@@ -1,0 +1,37 @@
+import { metricsOf } from '../metrics.ts';
+import type { Portfolio } from './portfolio.ts';
+import { firstFrom, type Market, type Span } from './study.ts';
+import { newTallies } from './tallies.ts';
+
+/** What the starting balance is worth, along the timeline, if it buys equal parts at the span's first closes. */
+export function benchmarkCurve(portfolio: Portfolio, span: Span): Float64Array {
+  const { study, timeline } = portfolio;
+  const share = study.startingBalance / study.markets.length;
+  const sums = new Float64Array(timeline.length);
+  for (const { bars } of study.markets) {
+    const bought = bars.close[firstFrom(bars.time, timeline[span.from]!)]!;
+    const held = bars.close.map((close) => (share * close) / bought);
+    portfolio.addHeld(sums, span, bars.time, held, share);
+  }
+  return sums;
+}
+
+export type Benchmark = ReturnType<typeof benchmarkOf>;
+
+/** Holding's figures, measured as a strategy's are. */
+export function benchmarkOf(curve: Float64Array, { from, to }: Span, periodsPerYear: number) {
+  const tallies = newTallies(curve[from]!);
+  tallies.returns.add(curve, from, to, 0, 1);
+  const held = metricsOf(tallies, to - from, periodsPerYear);
+  return {
+    benchmark_return_pct: held.total_return_pct,
+    benchmark_sharpe_ratio: held.sharpe_ratio,
+    benchmark_max_drawdown_pct: held.max_drawdown_pct,
+  };
+}
+
+export const marketBenchmark = ({ bars, first }: Market, periodsPerYear: number) =>
+  benchmarkOf(bars.close, { from: first, to: bars.close.length }, periodsPerYear);
+
+export const portfolioBenchmark = (portfolio: Portfolio, span: Span) =>
+  benchmarkOf(benchmarkCurve(portfolio, span), span, portfolio.study.periodsPerYear);

@@ -1,0 +1,46 @@
+import type { Bars } from '@marketglass/core/bars';
+import { USUAL_FEES } from '../strategy/strategy.ts';
+import { type FundingCharge, fundingCharges } from './funding.ts';
+import type { Market, Study } from './study.ts';
+
+/** One market, ready to be traded. */
+export interface Instrument {
+  index: number;
+  bars: Bars;
+  charges: readonly FundingCharge[];
+  /** The fee for a strategy that names none. */
+  defaultFee: number;
+  /** How many bars after its signal an order is filled. */
+  lag: 0 | 1;
+  /** False where orders are filled at a close, which includes a close that stands in for a missing open. */
+  fillsAtOpen: boolean;
+  lacksOpens: boolean;
+  wholeShares: boolean;
+  /** The extremes of all the bars, which show at once that most positions cannot be ruined. */
+  lowest: number;
+  highest: number;
+}
+
+export const defaultFeeOf = ({ takerFee }: Market) => takerFee ?? USUAL_FEES;
+
+export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market, index: number): Instrument {
+  const { bars, lacksOpens = false } = market;
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (let bar = 0; bar < bars.time.length; bar++) {
+    lowest = Math.min(lowest, bars.low[bar]!);
+    highest = Math.max(highest, bars.high[bar]!);
+  }
+  return {
+    index,
+    bars,
+    charges: fundingCharges(market, barMs),
+    defaultFee: defaultFeeOf(market),
+    lag: fill === 'next_open' ? 1 : 0,
+    fillsAtOpen: fill === 'next_open' && !lacksOpens,
+    lacksOpens,
+    wholeShares,
+    lowest,
+    highest,
+  };
+}
