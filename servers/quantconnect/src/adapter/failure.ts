@@ -2,6 +2,7 @@ import { isRecord } from '@marketglass/core/collections';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Reply } from '@marketglass/exchange/reply';
+import { hideSecrets } from '../typed-secrets/text.ts';
 
 /** QuantConnect has no error codes, only sentences. */
 const MEANINGS: [RegExp, ErrorCode, string][] = [
@@ -35,6 +36,6 @@ export function readFailure({ json, status }: Reply): CodedError | undefined {
   const [, code, advice] = meaning ?? [null, 'bad_reply', 'Check the arguments, then try again.'];
   return new CodedError(
     code,
-    `QuantConnect refused the request${said ? `: ${quote(said)}` : ' and gave no reason'}. ${advice}`,
+    `QuantConnect refused the request${said ? `: ${quote(hideSecrets(said))}` : ' and gave no reason'}. ${advice}`,
   );
 }

@@ -5,6 +5,8 @@ import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { cacheOf } from '@marketglass/exchange/cache';
 import { type Answer, type Connection, type Params, VenueClient } from '@marketglass/exchange/client';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
+import { hideSecretsInError } from '../typed-secrets/text.ts';
 import { api } from './api.ts';
 import { LOADING, type Loading } from './reply-parts.ts';
 
@@ -13,6 +15,8 @@ export type Report = (message: string) => void;
 
 /** The pauses between polls, in backoff steps: about 25 s in all. */
 const POLL_STEPS = [1, 2, 4, ...Array<number>(12).fill(8)];
+
+const cleanEntries = new WeakSet<object>();
 
 function connection({ settings }: Runtime): Connection {
   // The id is no secret, and redacting its digits would corrupt any other id that holds them.
@@ -50,7 +54,9 @@ export class QuantConnect {
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
-    return this.client.read(endpoint, params);
+    return this.client.read(endpoint, params).catch((error: unknown) => {
+      throw hideSecretsInError(error);
+    });
   }
 
   /** Repeats the request, for a bounded time, while QuantConnect is still preparing its answer. */
@@ -71,8 +77,16 @@ export class QuantConnect {
   }
 
   /** For answers whose life in the cache depends on what they say. Those kept for ever are shared with replicas. */
-  async cached<Value>(endpoint: Endpoint, key: unknown, keepMs: (value: Value) => number, load: () => Promise<Value>) {
+  async cached<Value extends object>(
+    endpoint: Endpoint,
+    key: unknown,
+    keepMs: (value: Value) => number,
+    load: () => Promise<Value>,
+  ) {
     const fullKey = `${this.client.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
-    return cacheOf(this.runtime).load(fullKey, keepMs, load);
+    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load);
+    // An entry from Redis was written by whichever release shares it, and may hold a secret.
+    if (!cleanEntries.has(value)) cleanEntries.add(hideSecretsIn(value));
+    return value;
   }
 }

@@ -6,6 +6,7 @@ import { identifier } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { timeOrNull } from '../lean/fields.ts';
 import { readTextMap } from '../lean/summary.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 
 export const API_ID = 'quantconnect';
 /** QuantConnect publishes no general limit, so this one is our own. */
@@ -13,7 +14,8 @@ export const PER_SECOND = 10;
 
 /** Every QuantConnect route is a POST, writes included, so only the list of paths keeps this server read-only. */
 export function endpoint<Data>(path: string, reply: z.ZodType<Data>, keepMs: number = KEEP.live): Endpoint<Data> {
-  return { api: API_ID, method: 'POST', path, perSecond: PER_SECOND, signed: true, reply, keepMs };
+  const withoutSecrets = z.preprocess(hideSecretsIn, reply);
+  return { api: API_ID, method: 'POST', path, perSecond: PER_SECOND, signed: true, reply: withoutSecrets, keepMs };
 }
 
 export const LOADING = 'loading';

@@ -18,6 +18,8 @@ export interface RunPlan {
   orders: number;
   /** A position that has gained this much is sold at the next chance. */
   takeProfitPercent: number;
+  /** Midnight on the first Monday. */
+  start?: number;
 }
 
 interface Stock {
@@ -96,7 +98,7 @@ function toOrder(algorithmId: string, { id, stock, time, quantity, fillCents, ou
 function timeOfStep(step: number, stepsPerDay: number): number {
   const day = Math.floor(step / stepsPerDay);
   const withinDay = Math.floor(((step % stepsPerDay) * 6 * HOUR) / stepsPerDay / 1000) * 1000;
-  return START + (day + 2 * Math.floor(day / 5)) * DAY + 15 * HOUR + withinDay;
+  return (day + 2 * Math.floor(day / 5)) * DAY + 15 * HOUR + withinDay;
 }
 
 export function simulateRun(plan: RunPlan) {
@@ -111,7 +113,7 @@ export function simulateRun(plan: RunPlan) {
   const equity: [time: number, value: number][] = [];
   const cents = { cash: START_CASH_CENTS, fees: 0, volume: 0, pnl: 0 };
   for (let step = 0; orders.length < plan.orders; step++) {
-    const time = timeOfStep(step, stepsPerDay);
+    const time = (plan.start ?? START) + timeOfStep(step, stepsPerDay);
     for (const stock of stocks)
       stock.cents = Math.round(
         stock.cents * (1 + ((random() - 0.49) * 0.03) / Math.sqrt(stepsPerDay) / (stepsPerDay > 2 ? 2 : 1)),

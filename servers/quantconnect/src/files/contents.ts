@@ -9,6 +9,7 @@ import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
 import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
 import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
 import { readSummary, resultFields, type Summary, stateFields } from '../lean/summary.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 import { isOrdersCsv, isTradesCsv, readOrdersCsv } from './orders-csv.ts';
 
 export interface RunContents {
@@ -107,7 +108,7 @@ function readJson(json: unknown): Contents {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return hideSecretsIn(JSON.parse(text));
   } catch (error) {
     // The parser's message quotes the text, which may be a credential, so only the position is passed on.
     const position = / at position (\d+)( \(line \d+ column \d+\))?$/.exec(messageOf(error))?.[1];

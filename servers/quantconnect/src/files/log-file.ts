@@ -5,6 +5,7 @@ import { requireHeap } from '@marketglass/core/heap';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { allCaveats, type Caveats, noting, runCaveats } from '../lean/backtest.ts';
+import { hideSecrets } from '../typed-secrets/text.ts';
 import { listFolder, stemOf } from './folder.ts';
 import { openLocalRun } from './local-run.ts';
 import { nameOf } from './read-file.ts';
@@ -42,5 +43,5 @@ export async function readLocalLog(path: string, runtime: Runtime): Promise<{ li
     !!run?.summary && runCaveats(run.summary),
     text.includes('\uFFFD') && noting('The log is not all UTF-8, so some characters show as \uFFFD.'),
   );
-  return { lines: text === '' ? [] : text.split(/\r\n?|\n/), caveats };
+  return { lines: text === '' ? [] : hideSecrets(text).split(/\r\n?|\n/), caveats };
 }

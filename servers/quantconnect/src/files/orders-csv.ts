@@ -6,6 +6,7 @@ import { type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { readOrderType, readStatus } from '../lean/codes.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { securityFromTicker } from '../lean/security.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
 
@@ -75,7 +76,7 @@ function rowReader({ rows, separator }: CsvTable) {
 
 /** The website's export, put in time order, which the file itself is not. */
 export function readOrdersCsv(text: string): { orders: LeanOrder[]; caveats: Caveats } {
-  const table = readCsvTable(text, REQUIRED);
+  const table = hideSecretsIn(readCsvTable(text, REQUIRED));
   const rows = table.rows.filter((row) => !isRemark(row));
   const readRow = rowReader({ ...table, rows });
   const orders = rows.map(({ number, cells }) => located(`Row ${number}`, () => readRow(cells)));

@@ -1,7 +1,7 @@
 import { toPng } from '@marketglass/charts/png';
 import { countBy } from '@marketglass/core/collections';
 import { trustOutput } from '@marketglass/toolkit/paging';
-import { clip, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
+import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
 import { booksOf } from '../analysis/books.ts';
@@ -14,13 +14,11 @@ import { backtestSource, multipliers } from './support/arguments.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
 import { amount, closing, cutTables, text } from './support/tables.ts';
-import { hideSecrets } from './support/typed-secrets.ts';
 
 const EXTREME_TRADES = 3;
 const TABLE_CHARACTERS = 6000;
 
 const counts = z.record(z.string(), z.number());
-const withoutSecrets = (row: Row): Row => ({ ...row, reason: hideSecrets(String(row.reason)) });
 
 async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>) {
   const { barChart } = await import('@marketglass/charts/bar-chart');
@@ -95,7 +93,7 @@ export const analyzeBacktestOrders = readTool({
       symbols_left_open: books.openLots.length,
       by_currency: table('by_currency', totals.byCurrency.length > 1 ? totals.byCurrency : []),
       fees_by_currency: table('fees_by_currency', totals.feesByCurrency?.map((fee) => ({ ...fee })) ?? []),
-      rejections: table('rejections', breakdowns.rejections(orders).map(withoutSecrets), args.top),
+      rejections: table('rejections', breakdowns.rejections(orders), args.top),
       pnl_by_symbol: table('pnl_by_symbol', breakdowns.profitBySymbol(books), args.top),
       pnl_by_month: table('pnl_by_month', months),
       slippage: table('slippage', breakdowns.slippage(books), args.top),

@@ -11,13 +11,13 @@ import { firstDivergence, inCsvOrder } from '../analysis/divergence.ts';
 import { DEMO_BACKTEST, DEMO_PROJECT, DEMO_VARIANT } from '../demo/ids.ts';
 import { allCaveats, type Caveats, noting } from '../lean/backtest.ts';
 import type { TextMap } from '../lean/summary.ts';
+import { HIDDEN } from '../typed-secrets/text.ts';
 import { backtestSource, requireAtMostOne, unwrapModel } from './support/arguments.ts';
 import { type Context, reporterOf } from './support/context.ts';
 import { leanOrderRow } from './support/order-page.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, openOrders, sourceOf } from './support/source.ts';
 import { closing, cutTables } from './support/tables.ts';
-import { hiddenSecretsNote, hideSecretValues } from './support/typed-secrets.ts';
 
 const LABELS = 'abcdefgh';
 const TABLE_CHARACTERS = 9000;
@@ -47,11 +47,13 @@ function translate(raw: RawArguments): RawArguments {
 function sideBySide(key: string, runs: Compared[], mapOf: (run: Compared) => TextMap, onlyDiffering: boolean): Row[] {
   const known = runs.filter(({ summary }) => summary);
   const maps = known.map((run) => new Map(Object.entries(mapOf(run))));
-  const shown = known.map((run) => new Map(Object.entries(hideSecretValues(mapOf(run)))));
+  // Two hidden values may differ, so they are never left out as equal.
+  const mayDiffer = (name: string) =>
+    new Set(maps.map((map) => map.get(name))).size > 1 || maps.some((map) => map.get(name)?.includes(HIDDEN));
   return [...new Set(maps.flatMap((map) => [...map.keys()]))]
-    .filter((name) => !onlyDiffering || new Set(maps.map((map) => map.get(name))).size > 1)
+    .filter((name) => !onlyDiffering || mayDiffer(name))
     .map((name) => {
-      const cells = known.map(({ label }, index) => [label, shown[index]?.get(name)]);
+      const cells = known.map(({ label }, index) => [label, maps[index]?.get(name)]);
       return { [key]: clip(name, 100), ...Object.fromEntries(cells) };
     });
 }
@@ -131,7 +133,7 @@ export const compareBacktests = readTool({
       ),
       parameters: table('parameters', parameters),
       diverging_orders: table('diverging_orders', orders),
-      ...closing(Date.now(), ...caveats, cuts(), hiddenSecretsNote(parameters)),
+      ...closing(Date.now(), ...caveats, cuts()),
     };
   },
 });

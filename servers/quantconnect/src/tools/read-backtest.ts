@@ -14,8 +14,7 @@ import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
-import { amount, chartNamesNote, closing, shownMap, text, textMapSchema } from './support/tables.ts';
-import { hiddenSecretsNote, shownText } from './support/typed-secrets.ts';
+import { amount, chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from './support/tables.ts';
 
 async function summaryAt(source: Source, { venue, runtime }: Context) {
   if (!('path' in source)) return readSummaryOf(venue, source);
@@ -64,6 +63,6 @@ export const readBacktest = readTool({
       runtime_statistics: shownMap(summary.runtimeStatistics),
       charts: summary.chartNames.map((name) => clip(name, 100)),
     };
-    return { ...shown, ...closing(asOf, runCaveats(summary), chartNamesNote(shown.charts), hiddenSecretsNote(shown)) };
+    return { ...shown, ...closing(asOf, runCaveats(summary), chartNamesNote(shown.charts)) };
   },
 });

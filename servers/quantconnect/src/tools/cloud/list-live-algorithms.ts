@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
 import { projectId } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { newestFirst, tablePage } from '../support/tables.ts';
-import { shownText } from '../support/typed-secrets.ts';
+import { newestFirst, shownText, tablePage } from '../support/tables.ts';
 
 const STATUS_NAMES = {
   running: 'Running',

@@ -9,7 +9,6 @@ import { noting } from '../../lean/backtest.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { tablePage, text } from '../support/tables.ts';
-import { hideSecrets } from '../support/typed-secrets.ts';
 
 export const readCompile = readTool({
   name: 'read_compile',
@@ -24,7 +23,7 @@ export const readCompile = readTool({
       projectId: args.project_id,
       compileId: args.compile_id,
     });
-    const toRow = (line: string) => ({ text: hideSecrets(line) });
+    const toRow = (line: string) => ({ text: line });
     const caveats = !data.logs && noting('QuantConnect sent no messages for this job.');
     return {
       state: statusWord(data.state),

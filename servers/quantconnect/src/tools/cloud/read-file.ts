@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { quote, redact } from '@marketglass/core/secrets';
+import { quote } from '@marketglass/core/secrets';
 import { barePageInput, PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
@@ -10,7 +10,6 @@ import { lacking } from '../../lean/backtest.ts';
 import { pathField, project, unwrapModel } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { closing, tablePage } from '../support/tables.ts';
-import { hiddenSecretsNote, hideSecrets } from '../support/typed-secrets.ts';
 
 type File = z.output<typeof projects.files.reply>['files'][number];
 
@@ -33,8 +32,7 @@ function pageOf(text: string, start: number): string {
 }
 
 function contentPage(file: File, cursor: string | undefined, asOf: number) {
-  // Before cutting, or a key could slip through in two halves.
-  const text = hideSecrets(redact(file.content ?? ''));
+  const text = file.content ?? '';
   const version = hash('sha256', text).slice(0, 8);
   const [start, countedIn] = readCursor(cursor, placeSchema) ?? [0, version];
   if (countedIn !== version)
@@ -47,11 +45,7 @@ function contentPage(file: File, cursor: string | undefined, asOf: number) {
     first_line: text.slice(0, start).split('\n').length,
     total: 1,
     next_cursor: end < text.length ? writeCursor([end, version]) : undefined,
-    ...closing(
-      asOf,
-      hiddenSecretsNote(content),
-      file.content === null && lacking('QuantConnect sent no content for this file.'),
-    ),
+    ...closing(asOf, file.content === null && lacking('QuantConnect sent no content for this file.')),
   };
 }
 

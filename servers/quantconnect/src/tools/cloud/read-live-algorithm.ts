@@ -5,8 +5,7 @@ import { live } from '../../adapter/endpoints/live.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { chartNamesNote, closing, shownMap, text, textMapSchema } from '../support/tables.ts';
-import { shownText } from '../support/typed-secrets.ts';
+import { chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from '../support/tables.ts';
 
 export const readLiveAlgorithm = readTool({
   name: 'read_live_algorithm',

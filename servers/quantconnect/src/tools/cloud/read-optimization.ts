@@ -6,8 +6,7 @@ import { optimizations } from '../../adapter/endpoints/optimizations.ts';
 import { DEMO_OPTIMIZATION } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
 import { readTool } from '../support/read-tool.ts';
-import { parametersCell, tablePage, text, UNRANKED } from '../support/tables.ts';
-import { shownText } from '../support/typed-secrets.ts';
+import { parametersCell, shownText, tablePage, text, UNRANKED } from '../support/tables.ts';
 
 export const readOptimization = readTool({
   name: 'read_optimization',

@@ -6,7 +6,6 @@ import { windowedList } from '../../adapter/windows.ts';
 import type { Caveats } from '../../lean/backtest.ts';
 import { type Context, reporterOf } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
-import { hiddenSecretsNote, shownText } from './typed-secrets.ts';
 
 export const insightsOutput = z.object({ insights: tableSchema, ...listPageOutput });
 
@@ -28,10 +27,7 @@ export async function insightPage(source: InsightSource, request: ListRequest, c
     request,
     {
       caveats: source.caveats,
-      toRows(found) {
-        const rows = found.map(({ row }) => ({ ...row, tag: shownText(row.tag) }));
-        return { rows, caveats: hiddenSecretsNote(rows) };
-      },
+      toRows: (found) => ({ rows: found.map(({ row }) => row) }),
     },
     context,
   );

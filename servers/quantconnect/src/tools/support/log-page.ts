@@ -7,7 +7,6 @@ import type { Caveats } from '../../lean/backtest.ts';
 import { rowStart } from './arguments.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
-import { hiddenSecretsNote, hideSecrets } from './typed-secrets.ts';
 
 export const LOG_WIDTH = 200;
 
@@ -21,8 +20,7 @@ export const logInput = {
 export const logOutput = z.object({ logs: tableSchema, ...listPageOutput });
 
 function toRows(found: { row: string; index: number }[]) {
-  const rows = found.map(({ row, index }) => ({ line: index + 1, text: hideSecrets(row) }));
-  return { rows, caveats: hiddenSecretsNote(rows) };
+  return { rows: found.map(({ row, index }) => ({ line: index + 1, text: row })) };
 }
 
 export async function logPage(list: RowList<string>, caveats: Caveats, request: ListRequest, context: Context) {

@@ -11,7 +11,6 @@ import type { LeanOrder } from '../../lean/order.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 import { type orderFilter, orderMatcher, sideOf } from './order-filter.ts';
-import { hiddenSecretsNote, hideSecrets } from './typed-secrets.ts';
 
 export const orderPageOutput = z.object({ orders: tableSchema, ...listPageOutput });
 
@@ -59,7 +58,7 @@ export function leanOrderRow(order: LeanOrder): Row {
     fees: fee ? null : fees?.map(({ amount, currency }) => `${amount} ${currency}`).join(' + '),
     combo_id: order.groupId === null ? null : String(order.groupId),
     delivered: delivery && `${delivery.quantity} ${delivery.security.ticker} at ${delivery.price}`,
-    tag: order.tag && hideSecrets(order.tag),
+    tag: order.tag,
     message: messageOn(order),
   };
 }
@@ -94,7 +93,6 @@ function toRows(orders: LeanOrder[]): { rows: Row[]; caveats: Caveats } {
     isCut && noting('Long tags or messages are cut at "…". A smaller limit shows more of them.'),
     orders.some((order) => order.status === 'filled' && !feesOf(order)) &&
       noting('Fees are unknown, not zero, where the source has no order events.'),
-    hiddenSecretsNote(rows.map((row) => row.tag)),
   );
   return { rows, caveats };
 }

@@ -6,7 +6,6 @@ import { projects } from '../../adapter/endpoints/projects.ts';
 import { noting } from '../../lean/backtest.ts';
 import type { Context } from './context.ts';
 import { newestFirst, parametersCell, tablePage } from './tables.ts';
-import { shownText } from './typed-secrets.ts';
 
 export const projectsOutput = z.object({ projects: tableSchema, ...pageOutput });
 
@@ -36,7 +35,7 @@ export async function projectPage(
         created_at: found.created,
         organization_id: found.organizationId,
         lean_version_id: found.leanVersionId,
-        description: shownText(found.description),
+        description: found.description,
         parameters: parametersCell(found.parameters),
       }),
     }),

@@ -4,7 +4,6 @@ import { clip, fitTable, type Row, type Table } from '@marketglass/toolkit/table
 import { z } from 'zod';
 import { allCaveats, type Caveats, noting, WHOLE } from '../../lean/backtest.ts';
 import type { TextMap } from '../../lean/summary.ts';
-import { hiddenSecretsNote, hideSecretValues } from './typed-secrets.ts';
 
 export const text = z.string().nullable();
 export const amount = z.number().nullable();
@@ -44,7 +43,7 @@ export function tablePage<Key extends string, Item>(key: Key, request: PageReque
   return {
     ...({ [key]: table } as Record<Key, Table>),
     ...page,
-    ...closing(asOf, caveats, orderNote, hiddenSecretsNote(table)),
+    ...closing(asOf, caveats, orderNote),
   };
 }
 
@@ -63,12 +62,14 @@ export function cutTables(maxCharacters: number) {
 
 const MOST_ENTRIES = 60;
 
-/** Parameters and statistics are named by users, so they can be many, long or secret. */
+/** Parameters and statistics are named by users, so they can be many or long. */
 export function shownMap(map: TextMap): TextMap {
-  const entries = Object.entries(hideSecretValues(map)).map(([name, value]) => [clip(name, 50), clip(value, 80)]);
+  const entries = Object.entries(map).map(([name, value]) => [clip(name, 50), clip(value, 80)]);
   const more = entries.length - MOST_ENTRIES;
   return Object.fromEntries([...entries.slice(0, MOST_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
 }
+
+export const shownText = (text: string | null, length?: number) => text && clip(text, length);
 
 export const chartNamesNote = (names: string[]) => names.length === 0 && noting('The source names no charts.');
 
