@@ -1,13 +1,12 @@
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { connectByStdio } from '../scripts/support/clients.ts';
 import { programOf, ROOT, SERVERS } from '../scripts/support/servers.ts';
 import { listen } from './support/loopback.ts';
 import { runCommand } from './support/programs.ts';
@@ -93,32 +92,25 @@ describe.each(SERVERS)('%s', (server) => {
   });
 });
 
-describe('config', () => {
-  test.each([
-    ['claude-desktop', (text) => JSON.parse(text).mcpServers],
-    ['Claude Code', (text) => JSON.parse(text).mcpServers],
-    ['cursor', (text) => JSON.parse(text).mcpServers],
-    ['vscode', (text) => JSON.parse(text).servers],
-    ['codex', (text) => parseToml(text).mcp_servers],
-  ])('for %s starts the server with the same flags', async (name, read) => {
-    const { command, args } = read(
-      runCommand('bitget', ['config', '--client', name, '--demo', '--max-risk', 'read']).stdout,
-    ).bitget;
-    expect([command, args]).toEqual([process.execPath, [programOf('bitget'), '--demo', '--max-risk', 'read']]);
-    const client = await connectByStdio(args);
-    onTestFinished(() => client.close());
-    expect((await client.listTools()).tools.map((tool) => tool.name)).toContain('bitget_get_candles');
-  });
-
-  test("leaves a blank for each key, and never copies the shell's", () => {
-    const { stdout } = runCommand('quantconnect', ['config', '--client', 'cursor'], {
-      QUANTCONNECT_API_TOKEN: 'real-token',
-    });
-    expect(JSON.parse(stdout).mcpServers.quantconnect.env).toEqual({
-      QUANTCONNECT_USER_ID: '',
-      QUANTCONNECT_API_TOKEN: '',
-    });
-  });
+test.each([
+  ['tools --audit-log calls.log', /--audit-log has no effect on "tools"/],
+  ['doctor --max-risk read', /--max-risk has no effect on "doctor"/],
+  ['call blinkx_get_orders --format docker', /--format has no effect on "call"/],
+  ['login --json', /--json has no effect on "login"/],
+  ['login one two', /takes one request token/],
+  ['--json', /--json has no effect on a server on stdio/],
+  ['--allow-origin example.com', /--allow-origin has no effect on a server on stdio/],
+  ['config --client cursor --http 3000', /--http has no effect on "config"/],
+  ['policy --format intercept --audit-log stderr', /--audit-log has no effect on a policy that does not start/],
+  ['policy --format docker --audit-log calls.log', /lost with its container/],
+  ['tools read', /"tools" takes no further words/],
+  ['tools --max-risk read --max-risk execute', /--max-risk is given twice/],
+  ['tools --policy=', /--policy is empty/],
+])('"%s" is refused, not partly obeyed', (words, message) => {
+  const folder = scratchFolder({});
+  const outcome = runCommand('blinkx', words.split(' '), {}, folder);
+  expect(outcome).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(readdirSync(folder)).toEqual([]);
 });
 
 describe('outside text stays text', () => {
@@ -159,7 +151,7 @@ describe('outside text stays text', () => {
 
 test("BlinkX's configuration has the file that login writes, and login is not for --demo", () => {
   const { env } = JSON.parse(runCommand('blinkx', ['config', '--client', 'cursor']).stdout).mcpServers.blinkx;
-  expect(env).toHaveProperty('BLINKX_ACCESS_TOKEN_FILE', '');
+  expect(env).toHaveProperty('BLINKX_ACCESS_TOKEN_FILE', `\${env:BLINKX_ACCESS_TOKEN_FILE}`);
   expect(runCommand('blinkx', ['--demo', 'login'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('needs no login'),

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync } from 'node:fs';
 import { parse as parseToml } from 'smol-toml';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { loadDefinition, programOf } from '../scripts/support/servers.ts';
+import { connectByStdio } from '../scripts/support/clients.ts';
+import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
 import { runCommand } from './support/programs.ts';
 import { policyFile, scratchFolder } from './support/scratch.ts';
 
@@ -20,7 +23,7 @@ const ALLOWED_BY = {
     const [rule] = parseYaml(text).binds[0].listeners[0].routes[0].policies.mcpAuthorization.rules;
     return JSON.parse(/^mcp\.tool\.target == "blinkx" && mcp\.tool\.name in (.*)$/.exec(rule)[1]);
   },
-  docker: (text) => [...text.matchAll(/--tools blinkx:(\w+)/g)].map(([, name]) => name),
+  docker: (text) => [...text.matchAll(/--tools marketglass-blinkx:(\w+)/g)].map(([, name]) => name),
   'claude-code'(text) {
     const { allow, ask } = JSON.parse(text).permissions;
     return [...allow, ...ask].map((rule) => rule.replace('mcp__blinkx__', ''));
@@ -69,4 +72,57 @@ test('a folder name stays text in YAML and TOML', () => {
   const [route] = parseYaml(policy('agentgateway', '--allow-dir', folder)).binds[0].listeners[0].routes;
   expect(route.backends[0].mcp.targets[0].stdio.args).toEqual(args);
   expect(parseToml(policy('codex', '--allow-dir', folder)).mcp_servers.blinkx.args).toEqual(args);
+});
+
+test('agentgateway admits only callers on this machine who hold a key that the file does not give', () => {
+  const text = runCommand('btse', ['policy', '--format', 'agentgateway'], {
+    MARKETGLASS_GATEWAY_KEY: 'shell-key',
+  }).stdout;
+  const { config, binds } = parseYaml(text);
+  expect(config).toEqual({ statsAddr: '127.0.0.1:15020', readinessAddr: '127.0.0.1:15021' });
+  expect(binds[0].listeners[0].routes[0].policies).toEqual({
+    apiKey: { mode: 'strict', keys: [{ key: `\${MARKETGLASS_GATEWAY_KEY}` }] },
+    authorization: {
+      rules: ['cidr("127.0.0.0/8").containsIP(source.address)', 'cidr("::1/128").containsIP(source.address)'],
+    },
+    mcpAuthorization: {
+      rules: [expect.stringMatching(/^mcp\.tool/), 'mcp.resource.target == "btse"', 'mcp.prompt.target == "btse"'],
+    },
+  });
+  // The gateway fills in variables before it parses, so an empty one must not become an empty key.
+  const emptied = parseYaml(text.replaceAll(/\$\{\w+\}/g, ''));
+  expect(emptied.binds[0].listeners[0].routes[0].policies.apiKey.keys).toEqual([{ key: null }]);
+});
+
+/** Runs the script with a `docker` that prints its arguments, and gives those and the catalogue that it wrote. */
+function runDockerScript(server, ...flags) {
+  const home = scratchFolder({ docker: '#!/bin/sh\necho "$@"\n' });
+  chmodSync(`${home}/docker`, 0o755);
+  const script = runCommand(server, ['policy', '--format', 'docker', ...flags]).stdout;
+  const words = execFileSync('sh', ['-c', script], { env: { HOME: home, PATH: `${home}:/usr/bin:/bin` } }).toString();
+  const catalogue = readFileSync(`${home}/.docker/mcp/catalogs/marketglass-${server}.yaml`, 'utf8');
+  return { words, registry: parseYaml(catalogue).registry };
+}
+
+test.each(SERVERS)("docker runs our own entry for %s, from a catalogue that is not Docker's", (server) => {
+  const name = `marketglass-${server}`;
+  const { words, registry } = runDockerScript(server);
+  expect(words).toMatch(
+    new RegExp(`^mcp gateway run --catalog ${name}.yaml --servers ${name}( --tools ${name}:\\w+)+\n$`),
+  );
+  const env = expect.stringMatching(new RegExp(`^${server.toUpperCase()}_`));
+  const secrets = expect.arrayContaining([{ name: expect.stringContaining(`${name}.`), env }]);
+  expect(registry).toEqual({ [name]: expect.objectContaining({ image: name, secrets }) });
+});
+
+test("docker's entry carries the flags and mounts, and starts the image's server on stdio", async () => {
+  const name = "it's `a`\nCATALOGUE\nb";
+  const folder = `${scratchFolder({ [`${name}/file`]: '' })}/${name}`;
+  const flags = ['--demo', '--max-risk', 'read', '--audit-log', 'stderr', '--allow-dir', folder];
+  const { command, volumes, env } = runDockerScript('blinkx', ...flags).registry['marketglass-blinkx'];
+  expect([command, volumes]).toEqual([flags, [`${folder}:${folder}:ro`]]);
+  const variables = { MARKETGLASS_HOST: '0.0.0.0', ...Object.fromEntries(env.map(({ name, value }) => [name, value])) };
+  const client = await connectByStdio([programOf('blinkx'), ...command], variables);
+  onTestFinished(() => client.close());
+  expect((await client.listTools()).tools.map((tool) => tool.name)).toEqual(READS);
 });

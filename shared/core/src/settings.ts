@@ -6,9 +6,14 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 const ONE_PLAIN_LINE = /^[^\p{C}\p{Pi}\p{Pf}\uFFFD]+$/u;
 
+/** What a client, or Docker's gateway, passes in place of a value that it could not find. */
+const UNFILLED = /^(\$\{[\w.:-]+\}|<UNKNOWN>)$/;
+/** These guard the server, so one that was left unfilled must fail as a bad value and not lift the guard. */
+const GUARD = /^MARKETGLASS_(?!REDIS_URL)/;
+
 export const isInQuotes = (text: string) => /^(["']).*\1$/.test(text);
 
-/** The process's variables. A blank one counts as unset, since client configurations often hold `""`. */
+/** The process's variables. One that is blank or left unfilled by a client counts as unset. */
 export class Settings {
   readonly #environment: Environment;
 
@@ -21,7 +26,8 @@ export class Settings {
   }
 
   text(name: string): string | undefined {
-    return this.#environment[name]?.trim() || undefined;
+    const value = this.#environment[name]?.trim();
+    return !value || (UNFILLED.test(value) && !GUARD.test(name)) ? undefined : value;
   }
 
   flag(name: string): boolean {

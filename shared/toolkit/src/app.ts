@@ -35,6 +35,7 @@ export interface Call {
 export class App {
   readonly manifest: Manifest;
   readonly options: Options;
+  readonly environment: Environment;
   readonly enforcer: Enforcer;
   readonly load: Lazy<LoadedServer>;
   readonly redis: Lazy<Redis | undefined>;
@@ -47,6 +48,7 @@ export class App {
     const { redisUrl, demo } = options;
     this.manifest = manifest;
     this.options = options;
+    this.environment = setup.environment;
     this.redis = lazy(async () => (redisUrl ? (await import('./redis.ts')).connectRedis(redisUrl, demo) : undefined));
     this.load = lazy(async () => (await import('./loaded-server.ts')).loadServer(setup, await this.redis()));
     const counter = lazy(async () =>
@@ -104,7 +106,9 @@ export async function createApp(setup: AppSetup): Promise<App> {
     ? await (await import('./policy/policy-file.ts')).readPolicyFile(options.policyFile, manifest.tools)
     : undefined;
   const app = new App(setup, policy);
-  if (options.auditLog !== 'off') {
+  // The other commands call no tool, and at most pass the log's name on.
+  const callsTools = [undefined, 'call'].includes(options.words[0]);
+  if (options.auditLog !== 'off' && callsTools) {
     app.observers.push((await import('./observe/audit-log.ts')).openAuditLog(options.auditLog, manifest.name));
   }
   return app;

@@ -1,34 +1,62 @@
 import type { App } from '../app.ts';
+import type { Manifest } from '../manifest.ts';
+import { type Flag, POLICY_FLAGS, SERVER_FLAGS } from './flags.ts';
 
 export interface Command {
   usage: string;
   help: string;
+  /** The flags that it obeys. Any other is refused. */
+  flags: Flag[];
+  takesOperands?: boolean;
   /** The module's `run` gives the exit code. */
   load(): Promise<{ run(app: App, operands: string[]): Promise<number> }>;
 }
 
 export const COMMON_COMMANDS: Record<string, Command> = {
-  call: { usage: 'call TOOL [JSON]', help: 'Run one tool and print its result', load: () => import('./call.ts') },
-  tools: { usage: 'tools', help: 'List the tools with their risk classes', load: () => import('./tools.ts') },
-  policy: { usage: 'policy --format FORMAT', help: "Write a gateway's policy", load: () => import('./policy.ts') },
+  call: {
+    usage: 'call TOOL [JSON]',
+    help: 'Run one tool and print its result',
+    flags: [...SERVER_FLAGS, 'json'],
+    takesOperands: true,
+    load: () => import('./call.ts'),
+  },
+  tools: {
+    usage: 'tools',
+    help: 'List the tools with their risk classes',
+    flags: [...POLICY_FLAGS, 'demo', 'json'],
+    load: () => import('./tools.ts'),
+  },
+  policy: {
+    usage: 'policy --format FORMAT',
+    help: "Write a gateway's policy",
+    flags: [...SERVER_FLAGS, 'format'],
+    load: () => import('./policy.ts'),
+  },
   config: {
     usage: 'config --client CLIENT',
     help: "Write a client's configuration",
+    flags: [...SERVER_FLAGS, 'client'],
     load: () => import('./config.ts'),
   },
-  doctor: { usage: 'doctor', help: 'Check keys, clock and reach', load: () => import('./doctor.ts') },
+  doctor: {
+    usage: 'doctor',
+    help: 'Check keys, clock and reach',
+    flags: ['demo', 'policy', 'allow-dir', 'json'],
+    load: () => import('./doctor.ts'),
+  },
 };
 
-async function loadOwnCommand(app: App, name: string) {
+async function runOwnCommand(app: App, name: string, operands: string[]): Promise<number> {
   const { definition, runtime } = await app.load();
   const command = definition.commands?.find((candidate) => candidate.name === name);
-  return { run: async (_: App, operands: string[]) => (await command?.run(operands, runtime)) ?? 1 };
+  return (await command?.run(operands, runtime)) ?? 1;
 }
 
-export function commandsOf(app: App): Map<string, Command> {
+export function commandsOf(manifest: Manifest): Map<string, Command> {
   const commands = new Map(Object.entries(COMMON_COMMANDS));
-  for (const { name, usage, help } of app.manifest.commands) {
-    commands.set(name, { usage, help, load: () => loadOwnCommand(app, name) });
+  for (const { name, usage, help } of manifest.commands) {
+    const run = (app: App, operands: string[]) => runOwnCommand(app, name, operands);
+    commands.set(name, { usage, help, flags: ['demo'], takesOperands: true, load: async () => ({ run }) });
   }
   return commands;
 }

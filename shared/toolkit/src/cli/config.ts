@@ -5,15 +5,10 @@ import { log } from '../log.ts';
 import { readChoice } from './options.ts';
 import { print } from './print.ts';
 
-export async function run({ manifest, options }: App): Promise<number> {
-  const client = readChoice('client', options.client, CLIENT_CONFIGS);
-  // Left blank, never filled from this shell: the snippet may end up in a chat or a repository.
-  const env = Object.fromEntries(
-    manifest.variables.filter(({ secret, required }) => secret || required).map(({ name }) => [name, '']),
-  );
-  print(client.write(manifest.name, { ...launchOf(options), ...(!options.demo && { env }) }).trimEnd());
-  log(
-    `Add this to ${client.place}.${options.demo ? '' : ' Fill in the keys, and keep that file out of version control.'}`,
-  );
+export async function run(app: App): Promise<number> {
+  const client = readChoice('client', app.options.client, CLIENT_CONFIGS);
+  const launch = launchOf(app);
+  print(client.write(app.manifest.name, launch).trimEnd());
+  log(`Add this to ${client.place}.${launch.variables.length > 0 ? ` ${client.keyAdvice}` : ''}`);
   return 0;
 }

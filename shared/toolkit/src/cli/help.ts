@@ -21,7 +21,7 @@ function toolHelp({ name, description, inputSchema, example }: ToolEntry): strin
 
 function programHelp(app: App): string[][] {
   const { manifest } = app;
-  const commands = [...commandsOf(app).values()].map(({ usage, help }) => [usage, help]);
+  const commands = [...commandsOf(manifest).values()].map(({ usage, help }) => [usage, help]);
   const flags = Object.entries(FLAGS).map(([name, flag]) => [
     `--${name}${'value' in flag ? ` ${flag.value}` : ''}`,
     variableOf(name),

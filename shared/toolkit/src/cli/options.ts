@@ -7,6 +7,8 @@ import { type Environment, Settings } from '@marketglass/core/settings';
 import { RISKS } from '../risk.ts';
 import { FLAGS, type Flag, variableOf } from './flags.ts';
 
+export const DEFAULT_MAX_CALLS = 256;
+
 export interface JwtOptions {
   issuer: string;
   audience: string;
@@ -44,10 +46,13 @@ function checkRedisUrl(url: string | undefined): string | undefined {
   throw invalidInput('MARKETGLASS_REDIS_URL must be a redis:// or rediss:// URL.');
 }
 
+const isFlag = (name: string): name is Flag => Object.hasOwn(FLAGS, name);
+
 /** A flag wins over its variable. */
 export function readOptions(args: string[], environment: Environment) {
-  const { values, positionals } = parseArgs({
+  const { values, positionals, tokens } = parseArgs({
     args,
+    tokens: true,
     allowPositionals: true,
     options: { ...FLAGS, help: { type: 'boolean', short: 'h' }, version: { type: 'boolean' } },
   });
@@ -61,11 +66,14 @@ export function readOptions(args: string[], environment: Environment) {
       .map((item) => item.trim())
       .filter(Boolean) ??
     [];
-  const port = text('http');
+  const port = text('http') === 'off' ? undefined : text('http');
   const servesHttp = port !== undefined && positionals.length === 0;
   return {
     /** The command and its operands. */
     words: positionals,
+    givenFlags: tokens.flatMap((token) =>
+      token.kind === 'option' && isFlag(token.name) ? [{ name: token.name, value: token.value }] : [],
+    ),
     help: values.help ?? false,
     version: values.version ?? false,
     demo: isOn('demo'),
@@ -77,7 +85,7 @@ export function readOptions(args: string[], environment: Environment) {
     ),
     policyFile: text('policy'),
     auditLog: text('audit-log') ?? (servesHttp ? 'stderr' : 'off'),
-    maxCalls: readWhole('max-calls', text('max-calls') ?? '256', 1),
+    maxCalls: readWhole('max-calls', text('max-calls') ?? String(DEFAULT_MAX_CALLS), 1),
     httpPort: port === undefined ? undefined : readWhole('http', port, 0),
     host: text('host') ?? '127.0.0.1',
     allowHosts: list('allow-host', ','),

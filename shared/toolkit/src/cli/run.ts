@@ -1,9 +1,10 @@
-import { invalidInput, messageOf } from '@marketglass/core/errors';
+import { messageOf } from '@marketglass/core/errors';
 import { type App, type AppSetup, createApp } from '../app.ts';
 import { log } from '../log.ts';
 import { serveOnStdio } from '../transport/stdio.ts';
 import { commandsOf } from './commands.ts';
 import { readOptions } from './options.ts';
+import { checkUsage } from './usage.ts';
 
 const USAGE_ERROR = 2;
 
@@ -18,11 +19,8 @@ async function serve(app: App): Promise<number> {
 async function dispatch(app: App): Promise<number> {
   const [word, ...operands] = app.options.words;
   if (app.options.help || app.options.version) return (await import('./help.ts')).run(app);
-  if (word === undefined) return serve(app);
-  const commands = commandsOf(app);
-  const command = commands.get(word);
-  if (!command) throw invalidInput(`Unknown command "${word}". The commands are ${[...commands.keys()].join(', ')}.`);
-  return (await command.load()).run(app, operands);
+  const command = word === undefined ? undefined : commandsOf(app.manifest).get(word);
+  return command ? (await command.load()).run(app, operands) : serve(app);
 }
 
 /** The whole program of a built server. */
@@ -30,6 +28,7 @@ export async function runProgram(server: Pick<AppSetup, 'manifest' | 'loadDefini
   let app: App | undefined;
   try {
     const options = readOptions(process.argv.slice(2), process.env);
+    if (!options.help && !options.version) checkUsage(server.manifest, options);
     app = await createApp({ ...server, options, environment: process.env });
     process.exitCode = await dispatch(app);
   } catch (error) {

@@ -1,23 +1,70 @@
 import { stringify as toToml } from 'smol-toml';
-import type { Launch } from './launch.ts';
-
-type Entry = Launch & { env?: Record<string, string> };
+import { type Launch, refuseMarks } from './launch.ts';
 
 interface ClientConfig {
   /** Where the snippet goes. */
   place: string;
-  write(server: string, entry: Entry): string;
+  /** How the keys then reach the server. */
+  keyAdvice: string;
+  write(server: string, launch: Launch): string;
 }
 
-const mcpServers = (server: string, entry: Entry) => JSON.stringify({ mcpServers: { [server]: entry } }, null, 2);
+const toJson = (value: unknown) => JSON.stringify(value, null, 2);
+
+function entryOf({ command, args, variables }: Launch, textFor: (name: string) => string) {
+  const env = Object.fromEntries(variables.map(({ name }) => [name, textFor(name)]));
+  return { command, args, ...(variables.length > 0 && { env }) };
+}
+
+/** For a client that fills in references, so that its file never holds a key. */
+function referringEntry(launch: Launch, referenceTo: (name: string) => string) {
+  refuseMarks([launch.command, ...launch.args], ['${'], 'The client');
+  return entryOf(launch, (name) => `\${${referenceTo(name)}}`);
+}
+
+function vscode(server: string, launch: Launch): string {
+  const inputs = launch.variables.map(({ name, description, secret = false }) => ({
+    type: 'promptString',
+    id: name,
+    description: `${name}: ${description}`,
+    password: secret,
+  }));
+  const entry = { type: 'stdio', ...referringEntry(launch, (name) => `input:${name}`) };
+  return toJson({ ...(inputs.length > 0 && { inputs }), servers: { [server]: entry } });
+}
+
+/** Codex gives a server only the variables that `env_vars` names. */
+export function codexEntry({ command, args, variables }: Launch) {
+  return { command, args, ...(variables.length > 0 && { env_vars: variables.map(({ name }) => name) }) };
+}
+
+const FROM_ENVIRONMENT = 'Set the variables that it names in the environment that starts the client, not in the file.';
 
 export const CLIENT_CONFIGS = {
-  'claude-desktop': { place: 'claude_desktop_config.json (Settings, Developer, Edit Config)', write: mcpServers },
-  'claude-code': { place: '.mcp.json in your project', write: mcpServers },
-  cursor: { place: '~/.cursor/mcp.json', write: mcpServers },
+  'claude-desktop': {
+    place: 'claude_desktop_config.json (Settings, Developer, Edit Config)',
+    keyAdvice: 'Fill in the keys there: this client takes no references, and the file is outside your projects.',
+    write: (server, launch) => toJson({ mcpServers: { [server]: entryOf(launch, () => '') } }),
+  },
+  'claude-code': {
+    place: '.mcp.json in your project',
+    keyAdvice: FROM_ENVIRONMENT,
+    // The empty default after ":-" lets the server start while a key is unset.
+    write: (server, launch) => toJson({ mcpServers: { [server]: referringEntry(launch, (name) => `${name}:-`) } }),
+  },
+  cursor: {
+    place: '~/.cursor/mcp.json',
+    keyAdvice: FROM_ENVIRONMENT,
+    write: (server, launch) => toJson({ mcpServers: { [server]: referringEntry(launch, (name) => `env:${name}`) } }),
+  },
   vscode: {
     place: '.vscode/mcp.json',
-    write: (server, entry) => JSON.stringify({ servers: { [server]: { type: 'stdio', ...entry } } }, null, 2),
+    keyAdvice: 'VS Code asks for each key once, and stores it outside the file. Leave empty any that you do not need.',
+    write: vscode,
   },
-  codex: { place: '~/.codex/config.toml', write: (server, entry) => toToml({ mcp_servers: { [server]: entry } }) },
+  codex: {
+    place: '~/.codex/config.toml',
+    keyAdvice: FROM_ENVIRONMENT,
+    write: (server, launch) => toToml({ mcp_servers: { [server]: codexEntry(launch) } }),
+  },
 } satisfies Record<string, ClientConfig>;

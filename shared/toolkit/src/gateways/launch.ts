@@ -1,23 +1,63 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Options } from '../cli/options.ts';
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
+import { Settings } from '@marketglass/core/settings';
+import type { App } from '../app.ts';
+import { SECRET_VARIABLES } from '../cli/flags.ts';
+import { DEFAULT_MAX_CALLS, type Options } from '../cli/options.ts';
+import type { Variable } from '../server.ts';
 
+/** How another program starts this server as it was started here. */
 export interface Launch {
   command: string;
   args: string[];
+  /** To be passed on by name. Their values are never read here, since the output may end up in a chat or a repository. */
+  variables: Variable[];
 }
 
-/** How another program starts this server with the same flags. Paths are absolute: clients have their own PATH and folder. */
-export function launchOf({ demo, maxRisk, allowDirs, policyFile }: Options): Launch {
+export const isAuditFile = (target: string) => target !== 'off' && target !== 'stderr';
+
+/** Paths are absolute, since a client has its own working folder. */
+export function flagsOf({ demo, maxRisk, policyFile, auditLog, maxCalls, allowDirs }: Options): string[] {
+  return [
+    ...(demo ? ['--demo'] : []),
+    ...(maxRisk === 'read' ? ['--max-risk', maxRisk] : []),
+    ...(policyFile ? ['--policy', resolve(policyFile)] : []),
+    ...(auditLog === 'off' ? [] : ['--audit-log', isAuditFile(auditLog) ? resolve(auditLog) : auditLog]),
+    ...(maxCalls === DEFAULT_MAX_CALLS ? [] : ['--max-calls', String(maxCalls)]),
+    ...allowDirs.flatMap((folder) => ['--allow-dir', resolve(folder)]),
+  ];
+}
+
+/** The venue's keys, and Redis if it is in use. */
+export function variablesOf({ manifest, options }: App): Variable[] {
+  const keys = options.demo ? [] : manifest.variables.filter(({ secret, required }) => secret || required);
+  const redis = SECRET_VARIABLES.filter(({ name }) => options.redisUrl && name === 'MARKETGLASS_REDIS_URL');
+  return [...keys, ...redis];
+}
+
+export function launchOf(app: App): Launch {
+  const settings = new Settings(app.environment);
+  // A key that this shell keeps in a file is passed on in that form.
+  const inUsedForm = (variable: Variable): Variable => {
+    const name = `${variable.name}_FILE`;
+    const isInFile = variable.secret && !settings.text(variable.name) && settings.text(name);
+    return isInFile ? { name, description: `The file that holds ${variable.name}` } : variable;
+  };
+  const variables = variablesOf(app).map(inUsedForm);
   return {
     command: process.execPath,
-    args: [
-      // Every part of a bundle lies beside its entry.
-      fileURLToPath(new URL('main.js', import.meta.url)),
-      ...(demo ? ['--demo'] : []),
-      ...(maxRisk === 'read' ? ['--max-risk', maxRisk] : []),
-      ...(policyFile ? ['--policy', resolve(policyFile)] : []),
-      ...allowDirs.flatMap((folder) => ['--allow-dir', resolve(folder)]),
-    ],
+    // Every part of a bundle lies beside its entry.
+    args: [fileURLToPath(new URL('main.js', import.meta.url)), ...flagsOf(app.options)],
+    variables: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
   };
+}
+
+/** Some readers fill in variables anywhere in their file, and would turn such a path into another. */
+export function refuseMarks(paths: string[], marks: string[], reader: string): void {
+  for (const path of paths) {
+    const mark = marks.find((candidate) => path.includes(candidate));
+    if (mark) throw invalidInput(`${reader} would misread the "${mark}" in ${quote(path)}. Use a path without it.`);
+  }
 }

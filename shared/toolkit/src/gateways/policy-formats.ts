@@ -1,31 +1,14 @@
 import { stringify as toToml } from 'smol-toml';
-import { Scalar, stringify } from 'yaml';
-import { printable } from '../log.ts';
-import type { Limit } from '../policy/policy.ts';
+import type { App } from '../app.ts';
 import type { Risk } from '../risk.ts';
-import type { Launch } from './launch.ts';
-
-export interface AllowedTool {
-  name: string;
-  risk: Risk;
-  limits: Limit[];
-}
-
-/** The policy that the server itself enforces, tool by tool. */
-export interface Grants {
-  server: string;
-  launch: Launch;
-  allowed: AllowedTool[];
-  refused: string[];
-}
+import { agentgateway } from './agentgateway.ts';
+import { codexEntry } from './client-configs.ts';
+import { dockerGateway } from './docker-gateway.ts';
+import type { AllowedTool, Grants, PolicyFormat } from './grants.ts';
+import { launchOf } from './launch.ts';
+import { toYaml } from './yaml.ts';
 
 const toJson = (value: unknown) => JSON.stringify(value, null, 2);
-/** Only in double quotes can YAML hold the escapes that `print` writes. */
-const quotedIfOdd = (_: unknown, value: unknown) =>
-  typeof value === 'string' && printable(value) !== value
-    ? Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE })
-    : value;
-const toYaml = (value: unknown) => stringify(value, quotedIfOdd, { lineWidth: 0, doubleQuotedAsJSON: true });
 const byName = <T>(tools: AllowedTool[], entryOf: (tool: AllowedTool) => T) =>
   Object.fromEntries(tools.map((tool) => [tool.name, entryOf(tool)]));
 const ofRisk = (tools: AllowedTool[], risk: Risk) => tools.filter((tool) => tool.risk === risk);
@@ -53,22 +36,6 @@ function intercept({ server, allowed }: Grants): string {
   return toYaml({ version: '1', description: `Marketglass ${server}`, default: 'deny', tools });
 }
 
-function agentgateway({ server, launch, allowed }: Grants): string {
-  const rule = `mcp.tool.target == "${server}" && mcp.tool.name in ${JSON.stringify(allowed.map(({ name }) => name))}`;
-  const route = {
-    policies: { mcpAuthorization: { rules: [rule] } },
-    backends: [{ mcp: { targets: [{ name: server, stdio: { cmd: launch.command, args: launch.args } }] } }],
-  };
-  return toYaml({ binds: [{ port: 3000, listeners: [{ routes: [route] }] }] });
-}
-
-function docker({ server, allowed }: Grants): string {
-  return [
-    `docker mcp gateway run --servers ${server}`,
-    ...allowed.map(({ name }) => `  --tools ${server}:${name}`),
-  ].join(' \\\n');
-}
-
 /** Claude Code prompts for a tool that is not listed, so refused ones are denied by name. */
 function claudeCode({ server, allowed, refused }: Grants): string {
   const rule = (name: string) => `mcp__${server}__${name}`;
@@ -76,10 +43,10 @@ function claudeCode({ server, allowed, refused }: Grants): string {
   return toJson({ permissions: { allow: rulesFor('read'), ask: rulesFor('execute'), deny: refused.map(rule) } });
 }
 
-function codex({ server, launch, allowed }: Grants): string {
+function codex({ server, allowed }: Grants, app: App): string {
   const prompted = ofRisk(allowed, 'execute');
   const entry = {
-    ...launch,
+    ...codexEntry(launchOf(app)),
     enabled_tools: allowed.map(({ name }) => name),
     default_tools_approval_mode: 'writes',
     ...(prompted.length > 0 && { tools: byName(prompted, () => ({ approval_mode: 'prompt' })) }),
@@ -87,11 +54,11 @@ function codex({ server, launch, allowed }: Grants): string {
   return toToml({ mcp_servers: { [server]: entry } });
 }
 
-export const POLICY_FORMATS = {
-  policylayer: policyLayer,
-  intercept,
-  agentgateway,
-  docker,
-  'claude-code': claudeCode,
-  codex,
+export const POLICY_FORMATS: Record<string, PolicyFormat> = {
+  policylayer: { startsServer: false, write: policyLayer },
+  intercept: { startsServer: false, write: intercept },
+  agentgateway: { startsServer: true, write: agentgateway },
+  docker: { startsServer: true, write: dockerGateway },
+  'claude-code': { startsServer: false, write: claudeCode },
+  codex: { startsServer: true, write: codex },
 };

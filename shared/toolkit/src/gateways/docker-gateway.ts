@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { invalidInput } from '@marketglass/core/errors';
+import type { App } from '../app.ts';
+import type { Grants } from './grants.ts';
+import { flagsOf, isAuditFile, refuseMarks, variablesOf } from './launch.ts';
+import { toYaml } from './yaml.ts';
+
+/** The only folder from which the gateway reads a local catalogue. */
+const CATALOGUE_FOLDER = '"$HOME/.docker/mcp/catalogs"';
+
+function entryOf(name: string, app: App) {
+  const { manifest, options } = app;
+  if (isAuditFile(options.auditLog)) {
+    throw invalidInput('An audit log in a file would be lost with its container. Use --audit-log stderr.');
+  }
+  const paths = [...options.allowDirs, ...(options.policyFile ? [options.policyFile] : [])].map((path) =>
+    resolve(path),
+  );
+  refuseMarks(paths, ['$', '{{', ':'], "Docker's gateway");
+  // The container sees none of this machine's key files.
+  const keys = variablesOf(app).filter((variable) => !variable.name.endsWith('_FILE'));
+  return {
+    type: 'server',
+    title: manifest.title,
+    description: 'Read-only: it cannot trade.',
+    image: name,
+    // Runs and caches live in the server's memory, and the gateway would otherwise start a container for each call.
+    longLived: true,
+    command: flagsOf(options),
+    // The image serves HTTP unless it is told not to, and the gateway speaks stdio.
+    env: [{ name: 'MARKETGLASS_HTTP', value: 'off' }],
+    secrets: keys.map((key) => ({ name: `${name}.${key.name.toLowerCase()}`, env: key.name })),
+    volumes: paths.map((path) => `${path}:${path}:ro`),
+  };
+}
+
+/**
+ * A script that writes a catalogue of this one server and runs the gateway on it alone.
+ * Under a venue's bare name, Docker's own catalogue may hold another maker's server, which can trade.
+ */
+export function dockerGateway({ server, allowed }: Grants, app: App): string {
+  const name = `marketglass-${server}`;
+  const entry = entryOf(name, app);
+  const run = [
+    `exec docker mcp gateway run --catalog ${name}.yaml --servers ${name}`,
+    ...allowed.map((tool) => `  --tools ${name}:${tool.name}`),
+  ];
+  return [
+    '#!/bin/sh',
+    `# First, in a checkout: docker build --build-arg SERVER=${server} --tag ${name} .`,
+    ...entry.secrets.map((secret) => `# For ${secret.env}: docker mcp secret set ${secret.name}`),
+    'set -e',
+    `mkdir -p ${CATALOGUE_FOLDER}`,
+    `cat > ${CATALOGUE_FOLDER}/${name}.yaml <<'CATALOGUE'`,
+    `${toYaml({ name, registry: { [name]: entry } })}CATALOGUE`,
+    run.join(' \\\n'),
+  ].join('\n');
+}
