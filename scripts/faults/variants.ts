@@ -1,6 +1,7 @@
 import type { Environment } from '@marketglass/core/settings';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { DEMO_KEYS } from '../../servers/bitget/src/demo/demo.ts';
+import { DEMO_SECOND_DEPLOYMENT } from '../../servers/quantconnect/src/demo/ids.ts';
 
 /** A call that takes a tool to routes that its example does not reach. */
 export interface Variant {
@@ -42,6 +43,14 @@ export const VARIANTS: Record<string, Variant[]> = {
     ...['bitget', 'binance', 'btse'].map(perpetualOn),
     { tool: 'bitget_get_tickers', label: 'every market', args: { symbols: undefined } },
     { tool: 'bitget_get_order_book', label: 'spot', args: { symbol: 'BTC/USDT' } },
+  ],
+  quantconnect: [
+    ...['read_live_orders', 'read_live_logs'].map((tool) => ({
+      tool,
+      label: 'one deployment',
+      args: { algorithm_id: DEMO_SECOND_DEPLOYMENT },
+    })),
+    { tool: 'read_backtest_logs', label: 'a search', args: { query: 'spy' } },
   ],
   blinkx: [
     {

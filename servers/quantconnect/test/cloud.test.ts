@@ -11,7 +11,7 @@ const backtest = { projectId, backtestId: ids.DEMO_BACKTEST };
 const organizationId = ids.DEMO_ORGANIZATION;
 const rows = { start: 0, end: 100 };
 const chart = { name: 'Drawdown', start: 1641168000, end: 1650000000 };
-const log = { projectId, algorithmId: ids.DEMO_DEPLOYMENT, startLine: 0, endLine: 200, format: 'json' };
+const log = { projectId, startLine: 0, endLine: 200, format: 'json' };
 
 // biome-ignore format: one tool a line
 const OFFICIAL = [
@@ -26,14 +26,14 @@ const OFFICIAL = [
   ['read_backtest', backtest, 'backtests/read', { status: 'completed', created_at: '2026-01-05T09:30:00Z', charts: ['Strategy Equity', 'Drawdown'] }],
   ['read_backtest_chart', { ...backtest, ...chart }, 'backtests/chart/read', { series: { name: 'Equity Drawdown', unit: '%' } }],
   ['read_backtest_insights', { ...backtest, ...rows }, 'backtests/read/insights', { insights: { type: 'price', direction: 'up', source_model: 'SwingAlpha' } }],
-  ['read_backtest_logs', { ...backtest, start: 0, end: 200, query: 'spy' }, 'backtests/read/log', { logs: { line: 1, text: expect.stringContaining('SPY') } }],
+  ['read_backtest_logs', { ...backtest, start: 0, end: 200 }, 'backtests/read/log', { logs: { line: 1, text: expect.stringContaining('SPY') } }],
   ['list_optimizations', { projectId }, 'optimizations/list', { optimizations: { optimization_id: ids.DEMO_OPTIMIZATION, status: 'completed' } }],
   ['read_optimization', { optimizationId: ids.DEMO_OPTIMIZATION }, 'optimizations/read', { total: 2, backtests: { parameters: expect.stringContaining('take_profit_percent') } }],
   ['list_live_algorithms', { projectId, status: 'Running' }, 'live/list', { deployments: { deploy_id: ids.DEMO_DEPLOYMENT, status: 'running' } }],
   ['read_live_algorithm', { projectId }, 'live/read', { status: 'running', brokerage: 'PaperBrokerage', stopped_at: null }],
   ['read_live_portfolio', { projectId }, 'live/portfolio/read', { holdings: { market: 'equity' }, cash: { currency: 'USD', conversion_rate: 1 } }],
-  ['read_live_orders', { projectId, ...rows }, 'live/orders/read', { orders: { id: '1' }, total: 230, warnings: [expect.stringMatching(/10 minutes old/)] }],
-  ['read_live_logs', log, 'live/logs/read', { logs: { line: 1 }, total: 230 }],
+  ['read_live_orders', { projectId, ...rows }, 'live/orders/read', { orders: { id: '1', deploy_id: ids.DEMO_FIRST_DEPLOYMENT }, total: 380, warnings: [expect.stringMatching(/10 minutes old/), expect.stringMatching(/tags or messages are cut/)] }],
+  ['read_live_logs', log, 'live/logs/read', { logs: { line: 1 }, total: 380 }],
   ['read_live_chart', { projectId, ...chart }, 'live/chart/read', { name: 'Drawdown' }],
   ['read_live_insights', { projectId, ...rows }, 'live/insights/read', { insights: { weight: 0.15 } }],
   ['list_object_store_files', { organizationId, path: 'models' }, 'object/list', { objects: { key: 'models/weights.json', bytes: 18204 } }],
@@ -152,4 +152,22 @@ test('a token in a file can be replaced without a restart', async () => {
   expect((await failure('read_account')).code).toBe('auth');
   writeFileSync(file, environment.QUANTCONNECT_API_TOKEN);
   expect(await call('read_account')).toMatchObject({ organization_id: organizationId });
+});
+
+test("limit counts a file's lines, and the caller's name is passed on", async () => {
+  const { call, requests } = await quantconnect();
+  const args = { ...PROJECT, name: 'main.py', limit: 2, code_source_id: 'My agent' };
+  const first = await call('read_file', args);
+  const second = await call('read_file', { ...args, cursor: first.next_cursor });
+  expect([first.content, second.first_line]).toEqual(['from AlgorithmImports import *\n\n', 3]);
+  expect(sent(requests, 'files/read')[0]).toEqual({ projectId, name: 'main.py', codeSourceId: 'My agent' });
+});
+
+test('start counts projects in the order shown, and is refused beside project_id', async () => {
+  const projects = [1, 2, 3].map((id) => ({ projectId: id, name: 'A', created: `2026-01-0${id} 10:00:00` }));
+  const { call, failure } = await quantconnect({ venue: () => ok({ projects }) });
+  const idsFrom = async (start, end) =>
+    records((await call('read_project', { start, end })).projects).map((row) => row.project_id);
+  expect([await idsFrom(0, 2), await idsFrom(2, 4)]).toEqual([['3', '2'], ['1']]);
+  expect(await failure('read_project', { project_id: 1, start: 1 })).toMatchObject({ code: 'invalid_input' });
 });

@@ -70,7 +70,7 @@ const positionSchema = z.tuple([z.number(), z.string()]);
 /** Unique to an item and unchanging: its time and its id. Negate the time for newest first. */
 export type Position = z.infer<typeof positionSchema>;
 
-function compare([timeA, idA]: Position, [timeB, idB]: Position): number {
+export function comparePositions([timeA, idA]: Position, [timeB, idB]: Position): number {
   return timeA - timeB || Number(idA > idB) - Number(idA < idB);
 }
 
@@ -82,8 +82,8 @@ export function pageByPosition<Item>(
 ): Page {
   const after = readCursor(request.cursor, positionSchema);
   const remaining = items
-    .filter((item) => !after || compare(layout.positionOf(item), after) > 0)
-    .sort((a, b) => compare(layout.positionOf(a), layout.positionOf(b)));
+    .filter((item) => !after || comparePositions(layout.positionOf(item), after) > 0)
+    .sort((a, b) => comparePositions(layout.positionOf(a), layout.positionOf(b)));
   const { table, end, hasMore } = pageFrom(remaining, 0, request.limit, layout);
   const last = hasMore ? remaining[end - 1] : undefined;
   return { table, total: items.length, next_cursor: last && writeCursor(layout.positionOf(last)) };

@@ -6,7 +6,7 @@ import type { Report } from './quantconnect.ts';
 import type { RowList } from './windows.ts';
 
 /** A page that is already full waits for at most this many more blocks, to learn the true total. */
-const MOST_BLOCKS_TO_COUNT = 20;
+export const MAX_BLOCKS_TO_COUNT = 20;
 
 /** No block is begun after this much of the call's time, so that what was read can still be returned. */
 const SHARE_OF_CALL = 0.7;
@@ -52,7 +52,7 @@ export async function scan<Row>(list: RowList<Row>, request: ScanRequest<Row>): 
   const first = from - (from % list.width);
   const seen = new Set<string | number>();
   const result: Scan<Row> = { found: [], next: first, total: null, missing: 0, asOf: Date.now() };
-  let blocksToCount = MOST_BLOCKS_TO_COUNT;
+  let blocksToCount = MAX_BLOCKS_TO_COUNT;
   for (let start = first; ; start += list.width) {
     const isFull = result.found.length >= wanted;
     const block = await list.block(start).catch(asValue);

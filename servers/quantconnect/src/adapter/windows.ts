@@ -13,16 +13,18 @@ const SECOND_LOOKS = 3;
 interface Window<Row> {
   rows: Row[];
   length: number | null;
+  /** In a live log, the number of lines before the deployment's own. */
+  offset: number | null;
 }
 
 export type WindowEndpoint<Row> = Endpoint<Window<Row> | Loading>;
 
 /** A route that serves a long list by row numbers, under the key `key`. */
 export function windowEndpoint<Row>(path: string, key: string, rows: z.ZodType<Row[]>): WindowEndpoint<Row> {
-  const reply = z.object({ [key]: rows, length: optionalNumeric });
+  const reply = z.object({ [key]: rows, length: optionalNumeric, deploymentOffset: optionalNumeric });
   return slowEndpoint(
     path,
-    reply.transform((body) => ({ rows: body[key], length: body.length }) as Window<Row>),
+    reply.transform((body) => ({ rows: body[key], length: body.length, offset: body.deploymentOffset }) as Window<Row>),
   );
 }
 
@@ -55,6 +57,8 @@ export interface WindowedList<Row> extends Omit<RowList<Row>, 'block'> {
   isFinal: boolean;
   /** The number of rows according to another source. */
   expected?: number | null;
+  /** Whether the venue's `length` may count rows outside this list. */
+  ignoresLength?: boolean;
   /** Whether an empty list may only mean that the venue is not ready, so that `expected` must confirm it. */
   doubtsEmpty?: boolean;
   /** Whether a row cannot stand at or after `start`, which shows that the venue repeated an earlier page. */
@@ -74,19 +78,21 @@ async function fetchBlock<Row>(
   const { endpoint, width, expected = null, bounds: [startKey, endKey] = ['start', 'end'] } = list;
   const rows: Row[] = [];
   let stated: number | null = null;
+  const lengthOf = (window: Window<Row>) => (list.ignoresLength ? null : window.length);
   const isDoubtful = list.doubtsEmpty && expected === null && start === 0;
   let secondLooks = isDoubtful ? SECOND_LOOKS : 0;
   for (;;) {
     const from = start + rows.length;
     // An empty first page is another way in which QuantConnect says "not yet".
     const isReady = (window: Window<Row>) =>
-      from > 0 || window.rows.length > 0 || !(window.length || expected || secondLooks-- > 0);
+      from > 0 || window.rows.length > 0 || !(lengthOf(window) || expected || secondLooks-- > 0);
     const params = { ...list.params, [startKey]: from, [endKey]: start + width };
     const { data, asOf } = await venue.readWhenReady(endpoint, params, report, isReady);
     if (data.rows.length > 0 && data.rows.every((row) => list.isBefore?.(row, from))) {
       throw badReply('QuantConnect', endpoint.path, `repeats earlier ${list.noun} in place of those from row ${from}`);
     }
-    if (data.length !== null && data.length > data.rows.length) stated = data.length;
+    const length = lengthOf(data);
+    if (length !== null && length > data.rows.length) stated = length;
     const seen = new Set(rows.map((row) => list.idOf?.(row) ?? null).filter((id) => id !== null));
     const fresh = data.rows.filter((row) => !seen.has(list.idOf?.(row) ?? ''));
     rows.push(...fresh.slice(0, width - rows.length));
@@ -110,6 +116,17 @@ export function windowedList<Row>(venue: QuantConnect, list: WindowedList<Row>, 
     return venue.cached(list.endpoint, [list.params, start], keepMs, () => fetchBlock(venue, list, start, report));
   };
   return { noun: list.noun, width: list.width, idOf: list.idOf, block };
+}
+
+/** For one call that looks at a block twice, and must see the same rows although the list is live. */
+export function readingOnce<Row>(list: RowList<Row>): RowList<Row> {
+  const blocks = new Map<number, Promise<Block<Row>>>();
+  const block = (start: number) => {
+    const read = blocks.get(start) ?? list.block(start);
+    blocks.set(start, read);
+    return read;
+  };
+  return { ...list, block };
 }
 
 export function listInMemory<Row>(noun: string, rows: Row[], asOf: number): RowList<Row> {

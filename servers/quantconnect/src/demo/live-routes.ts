@@ -1,44 +1,87 @@
-import { DEMO_DEPLOYMENT, DEMO_PROJECT } from './ids.ts';
-import { Refusal, type Routes, windowOf } from './protocol.ts';
+// A project that was deployed three times. The last deployment is still running.
+import { DEMO_DEPLOYMENT, DEMO_FIRST_DEPLOYMENT, DEMO_PROJECT, DEMO_SECOND_DEPLOYMENT } from './ids.ts';
+import { type Body, Refusal, type Routes, windowOf } from './protocol.ts';
 import { apiDate, figuresOf, resultOf } from './results.ts';
-import { simulateRun } from './run.ts';
+import { type Run, simulateRun } from './run.ts';
 import { chartNames, chartOf, insightsOf, logsOf } from './run-data.ts';
 
-export function liveRoutes(): Routes {
-  const run = simulateRun({ id: DEMO_DEPLOYMENT, orders: 230, takeProfitPercent: 2 });
-  const { start, endEquity } = figuresOf(run);
-  const deployment = {
-    deployId: DEMO_DEPLOYMENT,
-    status: 'Running',
-    launched: apiDate(start),
-    stopped: null,
-    brokerage: 'PaperBrokerage',
-  };
-  const holdings = run.stocks.flatMap(({ symbol, cents, lot }) => {
-    if (!lot) return [];
-    const { quantity: q, cents: paid } = lot;
-    const up = Math.round((cents / paid - 1) * 1e4) / 100;
-    return [[symbol.id, { a: paid / 100, q, p: cents / 100, v: (q * cents) / 100, u: (q * (cents - paid)) / 100, up }]];
+const STOPPED_PLANS = [
+  { id: DEMO_FIRST_DEPLOYMENT, orders: 30, takeProfitPercent: 4, start: Date.UTC(2020, 5, 1) },
+  { id: DEMO_SECOND_DEPLOYMENT, orders: 120, takeProfitPercent: 3, start: Date.UTC(2021, 0, 4) },
+];
+
+/** As LEAN writes them: a figure that is zero is left out, and a security that is only watched has a price alone. */
+function holdingsOf({ stocks }: Run) {
+  const holdings = stocks.map(({ symbol, cents, lot }) => {
+    const quantity = lot?.quantity ?? 0;
+    const paid = lot?.cents ?? 0;
+    const figures = {
+      a: paid / 100,
+      q: quantity,
+      p: cents / 100,
+      v: (quantity * cents) / 100,
+      u: (quantity * (cents - paid)) / 100,
+      up: paid && Math.round((cents / paid - 1) * 1e4) / 100,
+    };
+    return [symbol.id, Object.fromEntries(Object.entries(figures).filter(([, figure]) => figure !== 0))];
   });
-  const cash = { USD: { amount: run.totals.cash, conversionRate: 1, valueInAccountCurrency: run.totals.cash } };
+  return Object.fromEntries(holdings);
+}
+
+function cashOf({ totals: { cash } }: Run) {
+  return { USD: { symbol: 'USD', amount: cash, conversionRate: 1, currencySymbol: '$', valueInAccountCurrency: cash } };
+}
+
+export function liveRoutes(): Routes {
+  const latest = simulateRun({ id: DEMO_DEPLOYMENT, orders: 230, takeProfitPercent: 2 });
+  const runs = [...STOPPED_PLANS.map((plan) => simulateRun(plan)), latest];
+  const orders = runs.flatMap((run) => run.orders);
+
+  function deploymentOf(run: Run) {
+    const { start, end, endEquity } = figuresOf(run);
+    return {
+      projectId: DEMO_PROJECT,
+      deployId: run.plan.id,
+      status: run === latest ? 'Running' : 'Stopped',
+      launched: apiDate(start),
+      stopped: run === latest ? null : apiDate(end),
+      brokerage: 'PaperBrokerage',
+      equity: endEquity,
+    };
+  }
+
+  function runOf(algorithmId: unknown): Run {
+    const run = runs.find(({ plan }) => plan.id === algorithmId);
+    if (!run) throw new Refusal('Deployment not found.');
+    return run;
+  }
+
+  function readLogs({ algorithmId, deploymentLogs, query, startLine, endLine }: Body) {
+    const run = runOf(algorithmId);
+    const linesOf = (some: Run[], text: unknown) => some.flatMap((one) => logsOf(one, text));
+    return {
+      ...windowOf('logs', linesOf(deploymentLogs ? [run] : runs, query), startLine, endLine, 250),
+      // As documented, the length covers every deployment, and the offset takes no notice of the query.
+      length: linesOf(runs, query).length,
+      deploymentOffset: linesOf(runs.slice(0, runs.indexOf(run)), '').length,
+    };
+  }
+
   return {
-    'live/list': ({ status = 'Running' }) => ({
-      live: status === 'Running' ? [{ ...deployment, projectId: DEMO_PROJECT, equity: endEquity }] : [],
-    }),
+    'live/list': ({ status }) => ({ live: runs.map(deploymentOf).filter((one) => !status || one.status === status) }),
     'live/read': () => ({
-      ...deployment,
+      ...deploymentOf(latest),
       projectName: 'Swing Rotation',
-      runtimeStatistics: resultOf(run).runtimeStatistics,
-      charts: chartNames(run),
+      runtimeStatistics: resultOf(latest).runtimeStatistics,
+      charts: chartNames(latest),
       files: [{ name: 'main.py', content: '# private: deployed source' }],
     }),
-    'live/portfolio/read': () => ({ portfolio: { holdings: Object.fromEntries(holdings), cash } }),
-    'live/orders/read': (body) => windowOf('orders', run.orders, body.start, body.end, 100),
-    'live/insights/read': (body) => windowOf('insights', insightsOf(run), body.start, body.end, 100),
-    'live/chart/read': (body) => chartOf(run, body),
-    'live/logs/read': (body) => {
-      if (body.algorithmId !== DEMO_DEPLOYMENT) throw new Refusal('Deployment not found.');
-      return windowOf('logs', logsOf(run, body.query), body.startLine, body.endLine, 200);
-    },
+    'live/portfolio/read': () => ({ portfolio: { holdings: holdingsOf(latest), cash: cashOf(latest) } }),
+    // The real route ignores `algorithmId` too.
+    'live/orders/read': ({ start, end }) => windowOf('orders', orders, start, end, 100),
+    'live/insights/read': ({ algorithmId = DEMO_DEPLOYMENT, start, end }) =>
+      windowOf('insights', insightsOf(runOf(algorithmId)), start, end, 100),
+    'live/chart/read': (body) => chartOf(latest, body),
+    'live/logs/read': readLogs,
   };
 }

@@ -1,16 +1,8 @@
-import { identifier, numeric, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
+import { identifier, optionalNumeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { readMap } from '../../lean/fields.ts';
-import {
-  endpoint,
-  mapOf,
-  optionalTime,
-  optionalWord,
-  orEmptyList,
-  readBy,
-  slowEndpoint,
-  textMap,
-} from '../reply-parts.ts';
+import { readCash, readHoldings } from '../../lean/holdings.ts';
+import { endpoint, optionalTime, optionalWord, orEmptyList, readBy, slowEndpoint, textMap } from '../reply-parts.ts';
 import { windowEndpoint } from '../windows.ts';
 import { chartReply, insightList, logLines, orderList } from './backtests.ts';
 
@@ -22,17 +14,9 @@ const deployment = z.object({
   stopped: optionalTime,
 });
 
-/** LEAN shortens a holding's keys and leaves out those that are zero. */
-const holding = z.object({
-  q: optionalNumeric,
-  a: optionalNumeric,
-  p: optionalNumeric,
-  v: optionalNumeric,
-  u: optionalNumeric,
-  up: optionalNumeric,
-});
-
-const cash = z.object({ amount: numeric, conversionRate: optionalNumeric, valueInAccountCurrency: optionalNumeric });
+/** Null when it is not sent, which is not the same as empty. */
+const ifSent = <Value>(read: (value: unknown) => Value) =>
+  readBy((value) => (value === undefined || value === null ? null : read(value)));
 
 export const live = {
   list: endpoint(
@@ -53,9 +37,7 @@ export const live = {
   portfolio: endpoint(
     '/live/portfolio/read',
     z.object({
-      portfolio: orEmptyList(
-        z.object({ holdings: mapOf(orEmptyList(holding)).nullish(), cash: mapOf(cash).nullish() }),
-      ),
+      portfolio: orEmptyList(z.object({ holdings: ifSent(readHoldings), cash: ifSent(readCash) })),
     }),
   ),
   orders: windowEndpoint('/live/orders/read', 'orders', orderList),

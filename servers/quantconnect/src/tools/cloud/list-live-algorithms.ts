@@ -31,7 +31,11 @@ export const listLiveAlgorithms = readTool({
       status: args.status && STATUS_NAMES[args.status],
     });
     return tablePage('deployments', args, {
-      items: data.live,
+      items: data.live.filter(
+        (found) =>
+          (!args.project_id || found.projectId === String(args.project_id)) &&
+          (!args.status || found.status === args.status),
+      ),
       positionOf: ({ launched, deployId }) => newestFirst(launched, deployId),
       toRow: (found) => ({
         project_id: found.projectId,

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { projects } from '../../adapter/endpoints/projects.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { lacking } from '../../lean/backtest.ts';
-import { pathField, project, unwrapModel } from '../support/arguments.ts';
+import { pathField, project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { closing, tablePage } from '../support/tables.ts';
 
@@ -31,13 +32,19 @@ function pageOf(text: string, start: number): string {
   return page.slice(0, page.lastIndexOf('\n') + 1) || page.replace(/[\ud800-\udbff]$/, '');
 }
 
-function contentPage(file: File, cursor: string | undefined, asOf: number) {
+function contentPage(
+  file: File,
+  { limit, cursor }: { limit: number | undefined; cursor: string | undefined },
+  asOf: number,
+) {
   const text = file.content ?? '';
   const version = hash('sha256', text).slice(0, 8);
   const [start, countedIn] = readCursor(cursor, placeSchema) ?? [0, version];
   if (countedIn !== version)
     throw invalidInput('The file has changed since the last page. Read it again without cursor.');
-  const content = pageOf(text, start);
+  const content = pageOf(text, start)
+    .split(/(?<=\n)/, limit)
+    .join('');
   const end = start + content.length;
   return {
     files: toTable([fileRow(file)]),
@@ -54,11 +61,14 @@ export const readFile = readTool({
   title: 'Project file',
   description: "A project file's text, paged. Without name, lists the files.",
   routes: [projects.files],
-  input: z.object({ ...project, name: pathField.optional(), ...barePageInput }),
-  translate(raw) {
-    const { code_source_id: _agentName, ...rest } = unwrapModel(raw);
-    return rest;
-  },
+  input: z.object({
+    ...project,
+    name: pathField.optional(),
+    ...barePageInput,
+    limit: barePageInput.limit.unwrap().optional().describe('Files, or lines'),
+    code_source_id: nameField.optional(),
+  }),
+  unadvertised: ['code_source_id'],
   output: z.object({
     files: tableSchema,
     content: z.string().optional(),
@@ -66,20 +76,28 @@ export const readFile = readTool({
     ...pageOutput,
   }),
   example: { ...PROJECT_EXAMPLE, name: 'main.py' },
-  async run({ project_id, name, ...request }, { venue }) {
-    const { data, asOf } = await venue.read(projects.files, { projectId: project_id, name });
+  async run({ project_id, name, code_source_id, limit, cursor }, { venue }) {
+    const { data, asOf } = await venue.read(projects.files, {
+      projectId: project_id,
+      name,
+      codeSourceId: code_source_id,
+    });
     if (name === undefined) {
-      return tablePage('files', request, {
-        items: data.files,
-        toRow: fileRow,
-        positionOf: (file) => [0, file.name],
-        asOf,
-      });
+      return tablePage(
+        'files',
+        { limit: barePageInput.limit.parse(limit), cursor },
+        {
+          items: data.files,
+          toRow: fileRow,
+          positionOf: (file) => [0, file.name],
+          asOf,
+        },
+      );
     }
     const unrooted = (path: string) => path.replace(/^\//, '');
     const file = data.files.find((found) => unrooted(found.name) === unrooted(name));
     if (!file)
       throw new CodedError('not_found', `The project has no file ${quote(name)}. Leave out name to list them.`);
-    return contentPage(file, request.cursor, asOf);
+    return contentPage(file, { limit, cursor }, asOf);
   },
 });

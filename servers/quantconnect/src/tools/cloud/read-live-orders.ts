@@ -1,9 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
-import { type WindowedList, windowedList } from '../../adapter/windows.ts';
+import { deploymentOrders, projectOrders } from '../../adapter/live-orders.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
-import type { LeanOrder } from '../../lean/order.ts';
 import { deployment, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { reporterOf } from '../support/context.ts';
 import { orderFilter } from '../support/order-filter.ts';
@@ -14,25 +13,19 @@ import { staleness } from '../support/tables.ts';
 export const readLiveOrders = readTool({
   name: 'read_live_orders',
   title: 'Live orders',
-  description: "A live algorithm's orders, as read_backtest_orders gives them.",
-  routes: [live.orders],
+  description: "A project's live orders, or one deployment's, as read_backtest_orders gives them.",
+  routes: [live.list, live.orders],
   input: z.object({ ...deployment, ...orderFilter.shape, tail: z.boolean().optional(), ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,
   output: orderPageOutput,
   example: PROJECT_EXAMPLE,
-  run(args, context) {
-    const orders: WindowedList<LeanOrder> = {
-      noun: 'orders',
-      width: 100,
-      endpoint: live.orders,
-      params: { projectId: args.project_id, algorithmId: args.algorithm_id },
-      isFinal: false,
-      doubtsEmpty: true,
-      // Each deployment may number its orders from 1 again.
-      idOf: ({ id, createdAt }) => `${id} ${createdAt}`,
-    };
-    const list = windowedList(context.venue, orders, reporterOf(context));
+  async run({ project_id: projectId, algorithm_id: id, ...args }, context) {
+    const { venue } = context;
+    const report = reporterOf(context);
+    const list = id
+      ? await deploymentOrders(venue, { projectId, id }, report)
+      : projectOrders(venue, projectId, report);
     return orderPage({ list, caveats: staleness(10) }, args, context);
   },
 });

@@ -4,10 +4,29 @@ import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { allCaveats, lacking } from '../../lean/backtest.ts';
-import { securityFromId } from '../../lean/security.ts';
+import type { Holding } from '../../lean/holdings.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { cutTables, staleness, tablePage } from '../support/tables.ts';
+
+function holdingRow(holding: Holding) {
+  const { security, conversionRate } = holding;
+  // Prices in the account's own currency need no label.
+  const isConverted = conversionRate !== 1;
+  return {
+    symbol: security.ticker,
+    security_id: security.id,
+    market: security.market,
+    quantity: holding.quantity,
+    average_price: holding.averagePrice,
+    price: holding.price,
+    price_currency: isConverted ? holding.currencySymbol : null,
+    conversion_rate: isConverted ? conversionRate : null,
+    value: holding.value,
+    unrealized_pnl: holding.unrealizedPnl,
+    unrealized_pct: holding.unrealizedPercent,
+  };
+}
 
 export const readLivePortfolio = readTool({
   name: 'read_live_portfolio',
@@ -21,30 +40,20 @@ export const readLivePortfolio = readTool({
     const { data, asOf } = await venue.read(live.portfolio, { projectId: args.project_id });
     const { holdings, cash } = data.portfolio;
     const { table, caveats: cuts } = cutTables(4000);
-    const cashRows = Object.entries(cash ?? {}).map(([currency, held]) => ({
+    const cashRows = (cash ?? []).map(({ currency, amount, conversionRate, value }) => ({
       currency,
-      amount: held.amount,
-      conversion_rate: held.conversionRate,
-      value: held.valueInAccountCurrency,
+      amount,
+      conversion_rate: conversionRate,
+      value,
     }));
     const cashTable = table('cash', cashRows);
     const unsent =
       !(holdings && cash) &&
       lacking('QuantConnect left out the holdings or the cash, which need not mean that there is none.');
     const page = tablePage('holdings', args, {
-      items: Object.entries(holdings ?? {}),
-      positionOf: ([id]) => [0, id],
-      toRow: ([id, { q, a, p, v, u, up }]) => ({
-        symbol: securityFromId(id).ticker,
-        security_id: id,
-        market: securityFromId(id).market,
-        quantity: q,
-        average_price: a,
-        price: p,
-        value: v,
-        unrealized_pnl: u,
-        unrealized_pct: up,
-      }),
+      items: holdings ?? [],
+      positionOf: ({ security }) => [0, security.id],
+      toRow: holdingRow,
       asOf,
       caveats: allCaveats(staleness(10), unsent, cuts()),
     });

@@ -1,14 +1,15 @@
+import type { Timing } from '@marketglass/core/runtime';
 import { isoTime } from '@marketglass/core/time';
 import { PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { fitTable, type Row } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { missingRows, scan } from '../../adapter/scan.ts';
-import type { RowList } from '../../adapter/windows.ts';
+import { MAX_BLOCKS_TO_COUNT, missingRows, scan } from '../../adapter/scan.ts';
+import { type RowList, readingOnce } from '../../adapter/windows.ts';
 import { allCaveats, type Caveats, lacking, noting } from '../../lean/backtest.ts';
 import { type Context, reporterOf } from './context.ts';
 
 /** No page has room for more rows, so no more are fetched. */
-const MOST_ROWS = 400;
+const MAX_ROWS = 400;
 
 /** The total is null where counting would mean reading the whole of a long list. */
 export const listPageOutput = { ...pageOutput, total: z.number().nullable() };
@@ -29,29 +30,44 @@ export interface ListLayout<Item> {
   caveats?: Caveats;
 }
 
-async function firstRow<Item>(
+/** Searching backwards may take this much of the call's time. */
+const SHARE_OF_CALL = 0.5;
+
+/** The row from which a list's last `size` matches can be read, and whether time ran out before they were found. */
+async function tailStart<Item>(
   list: RowList<Item>,
-  { start = 0, tail }: ListRequest,
-  size: number,
-  isFiltered: boolean,
-) {
-  if (!tail || isFiltered) return start;
-  return Math.max(start, ((await list.block(0)).total ?? 0) - size);
+  { start, size, matches }: { start: number; size: number; matches: ListLayout<Item>['matches'] },
+  timing: Timing,
+): Promise<{ from: number; isCutShort?: boolean }> {
+  const deadline = performance.now() + timing.callMs * SHARE_OF_CALL;
+  const total = (await list.block(0)).total ?? 0;
+  if (!matches) return { from: Math.max(start, total - size) };
+  // A short list is read whole, which also counts its matches.
+  if (total - start <= MAX_BLOCKS_TO_COUNT * list.width) return { from: start };
+  let found = 0;
+  for (let from = total - 1 - ((total - 1) % list.width); from > start; from -= list.width) {
+    found += (await list.block(from)).rows.filter(matches).length;
+    if (found >= size) return { from };
+    if (performance.now() > deadline) return { from, isCutShort: true };
+  }
+  return { from: start };
 }
 
 /** One page of a list that the venue serves in blocks. */
 export async function listPage<Item>(
-  list: RowList<Item>,
+  source: RowList<Item>,
   request: ListRequest,
   layout: ListLayout<Item>,
   context: Context,
 ) {
   const { matches } = layout;
-  const size = Math.min(request.limit, MOST_ROWS);
+  const size = Math.min(request.limit, MAX_ROWS);
   const place = readCursor(request.cursor, placeSchema);
-  const from = place?.[0] ?? (await firstRow(list, request, size, !!matches));
   const wantsTail = request.tail && !place;
+  const list = wantsTail ? readingOnce(source) : source;
   const { timing } = context.runtime;
+  const start = place?.[0] ?? request.start ?? 0;
+  const { from, isCutShort } = wantsTail ? await tailStart(list, { start, size, matches }, timing) : { from: start };
   const read = await scan(list, {
     from,
     wanted: wantsTail ? Infinity : size,
@@ -75,6 +91,8 @@ export async function listPage<Item>(
     missingRows(list, read),
     interruption &&
       lacking(`Reading stopped early (${interruption.code}): ${interruption.message} next_cursor goes on from there.`),
+    isCutShort &&
+      lacking(`Time ran out, so the first ${from} ${list.noun} were not searched. Leave out tail to reach them.`),
     total === null && noting(`total is null because not all the ${list.noun} were read for this page.`),
   );
   const next_cursor =

@@ -8,8 +8,6 @@ import { rowStart } from './arguments.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 
-export const LOG_WIDTH = 200;
-
 export const logInput = {
   query: nameField.optional().describe('Only lines with this text'),
   tail: z.boolean().optional().describe('The last lines'),
@@ -19,11 +17,15 @@ export const logInput = {
 
 export const logOutput = z.object({ logs: tableSchema, ...listPageOutput });
 
+type LogRequest = ListRequest & { query?: string | undefined };
+
 function toRows(found: { row: string; index: number }[]) {
   return { rows: found.map(({ row, index }) => ({ line: index + 1, text: row })) };
 }
 
-export async function logPage(list: RowList<string>, caveats: Caveats, request: ListRequest, context: Context) {
-  const { table, ...page } = await listPage(list, request, { toRows, caveats }, context);
+export async function logPage(list: RowList<string>, caveats: Caveats, request: LogRequest, context: Context) {
+  const query = request.query?.toLowerCase();
+  const matches = query === undefined ? undefined : (line: string) => line.toLowerCase().includes(query);
+  const { table, ...page } = await listPage(list, request, { matches, toRows, caveats }, context);
   return { logs: table, ...page };
 }

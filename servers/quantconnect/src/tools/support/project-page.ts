@@ -1,5 +1,5 @@
-import { CodedError } from '@marketglass/core/errors';
-import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { comparePositions, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { projects } from '../../adapter/endpoints/projects.ts';
@@ -14,18 +14,23 @@ interface ProjectQuery extends PageRequest {
   start?: number | undefined;
 }
 
+type Project = z.output<typeof projects.read.reply>['projects'][number];
+
+const positionOf = ({ created, projectId }: Project) => newestFirst(created, projectId);
+
 export async function projectPage(
   { project_id, start = 0, ...request }: ProjectQuery,
   isDetailed: boolean,
   { venue }: Context,
 ) {
+  if (project_id && start > 0) throw invalidInput('start pages through all projects. Leave out start or project_id.');
   const { data, asOf } = await venue.read(projects.read, { projectId: project_id });
   const items = data.projects.filter((found) => !project_id || found.projectId === String(project_id));
   if (project_id && items.length === 0)
     throw new CodedError('not_found', `There is no project ${project_id}. list_projects gives the ids.`);
   const page = tablePage('projects', request, {
-    items: project_id ? items : items.slice(start),
-    positionOf: ({ created, projectId }) => newestFirst(created, projectId),
+    items: items.sort((a, b) => comparePositions(positionOf(a), positionOf(b))).slice(start),
+    positionOf,
     toRow: (found) => ({
       project_id: found.projectId,
       name: found.name,
