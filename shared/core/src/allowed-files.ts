@@ -19,6 +19,18 @@ function isInside(folder: string, path: string): boolean {
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
 }
 
+/** Dot-files and dot-folders hold keys and settings. A dot-folder that is itself allowed was chosen on purpose. */
+function isHidden(folders: string[], path: string): boolean {
+  const holders = folders.filter((folder) => isInside(folder, path));
+  const hasDotStep = (folder: string) => `${sep}${relative(folder, path)}`.includes(`${sep}.`);
+  return holders.length > 0 && holders.every(hasDotStep);
+}
+
+function dotFileRefusal(given: string): CodedError {
+  const cause = `${quote(given)} is a dot-file, is in a dot-folder or links to one. These often hold keys`;
+  return new CodedError('permission', `${cause}, and are never read. If it holds data, copy it to another name.`);
+}
+
 const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
 
 /** The only way for a tool to reach the disk: files inside the `--allow-dir` folders. */
@@ -35,8 +47,12 @@ export class AllowedFiles {
     const roots = await Promise.all(this.#folders.map((folder) => realpath(folder)));
     const candidates = roots.map((root) => resolve(root, given));
     const found = await Promise.all(candidates.map((candidate) => realpath(candidate).catch(() => undefined)));
-    const isAllowed = (path: string) => [...roots, ...this.#folders].some((root) => isInside(root, path));
+    const folders = [...roots, ...this.#folders];
+    const isAllowed = (path: string) => folders.some((folder) => isInside(folder, path));
     const path = found.find((real) => real !== undefined && isAllowed(real));
+    // The name is judged too, so that the answer does not tell whether a dot-file exists.
+    const isRefused = [...candidates, ...(path ? [path] : [])].some((one) => isHidden(folders, one));
+    if (isRefused) throw dotFileRefusal(given);
     if (path === undefined) {
       // Outside the allowed folders, a missing file and a present one get the same answer.
       const isMissing = candidates.some((candidate, index) => isAllowed(candidate) && !found[index]);

@@ -1,7 +1,8 @@
 import { invalidInput } from './errors.ts';
-import { refusePackedTimes } from './packed-times.ts';
+import { refusePackedTimes, refuseShortPackedYear } from './packed-times.ts';
 import { quote } from './secrets.ts';
 import { dateOrderOf, epochToMs, HOUR, parseTime, type TimeReading } from './time.ts';
+import { findZone } from './time-zones.ts';
 
 /** Cells that share one spelling. An array will do; the search stops at the first cell that settles the matter. */
 export interface Cells {
@@ -92,9 +93,10 @@ const USUAL_EPOCH = /^\d{10,16}$/;
 const GROUPED_EPOCH = /^\d{1,3}(?:[,.'\s]\d{3}){3,6}$/;
 const COMPACT = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))([0-2]\d(?:[0-5]\d){0,2})$/;
 const ISO_WITH_CLOCK = /^\d{4}-\d\d-\d\d[T ]/;
+const MAY_NAME_REGION = /\b(?!utc|gmt|[ap]m\b)[a-z]{2}/i;
 /** The year 2200 in seconds. A larger number is milliseconds, even one from the early 1970s. */
 const LAST_SECOND = 7.26e9;
-const MOST_REMEMBERED_CLOCKS = 100_000;
+const MAX_REMEMBERED_CLOCKS = 100_000;
 
 function refuseSpreadsheetDamage(text: string): void {
   if (/^\d[.,]\d{1,8}e\+?\d+$/i.test(text)) {
@@ -141,14 +143,18 @@ function epochReader(): (epoch: number) => number | undefined {
 
 /** A long file repeats its dates and its times of day, so each is parsed once. */
 function isoReader(reading: TimeReading): (text: string) => number {
+  // A region's offset changes with the date, so its times of day cannot be remembered.
+  if (reading.zone !== undefined && findZone(reading.zone)?.region) return (text) => parseTime(text, reading);
   const clocks = new Map<string, number>();
   let [date, midnight] = ['none', 0];
   return (text) => {
     if (!text.startsWith(date)) [date, midnight] = [text.slice(0, 10), parseTime(text.slice(0, 10))];
     const clock = text.slice(10);
-    const sinceMidnight = clocks.get(clock) ?? parseTime(text, reading) - midnight;
-    if (clocks.size < MOST_REMEMBERED_CLOCKS) clocks.set(clock, sinceMidnight);
-    return midnight + sinceMidnight;
+    const known = clocks.get(clock);
+    if (known !== undefined) return midnight + known;
+    const time = parseTime(text, reading);
+    if (clocks.size < MAX_REMEMBERED_CLOCKS && !MAY_NAME_REGION.test(clock)) clocks.set(clock, time - midnight);
+    return time;
   };
 }
 
@@ -164,9 +170,11 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
     if (ISO_WITH_CLOCK.test(text)) return readIso(text);
     if (isCompact === undefined) {
       isCompact = COMPACT.test(text);
-      if (!isCompact && EPOCH.test(text)) refusePackedTimes(cells);
+      if (isCompact) refuseShortPackedYear(cells);
+      else if (EPOCH.test(text) || GROUPED_EPOCH.test(text)) refusePackedTimes(cells);
     }
-    if (isCompact) return parseTime(text.replace(COMPACT, '$1 $2'), reading);
+    // Once the column is known to hold dates, none of its numbers may pass for an epoch.
+    if (isCompact) return parseTime(text.replace(/^(\d{8})(?=\d)/, '$1 '), reading);
     const digits = EPOCH.test(text) ? text : GROUPED_EPOCH.test(text) ? text.replace(/\D/g, '') : undefined;
     const epoch = digits === undefined ? undefined : readEpoch(Number(digits));
     if (epoch !== undefined) return epoch;

@@ -110,6 +110,20 @@ export function checkRowWidth(cells: readonly unknown[], width: number, row: str
   throw invalidInput(`${row} has ${cells.length} cells where ${width} are expected. ${advice}`);
 }
 
+/** A number, a date or a time, as opposed to a word. */
+export const isFigure = (cell: string) => /\d/.test(cell) && !/\p{L}{2}/u.test(cell);
+
+/**
+ * Whether a row is a table's header: several names, above a row of the same width that holds a number. An error may
+ * quote only such a row, because any other file may be a key, a token or a list of settings.
+ */
+export function headsTable(top: readonly CsvRow[], row: CsvRow): boolean {
+  const { cells } = row;
+  const below = top[top.indexOf(row) + 1]?.cells ?? [];
+  const areNames = cells.filter(isFilled).length > 1 && !cells.some((cell) => isFigure(cell) || /[=:]/.test(cell));
+  return areNames && below.length === cells.length && below.some(isFigure);
+}
+
 export interface CsvTable {
   separator: string;
   /** As `columnKey` spells them. */
@@ -125,8 +139,10 @@ export function readCsvTable(text: string, required: readonly string[]): CsvTabl
   const [header] = csv.top.toSorted((a, b) => missingFrom(a).length - missingFrom(b).length);
   if (!header) throw invalidInput('The file is empty.');
   if (missingFrom(header).length > 0) {
-    const found = `Row ${header.number} reads ${quote(header.cells.join(', '), 200)}`;
-    throw invalidInput(`The file has no column named ${missingFrom(header).join(' or ')}. ${found}.`);
+    const found = headsTable(csv.top, header)
+      ? ` Row ${header.number} reads ${quote(header.cells.join(', '), 200)}.`
+      : '';
+    throw invalidInput(`The file has no column named ${missingFrom(header).join(' or ')}.${found}`);
   }
   const columns = header.cells.map(columnKey);
   const twice = required.find((name) => columns.indexOf(columnKey(name)) !== columns.lastIndexOf(columnKey(name)));

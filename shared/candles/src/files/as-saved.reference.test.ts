@@ -16,7 +16,8 @@ const FILES = [
   ['binance-dump-BTCUSDT-1h.csv', 250, '1h', '2025-07-04T20:00:00Z', 107469.22, 107692.01],
   ['bitget-v2-spot-candles-btcusdt-4h.json', 250, '4h', '2026-04-24T12:00:00Z', 78234.52, 78042.95],
   ['coingecko-market-chart.json', 2, '1d', '2024-03-31T00:00:00Z', 69702.3087473573, 69702.3087473573],
-  ['coingecko-ohlc.json', 3, '4h', '2024-03-02T12:00:00Z', 61942, 61845],
+  // Nothing in these rows shows that they are CoinGecko's, so their times stay as written.
+  ['coingecko-ohlc.json', 3, '4h', '2024-03-02T16:00:00Z', 61942, 61845],
   ['cryptodatadownload-btcusd-1h.csv', 250, '1h', '2019-10-17T09:00:00Z', 8051, 8035.88],
   ['freqtrade-BTC_USDT-1h.json', 250, '1h', '2022-07-16T07:00:00Z', 20548.15, 20546.18],
   ['pandas-multiindex-aapl-1d.json', 100, '1d', '2020-08-12T00:00:00Z', 107.6048734604, 110.0516052246],

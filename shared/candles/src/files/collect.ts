@@ -6,18 +6,19 @@ import { isoTime, type TimeReading } from '@marketglass/core/time';
 import { Draft, Tally } from './draft.ts';
 import { isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
-import { zoneIn } from './zone.ts';
 
 /** Yahoo's opens and closes stray a little outside the range. More than this share is a wrong column or a typo. */
-const MOST_STRAY = 0.01;
+const MAX_STRAY = 0.01;
 const ROUNDING = 1e-9;
 const EXPONENTS: Record<string, string> = { k: 'e3', m: 'e6', b: 'e9' };
+/** A time of day with no offset or zone after it. */
+const ENDS_IN_CLOCK = /[T ]\d\d?:?\d\d(?::?\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m)? ?$/i;
 
 type Row = readonly unknown[];
 type ReadNumber = (cell: unknown, field: string) => number;
 
-const figureColumns = ({ open, high, low, close, volume }: PriceColumns) =>
-  [open, high, low, close, volume].filter((index) => index !== undefined);
+const figureColumns = ({ open, high, low, close, volume, adjustedClose }: PriceColumns) =>
+  [open, high, low, close, volume, adjustedClose].filter((index) => index !== undefined);
 
 function textCells(table: Table, columns: number[]): Cells {
   const holds = (cell: unknown, test: (cell: string) => boolean) => typeof cell === 'string' && test(cell);
@@ -51,16 +52,20 @@ function numberReader(table: Table): ReadNumber {
 }
 
 function rowTimeReader(table: Table, reading: TimeReading): (cells: Row) => number {
-  const { time, clock, zoneHeading } = table.layout;
-  const inZone = { ...reading, zoneMinutes: zoneIn(zoneHeading) ?? reading.zoneMinutes };
+  const { time, clock, zone, zoneColumn } = table.layout;
+  const inZone = { ...reading, zone: zone ?? table.zone };
   const read = timeReader(timeCells(table, time), inZone);
   const readWhole = timeReader(timeCells(table, clock ?? time), inZone);
+  const withZone = (cell: string | number, cells: Row) => {
+    const own = zoneColumn === undefined ? undefined : cells[zoneColumn];
+    return !isBlank(own) && ENDS_IN_CLOCK.test(String(cell)) ? `${cell} ${scalar(own, 'time zone')}` : cell;
+  };
   return (cells) => {
-    if (clock === undefined || isBlank(cells[clock])) return read(scalar(cells[time], 'time'));
+    if (clock === undefined || isBlank(cells[clock])) return read(withZone(scalar(cells[time], 'time'), cells));
     const rest = String(scalar(cells[clock], 'time')).trim();
     // Beside a date, `time` is the time of day (Stooq writes 093000), or else the whole time over again.
-    if (!isClock(rest) && !/^(\d{5,6}|0|\d\d?:.*)$/.test(rest)) return readWhole(rest);
-    return read(`${scalar(cells[time], 'time')} ${/^\d{5}$/.test(rest) ? `0${rest}` : rest}`);
+    if (!isClock(rest) && !/^(\d{5,6}|0|\d\d?:.*)$/.test(rest)) return readWhole(withZone(rest, cells));
+    return read(withZone(`${scalar(cells[time], 'time')} ${/^\d{5}$/.test(rest) ? `0${rest}` : rest}`, cells));
   };
 }
 
@@ -89,7 +94,7 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   const high = columns.high === undefined ? top : readPrice(cells, columns.high, 'high', read);
   const low = columns.low === undefined ? bottom : readPrice(cells, columns.low, 'low', read);
   const stray = Math.max(top / high, low / bottom) - 1;
-  if (high < low || stray > (layout.positional ? ROUNDING : MOST_STRAY)) {
+  if (high < low || stray > (layout.positional ? ROUNDING : MAX_STRAY)) {
     const fault =
       high < low
         ? `the high ${high} is below the low ${low}`
@@ -100,6 +105,8 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   const volumeCell = columns.volume === undefined ? undefined : cells[columns.volume];
   const volume = isBlank(volumeCell) ? Number.NaN : read(volumeCell, 'volume');
   if (volume < 0) throw invalidInput(`The volume is ${volume}, which is below zero.`);
+  const adjustedCell = columns.adjustedClose === undefined ? undefined : cells[columns.adjustedClose];
+  const adjustedClose = isBlank(adjustedCell) ? Number.NaN : read(adjustedCell, 'adjusted close');
   const at = draft.reserve(row);
   const { bars } = draft;
   bars.time[at] = time;
@@ -108,6 +115,7 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   bars.low[at] = Math.min(low, bottom);
   bars.close[at] = close;
   bars.volume[at] = volume;
+  bars.adjustedClose[at] = adjustedClose;
 }
 
 const hasNoPrices = (cells: Row, { open, high, low, close }: PriceColumns) =>
@@ -126,7 +134,14 @@ function isNote(cells: Row, { time, prices }: Layout): boolean {
 /** Checks every row of a table and sorts it to its symbol. */
 export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; notes: Tally } {
   const { layout } = table;
-  const [readTime, readNumber] = [rowTimeReader(table, reading), numberReader(table)];
+  /** Set while the row at hand has a time that came twice. The order of the rows settles it afterwards. */
+  let laterTime: number | undefined;
+  const chooseRepeated = (earlier: number, later: number) => {
+    laterTime = later;
+    return earlier;
+  };
+  const readTime = rowTimeReader(table, { ...reading, chooseRepeated });
+  const readNumber = numberReader(table);
   const lastNeeded = Math.max(...layout.prices.flatMap(figureColumns));
   const drafts = new Map<string | undefined, Draft>();
   const notes = new Tally();
@@ -150,10 +165,15 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     const time = readTime(cells);
     for (const columns of layout.prices) {
       const draft = draftOf(cells, columns);
-      if (hasNoPrices(cells, columns)) draft.withoutPrices.add(row);
-      else if (++total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
-      else addBar(draft, cells, row, time, layout, readNumber);
+      if (hasNoPrices(cells, columns)) {
+        draft.withoutPrices.add(row);
+        continue;
+      }
+      if (++total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
+      if (laterTime !== undefined) draft.repeatedTimes.push({ at: draft.length, later: laterTime });
+      addBar(draft, cells, row, time, layout, readNumber);
     }
+    laterTime = undefined;
   };
   const owner = table.symbol === undefined ? '' : ` of ${quote(table.symbol, 40)}`;
   let current: number | undefined;

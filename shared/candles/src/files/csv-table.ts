@@ -1,14 +1,23 @@
-import { type CsvRow, openCsv } from '@marketglass/core/csv';
+import { type CsvRow, headsTable, isFigure, openCsv } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
+import {
+  type ColumnName,
+  isNamed,
+  isPriceName,
+  isPriceRow,
+  namedLayout,
+  notCandles,
+  positionalLayout,
+  type Table,
+} from './layout.ts';
 import { MAX_FILE_BARS, occursOver, tooMany } from './limits.ts';
+import { zoneInTitle } from './zone.ts';
 
 /** Leaves room for title, header and empty rows. */
 const MAX_LINES = MAX_FILE_BARS + 1000;
 
 const hasDigits = (cell = '') => /\d/.test(cell);
-const isFigure = (cell: string) => hasDigits(cell) && !/\p{L}{2}/u.test(cell);
 const priceNames = ({ cells }: CsvRow) => cells.filter(isPriceName).length;
 const isData = ({ cells }: CsvRow) => hasDigits(cells[0]) && cells.slice(1).some(isFigure);
 
@@ -38,6 +47,11 @@ export function csvTable(text: string): Table {
     const isRepeat = (cells: string[]) => repeated?.every((name, index) => name === cells[index]?.trim());
     return (visit) => some((cells, number) => number > lastRow && !isRepeat(cells) && visit(cells, number));
   };
+  const zoneAbove = (row: CsvRow) =>
+    top
+      .slice(0, top.indexOf(row))
+      .map(({ cells }) => zoneInTitle(cells))
+      .find(Boolean);
   const [header] = top
     .filter((row) => priceNames(row) > 0 && !isData(row))
     .sort((a, b) => priceNames(b) - priceNames(a));
@@ -50,16 +64,19 @@ export function csvTable(text: string): Table {
         `Row ${early.number} holds figures above the header in row ${header.number}. Move the header up.`,
       );
     const { names, lastRow } = readHeader(top, top.indexOf(header), header);
-    return { layout: namedLayout(names), separator, some: below(lastRow, header.cells) };
+    const layout = namedLayout(names, headsTable(top, header));
+    return { layout, zone: zoneAbove(header), separator, some: below(lastRow, header.cells) };
   }
-  const first = top.find(isData);
-  const above = first ? top[top.indexOf(first) - 1] : top[0];
+  if (top.length === 0) throw invalidInput('The candle data is empty.');
+  const first = top.some(({ cells }) => isPriceRow(cells)) ? top.find(isData) : undefined;
+  const above = first ? top[top.indexOf(first) - 1] : top.find((row) => headsTable(top, row));
   // A header in other words may list the columns in another order.
-  const isUnknownHeader = above && first && above.cells.filter(Boolean).length >= first.cells.filter(Boolean).length;
-  if (!first || isUnknownHeader) {
-    if (!above) throw invalidInput('The candle data is empty.');
-    const found = `Row ${above.number} reads ${quote(above.cells.join(separator), 200)}`;
-    throw invalidInput(`No header names the close. ${found}. Name the columns time, open, high, low, close, volume.`);
+  if (above && (!first || above.cells.filter(Boolean).length >= first.cells.filter(Boolean).length)) {
+    const found = headsTable(top, above)
+      ? ` Row ${above.number} reads ${quote(above.cells.join(separator), 200)}.`
+      : '';
+    throw invalidInput(`No header names the close.${found} Name the columns time, open, high, low, close, volume.`);
   }
-  return { layout: positionalLayout(first.cells), separator, some: below(first.number - 1) };
+  if (!first) throw notCandles();
+  return { layout: positionalLayout(first.cells), zone: zoneAbove(first), separator, some: below(first.number - 1) };
 }

@@ -11,11 +11,21 @@ export class Tally {
   }
 }
 
+/** Bars, with NaN for an adjusted close that the data does not give. */
+export type DraftBars = Bars & { adjustedClose: Float64Array };
+
+/** A bar whose time came twice as the clocks went back. It holds the earlier instant. */
+export interface RepeatedTime {
+  at: number;
+  later: number;
+}
+
 /** One symbol's bars in the order of the file. */
 export class Draft {
   length = 0;
-  bars: Bars = allocate(64);
+  bars = allocate(64);
   rows = new Uint32Array(64);
+  readonly repeatedTimes: RepeatedTime[] = [];
   readonly withoutPrices = new Tally();
   readonly widened = new Tally();
   readonly columns: PriceColumns;
@@ -39,9 +49,17 @@ export class Draft {
   }
 }
 
-export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume'] as const;
+export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume', 'adjustedClose'] as const;
 
-export function allocate(length: number): Bars {
+export function allocate(length: number): DraftBars {
   const column = () => new Float64Array(length);
-  return { time: column(), open: column(), high: column(), low: column(), close: column(), volume: column() };
+  return {
+    time: column(),
+    open: column(),
+    high: column(),
+    low: column(),
+    close: column(),
+    volume: column(),
+    adjustedClose: column(),
+  };
 }

@@ -13,15 +13,24 @@ test.each([
   ['Time (GMT-03:30)', {}, '12:30'],
   ['Time (IST)', {}, '03:30'],
   ['Time', IST, '03:30'],
+  ['Time (ms)', IST, '03:30'],
+  ['Date (YYYY-MM-DD hh:mm)', {}, '09:00'],
+  ['Time (America/New_York)', {}, '14:00'],
+  ['Time (New York time)', IST, '14:00'],
+  ['Time (Asia/Kolkata)', {}, '03:30'],
+  ['Time (JST)', {}, '00:00'],
+  ['time_jst', {}, '00:00'],
+  ['Time (EST)', {}, '14:00'],
+  ['Time(UTC+8)', {}, '01:00'],
+  ['Open time [UTC + 8]', {}, '01:00'],
+  ['Time (+08:00)', {}, '01:00'],
+  ['Time (UTC+5.5)', {}, '03:30'],
+  ['Time (UTC−5)', {}, '14:00'],
+  ['Time (Etc/GMT+5)', {}, '14:00'],
 ])('the zone in the heading %s wins over %j', (heading, reading, clock) => {
   expect(firstTime(`${heading},close\n2026-01-15 09:00,1\n2026-01-15 09:05,2`, reading)).toBe(
     `2026-01-15T${clock}:00Z`,
   );
-});
-
-test('a zone whose offset changes with the season is not applied, and that is said', () => {
-  const { warnings } = readCandles('Time (EST),close\n2026-01-15 09:00,1\n2026-01-15 09:05,2');
-  expect(warnings).toContainEqual(expect.stringContaining('The zone in "Time (EST)" was not applied'));
 });
 
 test.each([

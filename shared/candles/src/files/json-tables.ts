@@ -1,13 +1,42 @@
 import { isRecord } from '@marketglass/core/collections';
-import { invalidInput, located } from '@marketglass/core/errors';
+import { invalidInput, locate } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { type ColumnName, isNamed, isPriceName, namedLayout, positionalLayout, type Table } from './layout.ts';
+import {
+  type ColumnName,
+  holdsFigure,
+  isNamed,
+  isPriceName,
+  isPriceRow,
+  namedLayout,
+  notCandles,
+  positionalLayout,
+  type Table,
+} from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
 
 type Fields = Record<string, unknown>;
 
 const MAX_DEPTH = 4;
-const WRAPPERS = ['ohlcv', 'candles', 'klines', 'bars', 'data', 'result', 'results', 'list', 'values', 'rows', 'ticks'];
+const SAMPLE_ROWS = 50;
+const WRAPPERS = [
+  'ohlcv',
+  'candles',
+  'klines',
+  'bars',
+  'data',
+  'result',
+  'results',
+  'list',
+  'values',
+  'rows',
+  'ticks',
+  'prices',
+  'history',
+  'historical',
+  'quotes',
+  'records',
+  'items',
+];
 const SHAPE_KEYS = [...WRAPPERS, 'columns', 'index', 'symbol', 'ticker'];
 const SHAPES =
   'Give {"BTC/USDT": [{"timestamp", "open", "high", "low", "close", "volume"}, …]}, a list of rows, or CSV.';
@@ -57,7 +86,9 @@ function namedTable(
   cellsOf: (row: unknown, at: number) => unknown,
   index?: unknown[],
 ): Table {
-  const layout = namedLayout([...(index ? ['index'] : []), ...keys].map(columnName));
+  const firstCells = cellsOf(rows[0], 0);
+  const isTable = keys.length > 1 && Array.isArray(firstCells) && firstCells.some(holdsFigure);
+  const layout = namedLayout([...(index ? ['index'] : []), ...keys].map(columnName), isTable);
   const some = rowsOf(rows, (row, at) => {
     const cells = cellsOf(row, at);
     return index && Array.isArray(cells) ? [index[at], ...cells] : cells;
@@ -97,7 +128,9 @@ function columnTable(columns: [string, unknown][]): Table {
 
 /** `{"<time>": price}`, as pandas writes a single column. */
 function priceSeriesTable(prices: Fields): Table {
-  if (!/\d{4}/.test(Object.keys(prices)[0] ?? '')) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
+  const times = Object.keys(prices).slice(0, SAMPLE_ROWS);
+  const holdsPrices = /\d{4}/.test(times[0] ?? '') && times.some((time) => isPriceRow([time, prices[time]]));
+  if (!holdsPrices) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
   return columnTable([['close', prices]]);
 }
 
@@ -106,12 +139,13 @@ function listTables(list: unknown[], depth: number): Table[] {
   if (list.length === 0) throw invalidInput('The list of candles is empty.');
   if (Array.isArray(first)) {
     if (isHeader(first)) return [namedTable(first, list.slice(1), (row) => row)];
-    const isCoinGecko = depth === 0 && first.length === 5 && first.every((cell) => typeof cell === 'number');
+    if (!list.slice(0, SAMPLE_ROWS).some(isPriceRow)) throw notCandles();
+    const isFiveNumbers = first.length === 5 && first.every((cell) => typeof cell === 'number');
     return [
       {
         layout: positionalLayout(first),
         some: rowsOf(list, (row) => row),
-        origin: isCoinGecko ? 'coingecko_ohlc' : undefined,
+        shape: isFiveNumbers ? 'five_numbers' : undefined,
       },
     ];
   }
@@ -126,7 +160,8 @@ function refuseErrorReply({ code, msg, error }: Fields): void {
   const failed = typeof msg === 'string' && !isNested(code) && code !== undefined && ![0, 200].includes(Number(code));
   const message = failed ? msg : error;
   if (typeof message === 'string' && message !== '') {
-    throw invalidInput(`The data is an error reply, not candles: ${quote(message, 200)}.`);
+    const coded = failed && /^-?\d{1,6}$/.test(String(code)) ? ` with the code ${code}` : '';
+    throw invalidInput(`The data is an error reply${coded}, not candles.`);
   }
 }
 
@@ -144,7 +179,7 @@ function objectTables(fields: Fields, depth: number): Table[] {
     return [namedTable(columns, rows, (row) => row, Array.isArray(index) ? index : undefined)];
   }
   if (Array.isArray(prices) && Array.isArray(prices[0]) && prices[0].length === 2) {
-    return listTables(prices, depth + 1).map((table) => ({ ...table, origin: 'coingecko_prices' }));
+    return listTables(prices, depth + 1).map((table) => ({ ...table, shape: 'coingecko_prices' }));
   }
   if (rows) return jsonTables(rows, depth + 1);
   const keys = Object.keys(fields).filter((key) => isNested(fields[key]));
@@ -166,10 +201,25 @@ function objectTables(fields: Fields, depth: number): Table[] {
   }
   if (keys.length > MAX_FILE_SYMBOLS) throw tooMany('symbols', MAX_FILE_SYMBOLS);
   const lost = Object.keys(fields).filter((key) => fields[key] === null);
-  return [...keys, ...lost].flatMap((symbol) => {
-    const tables = located(quote(symbol, 40), () => jsonTables(fields[symbol], depth + 1));
-    return tables.map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
-  });
+  return tablesBySymbol(fields, [...keys, ...lost], depth);
+}
+
+/** A key is quoted only once another has proved to hold candles, since any other JSON may be a file of secrets. */
+function tablesBySymbol(fields: Fields, symbols: string[], depth: number): Table[] {
+  const tables: Table[] = [];
+  let fault: { symbol: string; error: unknown } | undefined;
+  for (const symbol of symbols) {
+    try {
+      tables.push(
+        ...jsonTables(fields[symbol], depth + 1).map((table) => ({ ...table, symbol: table.symbol ?? symbol })),
+      );
+    } catch (error) {
+      fault ??= { symbol, error };
+    }
+    if (fault && tables.length > 0) throw locate(quote(fault.symbol, 40), fault.error);
+  }
+  if (fault) throw fault.error;
+  return tables;
 }
 
 function firstValue(container: object): unknown {
@@ -183,6 +233,13 @@ export function jsonTables(value: unknown, depth = 0): Table[] {
   if (depth > MAX_DEPTH || !isNested(value)) throw invalidInput(`The JSON holds no list of candles. ${SHAPES}`);
   if (!isRecord(value)) return listTables(value as unknown[], depth);
   const fields = withPlainKeys(value);
-  const symbol = [fields.symbol, fields.coin_id, fields.ticker].find((name) => typeof name === 'string');
-  return objectTables(fields, depth).map((table) => ({ ...table, symbol: table.symbol ?? symbol }));
+  const symbol = [fields.symbol, fields.ticker, fields.coin_id].find((name) => typeof name === 'string');
+  const isCoinId = symbol !== undefined && symbol === fields.coin_id;
+  const zone = [fields.timezone, fields.time_zone, fields.timeZone, fields.tz].find((name) => typeof name === 'string');
+  return objectTables(fields, depth).map((table) => ({
+    ...table,
+    symbol: table.symbol ?? symbol,
+    isCoinId: table.isCoinId || isCoinId,
+    zone: table.zone ?? zone,
+  }));
 }

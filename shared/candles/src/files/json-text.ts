@@ -1,6 +1,5 @@
 import { invalidInput, messageOf } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
-import { quote } from '@marketglass/core/secrets';
 import { MAX_FILE_BARS, MAX_FILE_CELLS, occursOver, tooMany } from './limits.ts';
 
 const HEAP_PER_CHARACTER = 8;
@@ -17,6 +16,10 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(strict);
   } catch (error) {
-    throw invalidInput(`The candle data is not valid JSON: ${quote(messageOf(error), 200)}.`);
+    // The parser's own message quotes the text, which may be a file of keys.
+    const position = /in JSON at position (\d+)/.exec(messageOf(error))?.[1];
+    const place = position === undefined ? '' : ` at character ${Number(position) + 1} or near it`;
+    const advice = 'Check that it is whole, with double quotation marks and no comments or trailing commas.';
+    throw invalidInput(`The candle data is not valid JSON${place}. ${advice}`);
   }
 }

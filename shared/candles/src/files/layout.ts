@@ -1,8 +1,8 @@
-import { columnKey } from '@marketglass/core/csv';
+import { columnKey, isFigure } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { MAX_FILE_COLUMNS, tooMany } from './limits.ts';
-import { namesZone } from './zone.ts';
+import { readTimeHeading } from './zone.ts';
 
 /** Where one symbol's figures stand in a row. */
 export interface PriceColumns {
@@ -12,20 +12,23 @@ export interface PriceColumns {
   low?: number;
   close: number;
   volume?: number;
+  /** The same column as `close` where the data has no other. */
+  adjustedClose?: number;
 }
 
 export interface Layout {
   time: number;
   /** The time of day, where it has a column apart from the date. */
   clock?: number;
-  /** The time column's name, where that names a zone. */
-  zoneHeading?: string;
+  /** The zone that the time's heading names. */
+  zone?: string;
+  /** A column that gives each row's zone. */
+  zoneColumn?: number;
   symbol?: number;
   prices: PriceColumns[];
   width: number;
   /** No header named the columns, so their order is assumed. */
   positional?: boolean;
-  hasAdjustedClose?: boolean;
 }
 
 /** Rows of any origin, with what their columns mean. */
@@ -34,9 +37,13 @@ export interface Table {
   /** Visits each row until `visit` returns true. */
   some(visit: (cells: readonly unknown[], number: number) => boolean): boolean;
   symbol?: string;
+  /** The symbol is CoinGecko's id for a coin, such as `bitcoin`, and not a ticker. */
+  isCoinId?: boolean;
+  /** The zone that a title or a JSON field gives to all the rows. */
+  zone?: string;
   separator?: string;
-  /** CoinGecko's two replies, whose times need care. */
-  origin?: 'coingecko_ohlc' | 'coingecko_prices';
+  /** The shapes of CoinGecko's two replies, whose times need care. Others write rows of five numbers too. */
+  shape?: 'five_numbers' | 'coingecko_prices';
 }
 
 export interface ColumnName {
@@ -44,6 +51,8 @@ export interface ColumnName {
   /** The second level of a yfinance header. */
   symbol?: string;
 }
+
+const ADJUSTED_CLOSE = /^adj(usted)?(close|closeprice|closingprice)$|^closeadj(usted)?$/;
 
 /** Names in order of preference. */
 const NAMES = {
@@ -59,7 +68,7 @@ const NAMES = {
   open: [/^(open|openprice|priceopen|opening|o)$/],
   high: [/^(high|highprice|pricehigh|h)$/],
   low: [/^(low|lowprice|pricelow|l)$/],
-  close: [/^(close|closeprice|priceclose|closelast|closing|c)$/, /^(price|last|lastprice|ltp)$/, /^adj(usted)?close$/],
+  close: [/^(close|closeprice|priceclose|closelast|closing|c)$/, /^(price|last|lastprice|ltp)$/, ADJUSTED_CLOSE],
   volume: [/^(basevolume|volumebase|basevol|volumefrom)$/, /^tickvol(ume)?$/, /^(volume|vol|v|sharestraded)$/],
 };
 type Field = keyof typeof NAMES;
@@ -69,7 +78,18 @@ const CLOCK_NAME = /^(time|hour)(ms|utc|gmt)?$|^t$/;
 /** Drops a unit in brackets and Alpha Vantage's numbering: `Close (USD)`, `4. close`. */
 const keyOf = (name: string) => columnKey(name.slice(0, 100).replace(/^\d[a-z]?\. | [([][^()[\]]*[)\]]$/g, ''));
 
-export const isNamed = (field: Field, name: string) => NAMES[field].some((pattern) => pattern.test(keyOf(name)));
+const matches = (field: Field, key: string) => NAMES[field].some((pattern) => pattern.test(key));
+
+/** A time's heading may hold a zone too. */
+function headingKey(name: string): string {
+  const withoutZone = keyOf(readTimeHeading(name).name);
+  return withoutZone !== '' && (matches('time', withoutZone) || CLOCK_NAME.test(withoutZone))
+    ? withoutZone
+    : keyOf(name);
+}
+
+export const isNamed = (field: Field, name: string) =>
+  matches(field, field === 'time' ? headingKey(name) : keyOf(name));
 export const isPriceName = (name: string) =>
   (['open', 'high', 'low', 'close', 'volume'] as const).some((field) => isNamed(field, name));
 
@@ -96,27 +116,36 @@ function findVolume(columns: Column[]): Column | undefined {
   return first && first.key !== 'volume' ? first : find('volume', columns);
 }
 
-function missing(what: string, columns: Column[]) {
+/** Quotes nothing, because a file that is not a table may be a key or a token. */
+export function notCandles() {
+  const advice = 'Give rows under the headings time, open, high, low, close, volume.';
+  return invalidInput(`The data is not a table of times and prices. ${advice}`);
+}
+
+function missing(what: string, columns: Column[], isTable: boolean) {
+  if (!isTable) return notCandles();
   const found = quote(columns.map(({ name }) => name).join(', '), 200);
   return invalidInput(`No column holds the ${what}: found ${found}. Name them time, open, high, low, close, volume.`);
 }
 
-function priceColumns(columns: Column[], symbol: string | undefined): PriceColumns {
+function priceColumns(columns: Column[], symbol: string | undefined, isTable: boolean): PriceColumns {
   const close = find('close', columns)?.index;
-  if (close === undefined) throw missing('close', columns);
+  if (close === undefined) throw missing('close', columns, isTable);
   const [open, high, low] = (['open', 'high', 'low'] as const).map((field) => find(field, columns)?.index);
-  return { symbol, open, high, low, close, volume: findVolume(columns)?.index };
+  const adjustedClose = columns.find(({ key }) => ADJUSTED_CLOSE.test(key))?.index;
+  return { symbol, open, high, low, close, volume: findVolume(columns)?.index, adjustedClose };
 }
 
-export function namedLayout(names: readonly ColumnName[]): Layout {
+/** `isTable` says that figures stand under the names, so that an error may quote them. */
+export function namedLayout(names: readonly ColumnName[], isTable: boolean): Layout {
   if (names.length > MAX_FILE_COLUMNS) throw tooMany('columns', MAX_FILE_COLUMNS);
-  const columns = names.map((column, index) => ({ ...column, index, key: keyOf(column.name) }));
+  const columns = names.map((column, index) => ({ ...column, index, key: headingKey(column.name) }));
   // Only the first column is an index when it has no name.
   const time = find(
     'time',
     columns.filter(({ name, key, index }) => key !== '' || (index === 0 && name === '')),
   );
-  if (!time) throw missing('time', columns);
+  if (!time) throw missing('time', columns, isTable);
   const date = columns.find(({ key }) => NAMES.time[3]?.test(key));
   // Beside a date, even `timestamp` may hold only the time of day.
   const clock =
@@ -130,16 +159,30 @@ export function namedLayout(names: readonly ColumnName[]): Layout {
   return {
     time: (clock && date ? date : time).index,
     clock: clock?.index,
-    zoneHeading: [time, clock].find((column) => column && namesZone(column.name))?.name,
+    zone: (clock ? [clock, date] : [time]).map((column) => column && readTimeHeading(column.name).zone).find(Boolean),
+    zoneColumn: columns.find(({ key }) => /^(timezone|tz)$/.test(key))?.index,
     symbol: find('symbol', columns)?.index,
     prices:
-      symbols.length > 0 ? symbols.map((one) => priceColumns(columnsOf(one), one)) : [priceColumns(columns, undefined)],
+      symbols.length > 0
+        ? symbols.map((one) => priceColumns(columnsOf(one), one, isTable))
+        : [priceColumns(columns, undefined, isTable)],
     width: names.length,
-    hasAdjustedClose: columns.some(({ key }) => key === 'close') && columns.some(({ key }) => key === 'adjclose'),
   };
 }
 
 export const isClock = (cell: unknown) => /^\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?$/i.test(String(cell).trim());
+
+/** Digits in a date's or an epoch's pattern, after the names of a weekday and a month at most. */
+const TIME_START =
+  /^(?:[a-z]{3,9}[,. -]+){0,2}(?:-?[\d.,' ]+(?:e\+?\d+)?$|\d{8}[t ]|\d{1,4}(?:st|nd|rd|th)?[-/., ]+(?:\d{1,4}|[a-z]{3,9})(?:$|[-/., ]))/i;
+
+export const holdsFigure = (cell: unknown) => typeof cell === 'number' || (typeof cell === 'string' && isFigure(cell));
+
+/** Whether a row starts like a candle. Without a header, only such a row shows that the data is a table. */
+export function isPriceRow(row: unknown): boolean {
+  if (!Array.isArray(row) || typeof row[0] === 'object') return false;
+  return TIME_START.test(String(row[0]).trim().slice(0, 60)) && row.slice(1, 6).some(holdsFigure);
+}
 
 /** The order that ccxt, freqtrade, Binance, Bitget and MetaTrader share, or a time and a price. */
 export function positionalLayout(firstRow: readonly unknown[]): Layout {

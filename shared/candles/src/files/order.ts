@@ -1,20 +1,19 @@
-import type { Bars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
-import { allocate, type Draft, FIELDS, Tally } from './draft.ts';
+import { allocate, type Draft, type DraftBars, FIELDS, Tally } from './draft.ts';
 
 interface Ordered {
-  bars: Bars;
+  bars: DraftBars;
   repeats: Tally;
   /** The rows ran neither oldest first nor newest first. */
   shuffled: boolean;
 }
 
-function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: keyof Bars) {
+function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: keyof DraftBars) {
   const [a, b] = [Math.min(first, second), Math.max(first, second)];
   const owner = symbol === undefined ? '' : ` of ${quote(symbol, 40)}`;
-  const values = `${field} (${bars[field][a]} and ${bars[field][b]})`;
+  const values = `${field.replace('Close', ' close')} (${bars[field][a]} and ${bars[field][b]})`;
   const clash = `are both at ${isoTime(bars.time[a] ?? 0)} but differ in ${values}`;
   return invalidInput(`Rows ${rows[a]} and ${rows[b]}${owner} ${clash}. Remove the wrong one.`);
 }

@@ -127,10 +127,6 @@ describe('what is mended is said', () => {
       'Row 4: no prices, left out.',
     ],
     [csv(...CANDLES, 'Total,1,2,3,4,5', 'From my broker'), '2 rows, from row 5: a remark or a total, left out.'],
-    [
-      `${HEADER},Adj Close\n${lines((row) => [...row, 5])}`,
-      'Close was used, not Adj Close, so returns leave out dividends.',
-    ],
   ])('%#: %s', (input, warning) => {
     const { series, warnings } = readCandles(input);
     expect(series.map(rowsOf)).toEqual([CANDLES]);
@@ -170,12 +166,12 @@ describe('what is mended is said', () => {
     expect(warnings[0]).toContain('stops');
   });
 
-  it("moves CoinGecko's close times to opens, and no others", () => {
-    const rows = [4, 8, 12].map((hour) => [Date.UTC(2024, 2, 12, hour), 5, 7, 4, 6]);
-    const { series, warnings } = readCandles(rows);
-    expect(isoTime(series[0].bars.time[0])).toBe('2024-03-12T00:00:00Z');
-    expect(warnings).toEqual([expect.stringContaining('moved back 4h')]);
-    expect(readCandles({ BTC: rows }).series[0].bars.time[0]).toBe(rows[0][0]);
+  it("moves times back a bar only where the data shows itself to be CoinGecko's", () => {
+    const rowsEvery = (hours) => [1, 2, 3].map((bar) => [Date.UTC(2024, 2, 12, bar * hours), 5, 7, 4, 6]);
+    const firstTime = (input) => isoTime(readCandles(input).series[0].bars.time[0]);
+    expect([firstTime(rowsEvery(4)), readCandles(rowsEvery(4)).warnings]).toEqual(['2024-03-12T04:00:00Z', []]);
+    expect(firstTime({ coin_id: 'bitcoin', ohlcv: rowsEvery(4) })).toBe('2024-03-12T00:00:00Z');
+    expect(firstTime(rowsEvery(96))).toBe('2024-03-12T00:00:00Z');
   });
 
   it('keeps ticks that share a time, in their order, in the default zone', () => {
@@ -226,7 +222,7 @@ describe('refusals', () => {
     [[CANDLES[0], null], 'Row 2 does not have the shape of the first row'],
     [[{ time: 1710201600, close: true }], 'The close is neither a number nor text'],
     [{ time: [1710201600], close: [5, 6] }, 'differ in length'],
-    [{ code: '40034', msg: 'No such symbol', data: null }, 'an error reply, not candles: "No such symbol"'],
+    [{ code: '40034', msg: 'No such symbol', data: null }, 'an error reply with the code 40034, not candles'],
     [JSON.stringify(CANDLES).slice(0, -9), 'not valid JSON'],
     [
       [

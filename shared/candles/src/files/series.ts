@@ -4,14 +4,18 @@ import type { Timeframe } from '@marketglass/core/timeframe';
 import type { Draft, Tally } from './draft.ts';
 import type { Table } from './layout.ts';
 import { inTimeOrder } from './order.ts';
+import { settleRepeatedHours } from './repeated-hour.ts';
 import { inferTimeframe } from './spacing.ts';
-import { zoneWarnings } from './zone.ts';
 
 export interface CandleSeries {
   /** As the data spells it; undefined where it names none. */
   symbol: string | undefined;
-  /** Never empty. */
+  /** The symbol is CoinGecko's id for a coin, such as `bitcoin`, and not a ticker. */
+  isCoinId?: boolean;
+  /** As written. Never empty. */
   bars: Bars;
+  /** One for each bar, where the data has such a column. NaN where a cell is empty. */
+  adjustedClose?: Float64Array;
   /** Undefined for a lone bar, or for times with no usual step. */
   timeframe: Timeframe | undefined;
   /** The data had one price a row, which stands as open, high, low and close. */
@@ -19,8 +23,8 @@ export interface CandleSeries {
   lacksOpens: boolean;
 }
 
-/** The bar lengths that CoinGecko's OHLC reply has unless a paid plan asks for another. */
-const COINGECKO_TIMEFRAMES = ['30m', '4h', '4d'];
+/** CoinGecko's bars beyond a month are this long, and no exchange's are. */
+const COINGECKO_TIMEFRAME = '4d';
 
 export function tallied({ count, firstRow }: Tally, what: string): string[] {
   if (count === 0) return [];
@@ -28,19 +32,13 @@ export function tallied({ count, firstRow }: Tally, what: string): string[] {
 }
 
 /** Moves close times to open times, and drops the live price that ends a market chart. */
-function mendCoinGecko(series: CandleSeries, origin: Table['origin']): string[] {
+function mendCoinGecko(series: CandleSeries, { shape, isCoinId }: Table): string[] {
   const { bars, timeframe } = series;
-  if (origin === 'coingecko_ohlc' && timeframe) {
-    if (!COINGECKO_TIMEFRAMES.includes(timeframe.name)) {
-      return ['The times were taken as bar opens. If these rows are from CoinGecko, they are closes, one bar later.'];
-    }
+  if (shape === 'five_numbers' && timeframe && (isCoinId || timeframe.name === COINGECKO_TIMEFRAME)) {
     bars.time = bars.time.map((time) => time - timeframe.ms);
-    const advice = 'If they are opens already, give the rows under a symbol or as named fields.';
-    return [
-      `These rows look like CoinGecko's, whose times are bar closes, so each was moved back ${timeframe.name}. ${advice}`,
-    ];
+    return [`These rows are CoinGecko's, whose times are bar closes, so each was moved back ${timeframe.name}.`];
   }
-  if (origin !== 'coingecko_prices') return [];
+  if (shape !== 'coingecko_prices') return [];
   const settled = inferTimeframe(bars.time.subarray(0, -1));
   const [before = 0, last = 0] = bars.time.subarray(-2);
   if (!settled || last - before >= 0.8 * settled.ms) return [];
@@ -62,19 +60,21 @@ function missingColumnWarnings({ columns }: Draft, closeOnly: boolean): string[]
 export function finishSeries(draft: Draft, table: Table, ticks: boolean): { series: CandleSeries; warnings: string[] } {
   const { open, high, low } = draft.columns;
   const closeOnly = open === undefined && high === undefined && low === undefined;
-  const { bars, repeats, shuffled } = inTimeOrder(draft, ticks && closeOnly);
+  settleRepeatedHours(draft);
+  const { bars: columns, repeats, shuffled } = inTimeOrder(draft, ticks && closeOnly);
+  const { adjustedClose, ...bars } = columns;
   const series = {
     symbol: draft.symbol,
+    isCoinId: table.isCoinId,
     bars,
+    adjustedClose: adjustedClose.every(Number.isNaN) ? undefined : adjustedClose,
     timeframe: inferTimeframe(bars.time),
     closeOnly,
     lacksOpens: open === undefined,
   };
   const warnings = [
     ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
-    ...(table.layout.hasAdjustedClose ? ['Close was used, not Adj Close, so returns leave out dividends.'] : []),
-    ...zoneWarnings(table.layout.zoneHeading),
-    ...mendCoinGecko(series, table.origin),
+    ...mendCoinGecko(series, table),
     ...(shuffled ? ['The rows were not in time order, and were sorted.'] : []),
     ...tallied(repeats, 'the same bar again, counted once'),
     ...tallied(draft.withoutPrices, 'no prices, left out'),

@@ -7,6 +7,9 @@ const months = (...counts) => counts.map((count) => Date.UTC(2023, count));
 
 it.each([
   ['days around a weekend', hours(0, 24, 96), '1d'],
+  ['a Friday and a Monday', hours(24, 96), '1d'],
+  ['a Friday and a Monday in India', hours(18.5, 90.5), '1d'],
+  ['three days at a time', hours(24, 96, 168), '3d'],
   ['days across daylight saving', hours(0, 71, 95, 120), '1d'],
   ['two bars a session', hours(4, 24, 28, 48, 52, 72), '4h'],
   ['weeks', hours(0, 168, 335), '1w'],

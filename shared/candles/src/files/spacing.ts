@@ -2,6 +2,8 @@ import { DAY, HOUR, MINUTE, SECOND } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
 
 const MEAN_MONTH = (30 * 24 + 10) * HOUR + 29 * MINUTE + 6 * SECOND;
+const WEEK = 7 * DAY;
+const FIRST_SATURDAY = 2 * DAY;
 /** What a feed with unsteady times, such as CoinGecko's, may be aiming at. */
 const POLLING_STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 4 * HOUR, DAY];
 
@@ -30,6 +32,17 @@ function pollingStep(steps: Float64Array): number | undefined {
   return POLLING_STEPS.find((aim) => steps.filter((step) => Math.abs(step / aim - 1) <= 0.2).length > steps.length / 2);
 }
 
+/** Whether each step runs from a week's last session to the next week's first, as in daily bars of a Friday and a Monday. */
+function spansOnlyWeekends(time: Float64Array): boolean {
+  return time.subarray(1).every((next, at) => {
+    const previous = time[at] ?? 0;
+    const saturday = Math.ceil((previous + 1 - FIRST_SATURDAY) / WEEK) * WEEK + FIRST_SATURDAY;
+    const days = nominal(next - previous) / DAY;
+    // Monday begins on Sunday, by UTC, in the zones to the east.
+    return (days === 3 || days === 4) && next >= saturday + DAY + 10 * HOUR;
+  });
+}
+
 /** The usual step between ascending times, which weekends and holes do not sway. Ticks and a lone bar have none. */
 export function inferTimeframe(time: Float64Array): Timeframe | undefined {
   const steps = time
@@ -38,5 +51,6 @@ export function inferTimeframe(time: Float64Array): Timeframe | undefined {
     .sort();
   const step = usualStep(steps) ?? gridStep(steps) ?? pollingStep(steps);
   if (!step) return undefined;
+  if (spansOnlyWeekends(time)) return timeframeOf(DAY);
   return step % MEAN_MONTH === 0 ? parseTimeframe(`${step / MEAN_MONTH}mo`) : timeframeOf(step);
 }
