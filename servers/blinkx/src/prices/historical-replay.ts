@@ -3,17 +3,24 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import { Grid } from '@marketglass/exchange/candles/grid';
 import type { CandleRange } from '@marketglass/exchange/model/candles';
+import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import type { BlinkX } from '../adapter/blinkx.ts';
 import { candlesOf } from '../adapter/candles.ts';
 import { calendar, sessionOn } from '../adapter/market-hours.ts';
 import { LIMITS } from '../limits.ts';
+import { adjustForReplay, type ReplayBars } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
 import { tapeOfBars } from './tape.ts';
 
 const MOST_REQUESTS = 60;
 
 /** From the venue's candles. Keys that the code works out as it runs are fetched when it first asks for them. */
-export async function historicalReplay(venue: BlinkX, range: CandleRange, namedKeys: string[]): Promise<Replay> {
+export async function historicalReplay(
+  venue: BlinkX,
+  range: CandleRange,
+  namedKeys: string[],
+  adjustment: AdjustArguments,
+): Promise<Replay> {
   venue.keys();
   if (range.start >= range.end) throw invalidInput('replay_start must be before replay_end, which is exclusive.');
   const span = `from ${isoTime(range.start)} to ${isoTime(range.end)}`;
@@ -22,13 +29,22 @@ export async function historicalReplay(venue: BlinkX, range: CandleRange, namedK
   if (firstOpen === undefined) throw invalidInput(`The market has no ${range.timeframe.name} bar ${span}.`);
   const source = candlesOf(venue);
   const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open), end);
-  replay.fetchTape = async (key) => {
+  const barMs = range.timeframe.ms;
+  const fetchBars = async (key: string): Promise<ReplayBars> => {
     const series = await source.candles(await source.findMarket(key), { ...range, maxRequests: MOST_REQUESTS });
     if (series.candles.length === 0) throw new CodedError('not_found', `BlinkX has no candles of ${key} ${span}.`);
     for (const warning of series.warnings) replay.warnings.add(`${key}: ${warning}`);
     replay.complete &&= series.complete;
-    return tapeOfBars(toBars(series.candles), range.timeframe.ms);
+    return { key, bars: toBars(series.candles), barMs };
   };
-  for (const key of namedKeys.slice(0, LIMITS.instruments + 1)) replay.add(key, await replay.fetchTape(key));
+  replay.fetchTape = async (key) => {
+    const one = await fetchBars(key);
+    const [bars = one.bars] = adjustForReplay(replay, [one], adjustment);
+    return tapeOfBars(bars, barMs);
+  };
+  const named: ReplayBars[] = [];
+  for (const key of namedKeys.slice(0, LIMITS.instruments + 1)) named.push(await fetchBars(key));
+  const adjusted = adjustForReplay(replay, named, adjustment);
+  for (const [at, { key, bars }] of named.entries()) replay.add(key, tapeOfBars(adjusted[at] ?? bars, barMs));
   return replay;
 }

@@ -2,7 +2,9 @@ import type { CandleData } from '@marketglass/candles/files/read';
 import type { CandleSeries } from '@marketglass/candles/files/series';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import { PRICE_KEY, priceKey, withoutSeries } from '../adapter/instruments.ts';
+import { adjustForReplay } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
 import { type Tape, tapeOfBars, tapeOfTicks } from './tape.ts';
 
@@ -31,12 +33,18 @@ export function suppliedReplay(
   { series, warnings }: CandleData,
   ties: Map<string, string>,
   namedKeys: string[],
+  adjustment: AdjustArguments,
 ): Replay {
   const replay = new Replay();
-  for (const one of series) {
-    const key = keyOf(one.symbol, ties, namedKeys);
+  const keyed = series.map((one) => ({
+    ...one,
+    key: keyOf(one.symbol, ties, namedKeys),
+    barMs: one.timeframe?.ms ?? 0,
+  }));
+  const adjusted = adjustForReplay(replay, keyed, adjustment);
+  for (const [at, { key, ...one }] of keyed.entries()) {
     if (replay.keys().includes(key)) throw invalidInput(`Two series are both for ${quote(key, 60)}. Keep one.`);
-    replay.add(key, tapeOf(one, key));
+    replay.add(key, tapeOf({ ...one, bars: adjusted[at] ?? one.bars }, key));
   }
   for (const warning of warnings) replay.warnings.add(warning);
   for (const key of namedKeys.filter((key) => !replay.keys().includes(key))) {

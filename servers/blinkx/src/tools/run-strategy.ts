@@ -6,6 +6,7 @@ import { timeframeOf } from '@marketglass/core/timeframe';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { defineTool, type RawArguments, type ToolContext } from '@marketglass/toolkit/tool';
+import { adjustInput } from '@marketglass/tools/backtest/arguments';
 import { poolOf } from '@marketglass/tools/backtest/threads/pool';
 import { z } from 'zod';
 import { streamRoute } from '../adapter/api.ts';
@@ -33,6 +34,7 @@ const input = z.object({
   replay_start: timeField(IST).optional().describe("Replays BlinkX's candles from here"),
   replay_end: timeField(IST).optional().describe('Exclusive; by default the end of that day'),
   replay_timeframe: timeframeField.optional().describe('1m by default'),
+  ...adjustInput,
   symbols: z.record(nameField, nameField).optional().describe('tradingsymbol to price key: {"RELIANCE": "2885_NSE"}'),
   cost_per_trade: z.number().min(0).max(1e6).default(0).describe('Rupees a fill'),
   cost_pct: z.number().min(0).max(10).default(0),
@@ -65,16 +67,20 @@ async function openPrices(
   const keys = namedKeys(args.code, ties);
   if (start !== undefined) {
     const range = { start, end: end ?? istMidnight(start) + DAY, timeframe: timeframe ?? timeframeOf(MINUTE) };
-    return historicalReplay(venue, range, keys);
+    return historicalReplay(venue, range, keys, args);
   }
   if (end !== undefined || timeframe) throw invalidInput('replay_end and replay_timeframe need replay_start.');
   const reading = { ...IST, ticks: true };
-  if (json !== undefined) return suppliedReplay(readCandles(json, reading), ties, keys);
-  if (file === undefined) return new LivePrices(venue, keys);
+  if (json !== undefined) return suppliedReplay(readCandles(json, reading), ties, keys, args);
+  if (file === undefined) {
+    if (args.adjust || args.splits)
+      throw invalidInput('adjust and splits need a replay. Live prices are never adjusted.');
+    return new LivePrices(venue, keys);
+  }
   // A file can be long enough to hold up other calls.
   const located = await venue.runtime.files.locate(file);
   const data = await poolOf(venue.runtime).run('readSupplied', [located, reading], currentScope().signal);
-  return suppliedReplay(data, ties, keys);
+  return suppliedReplay(data, ties, keys, args);
 }
 
 export const runStrategy = defineTool({

@@ -1,12 +1,14 @@
 import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
+import { checked } from '@marketglass/core/checked';
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { DAY, HOUR } from '@marketglass/core/time';
+import { DAY, HOUR, parseTime } from '@marketglass/core/time';
 import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
+import type { Split } from './data/splits.ts';
 import type { BacktestVenue } from './venue.ts';
 
 const PERIOD_UNITS: [RegExp, number][] = [
@@ -27,18 +29,41 @@ function parsePeriod(text: string): number {
 
 const positive = z.number().refine((value) => value > 0 && value <= 1e15, 'Give a number above 0 and at most 1e15.');
 
+const MAX_SPLITS = 100;
+
+function readSplits(ratios: Record<string, number>): Split[] {
+  const entries = Object.entries(ratios);
+  if (entries.length > MAX_SPLITS) throw invalidInput(`Give at most ${MAX_SPLITS} splits.`);
+  const splits = entries.map(([text, ratio]) => {
+    const date = parseTime(text);
+    if (date % DAY !== 0) throw invalidInput(`${quote(text, 40)} is not a date alone. Write it like 2020-08-31.`);
+    if (ratio >= 0.001 && ratio <= 1000) return { date, ratio };
+    throw invalidInput('Give a ratio from 0.001 to 1000: 4 for a 4-for-1 split, and 0.1 for 1-for-10.');
+  });
+  if (new Set(splits.map(({ date }) => date)).size < splits.length)
+    throw invalidInput('A date is there twice. Keep one.');
+  return splits;
+}
+
+/** How to treat splits and dividends. */
+export const adjustInput = {
+  adjust: z.boolean().optional().describe('false: prices as written'),
+  splits: z.record(z.string(), z.number()).transform(checked(readSplits)).optional().describe('{"2020-08-31": 4}'),
+};
+
 /** The arguments that a backtest and a sweep share. */
 export function studyInput({ exchanges, zoneMinutes }: Pick<BacktestVenue<never>, 'exchanges' | 'zoneMinutes'>) {
   return {
     strategy_config: strategyConfigSchema,
-    exchange: nameField.default(exchanges[0]).describe(exchanges.join(', ')),
+    exchange: nameField.optional().describe([`${exchanges[0]} (default)`, ...exchanges.slice(1)].join(', ')),
     period: parsedText(parsePeriod).optional().describe('Look-back: 30d, 6m (default), 1y'),
     start: timeField({ zoneMinutes }).optional(),
     end: timeField({ zoneMinutes }).optional().describe('Exclusive'),
     ohlcv_json: z.string().optional().describe('Candles as JSON or CSV, in place of a fetch'),
     ohlcv_file: z.string().optional(),
+    ...adjustInput,
     fill: z.enum(['next_open', 'close']).default('next_open'),
-    funding: z.boolean().default(true),
+    funding: z.boolean().optional().describe('Charged on fetched perpetuals unless false'),
     starting_balance: positive.default(100_000),
     periods_per_year: positive.optional(),
     generate_chart: z.boolean().optional(),
@@ -46,6 +71,9 @@ export function studyInput({ exchanges, zoneMinutes }: Pick<BacktestVenue<never>
 }
 
 export type StudyArguments = z.output<z.ZodObject<ReturnType<typeof studyInput>>>;
+
+/** `exchange` and `funding` get their defaults only for a fetch, so that with supplied data it is known if they were given. */
+export type FetchArguments = StudyArguments & { exchange: string; funding: boolean };
 
 function withSymbolsList(config: unknown): unknown {
   if (!isRecord(config) || !('symbol' in config) || 'symbols' in config) return config;

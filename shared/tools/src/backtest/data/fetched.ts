@@ -7,7 +7,7 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/exchange/candles/grid';
 import type { CandleMarket, Candles } from '@marketglass/exchange/model/candles';
-import type { StudyArguments } from '../arguments.ts';
+import type { FetchArguments } from '../arguments.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
 
 const DEFAULT_PERIOD = 180 * DAY;
@@ -28,7 +28,7 @@ interface Window {
   end: number;
 }
 
-function windowOf({ period, start, end }: StudyArguments, grid: Grid): Window {
+function windowOf({ period, start, end }: FetchArguments, grid: Grid): Window {
   if (period !== undefined && start !== undefined) throw invalidInput('Give period or start, not both.');
   const last = Math.min(end ?? Infinity, grid.firstUnclosed(Date.now()));
   const first = Math.max(0, start ?? last - (period ?? DEFAULT_PERIOD));
@@ -65,7 +65,7 @@ async function fetchFunding(source: Candles, market: CandleMarket, span: Window,
 }
 
 /** Closed candles from a venue, with enough earlier ones to warm the indicators up. */
-export async function fetchHistory(args: StudyArguments, fetch: Fetch): Promise<History> {
+export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<History> {
   const { source, timeframe } = fetch;
   const { symbols = [] } = args.strategy_config;
   if (symbols.length === 0) {

@@ -5,6 +5,10 @@ import type { Gap } from '@marketglass/exchange/model/candles';
 export interface MarketHistory extends Market {
   /** `spot`, `perpetual`... Null for supplied data. */
   kind: string | null;
+  /** One for each bar, where supplied data has it. */
+  adjustedClose?: Float64Array;
+  /** Whether supplied bars look like a share's: the market closes, and the symbol is not an option's. */
+  maySplit?: boolean;
   /** Those in the traded window. */
   gaps: Gap[];
   /** `partial` and `missing` make the result incomplete. */
@@ -20,6 +24,8 @@ export interface History {
   source: string;
   /** What was done to the data, as entries of the result's `assumptions`. */
   assumptions?: Record<string, string>;
+  /** Whether every market's prices are adjusted for dividends. */
+  includesDividends?: boolean;
   /** When the venue answered. */
   asOf?: number;
   warnings: string[];

@@ -1,15 +1,18 @@
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
 import { type Strategy, warmUpOf } from '@marketglass/backtest/strategy/strategy';
 import { invalidInput, located } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
-import { parseTimeframe } from '@marketglass/core/timeframe';
+import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
+import { Grid } from '@marketglass/exchange/candles/grid';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import type { StudyArguments } from '../arguments.ts';
 import { poolOf } from '../threads/pool.ts';
 import type { BacktestVenue } from '../venue.ts';
+import { adjustPrices } from './adjust.ts';
+import { barsSeenPerYear, WEEK } from './bars-per-year.ts';
 import { fetchHistory } from './fetched.ts';
 import type { History } from './history.ts';
-import { barsSeenPerYear } from './sessions.ts';
 import { suppliedHistory } from './supplied.ts';
 
 export interface StudyRequest<Venue> {
@@ -28,8 +31,72 @@ export interface LoadedStudy {
   timeline: Float64Array;
 }
 
-async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolContext<Venue>): Promise<History> {
-  const { venue, args, strategy, checkSize = () => {} } = request;
+/** A history, with the bars in a week by the venue's calendar where it has one. */
+type Loaded = History & { scheduledPerWeek?: number };
+
+function adjustHistory<Venue>(history: History, { venue, args, strategy }: StudyRequest<Venue>): History {
+  const warmUpBars = warmUpOf(strategy);
+  const { bars, note, includesDividends } = adjustPrices(
+    history.markets.map((market) => ({
+      ...market,
+      barMs: history.timeframe.ms,
+      zoneMinutes: venue.zoneMinutes,
+      maySplit: market.maySplit ?? (history.closes && market.kind !== 'option'),
+      from: Math.max(0, market.first - warmUpBars),
+    })),
+    args,
+  );
+  return {
+    ...history,
+    markets: history.markets.map((market, at) => ({ ...market, bars: bars[at] ?? market.bars })),
+    assumptions: { ...history.assumptions, ...(note && { adjustment: note }) },
+    includesDividends,
+  };
+}
+
+async function loadFetched<Venue>(
+  request: StudyRequest<Venue>,
+  context: ToolContext<Venue>,
+  timeframe: Timeframe,
+): Promise<Loaded> {
+  const { venue, strategy, checkSize = () => {} } = request;
+  const { exchange = venue.exchanges[0], funding = true } = request.args;
+  const args = { ...request.args, exchange, funding };
+  const source = venue.candles(context.venue, exchange);
+  if (!venue.exchanges.includes(exchange.toLowerCase())) {
+    throw invalidInput(`Candles cannot be fetched from ${quote(exchange, 40)}. Use ${venue.exchanges.join(' or ')}.`);
+  }
+  const fetch = {
+    source,
+    timeframe,
+    warmUpBars: warmUpOf(strategy),
+    checkSize,
+    // Stays under 1, from where a sweep counts its combinations.
+    onProgress: (share: number) => context.reportProgress({ progress: 0.99 * share, message: 'Fetching candles' }),
+  };
+  const history = await fetchHistory(args, fetch);
+  if (!source.calendar) return adjustHistory(history, request);
+  const start = Math.min(...history.markets.map(({ bars }) => bars.time[0] ?? Infinity));
+  if (timeframe.ms > DAY && args.adjust !== false) {
+    // A split inside a week or a month shows only in the days, which are cached, as the longer bars are made of them.
+    const daily = { ...fetch, timeframe: timeframeOf(DAY), warmUpBars: 0, checkSize() {}, onProgress() {} };
+    const end = new Grid(timeframe, source.calendar).floor(timelineOf(history.markets).at(-1) ?? start, 1);
+    adjustHistory(await fetchHistory({ ...args, period: undefined, start, end }, daily), request);
+  }
+  const scheduledPerWeek = new Grid(timeframe, source.calendar).count(start, start + WEEK);
+  return { ...adjustHistory(history, request), scheduledPerWeek };
+}
+
+/** Bitget's hosted tool takes `exchange` beside `ohlcv_json`, so there it is kept, as the name of the candles' source. */
+function refuseFetchArguments({ exchange, funding, ohlcv_file }: StudyArguments): void {
+  if (exchange !== undefined && ohlcv_file !== undefined) {
+    throw invalidInput('Give exchange to fetch candles or ohlcv_file to read them, not both.');
+  }
+  if (funding) throw invalidInput('Funding is known only for fetched perpetuals. With supplied candles, leave it out.');
+}
+
+async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolContext<Venue>): Promise<Loaded> {
+  const { venue, args, checkSize = () => {} } = request;
   const { ohlcv_json: text, ohlcv_file: path, start, end } = args;
   if (text !== undefined && path !== undefined) throw invalidInput('Give ohlcv_json or ohlcv_file, not both.');
   if (start !== undefined && end !== undefined && start >= end) {
@@ -38,27 +105,20 @@ async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolCon
   const { timeframe: named } = args.strategy_config;
   const stated = named === undefined ? undefined : located('strategy_config.timeframe', () => parseTimeframe(named));
   const supplied = path === undefined ? text : await context.runtime.files.locate(path);
-  if (supplied === undefined) {
-    return fetchHistory(args, {
-      source: venue.candles(context.venue, args.exchange),
-      timeframe: stated ?? parseTimeframe(venue.defaultTimeframe),
-      warmUpBars: warmUpOf(strategy),
-      checkSize,
-      // Stays under 1, from where a sweep counts its combinations.
-      onProgress: (share) => context.reportProgress({ progress: 0.99 * share, message: 'Fetching candles' }),
-    });
-  }
+  if (supplied === undefined) return loadFetched(request, context, stated ?? parseTimeframe(venue.defaultTimeframe));
+  refuseFetchArguments(args);
   const reading = { zoneMinutes: venue.zoneMinutes };
   const data = await poolOf(context.runtime).run('readSupplied', [supplied, reading], context.signal);
   const history = suppliedHistory(data, args, stated);
   checkSize(history.markets.reduce((total, { bars }) => total + bars.time.length, 0));
-  return history;
+  return adjustHistory(history, request);
 }
 
-function usualPeriodsPerYear({ markets, timeframe, closes }: History): number {
+function usualPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: Loaded): number {
   if (!closes) return (365 * DAY) / timeframe.ms;
-  // The warm-up counts too: a short window alone may hold no weekend.
-  return barsSeenPerYear(timelineOf(markets.map((market) => ({ ...market, first: 0 }))), timeframe.ms);
+  // The warm-up counts too, since more bars give a surer rate.
+  const time = timelineOf(markets.map((market) => ({ ...market, first: 0 })));
+  return barsSeenPerYear(time, timeframe.ms, scheduledPerWeek);
 }
 
 export async function loadStudy<Venue>(
@@ -70,7 +130,7 @@ export async function loadStudy<Venue>(
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
   const study: Study = {
-    markets: history.markets.map(({ kind, gaps, fundingCover, ...market }) => market),
+    markets: history.markets.map(({ kind, gaps, fundingCover, adjustedClose, maySplit, ...market }) => market),
     barMs,
     fill: args.fill,
     startingBalance: args.starting_balance,

@@ -1,24 +1,30 @@
+import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { DAY, HOUR } from '@marketglass/core/time';
 import type { Gap } from '@marketglass/exchange/model/candles';
 
 const SATURDAY = 2;
-const SHORTEST_NIGHT = 6 * HOUR;
+export const SHORTEST_NIGHT = 6 * HOUR;
+const SHORTEST_WEEKEND = 40 * HOUR;
 /** A weekend with holidays on both sides. */
 const LONGEST_CLOSURE = 5 * DAY;
 
 const dayOf = (time: number) => Math.floor(time / DAY);
-const weekdayOf = (time: number) => ((dayOf(time) % 7) + 7) % 7;
+export const weekdayOf = (time: number) => ((dayOf(time) % 7) + 7) % 7;
 
-function skipsSaturdays(time: Float64Array, first: number, last: number): boolean {
+function skipsSaturdays(time: Float64Array, barMs: number, first: number, last: number): boolean {
   const firstSaturday = (dayOf(first) + ((SATURDAY - weekdayOf(first) + 6) % 7) + 1) * DAY;
-  // One missing Saturday may be a hole in the data.
-  if (firstSaturday + 8 * DAY > last) return false;
+  if (firstSaturday + 8 * DAY > last) {
+    // One missing Saturday may be a hole in the data, unless the hole is as long as a weekend.
+    const resumes = firstFrom(time, firstSaturday + 12 * HOUR);
+    const pause = (time[resumes] ?? 0) - (time[resumes - 1] ?? 0) - barMs;
+    return pause >= SHORTEST_WEEKEND && pause <= LONGEST_CLOSURE;
+  }
   const onSaturday = time.reduce((count, open) => count + +(weekdayOf(open) === SATURDAY), 0);
   // A few fall there when an evening session runs past midnight UTC.
   return onSaturday < 0.02 * time.length;
 }
 
-function skipsNights(time: Float64Array, barMs: number): boolean {
+export function skipsNights(time: Float64Array, barMs: number): boolean {
   const hours = new Set<number>();
   for (const open of time) {
     for (let at = open; at < open + barMs; at += HOUR) hours.add(Math.floor((at - dayOf(at) * DAY) / HOUR));
@@ -31,12 +37,7 @@ function skipsNights(time: Float64Array, barMs: number): boolean {
 export function marketCloses(time: Float64Array, barMs: number): boolean {
   const [first = 0, last = 0] = [time[0], time.at(-1)];
   if (barMs > DAY || last - first < DAY) return false;
-  return skipsSaturdays(time, first, last) || skipsNights(time, barMs);
-}
-
-/** The rate over the calendar time that the bars span. */
-export function barsSeenPerYear(time: Float64Array, barMs: number): number {
-  return (time.length * 365 * DAY) / ((time.at(-1) ?? 0) - (time[0] ?? 0) + barMs);
+  return skipsSaturdays(time, barMs, first, last) || skipsNights(time, barMs);
 }
 
 /** Missing bars. In a market that closes, nights, weekends, holidays and a daily break are not gaps. */

@@ -1,11 +1,7 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
-import { MOST_SYMBOLS } from '@marketglass/backtest/strategy/config';
 import type { CandleData } from '@marketglass/candles/files/read';
-import type { CandleSeries } from '@marketglass/candles/files/series';
-import { lettersOf } from '@marketglass/candles/sources/symbols';
 import { sliceBars } from '@marketglass/core/bars';
-import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/names';
+import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
@@ -14,33 +10,14 @@ import { clip } from '@marketglass/toolkit/table';
 import type { StudyArguments } from '../arguments.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
 import { gapsIn, marketCloses } from './sessions.ts';
+import { chooseSeries, type NamedSeries, namesOption } from './symbols.ts';
 
-type Named = CandleSeries & { symbol: string };
-
-const UNNAMED = 'supplied';
-
-function chooseSeries(all: CandleSeries[], wanted: string[], warnings: string[]): Named[] {
-  const names = all.map(({ symbol }) => clip(symbol ?? UNNAMED, 60));
-  if (wanted.length === 0) {
-    if (all.length <= MOST_SYMBOLS) return all.map((series, at) => ({ ...series, symbol: names[at] ?? UNNAMED }));
-    const sizes = `The data has ${all.length} symbols, and a run takes at most ${MOST_SYMBOLS}`;
-    throw new CodedError('limit_exceeded', `${sizes}. Choose some in strategy_config.symbols.`);
-  }
-  const taken = new Set<CandleSeries>();
-  return wanted.map((symbol) => {
-    const named =
-      all.find((series) => series.symbol === symbol) ??
-      all.find((series) => lettersOf(series.symbol ?? '') === lettersOf(symbol));
-    const series = named ?? (all.length === 1 && wanted.length === 1 ? all[0] : undefined);
-    if (!series) throw invalidInput(`The data has no candles for ${quote(symbol, 40)}. ${suggest(symbol, names)}`);
-    if (taken.has(series)) throw invalidInput(`${quote(symbol, 40)} is in symbols twice. Keep one.`);
-    taken.add(series);
-    if (!named && series.symbol) warnings.push(`The data names ${quote(series.symbol, 40)}, not ${quote(symbol, 40)}.`);
-    return { ...series, symbol };
-  });
+interface Window {
+  start?: number;
+  end?: number;
 }
 
-function agreedTimeframe(series: Named[], stated: Timeframe | undefined): Timeframe {
+function agreedTimeframe(series: NamedSeries[], stated: Timeframe | undefined): Timeframe {
   const timeframe = stated ?? series.find((one) => one.timeframe)?.timeframe;
   if (!timeframe) throw invalidInput("The data's times have no usual step. State it in strategy_config.timeframe.");
   const odd = series.find((one) => one.timeframe && one.timeframe.ms !== timeframe.ms);
@@ -53,30 +30,44 @@ function agreedTimeframe(series: Named[], stated: Timeframe | undefined): Timefr
   );
 }
 
-function reachWarnings({ start, end }: StudyArguments, first: number, last: number, slackMs: number): string[] {
+function reachWarnings({ start, end }: Window, first: number, last: number, slackMs: number): string[] {
   return [
-    ...(start !== undefined && first - start >= slackMs ? [`The data starts at ${isoTime(first)}, after start.`] : []),
+    ...(start !== undefined && first - start >= slackMs
+      ? [`The data starts at ${isoTime(first)}, later than asked.`]
+      : []),
     ...(end !== undefined && end - last > slackMs
       ? [`The data's last bar opens at ${isoTime(last)}, before end.`]
       : []),
   ];
 }
 
-function toMarket(
-  { symbol, bars: all, lacksOpens }: Named,
-  args: StudyArguments,
-  timeframe: Timeframe,
-  closes: boolean,
-) {
-  const [firstOpen = 0, lastOpen = 0] = [all.time[0], all.time.at(-1)];
+/** How many bars open before `end`, leaving out one that has not closed. */
+function closedBars(time: Float64Array, end: number | undefined, barMs: number) {
+  const lastOpen = time.at(-1) ?? 0;
   const now = Date.now();
-  const asked = firstFrom(all.time, args.end ?? Infinity);
-  const isForming = asked === all.time.length && lastOpen <= now && now < lastOpen + timeframe.ms;
-  const bars = sliceBars(all, 0, asked - +isForming);
-  const first = firstFrom(bars.time, args.start ?? -Infinity);
+  const asked = firstFrom(time, end ?? Infinity);
+  const isForming = asked === time.length && lastOpen <= now && now < lastOpen + barMs;
+  return { count: asked - Number(isForming), isForming };
+}
+
+/** `period` counts back from `end`, or from the close of the last bar if that comes first. */
+function windowOf(series: NamedSeries[], { period, start, end }: StudyArguments, barMs: number): Window {
+  if (period === undefined) return { start, end };
+  if (start !== undefined) throw invalidInput('Give period or start, not both.');
+  const lastOpens = series.map(({ bars: { time } }) => time[closedBars(time, undefined, barMs).count - 1] ?? -Infinity);
+  return { start: Math.min(end ?? Infinity, Math.max(...lastOpens) + barMs) - period, end };
+}
+
+function toMarket(series: NamedSeries, window: Window, timeframe: Timeframe, closes: boolean) {
+  const { symbol, bars: all, lacksOpens } = series;
+  const firstOpen = all.time[0] ?? 0;
+  const lastOpen = all.time.at(-1) ?? 0;
+  const { count, isForming } = closedBars(all.time, window.end, timeframe.ms);
+  const bars = sliceBars(all, 0, count);
+  const first = firstFrom(bars.time, window.start ?? -Infinity);
   if (first >= bars.time.length) {
     const span = `from ${isoTime(firstOpen)} to ${isoTime(lastOpen)}`;
-    throw invalidInput(`No closed bar of ${quote(symbol, 40)} lies between start and end. The data runs ${span}.`);
+    throw invalidInput(`No closed bar of ${quote(symbol, 40)} lies in the time asked for. The data runs ${span}.`);
   }
   const gaps = gapsIn(bars.time.subarray(first), timeframe.ms, closes);
   const market: MarketHistory = {
@@ -85,15 +76,19 @@ function toMarket(
     bars,
     first,
     lacksOpens,
+    adjustedClose: series.adjustedClose,
+    maySplit: closes && !namesOption(symbol),
     gaps,
     funding: [],
     fundingCover: 'left_out',
   };
   const warnings = [
     ...gapWarnings('The data', gaps, timeframe),
-    ...reachWarnings(args, firstOpen, lastOpen, timeframe.ms * (closes ? 5 : 1)),
+    ...reachWarnings(window, firstOpen, lastOpen, timeframe.ms * (closes ? 5 : 1)),
     ...(isForming ? [`The bar at ${isoTime(lastOpen)} has not closed, and was left out.`] : []),
-    ...(lastOpen > now ? [`The data runs to ${isoTime(lastOpen)}, which is in the future. Check its times.`] : []),
+    ...(lastOpen > Date.now()
+      ? [`The data runs to ${isoTime(lastOpen)}, which is in the future. Check its times.`]
+      : []),
   ];
   return { market, warnings };
 }
@@ -101,15 +96,17 @@ function toMarket(
 /** The caller's own candles, cut to the window. Bars before it warm the indicators up. */
 export function suppliedHistory(data: CandleData, args: StudyArguments, stated: Timeframe | undefined): History {
   const warnings = [...data.warnings];
-  if (args.period !== undefined) warnings.push('period is ignored for supplied candles. Use start and end.');
-  const series = chooseSeries(data.series, args.strategy_config.symbols ?? [], warnings);
+  const series = chooseSeries(data.series, args.strategy_config.symbols ?? []);
   const timeframe = agreedTimeframe(series, stated);
+  const window = windowOf(series, args, timeframe.ms);
   const closing = series.map(({ bars }) => marketCloses(bars.time, timeframe.ms));
   const markets = series.map((one, at) => {
-    const { market, warnings: own } = toMarket(one, args, timeframe, closing[at] ?? false);
+    const { market, warnings: own } = toMarket(one, window, timeframe, closing[at] ?? false);
     warnings.push(...aboutSymbol(one.symbol, series.length, own));
     return market;
   });
-  const source = args.ohlcv_file === undefined ? 'ohlcv_json' : `the file ${clip(args.ohlcv_file, 200)}`;
+  const origin =
+    args.exchange === undefined ? '' : `, which the call says is from ${args.exchange}; nothing was fetched`;
+  const source = args.ohlcv_file === undefined ? `ohlcv_json${origin}` : `the file ${clip(args.ohlcv_file, 200)}`;
   return { markets, timeframe, closes: closing.every(Boolean), source, warnings };
 }

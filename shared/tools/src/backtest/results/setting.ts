@@ -67,7 +67,7 @@ function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, 
     periods_per_year_basis: args.periods_per_year === undefined ? usualBasis : 'given',
     ...(history.closes && { closures: 'Nights, weekends and holidays of up to 5 days are not counted as gaps.' }),
     data_source: history.source,
-    not_modelled: `${skipsFunding ? 'funding, ' : ''}leverage, liquidation, borrowing costs, market impact, order size limits, dividends, taxes`,
+    not_modelled: `${skipsFunding ? 'funding, ' : ''}leverage, liquidation, borrowing costs, market impact, order size limits, ${history.includesDividends ? '' : 'dividends, '}taxes`,
     ...history.assumptions,
   };
 }

@@ -1,0 +1,32 @@
+import type { Bars } from '@marketglass/core/bars';
+import { type AdjustArguments, adjustPrices } from '@marketglass/tools/backtest/data/adjust';
+import { namesOption } from '@marketglass/tools/backtest/data/symbols';
+import { IST } from '../adapter/market-hours.ts';
+import type { Replay } from './replay.ts';
+
+/** A derivative's key does not say whether it is an option's, and an option may halve overnight. */
+const DERIVATIVE_KEY = /_(NFO|BFO|NCD|MFO)$/;
+
+export interface ReplayBars {
+  key: string;
+  /** As the data names it. */
+  symbol?: string;
+  bars: Bars;
+  /** Zero for ticks. */
+  barMs: number;
+  adjustedClose?: Float64Array;
+}
+
+/** Each key's bars without splits, as a backtest has them. The replay's warnings say what was changed. */
+export function adjustForReplay(replay: Replay, series: ReplayBars[], args: AdjustArguments): Bars[] {
+  const markets = series.map(({ key, symbol = key, ...prices }) => ({
+    ...prices,
+    ...IST,
+    symbol: key,
+    maySplit: !DERIVATIVE_KEY.test(key) && !namesOption(symbol),
+    from: 0,
+  }));
+  const { bars, note } = adjustPrices(markets, args);
+  if (note && args.adjust !== false) replay.warnings.add(note);
+  return bars;
+}
