@@ -1,20 +1,16 @@
-import { DAY, isoTime } from '@marketglass/core/time';
+import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import { describe, expect, test } from 'vitest';
-import { OPEN_ORDERS, PAST_ORDERS } from '../src/demo/holdings.ts';
-import { bitget, DEMO_KEYS, records, refuse, reply } from './support.ts';
+import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '../src/demo/holdings.ts';
+import { as, on, records, refuse, reply } from './support.ts';
 
-const as = (mode, setup = {}) => bitget({ ...setup, env: { BITGET_API_KEY: DEMO_KEYS[mode], ...setup.env } });
-const on = (route, answer) => ({
-  venue: (request, simulated) => (request.path.endsWith(route) ? answer(request, simulated) : undefined),
-});
 const signed = (requests) => requests.filter(({ headers }) => headers['access-sign']);
 
-async function everyRow(call, tool, key, args = {}) {
+async function everyRow(call, tool, key, args = {}, warnings = []) {
   const rows = [];
   let cursor;
   do {
     const page = await call(tool, { ...args, cursor });
-    expect(page.complete, page.warnings.join()).toBe(true);
+    expect(page).toMatchObject({ complete: warnings.length === 0, warnings });
     rows.push(...records(page[key]));
     cursor = page.next_cursor;
   } while (cursor);
@@ -26,12 +22,17 @@ const TYPES = {
   trailing: 'trailing_stop',
   stop_loss: 'stop_market',
   take_profit: 'take_profit_market',
+  oco: 'oco',
+  iceberg: 'iceberg',
+  twap: 'twap',
 };
 
 describe.each(['classic', 'unified'])('a %s account', (mode) => {
+  const canHold = (order) => mode === 'unified' || isClassic(order);
+
   test('lists every kind of open order, each on the side of the trade itself', async () => {
     const rows = await everyRow((await as(mode)).call, 'bitget_get_open_orders', 'orders', { limit: 5 });
-    const held = OPEN_ORDERS.filter(({ plan }) => mode === 'classic' || plan !== 'trailing').toReversed();
+    const held = OPEN_ORDERS.filter(canHold).toReversed();
     expect(rows).toMatchObject(
       held.map(({ orderId, symbol, side, plan, category, status, size, price }) => ({
         id: orderId,
@@ -40,8 +41,9 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
         market: category === 'SPOT' ? 'spot' : 'perpetual',
         type: TYPES[plan] ?? 'limit',
         status: status === 'live' ? 'open' : status,
-        quantity: Number(size) || null,
-        [plan ? 'trigger_price' : 'price']: Number(price),
+        [category === 'COIN-FUTURES' ? 'quote_quantity' : 'quantity']: Number(size) || null,
+        [!plan || plan === 'oco' || plan === 'iceberg' ? 'price' : 'trigger_price']:
+          plan === 'twap' ? null : Number(price),
       })),
     );
   });
@@ -49,7 +51,7 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
   test('with a symbol, asks only the routes that could hold it', async () => {
     const { call, requests } = await as(mode);
     const { orders } = await call('bitget_get_open_orders', { symbol: 'ETH/USDT:USDT' });
-    expect(records(orders).map(({ symbol }) => symbol)).toEqual(['ETHUSDT', 'ETHUSDT']);
+    expect(records(orders).map(({ symbol }) => symbol)).toEqual(Array(mode === 'unified' ? 3 : 2).fill('ETHUSDT'));
     const asked = signed(requests).filter(({ path }) => !path.endsWith('settings'));
     expect(new Set(asked.map(({ query }) => query.productType ?? query.category))).toEqual(new Set(['USDT-FUTURES']));
   });
@@ -65,11 +67,11 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
     expect(page.total).toBeGreaterThan(9);
   });
 
-  test('shows coin-margined positions too', async () => {
+  test('shows the positions of every product type', async () => {
     const { positions } = await (await as(mode)).call('bitget_get_positions');
     expect(records(positions)).toMatchObject([
       { symbol: 'BTCUSDT', side: 'long', quantity: 0.25, margin_mode: 'cross' },
-      { symbol: 'BTCUSD_CM', side: 'long', quantity: 0.03, currency: 'BTC' },
+      ...(mode === 'unified' ? [{ symbol: 'BTCUSD_CM', side: 'long', value: 2500, currency: 'BTC' }] : []),
       { symbol: 'ETHUSDT', side: 'short', quantity: 3 },
     ]);
   });
@@ -77,10 +79,13 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
   test('reads 80 days of orders and fills across windows and pages', async () => {
     const { call } = await as(mode);
     const start = Date.now() - 80 * DAY;
-    const past = PAST_ORDERS.filter(({ time }) => time >= start);
-    const orders = await everyRow(call, 'bitget_get_order_history', 'orders', { start });
+    const past = PAST_ORDERS.filter(canHold).filter(({ time }) => time >= start);
+    const warnings = mode === 'unified' ? [expect.stringMatching(/canceled over 2 hours ago may be missing/)] : [];
+    const orders = await everyRow(call, 'bitget_get_order_history', 'orders', { start }, warnings);
     expect(orders).toMatchObject(
-      past.map(({ orderId, side, status }) => ({ id: orderId, side, status: status.replace('cancelled', 'canceled') })),
+      past
+        .filter(({ status }) => mode === 'classic' || status === 'filled')
+        .map(({ orderId, side, status }) => ({ id: orderId, side, status: status.replace('cancelled', 'canceled') })),
     );
     const fills = await everyRow(call, 'bitget_get_fills', 'fills', { start });
     const filled = past.filter(({ status }) => status === 'filled');
@@ -101,9 +106,15 @@ test('history before the 90 days that Bitget keeps is said to be missing', async
   expect(page).toMatchObject({ complete: false, warnings: [expect.stringMatching(/keeps 90 days/)] });
 });
 
+test("a unified account's last hour of orders is whole, canceled ones included", async () => {
+  const page = await (await as('unified')).call('bitget_get_order_history', { start: Date.now() - HOUR });
+  expect(page).toMatchObject({ complete: true, warnings: [] });
+});
+
 test('a unified pool is counted once', async () => {
   const { balances } = await (await as('unified')).call('bitget_get_balances');
   expect(records(balances).map(({ wallet, asset, total }) => `${wallet} ${asset} ${total}`)).toEqual([
+    'earn USDT 900',
     'funding USDT 500',
     'unified BTC 0.35',
     'unified USDT 41360.5',
@@ -174,7 +185,7 @@ test('partly filled orders are listed once when they come unasked, and an empty 
     return reply({ entrustedList: isUnasked ? [...rows, { ...rows[0], orderId }] : rows });
   };
   expect(await (await as('classic', { venue })).call('bitget_get_open_orders')).toMatchObject({
-    total: OPEN_ORDERS.length,
+    total: OPEN_ORDERS.filter(isClassic).length,
     complete: true,
   });
 });
@@ -219,7 +230,7 @@ test('a classic account is found when v3 refuses it with another code than 40084
         )
       ).call('bitget_get_positions')
     ).total,
-  ).toBe(3);
+  ).toBe(2);
 });
 
 test('an account that has changed mode since it was checked is still read', async () => {
@@ -232,7 +243,7 @@ test('an account that has changed mode since it was checked is still read', asyn
 
 test('a demo-trading key works with its flag and is labelled; without the flag, the flag is named', async () => {
   const page = await (await as('paper', { env: { BITGET_DEMO_TRADING: 'true' } })).call('bitget_get_positions');
-  expect(page).toMatchObject({ total: 3, warnings: [expect.stringMatching(/not real money/)] });
+  expect(page).toMatchObject({ total: 2, warnings: [expect.stringMatching(/not real money/)] });
   expect((await (await as('paper')).failure('bitget_get_positions')).message).toMatch(/BITGET_DEMO_TRADING/);
 });
 

@@ -6,13 +6,17 @@ import { bitget, records, refuse, reply } from './support.ts';
 const example = (name) => referencePath('bitget', `${name}.json`);
 const read = (name) => JSON.parse(readFileSync(example(name), 'utf8'));
 
-/** Answers from the examples. Account lists are those of spot and USDT futures alone. */
+/**
+ * Answers from the examples. Account lists are those of spot and USDT futures alone. The coin-margined examples show
+ * contracts that Bitget has withdrawn, and are not served.
+ */
 const serving = (mode = 'classic') =>
   bitget({
     venue({ path, query }) {
       const name = path.slice('/api/'.length).replaceAll('/', '-');
       if (name === 'v3-account-settings' && mode === 'classic') return refuse('40084');
       const category = query.productType ?? query.category ?? 'USDT-FUTURES';
+      if (category === 'COIN-FUTURES' && name.includes('market')) return reply([]);
       const isOther =
         (category !== 'USDT-FUTURES' && !name.includes('market')) || query.tpslType || query.planType === 'track_plan';
       if (isOther && /^v2-mix-order/.test(name)) return Response.json(read('v2-mix-order-empty'));
@@ -29,7 +33,8 @@ const rowsOf = async (tool, args, key, mode = 'classic') =>
   records((await (await serving(mode)).call(`bitget_${tool}`, args))[key]);
 const BTC = { symbol: 'BTCUSDT' };
 const PERPETUAL = { symbol: 'BTCUSDT', market: 'perpetual' };
-const RATIO = { time: '2024-04-25T04:50:00Z', long: 0.01, short: 0.12, ratio: 1.2 };
+// The examples' own ratio, 1.2, fits neither their shares nor the venue's real replies.
+const RATIO = { time: '2024-04-25T04:50:00Z', long: 0.01, short: 0.12, ratio: 0.0833333333333 };
 const FUTURES_TICKER = {
   ...PERPETUAL,
   last: 90216.3,
@@ -51,10 +56,9 @@ test.each([
   ['search_markets', { query: 'BTC/USDT', market: 'spot' }, 'markets', [{ ...BTC, base: 'BTC', quote: 'USDT', status: 'online', price_step: 0.01, quantity_step: 0.000001, min_value_usdt: 1, maker_fee: 0.002, taker_fee: 0.002, listed_at: '2018-07-24T17:46:00Z' }]],
   ['search_markets', { query: 'BTC/USDT:USDT' }, 'markets', [{ ...PERPETUAL, status: 'normal', price_step: 0.1, quantity_step: 0.001, min_quantity: 0.001, min_value_usdt: 5, maker_fee: 0.0002, taker_fee: 0.0006, max_leverage: 125, funding_hours: 8 }]],
   ['search_markets', { query: 'BTC/USDC:USDC' }, 'markets', [{ symbol: 'BTCPERP', quote: 'USDC', market: 'perpetual' }]],
-  ['search_markets', { query: 'ETHUSD_231229' }, 'markets', [{ market: 'future', quote: 'USD', expires_at: '2023-12-29T07:59:59Z' }]],
   ['get_tickers', BTC, 'tickers', [{ ...BTC, market: 'spot', last: 34413.1, high: 37775.65, low: 34413.1, change_pct: 0.069, volume: 0, quote_volume: 0 }]],
   ['get_tickers', { symbol: 'BTC/USDT:USDT' }, 'tickers', [FUTURES_TICKER]],
-  ['get_tickers', { market: 'futures' }, 'tickers', [FUTURES_TICKER, { symbol: 'BTCUSD', last: 29904.5, bid: 29903.5, high: null, funding_rate: -0.0007, open_interest: 125.6844 }, { symbol: 'ETHUSD_231229', market: 'future', last: 1829.3, funding_rate: null }]],
+  ['get_tickers', { market: 'futures' }, 'tickers', [FUTURES_TICKER]],
   ['get_order_book', { ...BTC, depth: 2 }, 'bids', [{ price: 34567, quantity: 0.2917 }, { price: 34566.85, quantity: 0.0145, cumulative: 0.3062 }]],
   ['get_order_book', { ...BTC, market: 'futures', depth: 2 }, 'asks', [{ price: 26347.5, quantity: 0.25 }, { price: 26348, quantity: 0.16, cumulative: 0.41 }]],
   ['get_trades', { ...BTC, limit: 1 }, 'trades', [{ id: '1', time: '2021-05-27T06:34:42.536Z', side: 'buy', price: 2.38735, quantity: 2470.6224 }]],
@@ -65,9 +69,9 @@ test.each([
   ['get_long_short_ratio', { ...BTC, kind: 'accounts' }, 'ratios', [RATIO]],
   ['get_long_short_ratio', { ...BTC, kind: 'positions' }, 'ratios', [RATIO]],
   ['get_long_short_ratio', { ...BTC, kind: 'overall' }, 'ratios', [RATIO]],
-  ['get_long_short_ratio', { ...BTC, kind: 'taker_volume' }, 'ratios', [{ ...RATIO, ratio: 0.0833333333333 }]],
+  ['get_long_short_ratio', { ...BTC, kind: 'taker_volume' }, 'ratios', [RATIO]],
   ['get_positions', {}, 'positions', [{ ...PERPETUAL, side: 'long', quantity: 0.01, entry_price: 25000, mark_price: 25100, liquidation_price: 24144.112416180698, value: 251, unrealized_pnl: 1, leverage: 20, margin_mode: 'isolated', currency: 'USDT', break_even_price: 24778.97, take_profit: 3, stop_loss: 2 }]],
-  ['get_balances', {}, 'balances', [{ wallet: 'funding', asset: 'USDT', total: 326, available: 326, locked: 0 }, { wallet: 'usdt_futures', asset: 'BTC', total: 1.2 }, { wallet: 'usdt_futures', asset: 'USDT', total: 10582.90265771, available: 10575.26735771, locked: 0.31876482, transferable: 10572.92904289 }]],
+  ['get_balances', {}, 'balances', [{ wallet: 'funding', asset: 'USDT', total: 326, available: 326, locked: 0 }, { wallet: 'usdt_futures', asset: 'BTC', total: 1.2 }, { wallet: 'usdt_futures', asset: 'USDT', total: 10582.90265771, available: 10580.56434289, margin: 57.77, locked: 0.31876482, transferable: 10572.92904289 }]],
   ['get_open_orders', {}, 'orders', [
     { id: '2222222', client_id: 'xxxxxxx', ...BTC, market: 'spot', side: 'buy', type: 'limit', status: 'open', price: 34829.12, quantity: 1, filled: 0, created_at: '2021-06-03T05:12:28Z' },
     { id: '123', symbol: 'ETHUSDT', side: 'buy', type: 'stop_limit', status: 'open', price: 1900, trigger_price: 1901, quantity: 1, position_side: 'long', reduce_only: false, take_profit: 2002, stop_loss: 1820 },

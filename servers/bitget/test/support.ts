@@ -3,13 +3,22 @@ import { toCsv } from '../../../scripts/support/random-walk.ts';
 import { connect, type TestSetup } from '../../../test/support/connect.ts';
 import { records } from '../../../test/support/results.ts';
 import { unlimited } from '../../../test/support/scratch.ts';
+import { DEMO_KEYS } from '../src/demo/demo.ts';
 import server from '../src/main.ts';
 
-export { DEMO_KEYS } from '../src/demo/demo.ts';
-export { records, toCsv };
+export { DEMO_KEYS, records, toCsv };
 
 export const bitget = (setup: TestSetup = {}) =>
   connect(server, { ...setup, args: [...unlimited(), ...(setup.args ?? [])] });
+
+/** Connects with the key of one kind of account. */
+export const as = (mode: keyof typeof DEMO_KEYS, setup: TestSetup = {}) =>
+  bitget({ ...setup, env: { BITGET_API_KEY: DEMO_KEYS[mode], ...setup.env } });
+
+/** Answers one route, and leaves the others to the simulated venue. */
+export const on = (route: string, answer: NonNullable<TestSetup['venue']>): TestSetup => ({
+  venue: (request, simulated) => (request.path.endsWith(route) ? answer(request, simulated) : undefined),
+});
 
 export const reply = (data: unknown) => Response.json({ code: '00000', msg: 'success', data });
 

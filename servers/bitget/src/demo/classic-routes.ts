@@ -1,15 +1,26 @@
 import { bitgetReply } from '@marketglass/candles/simulation/bitget-markets';
 import type { SimulatedRoutes } from '@marketglass/candles/simulation/series';
-import { OPEN_ORDERS, PAST_ORDERS, type Plan, positionSideOf, positions, type SimulatedOrder } from './holdings.ts';
+import {
+  isClassic,
+  OPEN_ORDERS,
+  PAST_ORDERS,
+  type Plan,
+  positionSideOf,
+  positions,
+  type SimulatedOrder,
+} from './holdings.ts';
 import { identityOf, isFilled, orderRoute } from './order-pages.ts';
 
-const PLAN_LISTS = {
+const OPEN = OPEN_ORDERS.filter(isClassic);
+const PAST = PAST_ORDERS.filter(isClassic);
+
+const PLAN_LISTS: Partial<Record<Plan, string>> = {
   trigger: 'normal_plan',
   trailing: 'track_plan',
   stop_loss: 'profit_loss',
   take_profit: 'profit_loss',
 };
-const PLAN_TYPES = {
+const PLAN_TYPES: Partial<Record<Plan, string>> = {
   trigger: 'normal_plan',
   trailing: 'track_plan',
   stop_loss: 'pos_loss',
@@ -53,20 +64,48 @@ const isAskedKind = ({ plan }: SimulatedOrder, query: URLSearchParams) =>
   plan === (query.get('tpslType') === 'tpsl' ? 'stop_loss' : undefined);
 
 const cash = (coin: string, available: string, frozen = '0') => ({ coin, available, frozen, locked: '0' });
-const margin = (marginCoin: string, accountEquity: string, available: string) => [
-  { marginCoin, accountEquity, available, locked: '0', maxTransferOut: available, assetMode: 'single' },
-];
+
+/** As on the venue, `available` counts the margin of cross positions and ignores their profit or loss. */
+function futuresWallet(marginCoin: string, balance: number, crossedMargin: number, pnl: number, usdtEquity: number) {
+  const spendable = `${balance - crossedMargin + Math.min(0, pnl)}`;
+  return {
+    marginCoin,
+    locked: '0',
+    available: `${balance}`,
+    crossedMaxAvailable: spendable,
+    isolatedMaxAvailable: spendable,
+    maxTransferOut: spendable,
+    accountEquity: `${balance + pnl}`,
+    usdtEquity: `${usdtEquity}`,
+    unrealizedPL: `${pnl}`,
+    crossedMargin: `${crossedMargin}`,
+    isolatedMargin: '0',
+  };
+}
+
 const FUTURES_WALLETS = new Map([
-  ['USDT-FUTURES', margin('USDT', '25410.5', '14200')],
-  ['USDC-FUTURES', margin('USDC', '2000', '1460')],
-  ['COIN-FUTURES', margin('BTC', '0.05', '0.04')],
+  ['USDT-FUTURES', [futuresWallet('USDT', 25_800, 11_210.5, -389.5, 25_410.5)]],
+  ['USDC-FUTURES', [futuresWallet('USDC', 2000, 0, 0, 2000)]],
+  ['COIN-FUTURES', [futuresWallet('BTC', 0.05, 0, 0, 4250)]],
 ]);
-const WALLET_VALUES = Object.entries({ spot: '49120.4', futures: '31660.5', funding: '500' });
+const WALLET_VALUES = Object.entries({
+  spot: '49120.4',
+  futures: '31660.5',
+  funding: '500',
+  earn: '900',
+  bots: '0',
+  margin: '0',
+});
+
+/** Classic and unified keys can both read these. */
+export const earnRoutes: SimulatedRoutes = {
+  '/api/v2/earn/account/assets': () => bitgetReply([{ coin: 'USDT', amount: '900.00000000' }]),
+};
 
 export const classicRoutes: SimulatedRoutes = {
   '/api/v2/spot/account/info': () => bitgetReply({ userId: '1' }),
   '/api/v2/spot/trade/unfilled-orders': orderRoute({
-    orders: OPEN_ORDERS,
+    orders: OPEN,
     isListed: isAskedKind,
     toRow: (order) => ({
       ...baseRow(order),
@@ -76,7 +115,7 @@ export const classicRoutes: SimulatedRoutes = {
     }),
   }),
   '/api/v2/spot/trade/current-plan-order': orderRoute({
-    orders: OPEN_ORDERS.filter(({ plan }) => plan === 'trigger'),
+    orders: OPEN.filter(({ plan }) => plan === 'trigger'),
     toRow: (order) => ({
       ...baseRow(order),
       status: 'not_trigger',
@@ -87,28 +126,28 @@ export const classicRoutes: SimulatedRoutes = {
     wrap: (orderList, idLessThan, nextFlag) => ({ orderList, idLessThan, nextFlag }),
   }),
   '/api/v2/mix/order/orders-pending': orderRoute({
-    orders: OPEN_ORDERS,
+    orders: OPEN,
     isListed: ({ plan, status }, query) => !plan && status === (query.get('status') ?? 'live'),
     toRow: futuresRow,
     wrap: entrusted,
   }),
   '/api/v2/mix/order/orders-plan-pending': orderRoute({
-    orders: OPEN_ORDERS,
+    orders: OPEN,
     isListed: ({ plan }, query) => !!plan && PLAN_LISTS[plan] === query.get('planType'),
     toRow: planRow,
     wrap: entrusted,
   }),
   '/api/v2/spot/trade/history-orders': orderRoute({
-    orders: PAST_ORDERS,
+    orders: PAST,
     isListed: isAskedKind,
     toRow(order) {
       const feeDetail = order.fee ? JSON.stringify({ USDT: { feeCoinCode: 'USDT', totalFee: -order.fee } }) : '';
       return { ...baseRow(order), price: order.price, priceAvg: averageOf(order), feeDetail };
     },
   }),
-  '/api/v2/mix/order/orders-history': orderRoute({ orders: PAST_ORDERS, toRow: futuresRow, wrap: entrusted }),
+  '/api/v2/mix/order/orders-history': orderRoute({ orders: PAST, toRow: futuresRow, wrap: entrusted }),
   '/api/v2/spot/trade/fills': orderRoute({
-    orders: PAST_ORDERS.filter(isFilled),
+    orders: PAST.filter(isFilled),
     toRow: (order) => ({
       ...baseRow(order),
       tradeId: order.orderId,
@@ -118,7 +157,7 @@ export const classicRoutes: SimulatedRoutes = {
     }),
   }),
   '/api/v2/mix/order/fills': orderRoute({
-    orders: PAST_ORDERS.filter(isFilled),
+    orders: PAST.filter(isFilled),
     toRow: (order) => ({
       ...futuresRow(order),
       tradeId: order.orderId,
@@ -130,6 +169,7 @@ export const classicRoutes: SimulatedRoutes = {
   '/api/v2/mix/position/all-position': (query) =>
     bitgetReply(
       positions()
+        .filter(isClassic)
         .filter(
           ({ category, row }) =>
             category === query.get('productType') && row.marginCoin === (query.get('marginCoin') ?? row.marginCoin),
@@ -139,7 +179,7 @@ export const classicRoutes: SimulatedRoutes = {
   '/api/v2/spot/account/assets': () =>
     bitgetReply([cash('USDT', '12000', '3950'), cash('BTC', '0.2', '0.1'), cash('ETH', '1', '1.5')]),
   '/api/v2/mix/account/accounts': (query) => bitgetReply(FUTURES_WALLETS.get(query.get('productType') ?? '') ?? []),
-  '/api/v2/account/funding-assets': () => bitgetReply([cash('USDT', '500', '')]),
+  '/api/v2/account/funding-assets': () => bitgetReply([{ coin: 'USDT', available: '500', frozen: '' }]),
   '/api/v2/account/all-account-balance': () =>
     bitgetReply(WALLET_VALUES.map(([accountType, usdtBalance]) => ({ accountType, usdtBalance }))),
 };

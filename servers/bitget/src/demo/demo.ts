@@ -5,12 +5,17 @@ import { bitgetRefusal } from '@marketglass/candles/simulation/bitget-markets';
 import { simulatedBtseCandles } from '@marketglass/candles/simulation/btse';
 import { SECOND } from '@marketglass/core/time';
 import type { Demo } from '@marketglass/toolkit/server';
-import { classicRoutes } from './classic-routes.ts';
+import { classicRoutes, earnRoutes } from './classic-routes.ts';
 import { marketRoutes } from './market-routes.ts';
 import { unifiedRoutes } from './unified-routes.ts';
 
-/** Each opens the same holdings as another kind of account. */
-export const DEMO_KEYS = { classic: 'bg_demo_classic', unified: 'bg_demo_unified', paper: 'bg_demo_paper' };
+/** Each opens the same holdings as another kind of account. `oneWay` is a unified account in one-way mode. */
+export const DEMO_KEYS = {
+  classic: 'bg_demo_classic',
+  unified: 'bg_demo_unified',
+  oneWay: 'bg_demo_one_way',
+  paper: 'bg_demo_paper',
+};
 const SECRET = 'demo-bitget-secret-7d21';
 const PASSPHRASE = 'demo-bitget-phrase';
 const TIMESTAMP_LIFE_MS = 30 * SECOND;
@@ -27,8 +32,9 @@ function refusalOf({ url, method, headers }: Request): Response | undefined {
   if (headers.get('access-sign') !== signature.digest('base64')) return bitgetRefusal('40009', 'sign signature error');
   if ((key === DEMO_KEYS.paper) !== (headers.get('paptrading') === '1'))
     return bitgetRefusal('40099', 'exchange environment is incorrect');
-  const isUnifiedRoute = pathname in unifiedRoutes;
-  if ((key === DEMO_KEYS.unified) === isUnifiedRoute) return undefined;
+  const isUnifiedRoute = pathname.startsWith('/api/v3/');
+  const isUnifiedKey = key === DEMO_KEYS.unified || key === DEMO_KEYS.oneWay;
+  if (isUnifiedKey === isUnifiedRoute || pathname in earnRoutes) return undefined;
   return isUnifiedRoute
     ? bitgetRefusal('40084', 'You are in Classic Account mode')
     : bitgetRefusal('40085', 'You are in Unified Account mode');
@@ -42,12 +48,13 @@ export function createDemo(): Demo {
     ...simulatedBinanceCandles,
     ...simulatedBtseCandles,
   };
-  const signedRoutes = { ...classicRoutes, ...unifiedRoutes };
+  const signedRoutes = { ...classicRoutes, ...earnRoutes, ...unifiedRoutes('hedge_mode') };
+  const oneWayRoutes = { ...signedRoutes, ...unifiedRoutes('one_way_mode') };
   return {
     environment: { BITGET_API_KEY: DEMO_KEYS.classic, BITGET_SECRET_KEY: SECRET, BITGET_PASSPHRASE: PASSPHRASE },
     venue(request) {
       const { pathname, searchParams } = new URL(request.url);
-      const signed = signedRoutes[pathname];
+      const signed = (request.headers.get('access-key') === DEMO_KEYS.oneWay ? oneWayRoutes : signedRoutes)[pathname];
       if (signed) return refusalOf(request) ?? signed(searchParams);
       return publicRoutes[pathname]?.(searchParams) ?? bitgetRefusal('40404', 'Request URL NOT FOUND', 404);
     },

@@ -10,7 +10,7 @@ import { SESSION_ROUTES } from '../adapter/account/session.ts';
 export const getBalances = defineTool({
   name: 'bitget_get_balances',
   title: 'Balances',
-  description: "Your balances by wallet, and Bitget's USDT value of each wallet.",
+  description: "Your balances by wallet, earn included, and Bitget's USDT value of each wallet.",
   risk: 'read',
   routes: [...SESSION_ROUTES, ...BALANCE_ENDPOINTS],
   input: z.object(barePageInput),

@@ -1,144 +1,84 @@
-import { PRODUCT_TYPES } from '@marketglass/candles/sources/bitget/markets';
-import { sum } from '@marketglass/core/decimal';
-import type { Endpoint } from '@marketglass/exchange/api';
-import type { Params } from '@marketglass/exchange/client';
-import { gather, type Listing, type Part } from '@marketglass/exchange/listing';
+import { quote } from '@marketglass/core/secrets';
+import { gather, type Listing, type Part, withGap } from '@marketglass/exchange/listing';
 import type { Balance } from '@marketglass/exchange/model/balance';
-import { lowerText, nonZeroNumeric, numeric, optionalNumeric, upperText } from '@marketglass/exchange/reply-fields';
+import { numeric, upperText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { CATEGORY_NAMES } from '../categories.ts';
-import { listOf, optionalCode, presentAmount } from '../fields.ts';
-import { type AccountMode, accountEndpoint, type Session } from './session.ts';
+import { CLASSIC_WALLET_ENDPOINTS, CLASSIC_WALLETS, FURTHER_WALLETS } from './classic-wallets.ts';
+import { accountEndpoint, type Session } from './session.ts';
+import { UNIFIED_WALLET_ENDPOINTS, UNIFIED_WALLETS } from './unified-wallets.ts';
+import { type Holding, holdingsOf, type Wallet, type WalletValue } from './wallets.ts';
 
-/** Bitget's own valuation of a whole wallet. */
-export interface WalletValue {
-  wallet: string;
-  usdtValue: number;
-}
+type Item = Balance | WalletValue;
+type Balances = Listing<Balance> & { values: WalletValue[] };
 
-interface WalletReply {
-  holdings?: Omit<Balance, 'wallet'>[];
-  values?: WalletValue[];
-  warnings?: string[];
-}
+const earnRow = z
+  .object({ coin: upperText, amount: numeric })
+  .transform(
+    ({ coin, amount }): Holding => ({ asset: coin, total: amount, available: null, locked: null, unrealizedPnl: null }),
+  );
 
-const MULTI_ASSET =
-  "The USDT futures wallet is in multi-asset mode, so its USDT total may count the other coins' value.";
+/**
+ * This route serves both kinds of account, and sums all earn products by coin. The routes of single products are not
+ * read, since they would count the same coins again.
+ */
+const EARN: Wallet = {
+  name: 'Earn balances',
+  wallet: 'earn',
+  endpoint: accountEndpoint('v2/earn/account/assets', 10, holdingsOf(earnRow)),
+};
 
-const holdingsOf = (row: z.ZodType<Omit<Balance, 'wallet'>>) =>
-  z.array(row).transform((holdings): WalletReply => ({ holdings }));
+export const BALANCE_ENDPOINTS = [...CLASSIC_WALLET_ENDPOINTS, ...UNIFIED_WALLET_ENDPOINTS, EARN.endpoint];
 
-const cashRow = z
-  .object({ coin: upperText, available: numeric, frozen: presentAmount, locked: optionalNumeric })
-  .transform(({ coin, available, frozen, locked }) => {
-    const held = sum([frozen ?? 0, locked ?? 0]);
-    return { asset: coin, total: sum([available, held]), available, locked: held, unrealizedPnl: null };
-  });
+const isHeld = ({ total, available, locked, extra }: Holding) => Boolean(total || available || locked || extra?.debt);
+const balancesIn = ({ items }: Listing<Item>) => items.filter((item) => 'asset' in item);
+const valuesIn = ({ items }: Listing<Item>) => items.filter((item) => 'usdtValue' in item);
 
-const futuresRow = z.object({
-  marginCoin: upperText,
-  accountEquity: numeric,
-  available: numeric,
-  locked: optionalNumeric,
-  unrealizedPL: optionalNumeric,
-  maxTransferOut: optionalNumeric,
-  assetMode: optionalCode,
-  assetList: z.array(z.object({ coin: upperText, balance: numeric, available: optionalNumeric })).nullish(),
-});
-
-function futuresWallet(rows: z.output<typeof futuresRow>[]): WalletReply {
-  const margins = rows.map((row) => ({
-    asset: row.marginCoin,
-    total: row.accountEquity,
-    available: row.available,
-    locked: row.locked,
-    unrealizedPnl: row.unrealizedPL,
-    extra: { transferable: row.maxTransferOut },
-  }));
-  const collateral = rows
-    .flatMap((row) => (row.assetMode === 'union' && row.assetList) || [])
-    .filter(({ coin, balance }) => balance !== 0 && !margins.some(({ asset }) => asset === coin))
-    .map(({ coin, balance, available }) => ({
-      asset: coin,
-      total: balance,
-      available,
-      locked: null,
-      unrealizedPnl: null,
-    }));
-  return { holdings: [...margins, ...collateral], warnings: collateral.length > 0 ? [MULTI_ASSET] : [] };
-}
-
-const poolRow = z
-  .object({
-    coin: upperText,
-    equity: numeric,
-    available: presentAmount,
-    locked: optionalNumeric,
-    debt: nonZeroNumeric,
-    usdValue: optionalNumeric,
-  })
-  .transform(({ coin, equity, available, locked, debt, usdValue }) => {
-    return { asset: coin, total: equity, available, locked, unrealizedPnl: null, extra: { debt, usd_value: usdValue } };
-  });
-
-const valueRow = z
-  .object({ accountType: lowerText, usdtBalance: numeric })
-  .transform((row): WalletValue => ({ wallet: row.accountType, usdtValue: row.usdtBalance }));
-
-const spot = accountEndpoint('v2/spot/account/assets', 10, holdingsOf(cashRow));
-const futures = accountEndpoint('v2/mix/account/accounts', 10, z.array(futuresRow).transform(futuresWallet));
-const funding = accountEndpoint('v2/account/funding-assets', 10, holdingsOf(cashRow));
-const walletValues = accountEndpoint(
-  'v2/account/all-account-balance',
-  1,
-  z.array(valueRow).transform((values): WalletReply => ({ values })),
-);
-const unifiedFunding = accountEndpoint('v3/account/funding-assets', 20, holdingsOf(cashRow));
-const unifiedPool = accountEndpoint(
-  'v3/account/assets',
-  20,
-  z
-    .object({ usdtEquity: numeric, assets: listOf(poolRow) })
-    .transform(
-      (data): WalletReply => ({ holdings: data.assets, values: [{ wallet: 'unified', usdtValue: data.usdtEquity }] }),
-    ),
-);
-
-export const BALANCE_ENDPOINTS = [spot, futures, funding, walletValues, unifiedPool, unifiedFunding];
-
-const isHeld = ({ total, available, locked, extra }: Omit<Balance, 'wallet'>) =>
-  Boolean(total || available || locked || extra?.debt);
-
-function partsOf(session: Session, mode: AccountMode): Part<Balance | WalletValue>[] {
-  const part = (name: string, wallet: string, endpoint: Endpoint<WalletReply>, params?: Params) => ({
+function partOf(session: Session, { name, wallet, endpoint, params }: Wallet): Part<Item> {
+  return {
     name,
     async load() {
       const { data, asOf } = await session.read(endpoint, params);
-      const { holdings = [], values = [], warnings = [] } = data;
+      const { holdings = [], values = [], gap } = data;
       const balances = holdings.filter(isHeld).map((holding) => ({ wallet, ...holding }));
-      return { items: [...balances, ...values], asOf, complete: true, warnings };
+      return { items: [...balances, ...values], asOf, complete: !gap, warnings: gap ? [gap] : [] };
     },
-  });
-  // Spot, margin and futures share one pool in a unified account.
-  if (mode === 'unified')
-    return [part('Trading balances', 'unified', unifiedPool), part('Funding balances', 'funding', unifiedFunding)];
-  return [
-    part('Spot balances', 'spot', spot),
-    ...PRODUCT_TYPES.map((productType) =>
-      part(`${CATEGORY_NAMES[productType]} balances`, productType.toLowerCase().replace('-', '_'), futures, {
-        productType,
-      }),
-    ),
-    part('Funding balances', 'funding', funding),
-    part('Wallet values', 'all', walletValues),
-  ];
+  };
 }
 
-export async function readBalances(session: Session): Promise<Listing<Balance> & { values: WalletValue[] }> {
-  const listing = await session.inMode((mode) => gather(partsOf(session, mode)));
+/** Earn answers in either mode, so reading it together with the main wallets would hide a change of mode. */
+function readMore(session: Session, read: Listing<Item>, wallets: Wallet[]): Promise<Listing<Item>> {
+  return gather([{ name: 'Balances', load: async () => read }, ...wallets.map((wallet) => partOf(session, wallet))]);
+}
+
+async function readClassic(session: Session): Promise<Balances> {
+  const main = await gather(CLASSIC_WALLETS.map((wallet) => partOf(session, wallet)));
+  const values = valuesIn(main);
+  const isEarnEmpty = values.some(({ wallet, usdtValue }) => wallet === EARN.wallet && usdtValue === 0);
+  const funded = values.filter(({ wallet, usdtValue }) => wallet !== EARN.wallet && usdtValue !== 0);
+  const further = funded.flatMap(({ wallet }) => FURTHER_WALLETS.get(wallet) ?? []);
+  let listing = await readMore(session, main, isEarnEmpty ? further : [EARN, ...further]);
+  for (const { wallet, usdtValue } of funded.filter(({ wallet }) => !FURTHER_WALLETS.has(wallet))) {
+    listing = withGap(
+      listing,
+      `The coins of the wallet ${quote(wallet, 40)}, worth ${usdtValue} USDT, cannot be listed.`,
+    );
+  }
+  return { ...listing, items: balancesIn(listing), values };
+}
+
+/** Bitget values only the pool. Other wallets get a null value, so that the pool's does not pass for the whole. */
+async function readUnified(session: Session): Promise<Balances> {
+  const main = await gather(UNIFIED_WALLETS.map((wallet) => partOf(session, wallet)));
+  const listing = await readMore(session, main, [EARN]);
+  const items = balancesIn(listing);
+  const unvalued = new Set(items.map(({ wallet }) => wallet).filter((wallet) => wallet !== 'unified'));
   return {
     ...listing,
-    items: listing.items.filter((item) => 'asset' in item),
-    values: listing.items.filter((item) => 'usdtValue' in item),
+    items,
+    values: [...valuesIn(listing), ...[...unvalued].map((wallet) => ({ wallet, usdtValue: null }))],
   };
+}
+
+export function readBalances(session: Session): Promise<Balances> {
+  return session.inMode((mode) => (mode === 'unified' ? readUnified(session) : readClassic(session)));
 }

@@ -1,3 +1,4 @@
+import { COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import type { Fill } from '@marketglass/exchange/model/fill';
 import {
   identifier,
@@ -9,6 +10,7 @@ import {
 } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { isFutures, marketWord } from '../categories.ts';
+import { coinsAt } from '../coin-margined.ts';
 import { optionalCode, present, timestamp } from '../fields.ts';
 import { type Charge, classicDirection, feeOf } from './order-fields.ts';
 import { unifiedCharges } from './unified-orders.ts';
@@ -92,7 +94,9 @@ export const unifiedFill = sharedFields
       market: marketWord(row.category, row.symbol),
       side: row.side,
       price: row.execPrice,
-      quantity: row.execQty,
+      ...(row.category === COIN_MARGINED
+        ? { quantity: coinsAt(row.execPrice, row.execQty), extra: { quote_quantity: row.execQty } }
+        : { quantity: row.execQty }),
       realizedPnl: isFutures(row.category) ? row.execPnl : null,
     }),
   );

@@ -1,7 +1,7 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { DAY, isoTime, MINUTE } from '@marketglass/core/time';
+import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
 import type { Params } from '@marketglass/exchange/client';
-import type { Listing } from '@marketglass/exchange/listing';
+import { type Listing, withGap } from '@marketglass/exchange/listing';
 import type { Fill, HistoryFilter } from '@marketglass/exchange/model/fill';
 import type { Order } from '@marketglass/exchange/model/order';
 import { z } from 'zod';
@@ -18,6 +18,7 @@ const REACH = 90 * DAY;
 const USUAL_SPAN = 7 * DAY;
 /** A unified account takes at most 30 days a request. */
 const WINDOW = 29 * DAY;
+const UNIFIED_CANCELED_REACH = 2 * HOUR;
 
 const spotOrders = accountEndpoint('v2/spot/trade/history-orders', 20, barePage(pastSpotOrder));
 const futuresOrders = accountEndpoint('v2/mix/order/orders-history', 10, futuresPage(futuresOrder));
@@ -87,9 +88,11 @@ async function readHistory<Item extends { id: string; symbol: string }>(
   };
 }
 
-export function readOrderHistory(session: Session, filter: HistoryFilter): Promise<History<Order>> {
-  return readHistory<Order>(session, filter, {
+export async function readOrderHistory(session: Session, filter: HistoryFilter): Promise<History<Order>> {
+  let isUnified = false;
+  const history = await readHistory<Order>(session, filter, {
     routes({ mode, category, symbol }) {
+      isUnified = mode === 'unified';
       if (mode === 'unified') return [{ name: 'orders', endpoint: unifiedOrders, query: { symbol } }];
       if (category !== 'SPOT') return [{ name: 'orders', endpoint: futuresOrders, query: { symbol } }];
       return [
@@ -100,6 +103,10 @@ export function readOrderHistory(session: Session, filter: HistoryFilter): Promi
     timeOf: (order) => order.createdAt,
     keyOf: orderKey,
   });
+  if (!isUnified || history.start >= session.now() - UNIFIED_CANCELED_REACH) return history;
+  const lack =
+    "Orders canceled over 2 hours ago may be missing: Bitget drops them from a unified account's history. Filled orders are not affected.";
+  return { ...history, ...withGap(history, lack) };
 }
 
 export function readFills(session: Session, filter: HistoryFilter): Promise<History<Fill>> {

@@ -3,12 +3,14 @@ import type { Params } from '@marketglass/exchange/client';
 import { type Listing, type Part, wholeListing } from '@marketglass/exchange/listing';
 import type { Order, OrderFilter } from '@marketglass/exchange/model/order';
 import { z } from 'zod';
+import { isFutures } from '../categories.ts';
 import { listOf } from '../fields.ts';
 import { futuresOrder, futuresPlanOrder, openSpotOrder, spotTriggerOrder } from './classic-orders.ts';
 import { barePage, futuresPage, type Page, pagedPart, pageMark, unifiedPage } from './pages.ts';
 import { readAccount, type Scope } from './scopes.ts';
 import { accountEndpoint, type Session } from './session.ts';
-import { STRATEGY_TYPES, strategyRow, toStrategyOrder, unifiedOrder } from './unified-orders.ts';
+import { STRATEGY_NAMES, strategyRow, toStrategyOrder } from './strategy-orders.ts';
+import { unifiedOrder } from './unified-orders.ts';
 
 const spotOrders = accountEndpoint('v2/spot/trade/unfilled-orders', 20, barePage(openSpotOrder));
 const spotTriggers = accountEndpoint(
@@ -44,12 +46,13 @@ function partsOf(session: Session, scope: Scope): Part<Order>[] {
   const paged = (name: string, endpoint: Endpoint<Page<Order>>, query: Params = {}) =>
     pagedPart(session, scope, { name, endpoint, queries: [{ symbol, ...query }], timeOf: (order) => order.createdAt });
   if (mode === 'unified') {
-    const strategies = STRATEGY_TYPES.map((type) => ({
-      name: type === 'tpsl' ? 'TP/SL orders' : 'trigger orders',
+    const strategies = Object.entries(STRATEGY_NAMES).map(([type, name]) => ({
+      name,
       async load() {
         const { data, asOf } = await session.read(unifiedStrategies, { category, type });
+        const holdMode = data.length > 0 && isFutures(category) ? await session.holdMode() : null;
         return wholeListing(
-          data.map((row) => toStrategyOrder(row, type)),
+          data.map((row) => toStrategyOrder(row, type, holdMode)),
           asOf,
         );
       },

@@ -45,7 +45,7 @@ export function triggeredType(kind: 'stop' | 'take_profit', execution: string): 
   return execution.startsWith('unknown_') ? execution : `${kind}_${execution}`;
 }
 
-export const limitPrice = (execution: string, price: number | null) => (execution === 'market' ? null : price);
+export const limitPrice = (execution: string | null, price: number | null) => (execution === 'market' ? null : price);
 
 export type PositionSide = 'long' | 'short';
 
@@ -55,6 +55,12 @@ export function positionSideOf(code: string | null | undefined): PositionSide | 
 
 export function tradeDirection(position: PositionSide, closes: boolean): Side {
   return (position === 'long') === closes ? 'sell' : 'buy';
+}
+
+/** The position that a closing trade acts on. */
+export function positionClosedBy(side: Order['side']): PositionSide | null {
+  if (side === 'buy') return 'short';
+  return side === 'sell' ? 'long' : null;
 }
 
 interface ClassicDirection {
@@ -69,7 +75,8 @@ export function classicDirection({ side, tradeSide, posSide, posMode }: ClassicD
   const closes = mustClose || (tradeSide?.includes('close') ?? false);
   const isOneWay = posMode === 'one_way_mode' || posSide === 'net' || tradeSide?.includes('single');
   const named = positionSideOf(posSide) ?? positionSideOf(tradeSide?.split('_').at(-1));
-  const position = isOneWay ? null : (named ?? (side === 'buy' ? 'long' : side === 'sell' ? 'short' : null));
+  if (isOneWay) return { side, position: closes ? positionClosedBy(side) : null, closes };
+  const position = named ?? (side === 'buy' ? 'long' : side === 'sell' ? 'short' : null);
   return { side: position ? tradeDirection(position, closes) : side, position, closes };
 }
 

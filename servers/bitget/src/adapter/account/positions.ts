@@ -1,3 +1,4 @@
+import { COIN_MARGINED } from '@marketglass/candles/sources/bitget/markets';
 import { multiply } from '@marketglass/core/decimal';
 import { type Listing, wholeListing } from '@marketglass/exchange/listing';
 import type { Position } from '@marketglass/exchange/model/position';
@@ -11,6 +12,7 @@ import {
 } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { marketWord } from '../categories.ts';
+import { coinsAt } from '../coin-margined.ts';
 import { listOf, presentAmount, presentPrice } from '../fields.ts';
 import { scopeParams } from './pages.ts';
 import { readAccount } from './scopes.ts';
@@ -31,18 +33,18 @@ const sharedFields = z.object({
 
 type OwnPart = Pick<Position, 'side' | 'entryPrice' | 'unrealizedPnl' | 'extra'>;
 
-function positionOf(row: z.output<typeof sharedFields>, own: OwnPart): Position {
+function positionOf(row: z.output<typeof sharedFields>, own: OwnPart, isInUsd = false): Position {
   const { symbol, markPrice, liquidationPrice } = row;
-  const quantity = Math.abs(row.total);
+  const size = Math.abs(row.total);
   return {
     ...own,
     symbol,
     market: marketWord('USDT-FUTURES', symbol),
-    quantity,
+    quantity: isInUsd ? coinsAt(markPrice, size) : size,
     markPrice,
     // Zero or less means that no price would liquidate it.
     liquidationPrice: liquidationPrice !== null && liquidationPrice > 0 ? liquidationPrice : null,
-    value: markPrice && multiply(quantity, markPrice),
+    value: isInUsd ? size : markPrice && multiply(size, markPrice),
     leverage: row.leverage,
     marginMode: wordFor({ crossed: 'cross', cross: 'cross', isolated: 'isolated' }, row.marginMode),
     currency: row.marginCoin,
@@ -70,18 +72,23 @@ const classicPosition = sharedFields
 
 const unifiedPosition = sharedFields
   .extend({
+    category: upperText,
     posSide: sideField,
     avgPrice: presentPrice,
     unrealisedPnl: presentAmount,
     positionBalance: optionalNumeric,
   })
   .transform((row) =>
-    positionOf(row, {
-      side: row.posSide,
-      entryPrice: row.avgPrice,
-      unrealizedPnl: row.unrealisedPnl,
-      extra: { margin: row.positionBalance },
-    }),
+    positionOf(
+      row,
+      {
+        side: row.posSide,
+        entryPrice: row.avgPrice,
+        unrealizedPnl: row.unrealisedPnl,
+        extra: { margin: row.positionBalance },
+      },
+      row.category === COIN_MARGINED,
+    ),
   );
 
 export const POSITION_ENDPOINTS = {

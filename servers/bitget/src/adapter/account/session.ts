@@ -7,6 +7,7 @@ import { cacheOf, KEEP } from '@marketglass/exchange/cache';
 import type { CcxtClient } from '@marketglass/exchange/ccxt-client';
 import type { Answer, Params, VenueClient } from '@marketglass/exchange/client';
 import { z } from 'zod';
+import { optionalCode } from '../fields.ts';
 import { publicClient, serverTime } from '../market/market-data.ts';
 
 export type AccountMode = 'classic' | 'unified';
@@ -20,7 +21,11 @@ export function accountEndpoint<Data>(path: string, perSecond: number, data: z.Z
   return bitgetEndpoint(path, data, { perSecond, signed: true, keepMs: KEEP.live });
 }
 
-const unifiedProbe = accountEndpoint('v3/account/settings', 20, z.object({ accountMode: z.string() }));
+const unifiedProbe = accountEndpoint(
+  'v3/account/settings',
+  20,
+  z.object({ accountMode: z.string(), holdMode: optionalCode }),
+);
 const classicProbe = accountEndpoint('v2/spot/account/info', 1, z.object({}));
 
 export const MODE_ENDPOINTS = [unifiedProbe, classicProbe];
@@ -63,6 +68,16 @@ export class Session {
   mode(): Promise<AccountMode> {
     const key = `${this.#client.cacheScope} mode ${this.#modeChanges}`;
     return cacheOf(this.#runtime).load(key, KEEP.markets, () => this.#detectMode());
+  }
+
+  /** A unified account's `hedge_mode` or `one_way_mode`. Null when the key may not read the account's settings. */
+  async holdMode(): Promise<string | null> {
+    try {
+      return (await this.read(unifiedProbe)).data.holdMode;
+    } catch (error) {
+      if (error instanceof CodedError && error.code === 'permission') return null;
+      throw error;
+    }
   }
 
   /** The owner can switch modes at any time. When that shows, the mode is found again and `use` runs once more. */
