@@ -18,6 +18,12 @@ const unified = (tool: string): Variant => ({
   environment: { BITGET_API_KEY: DEMO_KEYS.unified },
 });
 
+const coinMargined = (tool: string, args: RawArguments): Variant => ({
+  tool: `bitget_get_${tool}`,
+  label: 'coin-margined',
+  args,
+});
+
 const perpetualOn = (exchange: string): Variant => ({
   tool: 'backtest',
   label: `${exchange} perpetual`,
@@ -41,6 +47,10 @@ export const VARIANTS: Record<string, Variant[]> = {
   bitget: [
     ...['open_orders', 'positions', 'balances', 'fills', 'order_history'].map(unified),
     ...['bitget', 'binance', 'btse'].map(perpetualOn),
+    ...['candles', 'order_book', 'trades', 'funding_history'].map((tool) =>
+      coinMargined(tool, { symbol: 'BTCUSD_CM' }),
+    ),
+    ...['funding_rates', 'open_interest'].map((tool) => coinMargined(tool, { symbols: ['BTCUSD_CM'] })),
     { tool: 'bitget_get_tickers', label: 'every market', args: { symbols: undefined } },
     { tool: 'bitget_get_order_book', label: 'spot', args: { symbol: 'BTC/USDT' } },
   ],
