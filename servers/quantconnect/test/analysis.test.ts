@@ -73,7 +73,9 @@ test("profit in another currency than the account's is not checked against LEAN'
   expect(analysis).toMatchObject({
     gross_pnl: 500,
     currency: 'JPY',
-    warnings: [expect.stringMatching(/account is in USD/)],
+    account_gross_pnl: 3.34,
+    account_currency: 'USD',
+    warnings: [],
   });
   expect(records(lean_comparison)).toContainEqual({ figure: 'gross_pnl', ours: 500, lean: 3.34, matches: null });
 });
@@ -125,7 +127,9 @@ test('slippage, months, symbols and the extreme trades, worked by hand', async (
     order(2, SPY, [[-5, 199.4]], quote(200, 201)),
     order(3, SPY, [[-5, 90.1, 0, 35]]),
   ]);
-  expect(records(analysis.slippage)).toEqual([{ type: 'market', fills: 2, mean_bps: 20, cost: 4 }]);
+  expect(records(analysis.slippage)).toEqual([
+    { type: 'market', fills: 2, mean_bps: 20, cost: 4, spread_bps: 37.5, spread_cost: 7.5 },
+  ]);
   expect(records(analysis.pnl_by_month)).toEqual([
     { month: '2024-01', trades: 1, wins: 1, gross_pnl: 496.5 },
     { month: '2024-02', trades: 1, wins: 0, gross_pnl: -50 },
@@ -174,7 +178,7 @@ test('compare_backtests finds the first differing order without fetching all 10,
   const ids = [BACKTEST.backtest_id, DEMO_VARIANT, DEMO_LARGE, BACKTEST.backtest_id];
   const compared = await call('compare_backtests', { project_id: DEMO_PROJECT, backtest_ids: ids });
   expect(records(compared.parameters)).toEqual([{ parameter: 'take_profit_percent', a: '2', b: '4', c: '1', d: '2' }]);
-  expect(records(compared.statistics)[0]).toEqual({
+  expect(records(compared.statistics)[3]).toEqual({
     statistic: 'Total Orders',
     a: '640',
     b: '610',

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DEMO_VARIANT } from '../src/demo/ids.ts';
 import { leanFilesOf } from '../src/demo/results.ts';
 import { simulateRun } from '../src/demo/run.ts';
-import { BACKTEST, quantconnect, records, sent, withFiles } from './support.ts';
+import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
 
 const FILES = leanFilesOf(simulateRun({ id: '17', orders: 40, takeProfitPercent: 2 }));
 
@@ -32,6 +32,23 @@ test("compare_backtests' project_id applies to backtests given as objects", asyn
     { projectId: BACKTEST.project_id, backtestId: BACKTEST.backtest_id },
     { projectId: BACKTEST.project_id, backtestId: DEMO_VARIANT },
   ]);
+});
+
+test.each([
+  [SPY, { SPY: 10 }, /"SPY", a share/],
+  [SPY, { SPYY: 10 }, /"SPYY", which is not the root or ticker/],
+  [{ value: 'BTCUSD', id: 'BTCUSD 18R', securityType: 11 }, { BTCUSD: 100 }, /coin-margined/],
+])('a multiplier that cannot be applied is refused (%#)', async (security, multipliers, cause) => {
+  const { failure } = await withFiles({ 'run.json': [order(1, security, [[1, 100]])] });
+  for (const tool of ['analyze_backtest_orders', 'read_backtest_trades']) {
+    expect((await failure(tool, { path: 'run.json', multipliers })).message).toMatch(cause);
+  }
+});
+
+test('top sets the number of best and worst trades', async () => {
+  const { call } = await withFiles(FILES);
+  const count = async (top) => (await call('analyze_backtest_orders', { path: '.', top })).best_trades.rows.length;
+  expect([await count(undefined), await count(1), await count(5)]).toEqual([3, 1, 5]);
 });
 
 test.each([

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { referencePath } from '../../../test/support/reference.ts';
+import { leanFilesOf } from '../src/demo/results.ts';
+import { simulateRun } from '../src/demo/run.ts';
 import { NO_KEYS, quantconnect, records } from './support.ts';
 
 const offline = () => quantconnect({ args: ['--allow-dir', referencePath('quantconnect')], env: NO_KEYS });
@@ -104,6 +106,84 @@ test("the website's CSV agrees with its result file", async () => {
     by_status: { filled: 252, rejected: 1 },
     by_type: { not_stated: 126, market: 126, option_exercise: 1 },
   });
+});
+
+const EXPECTED = () => JSON.parse(readFileSync(referencePath('quantconnect/expected.json'), 'utf8')).results;
+
+test("the account's figures equal those worked from every full result with a curve", async () => {
+  const { call } = await offline();
+  const results = Object.entries(EXPECTED()).filter(([, { is_summary }]) => !is_summary);
+  expect(results).toHaveLength(6);
+  for (const [path, { equity, lean, currency }] of results) {
+    expect(await call('analyze_backtest_orders', { path }), path).toMatchObject({
+      equity_change: expect.closeTo(equity.last - equity.first, 2),
+      return_pct: Number.parseFloat(lean.net_profit),
+      account_gross_pnl: path.startsWith('cloud-options') ? -9497.03 : lean.closed_trade_profit,
+      account_currency: currency,
+    });
+  }
+});
+
+test('a run that lost 9.3% while its closed trades gained', async () => {
+  expect(await (await offline()).call('analyze_backtest_orders', { path: 'equity-spybond-21' })).toMatchObject({
+    equity_change: -934.42,
+    account_gross_pnl: 16.96,
+    account_fees: 21,
+    open_pnl: -931.88,
+    other_pnl: 1.5,
+  });
+});
+
+test('forex is in yen and pays the spread, and milk futures have their multiplier', async () => {
+  const { call } = await offline();
+  const forex = await call('analyze_backtest_orders', { path: 'forex-gbpjpy-1500' });
+  expect(forex).toMatchObject({ gross_pnl: -3656097.356, currency: 'JPY', account_gross_pnl: -35241.49 });
+  expect(records(forex.slippage)).toMatchObject([
+    { cost: 0, spread_cost: 2815694.169, spread_bps: 1.12, currency: 'JPY' },
+  ]);
+  const dairy = await call('analyze_backtest_orders', { path: 'futures-dairy-17' });
+  expect(dairy).toMatchObject({ gross_pnl: -44320, volume: 41211080, complete: true });
+});
+
+test("months equal LEAN's from the result, and are not given from the same run's CSV", async () => {
+  const { call } = await offline();
+  const path = 'cli-ema-433/1113064533.json';
+  const months = records((await call('analyze_backtest_orders', { path })).pnl_by_month);
+  expect(Object.fromEntries(months.map(({ month, gross_pnl }) => [month, gross_pnl]))).toEqual(
+    EXPECTED()[path].lean.closed_trade_profit_by_month,
+  );
+  expect(await call('analyze_backtest_orders', { path: 'cli-ema-433/made-orders.csv' })).toMatchObject({
+    gross_pnl: 8427.55,
+    pnl_by_month: { rows: [] },
+    complete: false,
+  });
+});
+
+test('five years, eleven weeks and an account in euros are told apart', async () => {
+  const paths = ['cli-ema-433', 'cli-ema-crashed-27', 'legacy-2017-1236'];
+  const { statistics } = await (await offline()).call('compare_backtests', { paths });
+  expect(records(statistics).slice(0, 3)).toEqual([
+    { statistic: 'Start', a: '2020-01-01T05:00:00Z', b: '2020-01-01T05:00:00Z', c: null },
+    { statistic: 'End', a: '2024-12-31T21:00:00Z', b: '2020-03-20T04:00:00Z', c: null },
+    { statistic: 'Account Currency', a: 'USD', b: 'USD', c: 'EUR' },
+  ]);
+});
+
+test('the simulator writes its statistics and starts its curve as LEAN does', () => {
+  const real = JSON.parse(readFileSync(referencePath('quantconnect/local-crypto-1/1422993005-summary.json'), 'utf8'));
+  const simulated = JSON.parse(leanFilesOf(simulateRun({ id: '1', orders: 640, takeProfitPercent: 2 }))['1.json']);
+  // The form keeps the signs of currency and percent, and the number of decimals.
+  const formOf = (text) => text?.replace(/(?<=^|\$)-?[\d,]+(?![\d,]*\$)/, '#').replace(/\d/g, '0');
+  const money = {
+    statistics: ['Start Equity', 'End Equity', 'Net Profit', 'Drawdown', 'Total Fees'],
+    runtimeStatistics: ['Equity', 'Fees', 'Net Profit', 'Unrealized', 'Volume'],
+  };
+  for (const [part, names] of Object.entries(money)) {
+    for (const name of names) expect(formOf(simulated[part][name]), name).toBe(formOf(real[part][name]));
+  }
+  for (const { charts, statistics } of [real, simulated]) {
+    expect(charts['Strategy Equity'].series.Equity.values[0][4]).toBe(Number(statistics['Start Equity']));
+  }
 });
 
 test('a real summary is named for what it is, and its chart is read', async () => {

@@ -1,8 +1,10 @@
 import { asValue } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
+import { DAY, SECOND } from '@marketglass/core/time';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { Answer } from '@marketglass/exchange/client';
 import { allCaveats, type Backtest, type Caveats, lacking, runCaveats } from '../lean/backtest.ts';
+import { POINTS_FETCHED } from '../lean/chart.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import type { Summary } from '../lean/summary.ts';
 import { backtests } from './endpoints/backtests.ts';
@@ -44,6 +46,13 @@ export async function readRunState(venue: QuantConnect, ids: BacktestIds) {
     const caveats = lacking(`Whether the backtest has finished is unknown (${code}): ${message}`);
     return { summary: null, isFinal: false, caveats };
   }
+}
+
+/** The venue spreads its points over the span asked for. Its dates are local, hence the days to spare. */
+export function chartParams(ids: BacktestIds, summary: Summary, name: string, from?: number, to?: number) {
+  const start = Math.floor((from ?? Math.max(0, (summary.start ?? 0) - DAY)) / SECOND);
+  const end = Math.floor((to ?? (summary.end ?? Date.now()) + 2 * DAY) / SECOND);
+  return { ...ids, name, count: POINTS_FETCHED, start, end };
 }
 
 export interface OrderList {

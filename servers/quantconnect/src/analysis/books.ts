@@ -1,9 +1,9 @@
 import { uniqueBy } from '@marketglass/core/collections';
 import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
-import { type Fill, fillsOf, hasUnknownFills, isExercise } from '../lean/fills.ts';
+import { accountCurrencyOf, currencyInName } from '../lean/currency.ts';
+import { type Fill, fillsOf, hasUnknownFills, isDelivery } from '../lean/fills.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { rootOf, type Security } from '../lean/security.ts';
-import type { Summary } from '../lean/summary.ts';
 import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
 import { type ClosedTrade, type Lot, matchFills, type Terms } from './trades.ts';
 
@@ -11,17 +11,11 @@ import { type ClosedTrade, type Lot, matchFills, type Terms } from './trades.ts'
 export interface Books extends Terms {
   fills: Fill[];
   trades: ClosedTrade[];
+  /** Of the fills. Amounts in two of them are never added or ranked together. */
+  currencies: (string | null)[];
   /** One list for each security still held. */
   openLots: Lot[][];
   caveats: Caveats;
-}
-
-const CURRENCY_SIGNS = Object.entries({ $: 'USD', '€': 'EUR', '£': 'GBP', '₹': 'INR', '₮': 'USDT' });
-
-/** The API does not name it, but writes its sign in the statistics. */
-export function accountCurrencyOf(summary: Summary | null): string | null {
-  const fees = summary?.statistics['Total Fees'] ?? '';
-  return summary?.accountCurrency ?? CURRENCY_SIGNS.find(([sign]) => fees.startsWith(sign))?.[1] ?? null;
 }
 
 function rootsOf(securities: Security[]): string {
@@ -61,8 +55,6 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
   const unread = orders.filter(({ status }) => status.startsWith('unknown_')).filter((order) => !order.events).length;
   const lacksId = ({ security }: LeanOrder) => security.id === security.ticker;
   const unidentified = new Set(orders.filter(lacksId).map(({ security }) => security.ticker));
-  const isCashSettled = (order: LeanOrder) =>
-    isExercise(order) && order.security.market === 'index_option' && order.price !== 0;
   return allCaveats(
     !complete && lacking('Trades and positions are rebuilt from what could be read, and may be wrong.'),
     unknown > 0 &&
@@ -72,24 +64,42 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
       noting('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
     orders.some((order) => !lacksId(order) && unidentified.has(order.security.ticker)) &&
       lacking("Some orders lack their security's id, so they could not be matched with its other orders."),
-    orders.some(isCashSettled) &&
-      lacking('Index options that expired in the money close at 0: their cash settlement is not in the orders.'),
+  );
+}
+
+function settlementCaveat(trades: ClosedTrade[]): Caveats | false {
+  const unsettled = trades.filter(({ isWin }) => isWin === null).length;
+  return (
+    unsettled > 0 &&
+    lacking(
+      `${unsettled} trades end in the cash settlement of an index option, which this source does not record. Their profit is null, as is every total that needs it. The order events record it.`,
+    )
   );
 }
 
 /** A sale forced by a delisting names no currency, but the security's other fills do. */
 function withCurrencies(fills: Fill[]): Fill[] {
-  const currencies = new Map<string, string>();
+  const currencies = new Map<string, string | null>();
   for (const { security, currency } of fills) if (currency) currencies.set(security.id, currency);
-  return fills.map((fill) => (fill.currency ? fill : { ...fill, currency: currencies.get(fill.security.id) ?? null }));
+  return fills.map((fill) => {
+    const { security, currency } = fill;
+    if (currency) return fill;
+    if (!currencies.has(security.id)) currencies.set(security.id, currencyInName(security));
+    const known = currencies.get(security.id);
+    return known ? { ...fill, currency: known } : fill;
+  });
 }
 
 function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
   const fills = withCurrencies(backtest.orders.flatMap(fillsOf)).sort((a, b) => a.time - b.time || a.place - b.place);
   const accountCurrency = accountCurrencyOf(backtest.summary) ?? 'USD';
-  const terms = { multiplierOf: multiplierFinder(multipliers), accountCurrency };
-  const caveats = allCaveats(orderCaveats(backtest), multiplierCaveats(fills, terms));
-  return { ...terms, fills, ...matchFills(fills, terms), caveats };
+  const securities = [...backtest.orders, ...fills.filter(isDelivery)].map(({ security }) => security);
+  const traded = uniqueBy(securities, ({ id, ticker }) => id + ticker);
+  const terms = { multiplierOf: multiplierFinder(multipliers, traded), accountCurrency };
+  const { trades, openLots } = matchFills(fills, terms);
+  const currencies = [...new Set(fills.map(({ currency }) => currency))];
+  const caveats = allCaveats(orderCaveats(backtest), multiplierCaveats(fills, terms), settlementCaveat(trades));
+  return { ...terms, fills, trades, openLots, currencies, caveats };
 }
 
 /** By a file's orders, so that paging its trades does not match them again. */

@@ -1,3 +1,5 @@
+import { invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
 import { exchangeCodeOf, rootOf, type Security } from '../lean/security.ts';
 
 /** By root or ticker, in upper case. */
@@ -27,6 +29,12 @@ const FUTURES = new Map(
     '6E': 125_000,
     BTC: 5,
     MBT: 0.1,
+    DC: 2000,
+    GDK: 2000,
+    CSC: 20_000,
+    CB: 20_000,
+    DY: 44_000,
+    GNF: 44_000,
   }),
 );
 const USA = 1;
@@ -58,20 +66,29 @@ function knownMultiplier(security: Security): number | undefined {
 /** A coin-margined contract's profit is not a multiple of its change in price, so no multiplier can mend it. */
 export const isInverse = (security: Security) => security.market === 'crypto_future' && security.ticker.endsWith('USD');
 
-/** A root that also names a stock, as CL does, stands only for its contracts. */
-function givenMultiplier(security: Security, given: Map<string, number>): number | undefined {
-  return security.market === 'equity' ? undefined : (given.get(security.ticker) ?? given.get(rootOf(security)));
+/** The securities that a name in `multipliers` stands for. A root that also names a share, as CL does, means its contracts. */
+function securitiesNamed(name: string, size: number, traded: Security[]): Security[] {
+  const named = traded.filter((security) =>
+    [security.ticker, rootOf(security), security.ticker.replace(/^\//, '')].includes(name),
+  );
+  // The orders CSV does not say which tickers are shares.
+  const mayBeShare = ({ market, ticker }: Security) => market === 'equity' || (market === null && ticker[0] !== '/');
+  const refusal = (cause: string) => invalidInput(`multipliers names ${quote(name, 40)}, ${cause}. Leave it out.`);
+  if (named.some(isInverse)) throw refusal('a coin-margined contract, whose profit no multiplier can give');
+  if (!named.every(mayBeShare)) return named.filter((security) => !mayBeShare(security));
+  if (named.length === 0) throw refusal('which is not the root or ticker of any order that was read');
+  if (size !== 1 && named.some(({ market }) => market === 'equity')) throw refusal('a share, whose multiplier is 1');
+  return named;
 }
 
-/** Null where it is unknown. */
-export function multiplierFinder(multipliers: GivenMultipliers): (security: Security) => number | null {
-  const given = new Map(Object.entries(multipliers));
+/** The finder gives null where a multiplier is unknown. A given one that cannot be applied is refused. */
+export function multiplierFinder(given: GivenMultipliers, traded: Security[]): (security: Security) => number | null {
   const found = new Map<string, number | null>();
+  for (const [name, size] of Object.entries(given)) {
+    for (const { id, ticker } of securitiesNamed(name, size, traded)) found.set(id, given[ticker] ?? size);
+  }
   return (security) => {
-    if (!found.has(security.id)) {
-      const multiplier = givenMultiplier(security, given) ?? knownMultiplier(security);
-      found.set(security.id, isInverse(security) ? null : (multiplier ?? null));
-    }
+    if (!found.has(security.id)) found.set(security.id, knownMultiplier(security) ?? null);
     return found.get(security.id) ?? null;
   };
 }

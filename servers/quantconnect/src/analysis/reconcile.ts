@@ -4,10 +4,11 @@ import type { Row } from '@marketglass/toolkit/table';
 import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { isExercise } from '../lean/fills.ts';
 import { type ReportedTrade, type Summary, statisticValue } from '../lean/summary.ts';
+import { cashSettled, DELIVERY_ERROR } from './account.ts';
 import type { Books } from './books.ts';
 import { tradeRow } from './breakdowns.ts';
 import type { Totals } from './totals.ts';
-import type { ClosedTrade } from './trades.ts';
+import { type ClosedTrade, countWins } from './trades.ts';
 
 /** LEAN rounds its statistics to cents. */
 const agrees = (ours: number, lean: number) => Math.abs(ours - lean) <= 0.00501 + Math.abs(lean) * 1e-12;
@@ -35,7 +36,7 @@ function figureRows(backtest: Backtest, summary: Summary, books: Books, totals: 
     figure('total_fees', totals.fee?.amount, statisticValue(statistics['Total Fees']), totals.fee?.currency),
     figure('volume', totals.volume, statisticValue(runtimeStatistics.Volume), totals.currency),
     figure('closed_trades', books.trades.length, tradeTotals.count),
-    figure('winning_trades', books.trades.filter(({ isWin }) => isWin).length, tradeTotals.wins),
+    figure('winning_trades', countWins(books.trades), tradeTotals.wins),
     figure('gross_pnl', totals.grossPnl, tradeTotals.pnl, totals.currency),
     figure('closed_trade_fees', totals.tradeFee?.amount, tradeTotals.fees, totals.tradeFee?.currency),
   ].filter(({ figure, lean }) => figure !== 'filled_orders' || lean !== null);
@@ -56,23 +57,35 @@ function differingTrades(books: Books, reported: ReportedTrade[]): Difference[] 
   });
 }
 
-/** Until July 2026 LEAN gave the shares delivered by an exercise the option's multiplier. */
 const isHundredfold = ({ trade, lean }: Difference) =>
-  isExercise(trade.exit.order) && !!trade.pnl && Math.abs(lean.pnl / trade.pnl - 100) < 0.01;
+  isExercise(trade.exit.order) && !!trade.pnl && Math.abs(lean.pnl / trade.pnl - DELIVERY_ERROR) < 0.01;
 
-function explain(names: string[], differences: Difference[]): Caveats {
+function lacksSettlement({ trade, lean }: Difference, books: Books): boolean {
+  const settled = cashSettled(trade, books);
+  return !!settled && trade.pnl !== null && agrees(trade.pnl - settled, lean.pnl);
+}
+
+function explain(names: string[], differences: Difference[], books: Books): Caveats {
   const inflated = differences.filter(isHundredfold).length;
-  const isExplained = inflated > 0 && inflated === differences.length && names.every((name) => name === 'gross_pnl');
+  const unsettled = differences.filter((difference) => lacksSettlement(difference, books)).length;
+  const isExplained =
+    differences.length > 0 &&
+    inflated + unsettled === differences.length &&
+    names.every((name) => name === 'gross_pnl');
   const what = names.length > 0 ? names.join(', ') : 'single trades';
   return allCaveats(
     inflated > 0 &&
       noting(
         `LEAN's gross_pnl differs because it shows ${inflated} of the trades closed by an option exercise or assignment at 100 times the true profit or loss, a fault in LEAN before July 2026. Ours is the corrected figure.`,
       ),
+    unsettled > 0 &&
+      noting(
+        `LEAN's gross_pnl differs because ${unsettled} of its trades leave out an index option's cash settlement. Ours includes it.`,
+      ),
     (names.length > 0 || differences.length > 0) &&
       !isExplained &&
       noting(
-        `Our figures differ from LEAN's on ${what}. Orders do not show splits, dividends, cash settlement, or an algorithm's own way of grouping trades.`,
+        `Our figures differ from LEAN's on ${what}. Orders do not show splits, dividends, or an algorithm's own way of grouping trades.`,
       ),
   );
 }
@@ -85,10 +98,10 @@ export function reconcile(backtest: Backtest, books: Books, totals: Totals) {
   const names = figures.filter(({ matches }) => matches === false).map(({ figure }) => figure);
   const trades = differences.map(
     ({ trade, lean }): Row => ({
-      ...tradeRow(trade),
+      ...tradeRow(trade, books),
       lean_quantity: lean.quantity,
       lean_pnl: lean.pnl,
     }),
   );
-  return { figures, trades, caveats: explain(names, differences) };
+  return { figures, trades, caveats: explain(names, differences, books) };
 }

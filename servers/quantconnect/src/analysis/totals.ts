@@ -1,8 +1,9 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, sum, sumOrNull } from '@marketglass/core/decimal';
 import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
-import { addFees, type Fee, feesOf } from '../lean/fills.ts';
-import { accountCurrencyOf, type Books } from './books.ts';
+import { addFees, feesOf } from '../lean/fills.ts';
+import type { Fee } from '../lean/order.ts';
+import type { Books } from './books.ts';
 
 export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
 
@@ -44,19 +45,16 @@ function feesByCurrency({ orders }: Backtest): Fee[] | null {
   }));
 }
 
-function currencyCaveats(currencies: (string | null)[], account: string | null, fees: Fee[] | null): Caveats {
-  const [only] = currencies;
+function currencyCaveats({ currencies }: Books, fees: Fee[] | null): Caveats {
   const noRate = 'and the source holds no currency rates';
   return allCaveats(
     currencies.length > 1 &&
       lacking(
         `Fills are in ${currencies.length} currencies, ${noRate}. gross_pnl and volume are null; see by_currency.`,
       ),
-    !!(currencies.length === 1 && only && account && only !== account) &&
-      noting(`Profit and volume are in ${only}. The account is in ${account}, ${noRate}.`),
     !fees &&
       noting(
-        'Fees are unknown, not zero: the source has no order events for its fills. LEAN writes them beside a result, in a file named like it with -order-events.',
+        'total_fees is unknown, not zero: the source has no order events for its fills. LEAN writes them beside a result, in a file named like it with -order-events.',
       ),
     (fees?.length ?? 0) > 1 &&
       noting(`Fees are in several currencies, ${noRate}. total_fees is null; see fees_by_currency.`),
@@ -76,10 +74,6 @@ export function totalsOf(backtest: Backtest, books: Books): Totals {
     grossPnl: whole?.gross_pnl ?? null,
     fee: addFees(fees),
     tradeFee: fees && addFees(books.trades.map(({ fee }) => fee)),
-    caveats: currencyCaveats(
-      byCurrency.map(({ currency }) => currency),
-      accountCurrencyOf(backtest.summary),
-      fees,
-    ),
+    caveats: currencyCaveats(books, fees),
   };
 }

@@ -1,7 +1,7 @@
 // LEAN's default way of counting: fill to fill, oldest lot first.
 import { multiply, subtract, toCents } from '@marketglass/core/decimal';
-import { addFees, type Fee, type Fill, NO_FEE } from '../lean/fills.ts';
-import type { LeanOrder } from '../lean/order.ts';
+import { addFees, closingPriceOf, type Fill, NO_FEE } from '../lean/fills.ts';
+import type { Fee, LeanOrder } from '../lean/order.ts';
 import type { Security } from '../lean/security.ts';
 
 export interface ClosedTrade {
@@ -9,9 +9,10 @@ export interface ClosedTrade {
   exit: Fill;
   /** Unsigned. */
   quantity: number;
-  /** Before fees, in the exit's currency. Null where the multiplier is unknown. */
+  /** Before fees, in the exit's currency. Null where the multiplier or a cash settlement is unknown. */
   pnl: number | null;
-  isWin: boolean;
+  /** Null where a cash settlement is unknown. */
+  isWin: boolean | null;
   fee: Fee | null;
 }
 
@@ -33,10 +34,18 @@ export interface Terms {
 function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, terms: Terms): ClosedTrade {
   const entry = lot.fill;
   const multiplier = terms.multiplierOf(exit.security);
-  const gain = multiply(subtract(exit.price, entry.price), Math.sign(entry.quantity) * quantity, multiplier ?? 1);
+  const fee = addFees([lot.fee, exitFee]);
+  const exitPrice = closingPriceOf(exit);
+  if (exitPrice === null) return { entry, exit, quantity, pnl: null, isWin: null, fee };
+  const gain = multiply(subtract(exitPrice, entry.price), Math.sign(entry.quantity) * quantity, multiplier ?? 1);
   const isRounded = (exit.currency ?? terms.accountCurrency) === terms.accountCurrency;
   const pnl = multiplier === null ? null : isRounded ? toCents(gain) : gain;
-  return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee: addFees([lot.fee, exitFee]) };
+  return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee };
+}
+
+/** Null when the outcome of any trade is unknown. */
+export function countWins(trades: ClosedTrade[]): number | null {
+  return trades.some(({ isWin }) => isWin === null) ? null : trades.filter(({ isWin }) => isWin).length;
 }
 
 /** A queue that never shifts its array, which would be quadratic for a long run of buys. */

@@ -1,3 +1,4 @@
+import { toCents } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
 import type { Run } from './run.ts';
 
@@ -49,8 +50,8 @@ export function resultOf(run: Run) {
       'Total Orders': String(orders.length),
       'Start Equity': run.startCash.toFixed(2),
       'End Equity': figures.endEquity.toFixed(2),
-      'Net Profit': `${figures.netProfit}%`,
-      Drawdown: `${figures.drawdown}%`,
+      'Net Profit': `${figures.netProfit.toFixed(3)}%`,
+      Drawdown: `${figures.drawdown.toFixed(3)}%`,
       'Sharpe Ratio': String(figures.sharpeRatio),
       'Win Rate': `${figures.winRate}%`,
       'Total Fees': `$${totals.fees.toFixed(2)}`,
@@ -58,6 +59,8 @@ export function resultOf(run: Run) {
     runtimeStatistics: {
       Equity: dollars(figures.endEquity),
       Fees: `-${dollars(totals.fees)}`,
+      'Net Profit': dollars(toCents(totals.pnl - totals.fees)),
+      Unrealized: dollars(totals.open),
       Volume: dollars(totals.volume),
     },
     totalPerformance: {

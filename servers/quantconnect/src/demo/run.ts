@@ -101,6 +101,9 @@ function timeOfStep(step: number, stepsPerDay: number): number {
   return (day + 2 * Math.floor(day / 5)) * DAY + 15 * HOUR + withinDay;
 }
 
+/** LEAN values a position at what selling it would bring: the bid, less the fee. */
+const openProfitCents = ({ cents, lot }: Stock) => (lot ? (cents - 1 - lot.cents) * lot.quantity - FEE_CENTS : 0);
+
 export function simulateRun(plan: RunPlan) {
   const random = seededRandom('quantconnect');
   const stocks: Stock[] = STOCKS.map(([id, cents]) => {
@@ -110,8 +113,8 @@ export function simulateRun(plan: RunPlan) {
   const stepsPerDay = Math.ceil(plan.orders / 330);
   const orders = [];
   const closedTrades = [];
-  const equity: [time: number, value: number][] = [];
-  const cents = { cash: START_CASH_CENTS, fees: 0, volume: 0, pnl: 0 };
+  const equity: [time: number, value: number][] = [[(START + 5 * HOUR) / 1000, START_CASH_CENTS / 100]];
+  const cents = { cash: START_CASH_CENTS, fees: 0, volume: 0, pnl: 0, open: 0 };
   for (let step = 0; orders.length < plan.orders; step++) {
     const time = (plan.start ?? START) + timeOfStep(step, stepsPerDay);
     for (const stock of stocks)
@@ -137,6 +140,7 @@ export function simulateRun(plan: RunPlan) {
       time / 1000,
       stocks.reduce((total, held) => total + (held.lot?.quantity ?? 0) * held.cents, cents.cash) / 100,
     ]);
+    cents.open = stocks.reduce((total, held) => total + openProfitCents(held), 0);
     if (!lot) continue;
     const pnl = (fillCents - lot.cents) * lot.quantity;
     cents.pnl += pnl;
@@ -154,7 +158,13 @@ export function simulateRun(plan: RunPlan) {
       orderIds: [lot.orderId, id],
     });
   }
-  const totals = { fees: cents.fees / 100, volume: cents.volume / 100, pnl: cents.pnl / 100, cash: cents.cash / 100 };
+  const totals = {
+    fees: cents.fees / 100,
+    volume: cents.volume / 100,
+    pnl: cents.pnl / 100,
+    open: cents.open / 100,
+    cash: cents.cash / 100,
+  };
   return { plan, orders, closedTrades, equity, stocks, totals, startCash: START_CASH_CENTS / 100 };
 }
 

@@ -125,6 +125,5 @@ export function readContents(text: string): Contents {
   if (text.trim() === '') return other('empty');
   if (!isOrdersCsv(text)) return other('neither JSON nor a table with the columns of an orders CSV');
   const { orders, caveats } = readOrdersCsv(text);
-  const lacks = 'The orders CSV has no ids, fees, currencies or fill times. The result file tells more.';
-  return ordersAlone(orders, allCaveats(noting(lacks), caveats));
+  return ordersAlone(orders, caveats);
 }

@@ -2,13 +2,18 @@ import { decimalReader, timeReader } from '@marketglass/core/cells';
 import { type CsvTable, columnKey, openCsv, readCsvTable } from '@marketglass/core/csv';
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { type Caveats, noting, WHOLE } from '../lean/backtest.ts';
+import { allCaveats, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
 import { readOrderType, readStatus } from '../lean/codes.ts';
+import { currencyInName, looksUsListed } from '../lean/currency.ts';
 import type { LeanOrder } from '../lean/order.ts';
-import { securityFromTicker } from '../lean/security.ts';
+import { readOption, securityFromTicker } from '../lean/security.ts';
 import { hideSecretsIn } from '../typed-secrets/data.ts';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
+/** The export has no fees, but a file that was reworked may have them under one of these names. */
+const FEE_COLUMNS = ['fee', 'fees', 'orderfee', 'commission', 'commissions'];
+const OPTIONAL_COLUMNS = ['type', 'value', 'tag', 'deploy', 'side', 'direction', 'currency', 'feecurrency'];
+const KNOWN_COLUMNS = [...REQUIRED.map(columnKey), ...OPTIONAL_COLUMNS, ...FEE_COLUMNS];
 
 /** The largest number of `names` that any one of the first rows holds. */
 function countColumns(text: string, names: string[]): number {
@@ -42,9 +47,53 @@ function repeatsNote(rows: CsvTable['rows']): Caveats {
   );
 }
 
-function rowReader({ rows, separator }: CsvTable) {
+function unreadColumnsNote({ columns }: CsvTable): Caveats {
+  const unread = columns.filter((name) => name !== '' && !KNOWN_COLUMNS.includes(name));
+  return unread.length > 0 ? noting(`These columns are not read: ${quote(unread.join(', '), 200)}.`) : WHOLE;
+}
+
+function feeColumnOf(columns: string[]): string | undefined {
+  const found = columns.filter((name) => FEE_COLUMNS.includes(name));
+  if (found.length > 1) throw invalidInput(`It has several columns of fees: ${found.join(' and ')}. Keep one.`);
+  return found[0];
+}
+
+const currencyIn = (cell: string | undefined) => cell?.toUpperCase().slice(0, 20) || null;
+
+/** Beside pairs, US shares and contracts count as USD so that they add up with EURUSD. Alone, they need no currency. */
+function fillInCurrencies(orders: LeanOrder[]): void {
+  const named = new Map<string, string | null>();
+  for (const { security, currency } of orders) {
+    if (currency || !named.has(security.id)) named.set(security.id, currency ?? currencyInName(security));
+  }
+  const hasNamed = [...named.values()].some(Boolean);
+  for (const order of orders) {
+    order.currency ??= named.get(order.security.id) ?? (hasNamed && looksUsListed(order.security) ? 'USD' : null);
+  }
+}
+
+/** A fee with no currency of its own is in that of the prices, which is plain only where they have just one. */
+function fillInFeeCurrencies(orders: LeanOrder[]): void {
+  const fees = orders.flatMap(({ fee }) => (fee?.amount ? [fee] : []));
+  if (fees.length > 0 && fees.every(({ amount }) => amount < 0)) {
+    throw invalidInput('Every fee is negative, which could mean a cost or a rebate. Write costs as positive amounts.');
+  }
+  const currencies = new Set(orders.map(({ currency }) => currency));
+  if (currencies.size > 1 && fees.some(({ currency }) => !currency)) {
+    throw invalidInput(
+      'Its prices are in several currencies, so that of its fees is unknown. Add a Fee Currency column.',
+    );
+  }
+  for (const fee of fees) fee.currency ??= orders[0]?.currency ?? null;
+}
+
+function rowReader({ rows, columns, separator }: CsvTable) {
+  const feeColumn = feeColumnOf(columns);
   const column = (name: string) => rows.map(({ cells }) => cells[name] ?? '');
-  const readAmount = decimalReader(['price', 'quantity', 'value'].flatMap(column), separator);
+  const readAmount = decimalReader(
+    ['price', 'quantity', 'value', ...(feeColumn ? [feeColumn] : [])].flatMap(column),
+    separator,
+  );
   const readTime = timeReader(column('time'));
   return (cells: CsvTable['rows'][number]['cells']): LeanOrder => {
     const filled = (name: string) => {
@@ -53,14 +102,19 @@ function rowReader({ rows, separator }: CsvTable) {
       // Spreadsheets and web pages bring non-breaking spaces.
       return cell.normalize('NFKC');
     };
+    const security = securityFromTicker(filled('Symbol').toUpperCase());
+    const price = Number(readAmount(filled('Price')));
+    // An exercise has its strike for a price, which would otherwise be taken for a premium.
+    const isExercise = !columns.includes('type') && readOption(security)?.strike === price;
+    const fee = feeColumn && cells[feeColumn];
     return {
       id: null,
-      security: securityFromTicker(filled('Symbol').toUpperCase()),
-      type: cells.type ? readOrderType(filled('Type')) : null,
+      security,
+      type: cells.type ? readOrderType(filled('Type')) : isExercise ? 'option_exercise' : null,
       status: readStatus(filled('Status')),
       quantity: signed(Number(readAmount(filled('Quantity'))), cells.direction || cells.side),
-      price: Number(readAmount(filled('Price'))),
-      currency: null,
+      price,
+      currency: currencyIn(cells.currency),
       limitPrice: null,
       triggerPrice: null,
       createdAt: readTime(filled('Time')),
@@ -68,6 +122,7 @@ function rowReader({ rows, separator }: CsvTable) {
       tag: cells.tag || null,
       groupId: null,
       quote: null,
+      fee: fee ? { amount: Number(readAmount(fee)), currency: currencyIn(cells.feecurrency) } : null,
       events: null,
       algorithmId: cells.deploy || null,
     };
@@ -80,9 +135,14 @@ export function readOrdersCsv(text: string): { orders: LeanOrder[]; caveats: Cav
   const rows = table.rows.filter((row) => !isRemark(row));
   const readRow = rowReader({ ...table, rows });
   const orders = rows.map(({ number, cells }) => located(`Row ${number}`, () => readRow(cells)));
+  fillInCurrencies(orders);
+  fillInFeeCurrencies(orders);
   const times = orders.map(({ createdAt }) => createdAt);
   // Then orders made at one instant are the wrong way round too, and would close the wrong lots.
   const isNewestFirst = times[0] !== times.at(-1) && times.every((time, at) => time <= (times[at - 1] ?? time));
   if (isNewestFirst) orders.reverse();
-  return { orders: orders.sort((a, b) => a.createdAt - b.createdAt), caveats: repeatsNote(rows) };
+  return {
+    orders: orders.sort((a, b) => a.createdAt - b.createdAt),
+    caveats: allCaveats(repeatsNote(rows), unreadColumnsNote(table)),
+  };
 }

@@ -1,12 +1,13 @@
-import { multiply, sum } from '@marketglass/core/decimal';
+import { multiply, subtract, sum } from '@marketglass/core/decimal';
 import type { OrderEvent } from './events.ts';
-import type { LeanOrder } from './order.ts';
+import type { Fee, LeanOrder } from './order.ts';
 import { readOption, type Security, securityFromId } from './security.ts';
 
 export interface Fill {
   order: LeanOrder;
   /** On an exercise, this may be the underlying. */
   security: Security;
+  /** When the order was created, if the source has no fill time. */
   time: number;
   /** As its event's. */
   place: number;
@@ -16,11 +17,6 @@ export interface Fill {
   currency: string | null;
   /** Null when the source does not say. */
   fee: Fee | null;
-}
-
-export interface Fee {
-  amount: number;
-  currency: string | null;
 }
 
 export const NO_FEE: Fee = { amount: 0, currency: null };
@@ -41,8 +37,8 @@ export const hasUnknownFills = (order: LeanOrder) => isPartlyFilled(order) && !e
 function fillFromEvent(order: LeanOrder, event: OrderEvent): Fill {
   const { securityId, ticker, time, place, quantity, price, currency } = event;
   const fee = event.fee === 0 ? NO_FEE : { amount: event.fee, currency: event.feeCurrency };
-  const isDelivery = isExercise(order) && securityId !== order.security.id;
-  const security = isDelivery ? securityFromId(securityId, ticker) : order.security;
+  const isUnderlying = isExercise(order) && securityId !== order.security.id;
+  const security = isUnderlying ? securityFromId(securityId, ticker) : order.security;
   return { order, security, time, place, quantity, price, currency: currency ?? order.currency, fee };
 }
 
@@ -50,14 +46,22 @@ function fillsFromOrder(order: LeanOrder): Fill[] {
   if (order.status !== 'filled') return [];
   const { security, quantity, price, currency } = order;
   const time = order.filledAt ?? order.createdAt;
-  const fill = { order, security, time, place: 0, quantity, price, currency, fee: null };
+  const fill = { order, security, time, place: 0, quantity, price, currency, fee: order.fee ?? null };
   if (!isExercise(order)) return [fill];
   // The option closes at 0. The order's price is the strike, at which the underlying changes hands.
   const option = readOption(security);
   const size = DELIVERED_PER_CONTRACT[security.market ?? ''];
   const closing = { ...fill, price: 0 };
   if (price === 0 || !option || !size) return [closing];
-  return [closing, { ...fill, security: option.underlying, quantity: multiply(quantity, option.isPut ? size : -size) }];
+  return [
+    closing,
+    {
+      ...fill,
+      fee: fill.fee && NO_FEE,
+      security: option.underlying,
+      quantity: multiply(quantity, option.isPut ? size : -size),
+    },
+  ];
 }
 
 export function fillsOf(order: LeanOrder): Fill[] {
@@ -65,8 +69,45 @@ export function fillsOf(order: LeanOrder): Fill[] {
   return events.length > 0 ? events.map((event) => fillFromEvent(order, event)) : fillsFromOrder(order);
 }
 
+export const hasFillTime = ({ order }: Fill) => order.filledAt !== null || eventsShowFills(order);
+
+const IMMEDIATE_TYPES: (string | null)[] = ['market', 'combo_market', 'option_exercise'];
+
+/** Whether the fill may have come long after its order, at a time that the source does not give. */
+export const isUndated = (fill: Fill) => !hasFillTime(fill) && !IMMEDIATE_TYPES.includes(fill.order.type);
+
+/** Whether this is the underlying, changing hands on an exercise. */
+export const isDelivery = ({ order, security }: Fill) => isExercise(order) && security.id !== order.security.id;
+
+/** LEAN's words on an exercise are like `Automatic Exercise. Underlying: 4839.81`, or start with `Assigned` or `OTM`. */
+const EXERCISED = /Automatic (Exercise|Assignment)|Assigned\./;
+const UNDERLYING_PRICE = /Underlying: (\d{1,12}(?:\.\d{1,28})?)(?!,?\d)/;
+
+/**
+ * The cash that an index option settles for, in points of the index. LEAN fills it at 0 and pays this apart.
+ * It is 0 for any other fill, and null where the option was in the money but the index's level is not recorded.
+ */
+export function settlementOf({ order, security }: Fill): number | null {
+  if (!isExercise(order) || security.market !== 'index_option') return 0;
+  const words = [...(order.events ?? []).map(({ message }) => message), order.tag].join(' ');
+  if (order.price === 0 && !EXERCISED.test(words)) return 0;
+  const option = readOption(security);
+  const level = UNDERLYING_PRICE.exec(words)?.[1];
+  // NQX is struck on a fifth of the index whose level LEAN records.
+  if (!option || !level || option.underlying.ticker === 'NQX') return null;
+  const settlement = option.isPut ? subtract(option.strike, level) : subtract(level, option.strike);
+  return settlement > 0 ? settlement : null;
+}
+
+/** The price at which a fill closes a position. */
+export function closingPriceOf(fill: Fill): number | null {
+  const settlement = settlementOf(fill);
+  return settlement === 0 ? fill.price : settlement;
+}
+
 /** Each fee charged, in order; null when the source does not say. */
 export function feesOf(order: LeanOrder): Fee[] | null {
+  if (order.fee) return order.fee.amount === 0 ? [] : [order.fee];
   const lacksItsFills = (order.status === 'filled' || isPartlyFilled(order)) && !eventsShowFills(order);
   if (!order.events || lacksItsFills) return null;
   return order.events

@@ -1,8 +1,14 @@
 import { uniqueBy } from '@marketglass/core/collections';
+import { multiply, sum } from '@marketglass/core/decimal';
 import { readMarket, readOrderType, readStatus } from './codes.ts';
 import { type OrderEvent, readCurrency, readEvents } from './events.ts';
 import { fieldsReader, isAbsent, optionalNumber, optionalText, readEach, readNumber, readTime } from './fields.ts';
 import { readSecurity, type Security } from './security.ts';
+
+export interface Fee {
+  amount: number;
+  currency: string | null;
+}
 
 /** Plain data, since replicas share it as JSON. */
 export interface LeanOrder {
@@ -25,6 +31,10 @@ export interface LeanOrder {
   groupId: number | null;
   /** The ask for a buy, or the bid for a sell, when the order was sent. */
   quote: number | null;
+  /** Halfway between the bid and the ask at that time. An order read back from a shared cache may lack it. */
+  mid?: number | null;
+  /** The fee of the whole order, where an orders CSV has a column for it. */
+  fee?: Fee | null;
   /** Only those that tell of a fill or a fee, or carry a message. Null when the source has no events for the order. */
   events: OrderEvent[] | null;
   algorithmId: string | null;
@@ -74,7 +84,9 @@ function readOrder(value: unknown): LeanOrder {
   const group = groupFields(order.groupOrderManager);
   const quote = quoteFields(order.orderSubmissionData);
   const quantity = readNumber(order.quantity, 'quantity');
-  const sidePrice = optionalNumber(quantity > 0 ? quote.askPrice : quote.bidPrice, 'the submission quote');
+  const bid = optionalNumber(quote.bidPrice, 'bidPrice');
+  const ask = optionalNumber(quote.askPrice, 'askPrice');
+  const sidePrice = quantity > 0 ? ask : bid;
   const { events, algorithmId } = keptEvents(readEvents(order.events));
   return {
     id: readNumber(order.id, 'id'),
@@ -93,6 +105,8 @@ function readOrder(value: unknown): LeanOrder {
     tag: optionalText(order.tag, 'tag'),
     groupId: optionalNumber(group.id, 'groupOrderManager.id'),
     quote: (sidePrice === 0 ? optionalNumber(quote.lastPrice, 'lastPrice') : sidePrice) || null,
+    // An option that nobody bids for has a bid of 0, but an ask of 0 means that there was no quote.
+    mid: bid !== null && ask ? multiply(sum([bid, ask]), 0.5) : null,
     events,
     algorithmId,
   };

@@ -12,7 +12,7 @@ export interface Security {
 }
 
 const symbolFields = fieldsReader('symbol', ['id', 'value']);
-const OPTION_TICKER = /^(\S+?) *\d{6}([CP])\d{8}$/;
+const OPTION_TICKER = /^(\S+?) *\d{6}([CP])(\d{8})$/;
 const FUTURE_TICKER = /^(\w+?)\d\d[FGHJKMNQUVXZ]\d\d$/;
 const CASH_SETTLED_ROOT = /^(SPXW?|XSP|NDXP?|NQX|VIXW?|RUTW?)$/;
 
@@ -47,12 +47,16 @@ export function readSecurity(symbol: unknown, market: string | null): Security {
 }
 
 /** What an option delivers; undefined for anything else. */
-export function readOption({ id, ticker }: Security): { isPut: boolean; underlying: Security } | undefined {
-  const [, root, right] = OPTION_TICKER.exec(ticker) ?? [];
+export function readOption({
+  id,
+  ticker,
+}: Security): { isPut: boolean; strike: number; underlying: Security } | undefined {
+  const [, root, right, thousandths] = OPTION_TICKER.exec(ticker) ?? [];
   if (!root) return undefined;
   const underlyingId = id.split('|')[1];
   return {
     isPut: right === 'P',
+    strike: Number(thousandths) / 1000,
     underlying: underlyingId ? securityFromId(underlyingId, root) : securityFromTicker(root),
   };
 }

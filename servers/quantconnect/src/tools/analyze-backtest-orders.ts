@@ -1,45 +1,77 @@
 import { toPng } from '@marketglass/charts/png';
-import { countBy } from '@marketglass/core/collections';
+import { countBy, groupBy } from '@marketglass/core/collections';
+import { invalidInput } from '@marketglass/core/errors';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
-import { booksOf } from '../analysis/books.ts';
+import { backtests } from '../adapter/endpoints/backtests.ts';
+import { accountFigures, statedStartEquity } from '../analysis/account.ts';
+import { type Books, booksOf } from '../analysis/books.ts';
 import * as breakdowns from '../analysis/breakdowns.ts';
 import { reconcile } from '../analysis/reconcile.ts';
+import { rejections } from '../analysis/rejections.ts';
+import { slippage, unquotedNote } from '../analysis/slippage.ts';
 import { totalsOf } from '../analysis/totals.ts';
+import { countWins } from '../analysis/trades.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
-import { noting } from '../lean/backtest.ts';
+import { accountCurrencyOf } from '../lean/currency.ts';
 import { backtestSource, multipliers } from './support/arguments.ts';
+import { readEquityCurve } from './support/equity-curve.ts';
 import { readTool } from './support/read-tool.ts';
 import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
 import { amount, closing, cutTables, text } from './support/tables.ts';
 
 const EXTREME_TRADES = 3;
+const RANKED_ROWS = 20;
 const TABLE_CHARACTERS = 6000;
+const TRADE_TABLE_CHARACTERS = 3000;
+const MAX_PICTURES = 8;
 
 const counts = z.record(z.string(), z.number());
 
-async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>) {
+/** One picture for each currency, since one axis cannot serve two. */
+async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>, books: Books) {
+  const byCurrency = groupBy(
+    months,
+    ({ currency }) => currency ?? (books.currencies.length === 1 ? books.currencies[0] : null),
+  );
+  const refusal = (cause: string) =>
+    invalidInput(`The months cannot be drawn, because ${cause}. Leave out generate_chart.`);
+  if (breakdowns.hasUndatedExit(books.trades)) throw refusal('the source does not say when its orders filled');
+  if (months.some(({ gross_pnl }) => gross_pnl === null))
+    throw refusal("a contract's multiplier or cash settlement is unknown");
+  if (byCurrency.size > MAX_PICTURES) throw refusal(`they are in over ${MAX_PICTURES} currencies`);
   const { barChart } = await import('@marketglass/charts/bar-chart');
-  const bars = months.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl }));
-  return toPng(barChart({ title, subtitle: 'Profit of closed trades by month, before fees', bars }));
+  const charts = [...byCurrency].map(([currency, own]) => ({
+    subtitle: `Profit of closed trades by month${currency ? ` in ${currency}` : ''}, before fees`,
+    bars: own.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl })),
+  }));
+  if (charts.length === 0) charts.push({ subtitle: 'No trade was closed', bars: [] });
+  return Promise.all(charts.map((chart) => toPng(barChart({ title, ...chart }))));
 }
 
 export const analyzeBacktestOrders = readTool({
   name: 'analyze_backtest_orders',
   title: 'Analyse a backtest',
   description:
-    "Sums up a backtest's orders: counts, rejections, fees, profit by symbol and month, slippage, open positions, best and worst trades, checked against LEAN's figures. Profit is before fees; null means unknown.",
-  routes: ORDER_ROUTES,
+    "Sums up a backtest. equity_change is its result: account_gross_pnl (closed trades) - account_fees + open_pnl + other_pnl, in account_currency. From its orders: counts, rejections, fees, profit before fees by symbol and month, slippage and spread, open positions, best and worst trades, checked against LEAN's figures. null means unknown.",
+  routes: [...ORDER_ROUTES, backtests.chart],
   input: z.object({
     ...backtestSource,
-    top: z.int().min(1).max(400).default(20).describe('Rows a table; symbols by largest gain or loss'),
+    top: z.int().min(1).max(400).optional().describe('Rows a ranked table; by default 20, or 3 trades'),
     multipliers,
     generate_chart: z.boolean().optional(),
   }),
   output: z.object({
     name: text,
+    equity_change: amount,
+    return_pct: amount,
+    account_gross_pnl: amount,
+    account_fees: amount,
+    open_pnl: amount,
+    other_pnl: amount,
+    account_currency: text,
     total_orders: z.number(),
     by_status: counts,
     by_type: counts,
@@ -47,7 +79,7 @@ export const analyzeBacktestOrders = readTool({
     volume: amount,
     total_fees: amount,
     closed_trades: z.number(),
-    winning_trades: z.number(),
+    winning_trades: amount,
     gross_pnl: amount,
     closed_trade_fees: amount,
     symbols_left_open: z.number(),
@@ -66,20 +98,29 @@ export const analyzeBacktestOrders = readTool({
   }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
-    const backtest = await readWhole(sourceOf(args), context);
+    const source = sourceOf(args);
+    const backtest = await readWhole(source, context);
     const { orders, summary } = backtest;
     const books = booksOf(backtest, args.multipliers);
     const totals = totalsOf(backtest, books);
     const lean = reconcile(backtest, books, totals);
     const months = breakdowns.profitByMonth(books);
-    const { best, worst } = breakdowns.extremeTrades(books, EXTREME_TRADES);
+    const top = args.top ?? RANKED_ROWS;
+    const topTrades = args.top ?? EXTREME_TRADES;
+    const { best, worst } = breakdowns.extremeTrades(books, topTrades);
     const name = summary?.name ? clip(summary.name, 200) : null;
-    const canDraw = totals.grossPnl !== null;
-    if (args.generate_chart && canDraw)
-      context.attachPng(await drawMonths(pictureTitle(name ?? 'Backtest', context.runtime.demo && !args.path), months));
+    if (args.generate_chart) {
+      const title = pictureTitle(name ?? 'Backtest', context.runtime.demo && !args.path);
+      for (const png of await drawMonths(title, months, books)) context.attachPng(png);
+    }
+    const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
+    const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
+    const { table: tradeTable, caveats: tradeCuts } = cutTables(TRADE_TABLE_CHARACTERS);
     return {
       name,
+      ...accountFigures(summary, books, curve[0]?.[1]),
+      account_currency: accountCurrencyOf(summary),
       total_orders: orders.length,
       by_status: countBy(orders, ({ status }) => status),
       by_type: countBy(orders, ({ type }) => type ?? 'not_stated'),
@@ -87,30 +128,31 @@ export const analyzeBacktestOrders = readTool({
       volume: totals.volume,
       total_fees: totals.fee?.amount ?? null,
       closed_trades: books.trades.length,
-      winning_trades: books.trades.filter(({ isWin }) => isWin).length,
+      winning_trades: countWins(books.trades),
       gross_pnl: totals.grossPnl,
       closed_trade_fees: totals.tradeFee?.amount ?? null,
       symbols_left_open: books.openLots.length,
       by_currency: table('by_currency', totals.byCurrency.length > 1 ? totals.byCurrency : []),
       fees_by_currency: table('fees_by_currency', totals.feesByCurrency?.map((fee) => ({ ...fee })) ?? []),
-      rejections: table('rejections', breakdowns.rejections(orders), args.top),
-      pnl_by_symbol: table('pnl_by_symbol', breakdowns.profitBySymbol(books), args.top),
+      rejections: table('rejections', rejections(orders), top),
+      pnl_by_symbol: table('pnl_by_symbol', breakdowns.profitBySymbol(books), top),
       pnl_by_month: table('pnl_by_month', months),
-      slippage: table('slippage', breakdowns.slippage(books), args.top),
-      open_positions: table('open_positions', breakdowns.openPositions(books), args.top),
-      best_trades: toTable(best.map(breakdowns.tradeRow)),
-      worst_trades: toTable(worst.map(breakdowns.tradeRow)),
+      slippage: table('slippage', slippage(books), top),
+      open_positions: table('open_positions', breakdowns.openPositions(books), top),
+      best_trades: tradeTable('best_trades', best),
+      worst_trades: tradeTable('worst_trades', worst),
       lean_comparison: toTable(lean.figures),
-      differing_trades: table('differing_trades', lean.trades, EXTREME_TRADES),
+      differing_trades: tradeTable('differing_trades', lean.trades, topTrades),
       ...closing(
         backtest.asOf,
         backtest,
         books.caveats,
         totals.caveats,
         lean.caveats,
-        breakdowns.unquotedNote(books),
+        breakdowns.fillTimeCaveats(books.trades),
+        unquotedNote(books),
         cuts(),
-        args.generate_chart && !canDraw && noting('There is no chart, because the profit is not one known amount.'),
+        tradeCuts(),
       ),
     };
   },

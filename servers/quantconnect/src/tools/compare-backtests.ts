@@ -1,28 +1,32 @@
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
+import { isoOrNull } from '@marketglass/core/time';
 import { fromJsonText, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, type Row, tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { OrderList } from '../adapter/cloud-backtest.ts';
+import { backtests as routes } from '../adapter/endpoints/backtests.ts';
 import { missingRows, scan } from '../adapter/scan.ts';
 import { firstDivergence, inCsvOrder } from '../analysis/divergence.ts';
 import { DEMO_BACKTEST, DEMO_PROJECT, DEMO_VARIANT } from '../demo/ids.ts';
 import { allCaveats, type Caveats, noting } from '../lean/backtest.ts';
+import { accountCurrencyOf } from '../lean/currency.ts';
 import type { TextMap } from '../lean/summary.ts';
 import { HIDDEN } from '../typed-secrets/text.ts';
 import { backtestSource, requireAtMostOne, unwrapModel } from './support/arguments.ts';
 import { type Context, reporterOf } from './support/context.ts';
+import { datesCovered, readEquityCurve } from './support/equity-curve.ts';
 import { leanOrderRow } from './support/order-page.ts';
 import { readTool } from './support/read-tool.ts';
-import { ORDER_ROUTES, openOrders, sourceOf } from './support/source.ts';
+import { ORDER_ROUTES, openOrders, type Source, sourceOf } from './support/source.ts';
 import { closing, cutTables } from './support/tables.ts';
 
 const LABELS = 'abcdefgh';
 const TABLE_CHARACTERS = 9000;
 
-type Compared = OrderList & { label: string };
+type Compared = OrderList & { label: string; source: Source };
 
 /** Takes plain lists too: ids under one `project_id`, or paths. */
 function translate(raw: RawArguments): RawArguments {
@@ -58,6 +62,25 @@ function sideBySide(key: string, runs: Compared[], mapOf: (run: Compared) => Tex
     });
 }
 
+/** The rows that tell whether the statistics below them can be compared at all. */
+async function periodAndCurrency(runs: Compared[], context: Context): Promise<Row[]> {
+  const facts = await Promise.all(
+    runs.map(async ({ label, summary, source }) => {
+      const dates = summary && datesCovered(summary, await readEquityCurve(source, summary, context));
+      return {
+        label,
+        Start: isoOrNull(dates?.start ?? null),
+        End: isoOrNull(dates?.end ?? null),
+        'Account Currency': accountCurrencyOf(summary),
+      };
+    }),
+  );
+  return (['Start', 'End', 'Account Currency'] as const).map((statistic) => ({
+    statistic,
+    ...Object.fromEntries(facts.map((fact) => [fact.label, fact[statistic]])),
+  }));
+}
+
 async function firstOrders({ list }: Compared, wanted: number, context: Context) {
   const read = await scan(list, { from: 0, wanted, timing: context.runtime.timing, report: reporterOf(context) });
   if (read.interruption) throw read.interruption;
@@ -90,8 +113,8 @@ export const compareBacktests = readTool({
   name: 'compare_backtests',
   title: 'Compare backtests',
   description:
-    'Sets backtests, labelled a, b..., side by side: statistics, parameters that differ, and the first order at which each diverges from a.',
-  routes: ORDER_ROUTES,
+    'Sets backtests, labelled a, b..., side by side: dates, currency, statistics, parameters that differ, and the first order at which each diverges from a.',
+  routes: [...ORDER_ROUTES, routes.chart],
   input: z.object({ backtests: z.array(z.object(backtestSource)).min(2).max(LABELS.length) }),
   translate,
   output: z.object({
@@ -105,7 +128,7 @@ export const compareBacktests = readTool({
   async run({ backtests }, context) {
     const runs: Compared[] = [];
     for (const source of backtests.map(sourceOf)) {
-      runs.push({ ...(await openOrders(source, context)), label: LABELS.charAt(runs.length) });
+      runs.push({ ...(await openOrders(source, context)), source, label: LABELS.charAt(runs.length) });
     }
     const heads: Row[] = [];
     const orders: Row[] = [];
@@ -124,13 +147,11 @@ export const compareBacktests = readTool({
       caveats.push(labelled(run, allCaveats(run.caveats, parting?.caveats, ...bare)));
     }
     const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
+    const statistics = sideBySide('statistic', runs, ({ summary }) => summary?.statistics ?? {}, false);
     const parameters = sideBySide('parameter', runs, ({ summary }) => summary?.parameters ?? {}, true);
     return {
       backtests: table('backtests', heads),
-      statistics: table(
-        'statistics',
-        sideBySide('statistic', runs, ({ summary }) => summary?.statistics ?? {}, false),
-      ),
+      statistics: table('statistics', [...(await periodAndCurrency(runs, context)), ...statistics]),
       parameters: table('parameters', parameters),
       diverging_orders: table('diverging_orders', orders),
       ...closing(Date.now(), ...caveats, cuts()),

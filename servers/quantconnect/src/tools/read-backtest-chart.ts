@@ -1,7 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { DAY, SECOND } from '@marketglass/core/time';
 import { z } from 'zod';
-import { type BacktestIds, readSummaryOf } from '../adapter/cloud-backtest.ts';
+import { type BacktestIds, chartParams, readSummaryOf } from '../adapter/cloud-backtest.ts';
 import { backtests } from '../adapter/endpoints/backtests.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { openLocalRun } from '../files/local-run.ts';
@@ -16,7 +15,6 @@ import {
   chartInput,
   chartOutput,
   nameAmong,
-  POINTS_FETCHED,
   unwrapChart,
 } from './support/chart-answer.ts';
 import { type Context, reporterOf } from './support/context.ts';
@@ -47,10 +45,7 @@ async function localChart(path: string, request: ChartRequest, { runtime }: Cont
 async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Context) {
   const { data: summary } = await readSummaryOf(context.venue, ids);
   const name = summary.chartNames.length > 0 ? nameAmong(request.name, summary.chartNames, 'chart') : request.name;
-  // The venue spreads its points over the span asked for. Its dates are local, hence the days to spare.
-  const start = Math.floor((request.from ?? Math.max(0, (summary.start ?? 0) - DAY)) / SECOND);
-  const end = Math.floor((request.to ?? (summary.end ?? Date.now()) + 2 * DAY) / SECOND);
-  const params = { ...ids, name, count: POINTS_FETCHED, start, end };
+  const params = chartParams(ids, summary, name, request.from, request.to);
   const { data: series, asOf } = await context.venue.readWhenReady(backtests.chart, params, reporterOf(context));
   return { name, series, asOf, caveats: runCaveats(summary) };
 }

@@ -1,8 +1,10 @@
+import { invalidInput } from '@marketglass/core/errors';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { booksOf } from '../analysis/books.ts';
-import { tradeRow } from '../analysis/breakdowns.ts';
+import { fillTimeCaveats, hasUndatedExit, tradeRow } from '../analysis/breakdowns.ts';
+import type { ClosedTrade } from '../analysis/trades.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { allCaveats, noting } from '../lean/backtest.ts';
 import { securityFilter } from '../lean/security.ts';
@@ -26,13 +28,24 @@ export const readBacktestTrades = readTool({
     const bySymbol = args.symbol ? securityFilter(args.symbol) : undefined;
     const backtest = await readWhole(sourceOf(args), context);
     const books = booksOf(backtest, args.multipliers);
-    const items = books.trades.filter(
-      ({ exit }) => (bySymbol?.matches(exit.security) ?? true) && isInPeriod(exit.time),
-    );
+    const trades = books.trades.filter(({ exit }) => bySymbol?.matches(exit.security) ?? true);
+    if ((args.from ?? args.to) !== undefined && hasUndatedExit(trades)) {
+      throw invalidInput(
+        'from and to need exit times, and this source says only when the orders were created. Leave them out, or give the result file.',
+      );
+    }
+    const items = trades.filter(({ exit }) => isInPeriod(exit.time));
     const feeNote =
       items.some(({ fee }) => !fee) &&
       noting("A trade's fees are null, not zero, where the source lacks them or they are in two currencies.");
-    const caveats = allCaveats(backtest, books.caveats, feeNote, ...(bySymbol?.warnings() ?? []).map(noting));
-    return tablePage('trades', args, { items, toRow: tradeRow, asOf: backtest.asOf, caveats });
+    const caveats = allCaveats(
+      backtest,
+      books.caveats,
+      fillTimeCaveats(trades),
+      feeNote,
+      ...(bySymbol?.warnings() ?? []).map(noting),
+    );
+    const toRow = (trade: ClosedTrade) => tradeRow(trade, books);
+    return tablePage('trades', args, { items, toRow, asOf: backtest.asOf, caveats });
   },
 });

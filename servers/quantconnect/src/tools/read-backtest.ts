@@ -12,6 +12,7 @@ import { nameOf } from '../files/read-file.ts';
 import { runCaveats } from '../lean/backtest.ts';
 import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
+import { datesCovered, isCutShort, readEquityCurve } from './support/equity-curve.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
 import { amount, chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from './support/tables.ts';
@@ -27,7 +28,7 @@ export const readBacktest = readTool({
   name: 'read_backtest',
   title: 'Backtest',
   description: "A backtest's status, error, parameters, statistics and chart names.",
-  routes: [backtests.read],
+  routes: [backtests.read, backtests.chart],
   input: z.object(backtestSource),
   output: z.object({
     name: text,
@@ -47,7 +48,10 @@ export const readBacktest = readTool({
   }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
-    const { data: summary, asOf } = await summaryAt(sourceOf(args), context);
+    const source = sourceOf(args);
+    const { data: summary, asOf } = await summaryAt(source, context);
+    const needsCurve = summary.isFinished !== false && (isCutShort(summary) || summary.end === null);
+    const { start, end } = datesCovered(summary, needsCurve ? await readEquityCurve(source, summary, context) : []);
     const shown = {
       name: shownText(summary.name, 200),
       note: shownText(summary.note),
@@ -56,8 +60,8 @@ export const readBacktest = readTool({
       error: shownText(summary.error),
       stack_trace: shownText(summary.stackTrace),
       created_at: isoOrNull(summary.createdAt),
-      start: isoOrNull(summary.start),
-      end: isoOrNull(summary.end),
+      start: isoOrNull(start),
+      end: isoOrNull(end),
       parameters: shownMap(summary.parameters),
       statistics: shownMap(summary.statistics),
       runtime_statistics: shownMap(summary.runtimeStatistics),

@@ -2,15 +2,9 @@ import { SECOND } from '@marketglass/core/time';
 import { z } from 'zod';
 import { live } from '../../adapter/endpoints/live.ts';
 import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
+import { POINTS_FETCHED } from '../../lean/chart.ts';
 import { project } from '../support/arguments.ts';
-import {
-  chartAnswer,
-  chartInput,
-  chartOutput,
-  nameAmong,
-  POINTS_FETCHED,
-  unwrapChart,
-} from '../support/chart-answer.ts';
+import { chartAnswer, chartInput, chartOutput, nameAmong, unwrapChart } from '../support/chart-answer.ts';
 import { reporterOf } from '../support/context.ts';
 import { readTool } from '../support/read-tool.ts';
 

@@ -10,7 +10,7 @@ import type { RawArguments } from '@marketglass/toolkit/tool';
 import { pictureTitle } from '@marketglass/tools/picture';
 import { z } from 'zod';
 import { type Caveats, noting } from '../../lean/backtest.ts';
-import { type Series, thin } from '../../lean/chart.ts';
+import { EQUITY_CHART, type Series, thin } from '../../lean/chart.ts';
 import { period, periodTest, requireAtMostOne, unwrapModel } from './arguments.ts';
 import type { Context } from './context.ts';
 import { closing, cutTables } from './tables.ts';
@@ -19,11 +19,9 @@ const MOST_POINTS = 500;
 const MOST_SERIES = 20;
 /** A longer one would crowd the figures off the axis. */
 const LONGEST_UNIT = 4;
-/** Asked of the venue, so that it is our thinning, which keeps the extremes, that decides what is shown. */
-export const POINTS_FETCHED = 5000;
 
 export const chartInput = z.object({
-  name: nameField.default('Strategy Equity'),
+  name: nameField.default(EQUITY_CHART),
   series: nameField.optional(),
   count: z.int().min(2).default(100).describe('Points a series'),
   ...period,

@@ -1,5 +1,6 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { z } from 'zod';
+import { allCaveats, lacking, noting } from '../../lean/backtest.ts';
 import { ORDER_TYPES, readStatus } from '../../lean/codes.ts';
 import type { LeanOrder } from '../../lean/order.ts';
 import { securityFilter } from '../../lean/security.ts';
@@ -28,11 +29,21 @@ export function orderMatcher({ symbol, side, status, type, from, to }: z.output<
   if ([symbol, side, status, type, from, to].every((part) => part === undefined)) return undefined;
   const isInPeriod = periodTest(from, to);
   const bySymbol = symbol === undefined ? undefined : securityFilter(symbol);
+  let hasUntyped = false;
+  const hasType = (order: LeanOrder) => {
+    hasUntyped ||= order.type === null;
+    return order.type === type;
+  };
   const matches = (order: LeanOrder) =>
     (bySymbol?.matches(order.security) ?? true) &&
     isInPeriod(order.createdAt) &&
     (!status || order.status === status) &&
-    (!type || order.type === type) &&
-    (!side || sideOf(order) === side);
-  return { matches, warnings: () => bySymbol?.warnings() ?? [] };
+    (!side || sideOf(order) === side) &&
+    (!type || hasType(order));
+  const caveats = () =>
+    allCaveats(
+      ...(bySymbol?.warnings() ?? []).map(noting),
+      hasUntyped && lacking('Orders that state no type, such as combo legs in the orders CSV, are left out.'),
+    );
+  return { matches, caveats };
 }

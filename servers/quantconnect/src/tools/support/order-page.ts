@@ -109,5 +109,5 @@ export async function orderPage(
     toRows: (found: { row: LeanOrder }[]) => toRows(found.map(({ row }) => row)),
   };
   const { table, ...page } = await listPage(list, args, layout, context);
-  return { orders: table, ...page, warnings: [...page.warnings, ...(filter?.warnings() ?? [])] };
+  return { orders: table, ...page, ...allCaveats(page, filter?.caveats()) };
 }
