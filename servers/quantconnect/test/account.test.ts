@@ -102,7 +102,7 @@ test.each([
 
 test.each([
   ['Automatic Exercise. Underlying: 4839.81. Profit: +8981.00', 8981, 1],
-  [null, null, null],
+  [null, null, 0],
 ])(
   "an index option's cash settlement, which LEAN's trades leave out, with the message %j",
   async (message, pnl, wins) => {
@@ -114,7 +114,13 @@ test.each([
       statistics: {},
       totalPerformance: performance([SPX_CALL, exercise, 1, -5000]),
     });
-    expect(analysis).toMatchObject({ gross_pnl: pnl, account_gross_pnl: pnl, winning_trades: wins, volume: 5000 });
+    expect(analysis).toMatchObject({
+      gross_pnl: pnl,
+      account_gross_pnl: pnl,
+      winning_trades: wins,
+      unsettled_trades: 1 - wins,
+      volume: 5000,
+    });
     expect([analysis.complete, analysis.warnings]).toEqual([pnl !== null, [expect.stringMatching(/cash settlement/)]]);
   },
 );

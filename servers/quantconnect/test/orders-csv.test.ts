@@ -76,7 +76,7 @@ test.each([
     ]);
     expect(analysis.gross_pnl).toBe(pnl);
     expect(records(analysis.pnl_by_symbol)[0].gross_pnl ?? null).toBe(pnl);
-    expect(analysis.winning_trades).toBe(pnl === null ? null : Number(pnl > 0));
+    expect(analysis).toMatchObject({ winning_trades: Number(pnl > 0), unsettled_trades: Number(pnl === null) });
   },
 );
 

@@ -5,7 +5,7 @@ import { type Fill, fillsOf, hasUnknownFills, isDelivery } from '../lean/fills.t
 import type { LeanOrder } from '../lean/order.ts';
 import { rootOf, type Security } from '../lean/security.ts';
 import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
-import { type ClosedTrade, type Lot, matchFills, type Terms } from './trades.ts';
+import { type ClosedTrade, countUnsettled, type Lot, matchFills, type Terms } from './trades.ts';
 
 /** A backtest's fills, matched into trades. */
 export interface Books extends Terms {
@@ -68,7 +68,7 @@ function orderCaveats({ orders, complete }: Backtest): Caveats {
 }
 
 function settlementCaveat(trades: ClosedTrade[]): Caveats | false {
-  const unsettled = trades.filter(({ isWin }) => isWin === null).length;
+  const unsettled = countUnsettled(trades);
   return (
     unsettled > 0 &&
     lacking(

@@ -43,9 +43,12 @@ function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null,
   return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee };
 }
 
+/** The trades that end in a cash settlement which the source does not record. */
+export const countUnsettled = (trades: ClosedTrade[]) => trades.filter(({ isWin }) => isWin === null).length;
+
 /** Null when the outcome of any trade is unknown. */
 export function countWins(trades: ClosedTrade[]): number | null {
-  return trades.some(({ isWin }) => isWin === null) ? null : trades.filter(({ isWin }) => isWin).length;
+  return countUnsettled(trades) > 0 ? null : trades.filter(({ isWin }) => isWin).length;
 }
 
 /** A queue that never shifts its array, which would be quadratic for a long run of buys. */
