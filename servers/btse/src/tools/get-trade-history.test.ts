@@ -146,3 +146,8 @@ test("totals sums the whole range's fees by currency, and says when one is unkno
   expect(records(gapped.totals)).toContainEqual({ fee_currency: 'USDT', fills: 27, fees: null });
   expect(gapped.warnings).toEqual([expect.stringContaining('totals does not cover every fee')]);
 });
+
+test.each(['realizedPnl', 'realizedPnL'])("reads a fill's profit under BTSE's spelling %s", async (key) => {
+  const { call } = await btse({ [PATH]: venue([{ ...fill(START, 1), [key]: -4.5 }]) });
+  expect(records((await call(TOOL, JANUARY)).fills)).toMatchObject([{ realized_pnl: -4.5 }]);
+});
