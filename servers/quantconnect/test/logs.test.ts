@@ -69,3 +69,18 @@ test('a log format other than json is refused', async () => {
   const { failure } = await quantconnect();
   expect(await failure('read_live_logs', { ...PROJECT, format: 'csv' })).toMatchObject({ code: 'invalid_input' });
 });
+
+test('a page of the log that is sent twice ends the search, and is not kept', async () => {
+  let isRepeating = true;
+  const venue = ({ path, body }) => {
+    const start = isRepeating ? 0 : JSON.parse(body).start;
+    return /log/.test(path)
+      ? ok({ logs: LINES.map((line, at) => `${line} ${at}`).slice(start, start + 200), length: 450 })
+      : undefined;
+  };
+  const { call } = await quantconnect({ venue });
+  const search = () => call('read_backtest_logs', { ...BACKTEST, query: 'margin' });
+  const broken = await search();
+  isRepeating = false;
+  expect([numbersIn(broken), broken.complete, numbersIn(await search())]).toEqual([[41], false, [41, 420]]);
+});

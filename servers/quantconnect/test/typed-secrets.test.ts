@@ -98,3 +98,8 @@ test.each([
 ])('a quarter of a megabyte of %j is read through to the secret after it', (piece) => {
   expect(hideSecrets(`${piece.repeat(25e4 / piece.length)}\npassword=${KEY}`).slice(-17)).toBe('password=[hidden]');
 });
+
+test('one word of ten megabytes does not overflow the stack', () => {
+  const text = `PRIVATE KEY-----eyJ eyJ${'a'.repeat(1e7)}!`;
+  expect(hideSecrets(text).length).toBe(text.length);
+});

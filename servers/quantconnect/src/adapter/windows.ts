@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
 import type { Params } from '@marketglass/exchange/client';
@@ -105,15 +106,33 @@ async function fetchBlock<Row>(
   }
 }
 
+/** Log lines have no ids, so a page sent twice shows only as a whole. A log that merely repeats itself is let through. */
+function repeatCheck<Row>({ endpoint, noun, idOf }: WindowedList<Row>) {
+  const startsByContent = new Map<string, number>();
+  return (block: Block<Row>, start: number): Block<Row> => {
+    const { rows } = block;
+    if (idOf || rows.length < 2 || rows.lastIndexOf(rows[0] as Row) > 0) return block;
+    const content = hash('sha256', JSON.stringify(rows));
+    if ((startsByContent.get(content) ?? start) !== start) {
+      throw badReply('QuantConnect', endpoint.path, `repeats other ${noun} in place of those from row ${start}`);
+    }
+    startsByContent.set(content, start);
+    return block;
+  };
+}
+
 /** Blocks start at fixed rows, so that every later question finds the same ones in the cache. */
 export function windowedList<Row>(venue: QuantConnect, list: WindowedList<Row>, report: Report): RowList<Row> {
-  const block = (start: number) => {
+  const unrepeated = repeatCheck(list);
+  const block = async (start: number) => {
     const keepMs = ({ rows, total, isLast }: Block<Row>) => {
       if (isLast && total !== null && total > start + rows.length) return 0;
       const isConfirmed = rows.length > 0 || total !== null;
       return list.isFinal && isConfirmed ? KEEP.forever : KEEP.live;
     };
-    return venue.cached(list.endpoint, [list.params, start], keepMs, () => fetchBlock(venue, list, start, report));
+    // A fetched block is checked before it is kept, and a kept one is noted for those that follow.
+    const load = async () => unrepeated(await fetchBlock(venue, list, start, report), start);
+    return unrepeated(await venue.cached(list.endpoint, [list.params, start], keepMs, load), start);
   };
   return { noun: list.noun, width: list.width, idOf: list.idOf, block };
 }

@@ -1,4 +1,5 @@
 // Every pattern here either looks a bounded way ahead or consumes what it reads, so the time is linear in the text.
+// None uses an open count such as `{8,}`, which overflows V8's stack on a run of megabytes.
 import { bare } from '@marketglass/core/names';
 import { holdsSecret, redact } from '@marketglass/core/secrets';
 import { isNoValue, isSecretValue, MAX_ORDINARY_LENGTH, SECRET_WORD, type Secrecy, secrecyOf } from './names.ts';
@@ -9,7 +10,7 @@ export const HIDDEN = '[hidden]';
 const SHAPES = new RegExp(
   [
     // A JSON Web Token.
-    String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w.-]*[\w-]`,
+    String.raw`(?<![\w-])eyJ[\w-]{8}[\w-]*\.[\w.-]*[\w-]`,
     // Keys of AWS, GitHub, Slack, OpenAI and the like.
     String.raw`\b(?:AKIA[A-Z\d]{16}\b|(?:gh[pousr]_|github_pat_|xox[abps]-|sk[-_])[\w-]{20}[\w-]*)`,
     // A Telegram bot's token.
@@ -19,7 +20,7 @@ const SHAPES = new RegExp(
   ].join('|'),
   'g',
 );
-const PRIVATE_KEY = /(PRIVATE KEY-----)([A-Za-z\d+/=\\\s"',]{40,})(?=-----END|$)/g;
+const PRIVATE_KEY = /(PRIVATE KEY-----)([A-Za-z\d+/=\\\s"',]{40,20000})(?=-----END|$)/g;
 /** The API serves a log by lines, so a private key's body can arrive apart from its heading. */
 const PRIVATE_KEY_LINE = /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{64}$/;
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)(?!\d{1,5}[/?])([^\s"']{1,200})(?=@)/g;
@@ -112,13 +113,12 @@ export function hideSecrets(given: string): string {
   const text = holdsSecret(given) ? redact(given) : given;
   if (text.length === 64 && PRIVATE_KEY_LINE.test(text)) return HIDDEN;
   if (!MAY_HOLD_SECRET.test(text)) return text;
-  return hideNamedValues(
-    text
-      .replace(PRIVATE_KEY, (_, heading, body: string) => heading + body.replace(/(?<!\\)[A-Za-z\d+/=]+/g, HIDDEN))
-      .replace(SHAPES, HIDDEN)
-      .replace(URL_PASSWORD, (whole, lead, password) => (isNoValue(password) ? whole : lead + HIDDEN))
-      .replace(BEARER, (whole, lead, token) => (PLAIN_WORD.test(token) ? whole : lead + HIDDEN)),
-  );
+  return text
+    .replace(PRIVATE_KEY, (_, heading, body: string) => heading + body.replace(/(?<!\\)[A-Za-z\d+/=]+/g, HIDDEN))
+    .replace(SHAPES, HIDDEN)
+    .replace(URL_PASSWORD, (whole, lead, password) => (isNoValue(password) ? whole : lead + HIDDEN))
+    .replace(BEARER, (whole, lead, token) => (PLAIN_WORD.test(token) ? whole : lead + HIDDEN))
+    .replace(/.+/g, (line) => (SECRET_WORD.test(line) ? hideNamedValues(line) : line));
 }
 
 /** An error's message may quote the text that could not be read. */
