@@ -48,7 +48,8 @@ async function exchange(gate: Gate, api_key: string, secret: string, request_tok
   return readBody(api.name, session.path, session.reply, reply).access_token;
 }
 
-async function run([given]: string[], runtime: Runtime): Promise<number> {
+async function run([given, ...extra]: string[], runtime: Runtime): Promise<number> {
+  if (extra.length > 0) throw invalidInput('login takes one request token, or one address in quotes.');
   if (runtime.demo) throw invalidInput('The simulated venue needs no login. Leave out --demo.');
   const [key, secret] = runtime.settings.requireSecrets('BLINKX_API_KEY', 'BLINKX_API_SECRET');
   const file = runtime.settings.text(TOKEN_FILE);

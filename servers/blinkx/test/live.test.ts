@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { Settings } from '@marketglass/core/settings';
 import { openStream } from '@marketglass/exchange/stream-gate';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { streamApi } from '../src/adapter/api.ts';
-import { blinkx, order, reply } from './support.ts';
+import { blinkx, order, reply, START, setClock } from './support.ts';
 
 const KEY = '2885_NSE';
 /** The real pace: any quicker, and a stream that is merely quiet would be polled over. */
@@ -15,6 +15,8 @@ const polled =
   ({ path }) =>
     path.endsWith('/quote/ltp') ? reply({ 'NSE:RELIANCE-EQ': { last_price: price } }) : undefined;
 const noPolling = ({ path }) => (path.endsWith('/quote/ltp') ? new Response('', { status: 503 }) : undefined);
+
+beforeEach(() => setClock(START));
 
 /** A loopback stream. `onSubscribe` is given a way to send, the socket, and the connection's number. */
 async function stream(onSubscribe, options = {}) {
@@ -68,11 +70,14 @@ test('a snapshot with no price names its fields and falls back to polling, until
   expect(await named.run(code)).toMatchObject({ lines: ['55'], warnings: [] });
 });
 
-test('a price that nothing renews is reported as stale, on the order too', async () => {
+test('a price that nothing renews is reported as stale, and fills no order', async () => {
   const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
   const { run } = await blinkx({ env, timing: { backoffMs: 4 }, venue: noPolling });
   const result = await run(`${until(100)}\nawait asyncio.sleep(1)\n${order('BUY', 1)}`);
-  expect(result).toMatchObject({ complete: false, orders: [{ message: expect.stringMatching(/stale/) }] });
+  expect(result).toMatchObject({
+    complete: false,
+    orders: [{ status: 'open', message: expect.stringMatching(/out of date/) }],
+  });
   expect(result.warnings.join()).toMatch(/price of 2885_NSE is stale/);
 });
 
@@ -95,6 +100,15 @@ test("the simulated feed moves, and an order's symbol is followed by itself", as
   );
   expect(result.orders).toMatchObject([{ status: 'filled', price_key: '11536_NSE' }]);
   expect(result).toMatchObject({ complete: false, lines: [expect.stringMatching(/'error'.*no price for 999_NSE/)] });
+});
+
+test('on a holiday, a stream and polls that disagree about the close fill no order', async () => {
+  const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
+  const quote = { last_price: 100.5, last_trade_time: '2026-01-02 15:29:59', ohlc: {} };
+  const venue = ({ path }) => (path.includes('/quote') ? reply({ 'NSE:RELIANCE': quote }) : undefined);
+  const { run, requests } = await blinkx({ env, timing: { backoffMs: 10 }, venue });
+  expect((await run(`${order('BUY', 1)}\nawait asyncio.sleep(1)`)).orders).toMatchObject([{ status: 'open' }]);
+  expect(requests.map(({ path }) => path)).toContain('/SmartApi/quote/ltp');
 });
 
 test('the stream gate lets out nothing but a subscription', async () => {

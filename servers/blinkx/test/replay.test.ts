@@ -105,7 +105,7 @@ test('a bad order is rejected with its reason, to the strategy too', async () =>
   expect([new Set(run.lines), run.positions]).toEqual([new Set(['error']), []]);
 });
 
-test('a symbol is tied to a price by symbols, by the instrument list, or as the only series', async () => {
+test('a symbol is tied to a price by symbols or by the instrument list', async () => {
   const buy = (symbol) => order('BUY', 1).replace('2885', symbol);
   const replay_json = { '2885_NSE': ticks([100]), '1594_NSE': ticks([200]) };
   const listed = await (await blinkx({ env: NO_KEYS })).run(
@@ -114,11 +114,6 @@ test('a symbol is tied to a price by symbols, by the instrument list, or as the 
   );
   expect(listed.orders.map((row) => row.average_price)).toEqual([200, 100, 200, null]);
   expect(listed.orders[3].message).toMatch(/cannot be tied to a price.*pass symbols/);
-  const alone = await (await blinkx({ venue: () => new Response('', { status: 503 }) })).replay(buy('INFY'));
-  expect(alone).toMatchObject({
-    orders: [{ average_price: 100 }],
-    warnings: [expect.stringMatching(/only series, 2885_NSE/)],
-  });
 });
 
 test("a candle's close and range are not shown before it closes", async () => {
@@ -250,13 +245,4 @@ test("a replay of the venue's candles runs on through a sleep that comes before 
     ended_because: 'data_ended',
     clock: '2026-01-05T18:30:00Z',
   });
-});
-
-test('a fill while the market is shut is pointed out', async () => {
-  const { run } = await blinkx();
-  const replay_json = { '2885_NSE': ticks([100, 101], 86_400) };
-  const after = async (seconds) =>
-    (await run(`await asyncio.sleep(${seconds})\n${order('BUY', 1)}`, { replay_json })).warnings;
-  expect(await after(3600)).toEqual([]);
-  expect(await after(36_000)).toEqual([expect.stringContaining('while the market was shut')]);
 });

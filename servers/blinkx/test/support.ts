@@ -1,3 +1,4 @@
+import { onTestFinished, vi } from 'vitest';
 import { connect, type TestSetup } from '../../../test/support/connect.ts';
 import { records } from '../../../test/support/results.ts';
 import { unlimited } from '../../../test/support/scratch.ts';
@@ -9,6 +10,12 @@ export const NO_KEYS = { BLINKX_API_KEY: undefined, BLINKX_ACCESS_TOKEN: undefin
 
 /** 10:00 IST on a Monday. */
 export const START = Date.UTC(2026, 0, 5, 4, 30);
+
+/** Sets the date for a live run, from which it moves on at the real pace. */
+export function setClock(now: number): void {
+  vi.useFakeTimers({ toFake: ['Date'], now, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
 
 export const ticks = (prices: number[], stepSeconds = 1) =>
   prices.map((price, index) => ({ time: START + index * stepSeconds * 1000, price }));

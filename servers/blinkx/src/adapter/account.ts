@@ -8,7 +8,7 @@ import type { Position } from '@marketglass/exchange/model/position';
 import { wordFor } from '@marketglass/exchange/reply-fields';
 import type { BlinkX } from './blinkx.ts';
 import { endpoints } from './endpoints.ts';
-import { withoutSeries } from './instruments.ts';
+import { findInstrument, isScripCode, isShareCalled, readSpelling, withoutSeries } from './instruments.ts';
 
 const SIDES = { BUY: 'buy', SELL: 'sell' } as const;
 const TYPES = { LIMIT: 'limit', MARKET: 'market', SL: 'stop_limit', 'SL-M': 'stop_market' };
@@ -34,12 +34,16 @@ function statusOf(status: string, filled: number): string {
   return filled > 0 ? 'partially_filled' : 'open';
 }
 
-/** A filter needs no instrument list: `NSE:INFY`, `infy` and `INFY-EQ` all name the rows of INFY. */
-function isOf(symbol: string | undefined) {
-  const [name = '', exchange] = symbol?.toUpperCase().split(/: ?/).reverse() ?? [];
-  return (row: Traded) =>
-    !symbol ||
-    (withoutSeries(row.tradingsymbol) === withoutSeries(name) && row.exchange === (exchange ?? row.exchange));
+/** `NSE:INFY`, `infy.ns` and `INFY-EQ` all name the rows of INFY. Only a scrip code needs the instrument list. */
+async function filterBy(venue: BlinkX, symbol: string | undefined): Promise<(row: Traded) => boolean> {
+  if (symbol === undefined) return () => true;
+  const spelling = readSpelling(symbol);
+  const listed = isScripCode(spelling.name) ? await findInstrument(venue, symbol) : undefined;
+  const name = withoutSeries(listed?.symbol ?? spelling.name);
+  const exchange = listed?.exchange ?? spelling.exchange;
+  return (row) =>
+    (withoutSeries(row.tradingsymbol) === name || isShareCalled(row.tradingsymbol, name)) &&
+    row.exchange === (exchange ?? row.exchange);
 }
 
 async function listRows<Row extends Traded, Item>(
@@ -48,8 +52,9 @@ async function listRows<Row extends Traded, Item>(
   symbol: string | undefined,
   toItem: (row: Row) => Item,
 ): Promise<Listing<Item>> {
+  const isWanted = await filterBy(venue, symbol);
   const { data, asOf } = await venue.read(endpoint);
-  return wholeListing((Array.isArray(data) ? data : data.net).filter(isOf(symbol)).map(toItem), asOf);
+  return wholeListing((Array.isArray(data) ? data : data.net).filter(isWanted).map(toItem), asOf);
 }
 
 export const readOrders = (venue: BlinkX, symbol?: string) =>

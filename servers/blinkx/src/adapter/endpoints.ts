@@ -66,6 +66,7 @@ const levels = z.array(z.object({ price: nonZeroNumeric }));
 const quote = z.object({
   last_price: nonZeroNumeric,
   timestamp: optionalIstTime,
+  last_trade_time: optionalIstTime,
   volume: optionalNumeric,
   oi: nonZeroNumeric,
   lower_circuit_limit: nonZeroNumeric,

@@ -26,18 +26,35 @@ const MAX_NAMES_SHOWN = 4;
 export const PRICE_KEY = /^-?\d{1,12}_(NSE|BSE|NFO|BFO|NCD|MFO)$/;
 export const priceKey = (code: string, exchange: string) => `${code}_${ON_STREAM.get(exchange) ?? exchange}`;
 
+export const USUAL_EXCHANGE = 'NSE';
+export const isScripCode = (name: string) => /^-?\d+$/.test(name);
+
 export const withoutSeries = (symbol: string) => symbol.replace(/-EQ$/, '');
 
-/** From `NSE:INFY`, `1594_NSE`, `INFY.NS`, or a bare symbol or code. */
-export function readSpelling(given: string, usualExchange = 'NSE'): { name: string; exchange: string } {
+export interface Spelling {
+  name: string;
+  /** Undefined where none was named. */
+  exchange: string | undefined;
+}
+
+function exchangeCalled(said: string): string {
+  const exchange = EXCHANGES.find((known) => [known, ON_STREAM.get(known)].includes(CHART_SUFFIXES.get(said) ?? said));
+  if (exchange) return exchange;
+  throw invalidInput(`${quote(said, 20)} is not an exchange. Use one of ${EXCHANGES.join(', ')}.`);
+}
+
+/** From `NSE:INFY`, `1594_NSE`, `INFY.NS`, or a bare symbol or code. An exchange given beside it must agree. */
+export function readSpelling(given: string, givenExchange?: string): Spelling {
   const text = given.trim().toUpperCase();
-  const { name = text, said = usualExchange } =
+  const { name = text, said = givenExchange } =
     (
       /^(?<said>[A-Z]{3}): ?(?<name>.+)$/.exec(text) ??
       /^(?<name>.+)(?:_|\.)(?<said>NSE?|BSE|BO|[NBM]FO|NCD|CDS|MCX)$/.exec(text)
     )?.groups ?? {};
-  const exchange = EXCHANGES.find((known) => [known, ON_STREAM.get(known)].includes(CHART_SUFFIXES.get(said) ?? said));
-  if (!exchange) throw invalidInput(`${quote(said, 20)} is not an exchange. Use one of ${EXCHANGES.join(', ')}.`);
+  const exchange = said && exchangeCalled(said);
+  if (givenExchange && exchange !== exchangeCalled(givenExchange)) {
+    throw invalidInput(`${quote(given, 40)} is on ${exchange}, but exchange is ${givenExchange}. Make them agree.`);
+  }
   return { name, exchange };
 }
 
@@ -58,13 +75,16 @@ export function isNamed({ symbol, code }: Instrument, name: string): boolean {
   return code === name || withoutSeries(compact(symbol)) === withoutSeries(compact(name));
 }
 
-export async function findInstrument(venue: BlinkX, given: string, usualExchange?: string): Promise<Instrument> {
-  const { name, exchange } = readSpelling(given, usualExchange);
+/** Whether `symbol` is the share `name`, in a series other than -EQ or in none. */
+export const isShareCalled = (symbol: string, name: string) => symbol.replace(OTHER_SHARE_SERIES, '') === name;
+
+export async function findInstrument(venue: BlinkX, given: string, givenExchange?: string): Promise<Instrument> {
+  const { name, exchange = USUAL_EXCHANGE } = readSpelling(given, givenExchange);
   const { items, warnings } = await listInstruments(venue, exchange);
   const readings = [
     items.filter(({ symbol }) => symbol.toUpperCase() === name),
     items.filter((instrument) => isNamed(instrument, name)),
-    items.filter(({ symbol }) => symbol.replace(OTHER_SHARE_SERIES, '') === name),
+    items.filter(({ symbol }) => isShareCalled(symbol, name)),
   ];
   const matches = uniqueBy(readings.find((found) => found.length > 0) ?? [], ({ token }) => token);
   if (matches.length > 1) {

@@ -28,6 +28,11 @@ function tradesIn(start: number, end: number): boolean {
   return false;
 }
 
+export const isInSession = (time: number) => tradesIn(time, time + 1);
+
+/** Whether the market is open at `now`, and has been ever since `time`. */
+export const isSameSession = (time: number, now: number) => isInSession(now) && time >= sessionOn(now).open;
+
 /** NSE and BSE, shares and derivatives alike: weekdays from 09:15 to 15:30 IST. */
 export const calendar: TradingCalendar = {
   offsetMs: ({ ms }) => (ms >= DAY ? 0 : OPENS_AFTER) - ZONE,

@@ -26,6 +26,14 @@ export async function readLastPrices(venue: BlinkX, instruments: Instrument[]) {
   return instruments.map((instrument) => entryOf(data, instrument)?.last_price);
 }
 
+/** Undefined where the venue does not say when it was. An index has no trades, only the time of its value. */
+export async function readLastTrade(venue: BlinkX, instrument: Instrument) {
+  const { data } = await venue.read(endpoints.quotes, { i: spellingsOf(instrument) });
+  const entry = entryOf(data, instrument);
+  const time = entry?.last_trade_time ?? entry?.timestamp;
+  return entry?.last_price && time ? { price: entry.last_price, time } : undefined;
+}
+
 export async function readQuotes(venue: BlinkX, symbols: string[]): Promise<Listing<Ticker>> {
   const found = await gather(
     symbols.map((symbol) => ({

@@ -5,9 +5,10 @@ import { SECOND } from '@marketglass/core/time';
 import { streamApi } from '../adapter/api.ts';
 import type { BlinkX } from '../adapter/blinkx.ts';
 import { findInstrument, PRICE_KEY } from '../adapter/instruments.ts';
-import { calendar } from '../adapter/market-hours.ts';
-import { readLastPrices } from '../adapter/quotes.ts';
+import { isInSession } from '../adapter/market-hours.ts';
+import { readLastPrices, readLastTrade } from '../adapter/quotes.ts';
 import { LIMITS } from '../limits.ts';
+import { type Feed, LiveTrading } from './live-trading.ts';
 import { PriceStream } from './price-stream.ts';
 import type { PriceSource, Tick } from './source.ts';
 
@@ -30,6 +31,7 @@ export class LivePrices implements PriceSource {
   readonly #stepMs: number;
   /** When each followed key was last heard of. */
   readonly #heardAt = new Map<string, number | undefined>();
+  readonly #trading = new LiveTrading();
   #stream: PriceStream | undefined;
   #onTick: (tick: Tick) => void = () => {};
   #closedAt: number | undefined;
@@ -46,16 +48,16 @@ export class LivePrices implements PriceSource {
   }
 
   async start(onTick: (tick: Tick) => void, onFailure: (error: unknown) => void): Promise<void> {
-    const { simulatedVenue, settings } = this.#venue.runtime;
+    const { demo, simulatedVenue, settings } = this.#venue.runtime;
     this.#onTick = onTick;
-    if (!simulatedVenue && !calendar.tradesIn(this.now(), this.now() + 1)) {
-      this.warnings.add('The run began outside the hours of NSE and BSE, when their prices stand still.');
+    if (!demo && !isInSession(this.now())) {
+      this.warnings.add('The run began outside the hours of NSE and BSE, when orders on them wait for the open.');
     }
     // The simulated venue has no socket, so its feed is polled.
     if (!simulatedVenue || settings.text(streamApi.url.variable)) {
       this.#stream = new PriceStream(this.#venue, {
         keys: () => this.keys(),
-        onPrice: (key, price) => this.#hear(key, price),
+        onPrice: (key, price) => this.#hear('stream', key, price),
         onTrouble: (warning) => this.#warn(warning),
       });
     }
@@ -76,6 +78,15 @@ export class LivePrices implements PriceSource {
     return true;
   }
 
+  /** A price that has not been seen to move may be an earlier day's close, so the venue is asked when it traded. */
+  async isTrading(key: string): Promise<boolean> {
+    if (this.staleness(key)) return false;
+    if (!this.#isKnownOpen(key) && this.#trading.mayBeOpen(key, this.now())) {
+      await this.#askLastTrade(key).catch((error: unknown) => this.#bear(error));
+    }
+    return this.#isKnownOpen(key);
+  }
+
   staleness(key: string): string | undefined {
     const age = this.now() - (this.#heardAt.get(key) ?? this.now());
     return age > STALE_STEPS * this.#stepMs
@@ -86,6 +97,19 @@ export class LivePrices implements PriceSource {
   close(): void {
     this.#closedAt = this.now();
     this.#stream?.close();
+  }
+
+  /** The simulated market never closes, so that a demo works at any hour. */
+  #isKnownOpen(key: string): boolean {
+    return this.#venue.runtime.demo || this.#trading.isOpen(key, this.now());
+  }
+
+  async #askLastTrade(key: string): Promise<void> {
+    const trade = await readLastTrade(this.#venue, await findInstrument(this.#venue, key));
+    if (!trade) return;
+    this.#trading.noteTrade(key, trade.time);
+    // The price in hand may still be the old close, if the market has only just opened.
+    this.#onTick({ key, time: this.now(), price: trade.price, isIdle: !this.#isKnownOpen(key) });
   }
 
   /** Waits for each key's first price, so that a strategy never reads an empty store by bad luck. */
@@ -123,7 +147,7 @@ export class LivePrices implements PriceSource {
     );
     for (const [index, { key }] of found.entries()) {
       const isOvertaken = this.#stream?.carries(key) && (this.#heardAt.get(key) ?? 0) >= askedAt;
-      if (!isOvertaken) this.#hear(key, prices[index] ?? 0);
+      if (!isOvertaken) this.#hear('poll', key, prices[index] ?? 0);
     }
   }
 
@@ -143,11 +167,12 @@ export class LivePrices implements PriceSource {
     this.#warn(`Prices were missed (${error.code}): ${error.message}`);
   }
 
-  #hear(key: string, price: number): void {
+  #hear(feed: Feed, key: string, price: number): void {
     if (price <= 0 || this.#closedAt) return;
     if (this.staleness(key)) this.#warn(`The price of ${key} was stale for a while.`);
     this.#heardAt.set(key, Date.now());
-    this.#onTick({ key, time: Date.now(), price });
+    this.#trading.notePrice(feed, key, price, this.now());
+    this.#onTick({ key, time: Date.now(), price, isIdle: !this.#isKnownOpen(key) });
   }
 
   #warn(warning: string): void {

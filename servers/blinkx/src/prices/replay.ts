@@ -1,4 +1,6 @@
 import { CodedError } from '@marketglass/core/errors';
+import { MINUTE } from '@marketglass/core/time';
+import { isSameSession, sessionOn } from '../adapter/market-hours.ts';
 import { LIMITS } from '../limits.ts';
 import type { Ahead, PriceSource, Tick } from './source.ts';
 import type { Tape } from './tape.ts';
@@ -8,6 +10,11 @@ interface Track {
   tape: Tape;
   next: number;
 }
+
+/** Outside the usual hours, prices at most this far apart show a market that keeps other hours. */
+const MAX_OFF_HOURS_STEP = 60 * MINUTE;
+/** Series that cover the same span seldom end on the same second. */
+const MAX_END_SPREAD = MINUTE;
 
 /** Prices on a virtual clock, which moves only while the strategy waits. */
 export class Replay implements PriceSource {
@@ -85,17 +92,34 @@ export class Replay implements PriceSource {
     return { until, ticks: ticks.sort(([a], [b]) => a - b) };
   }
 
+  isTrading(key: string): boolean {
+    const track = this.#trackOf(key);
+    if (!track || track.next === 0 || this.staleness(key)) return false;
+    const now = this.now();
+    const pricedAt = track.tape.timeAt(track.next - 1);
+    if (isSameSession(pricedAt, now)) return true;
+    const { close } = sessionOn(pricedAt);
+    const hasClosedSince = pricedAt <= close && close <= now;
+    return !hasClosedSince && track.tape.timeAt(track.next) - pricedAt <= MAX_OFF_HOURS_STEP;
+  }
+
   staleness(key: string): string | undefined {
-    const track = this.#tracks.find((candidate) => candidate.key === key);
-    const endsEarly =
-      track && track.next === track.tape.length && track.tape.timeAt(track.next - 1) < Math.min(this.now(), this.#end);
-    return endsEarly ? `The prices of ${key} end before the others, and its last one stands in.` : undefined;
+    const track = this.#trackOf(key);
+    if (!track || track.next < track.tape.length) return undefined;
+    const endsEarly = Math.min(this.now(), this.#end) - track.tape.timeAt(track.next - 1) > MAX_END_SPREAD;
+    return endsEarly
+      ? `The prices of ${key} end before the others. No later order in it fills, and it is valued at its last price.`
+      : undefined;
   }
 
   /** Lets go of the tapes, as finished runs are kept. */
   close(): void {
     this.#now = this.now();
     this.#tracks = [];
+  }
+
+  #trackOf(key: string): Track | undefined {
+    return this.#tracks.find((track) => track.key === key);
   }
 
   #nextTime(): number {

@@ -4,6 +4,8 @@ export interface Tick {
   price: number;
   /** With a bar's close: all that was traded since it opened. */
   range?: { since: number; low: number; high: number } | undefined;
+  /** A live price that is not known to come from an open market, such as the last close repeated on a holiday. */
+  isIdle?: boolean;
 }
 
 /** Every price from now to `until`, in time order. */
@@ -32,6 +34,8 @@ export interface PriceSource {
   wait(ms: number | undefined, wake: AbortSignal): boolean | Promise<boolean>;
   /** For a replay: about `count` of the next prices. */
   ahead?(count: number): Ahead;
+  /** Whether an order could be filled at the key's last price, which is never so once a close has followed it. */
+  isTrading(key: string): boolean | Promise<boolean>;
   /** Why the key's last price may no longer hold. */
   staleness(key: string): string | undefined;
   close(): void;

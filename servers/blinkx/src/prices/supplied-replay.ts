@@ -6,10 +6,11 @@ import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import { PRICE_KEY, priceKey, withoutSeries } from '../adapter/instruments.ts';
 import { adjustForReplay } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
-import { type Tape, tapeOfBars, tapeOfTicks } from './tape.ts';
+import { type Tape, tapeOfBars, tapeOfTicks, withoutOpens } from './tape.ts';
 
-function tapeOf({ bars, closeOnly, timeframe }: CandleSeries, key: string): Tape {
+function tapeOf({ bars, closeOnly, lacksOpens, timeframe }: CandleSeries, key: string): Tape {
   if (closeOnly) return tapeOfTicks(bars);
+  if (timeframe && lacksOpens) return withoutOpens(tapeOfBars(bars, timeframe.ms));
   if (timeframe) return tapeOfBars(bars, timeframe.ms);
   const problem = `The candles of ${key} have no usual step, so it is unknown when each one closes`;
   throw invalidInput(`${problem}. Give evenly spaced candles, or rows of time and price.`);
@@ -48,6 +49,7 @@ export function suppliedReplay(
   }
   for (const warning of warnings) replay.warnings.add(warning);
   for (const key of namedKeys.filter((key) => !replay.keys().includes(key))) {
+    replay.complete = false;
     replay.warnings.add(`The call names ${key}, but the replay has no prices for it.`);
   }
   return replay;

@@ -36,3 +36,12 @@ export function tapeOfBars({ time, open, high, low, close }: Bars, barMs: number
     },
   };
 }
+
+/** For bars whose opens were not in the data: a made-up open is no price to show or to fill at. */
+export function withoutOpens(bars: Tape): Tape {
+  return {
+    length: bars.length / 2,
+    timeAt: (index) => bars.timeAt(2 * index + 1),
+    tickAt: (index) => bars.tickAt(2 * index + 1),
+  };
+}

@@ -1,15 +1,12 @@
 import { asValue } from '@marketglass/core/call-scope';
-import { MINUTE } from '@marketglass/core/time';
 import type { Order } from '@marketglass/exchange/model/order';
 import { priceKey } from '../adapter/instruments.ts';
-import { calendar } from '../adapter/market-hours.ts';
 import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
 import { type Costs, PaperBroker } from './paper-broker.ts';
 import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';
 
 const MOST_WARNINGS = 30;
 const MOST_AHEAD = 256;
-const FILLED_WHILE_SHUT = 'An order filled at the last price while the market was shut, which a real one could not.';
 
 /** A reason that the strategy is told, as opposed to a failure that ends the run. */
 function reasonOf(error: unknown): string {
@@ -29,7 +26,6 @@ export class Desk {
   readonly #unsubscribed = new Set<string>();
   #news: Record<string, number> = {};
   #aheadCount = 1;
-  #lastTickAt = 0;
 
   constructor(source: PriceSource, costs: Costs, findKey: (ticket: Ticket) => Promise<string>) {
     this.broker = new PaperBroker(costs);
@@ -39,7 +35,6 @@ export class Desk {
 
   onTick(tick: Tick): void {
     this.broker.onTick(tick);
-    this.#lastTickAt = Math.max(this.#lastTickAt, tick.time);
     if (!this.#unsubscribed.has(tick.key)) this.#news[tick.key] = tick.price;
   }
 
@@ -98,12 +93,8 @@ export class Desk {
       const ticket = readTicket(keywords);
       const key = await this.#findKey(ticket);
       await this.#source.follow(key);
-      const now = this.#source.now();
-      const order = this.broker.place(ticket, key, now, this.#source.staleness(key));
-      // Prices that still move show a market with other hours.
-      const isShut = !calendar.tradesIn(now, now + 1) && now - this.#lastTickAt > MINUTE;
-      if (isShut && order.status === 'filled') this.#source.warnings.add(FILLED_WHILE_SHUT);
-      return order;
+      const isTrading = await this.#source.isTrading(key);
+      return this.broker.place(ticket, key, this.#source.now(), isTrading);
     } catch (error) {
       return this.broker.reject(keywords, reasonOf(error), this.#source.now());
     }

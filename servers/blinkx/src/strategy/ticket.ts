@@ -7,16 +7,20 @@ export type OrderKeywords = Record<string, string | number | boolean>;
 
 export interface Ticket {
   symbol: string;
-  exchange: string;
+  /** Undefined where the order names none. */
+  exchange: string | undefined;
   side: Side;
   quantity: number;
   /** Null for a market order. */
   limit: number | null;
   product: string;
   validity: 'day' | 'ioc';
+  variety: 'regular' | 'amo';
+  tag: string | null;
 }
 
 const MOST_SHARES = 1e9;
+const ORDER_EXCHANGES = ['nse', 'bse', 'nfo', 'bfo', 'cds', 'mcx', 'ncd', 'mfo'];
 const KNOWN = [
   'tradingsymbol',
   'exchange',
@@ -26,9 +30,11 @@ const KNOWN = [
   'price',
   'product',
   'validity',
+  'variety',
+  'tag',
 ];
 /** These change nothing about how an order fills on paper. */
-const IGNORED = ['tag', 'variety', 'disclosed_quantity', 'session_id'];
+const IGNORED = ['disclosed_quantity', 'session_id'];
 
 function oneOf<const Word extends string>(name: string, given: unknown, words: Word[]): Word {
   const word = words.find((known) => known === String(given).trim().toLowerCase());
@@ -43,12 +49,14 @@ const amountOf = (given: unknown) => (typeof given === 'boolean' ? Number.NaN : 
 export function readTicket(keywords: OrderKeywords): Ticket {
   const {
     tradingsymbol,
-    exchange = 'NSE',
+    exchange,
     transaction_type,
     quantity,
     price,
     product = 'CNC',
     validity = 'DAY',
+    variety = 'regular',
+    tag,
   } = keywords;
   const odd = Object.keys(keywords).find((name) => ![...KNOWN, ...IGNORED].includes(name) && keywords[name] !== 0);
   if (odd) throw invalidInput(`The paper broker has no ${quote(odd, 40)}. It takes ${KNOWN.join(', ')}.`);
@@ -70,11 +78,13 @@ export function readTicket(keywords: OrderKeywords): Ticket {
   }
   return {
     symbol: String(tradingsymbol).trim(),
-    exchange: oneOf('exchange', exchange, ['nse', 'bse', 'nfo', 'bfo', 'cds', 'mcx', 'ncd', 'mfo']).toUpperCase(),
+    exchange: exchange === undefined ? undefined : oneOf('exchange', exchange, ORDER_EXCHANGES).toUpperCase(),
     side,
     quantity: shares,
     limit,
     product: oneOf('product', product, ['cnc', 'mis', 'nrml', 'mtf']),
     validity: oneOf('validity', validity, ['day', 'ioc']),
+    variety: oneOf('variety', variety, ['regular', 'amo']),
+    tag: tag === undefined ? null : String(tag),
   };
 }

@@ -1,5 +1,6 @@
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
 import { readOrders } from '../adapter/account.ts';
+import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
 import { endpoints } from '../adapter/endpoints.ts';
 import { accountTool, symbolInput } from './account-tool.ts';
 
@@ -7,7 +8,7 @@ export const getOrders = accountTool({
   name: 'blinkx_get_orders',
   title: 'Orders',
   description: "Today's real orders, open or not, oldest first. GTT triggers are not listed.",
-  routes: [endpoints.orders],
+  routes: [...INSTRUMENT_ROUTES, endpoints.orders],
   input: symbolInput,
   output: ordersOutput,
   run: async (args, { venue }) => presentOrders(await readOrders(venue, args.symbol), args),

@@ -1,5 +1,6 @@
 import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
 import { readPositions } from '../adapter/account.ts';
+import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
 import { endpoints } from '../adapter/endpoints.ts';
 import { accountTool, symbolInput } from './account-tool.ts';
 
@@ -7,7 +8,7 @@ export const getPositions = accountTool({
   name: 'blinkx_get_positions',
   title: 'Positions',
   description: 'Real net positions. One closed today is flat.',
-  routes: [endpoints.positions],
+  routes: [...INSTRUMENT_ROUTES, endpoints.positions],
   input: symbolInput,
   output: positionsOutput,
   run: async (args, { venue }) => presentPositions(await readPositions(venue, args.symbol), args),

@@ -16,7 +16,7 @@ export const getStrategyRun = defineTool({
   input: z.object({
     run_id: nameField,
     tail: z.boolean().optional().describe('The last rows instead'),
-    wait_seconds: z.number().min(0).default(0).describe('For the run to end'),
+    wait_seconds: z.number().min(0).default(0).describe(`For the run to end; at most ${LONGEST_WAIT_SECONDS}`),
     ...pageInput,
   }),
   output: runOutput.extend({ next_cursor: pageOutput.next_cursor }),

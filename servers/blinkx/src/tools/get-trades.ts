@@ -1,5 +1,6 @@
 import { fillsOutput, presentFills } from '@marketglass/tools/fills';
 import { readTrades } from '../adapter/account.ts';
+import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
 import { endpoints } from '../adapter/endpoints.ts';
 import { accountTool, symbolInput } from './account-tool.ts';
 
@@ -7,7 +8,7 @@ export const getTrades = accountTool({
   name: 'blinkx_get_trades',
   title: 'Trades',
   description: "Today's real fills, newest first.",
-  routes: [endpoints.trades],
+  routes: [...INSTRUMENT_ROUTES, endpoints.trades],
   input: symbolInput,
   output: fillsOutput,
   run: async (args, { venue }) => presentFills(await readTrades(venue, args.symbol), args),

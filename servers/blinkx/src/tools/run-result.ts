@@ -16,7 +16,8 @@ export const LONGEST_WAIT_SECONDS = 50;
 const UNFINISHED_REPLAY =
   'The replay got only as far as clock. It wakes for every sleep, at night too, so sleep a whole bar at a time.';
 const FILL_RULE =
-  'Orders fill whole at the last price, with no spread, queue or margin. On candles, code sees only opens and closes, ' +
+  'Orders fill whole at the last price, with no spread, queue or margin. One placed while the market is shut waits ' +
+  'for the next traded price. On candles, code sees only opens and closes, ' +
   'while a resting LIMIT is also tested against highs and lows.';
 
 export const runOutput = z.object({

@@ -22,7 +22,8 @@ import type { PriceSource } from '../prices/source.ts';
 import { suppliedReplay } from '../prices/supplied-replay.ts';
 import { findSandbox } from '../sandbox/installation.ts';
 import { Desk } from '../strategy/desk.ts';
-import { keyFinder, namedKeys, readTies } from '../strategy/price-keys.ts';
+import { keyFinder } from '../strategy/key-finder.ts';
+import { namedKeys, readTies } from '../strategy/price-keys.ts';
 import { runsOf } from '../strategy/runs.ts';
 import { LONGEST_WAIT_SECONDS, presentRun, runOutput, waitForEnd } from './run-result.ts';
 
@@ -39,7 +40,7 @@ const input = z.object({
   cost_per_trade: z.number().min(0).max(1e6).default(0).describe('Rupees a fill'),
   cost_pct: z.number().min(0).max(10).default(0),
   max_seconds: z.number().min(0.1).max(LIMITS.runSeconds).default(600).describe('Of real time'),
-  wait_seconds: z.number().min(0).default(30).describe(`At most ${LONGEST_WAIT_SECONDS}`),
+  wait_seconds: z.number().min(0).default(30).describe(`For the run to end; at most ${LONGEST_WAIT_SECONDS}`),
 });
 
 /** A plain list of keys names prices to follow, and ties no symbol. */
@@ -94,7 +95,7 @@ export const runStrategy = defineTool({
     'get_token, logger. Await asyncio.sleep in every loop. Returns when the run ends or after wait_seconds.',
   risk: 'execute',
   riskReason: "Runs the caller's Python in a sandboxed process, against a paper broker.",
-  routes: [...CANDLE_ROUTES, endpoints.lastPrices, streamRoute],
+  routes: [...CANDLE_ROUTES, endpoints.lastPrices, endpoints.quotes, streamRoute],
   input,
   translate,
   output: runOutput,

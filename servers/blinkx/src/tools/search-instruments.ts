@@ -6,7 +6,7 @@ import { presentListing } from '@marketglass/tools/listing';
 import { z } from 'zod';
 import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
 import type { BlinkX } from '../adapter/blinkx.ts';
-import { EXCHANGES, isNamed, listInstruments, priceKey, readSpelling } from '../adapter/instruments.ts';
+import { EXCHANGES, isNamed, listInstruments, priceKey, readSpelling, USUAL_EXCHANGE } from '../adapter/instruments.ts';
 
 export const searchInstruments = defineTool({
   name: 'blinkx_search_instruments',
@@ -14,11 +14,15 @@ export const searchInstruments = defineTool({
   description: 'Finds instruments by symbol, name or scrip code. price_key is their key in LTP_STORE.',
   risk: 'read',
   routes: INSTRUMENT_ROUTES,
-  input: z.object({ query: nameField, exchange: z.enum(EXCHANGES).default('NSE'), ...pageInput }),
+  input: z.object({
+    query: nameField,
+    exchange: z.enum(EXCHANGES).optional().meta({ default: USUAL_EXCHANGE }),
+    ...pageInput,
+  }),
   output: z.object({ instruments: tableSchema, ...pageOutput }),
   example: { query: 'reliance' },
   async run(args, { venue }: ToolContext<BlinkX>) {
-    const { name, exchange } = readSpelling(args.query, args.exchange);
+    const { name, exchange = USUAL_EXCHANGE } = readSpelling(args.query, args.exchange);
     const listing = await listInstruments(venue, exchange);
     const words = name.split(/\s+/);
     const items = listing.items.filter(

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { blinkx, NO_KEYS, START, setClock, ticks } from './support.ts';
+
+const LIST_HEADER = 'instrument_token,exchange_token,tradingsymbol,name,instrument_type,segment,exchange';
+const CONTRACTS = [
+  '1,501,RELIANCE26JAN1400PE,RELIANCE,PE,NFO-OPT,NFO',
+  '2,502,RELIANCE26JANFUT,RELIANCE,FUT,NFO-FUT,NFO',
+];
+const withContracts = ({ path }) =>
+  path.endsWith('/instruments/NFO') ? new Response([LIST_HEADER, ...CONTRACTS].join('\n')) : undefined;
+const unreachable = () => new Response('', { status: 503 });
+
+const buy = ([symbol, exchange]) =>
+  `await func_place_order("${symbol}", ${exchange ? `exchange="${exchange}", ` : ''}transaction_type="BUY", quantity=1)`;
+const buys = (...orders) => orders.map(buy).join('\n');
+const keysOf = ({ orders }) => orders.map(({ status, price_key }) => (status === 'filled' ? price_key : status));
+
+const SHARE = ['RELIANCE', 'NSE'];
+const OTHERS = [
+  ['RELIANCE26JAN1400PE', 'NFO'],
+  ['RELIANCE26JAN1400PE'],
+  ['RELIANCE26JANFUT', 'NFO'],
+  ['NOSUCHCO', 'NSE'],
+  ['INFY'],
+  ['RELIANCE', 'BSE'],
+  ['RELIANCE', 'NFO'],
+  ['BSE:RELIANCE'],
+  ['BSE:RELIANCE', 'NSE'],
+  ['2885', 'BSE'],
+  ['2885_NSE', 'NFO'],
+  ['738561'],
+];
+
+test.each([
+  ['tied by symbols', '2885_NSE', { RELIANCE: '2885_NSE' }, withContracts],
+  ['tied by symbols, with no instrument list', '2885_NSE', { RELIANCE: '2885_NSE' }, unreachable],
+  ['found in the instrument list', '2885_NSE', {}, withContracts],
+  ['named by its series', 'RELIANCE', {}, withContracts],
+])('a replay of one share, %s, fills no other instrument at its price', async (_, key, symbols, venue) => {
+  const { run } = await blinkx({ env: NO_KEYS, venue });
+  const result = await run(buys(SHARE, ...OTHERS), { replay_json: { [key]: ticks([1400]) }, symbols });
+  expect(keysOf(result)).toEqual([key, ...OTHERS.map(() => 'rejected')]);
+  expect(result.positions).toMatchObject([{ price_key: key, quantity: 1 }]);
+});
+
+test('with no instrument list, a symbol is not taken to mean the only series, and the run is incomplete', async () => {
+  const result = await (await blinkx({ venue: unreachable })).replay(buys(['INFY']));
+  expect(result).toMatchObject({
+    complete: false,
+    orders: [{ status: 'rejected', message: expect.stringContaining('pass symbols like {"INFY"') }],
+  });
+});
+
+test('a put and a share on two exchanges each fill at their own series', async () => {
+  const replay_json = { RELIANCE: ticks([1400]), RELIANCE_BSE: ticks([1401]), RELIANCE26JAN1400PE: ticks([12]) };
+  const code = buys(['RELIANCE', 'NFO'], SHARE, ['RELIANCE', 'BSE'], ['RELIANCE26JAN1400PE', 'NFO']);
+  const { orders } = await (await blinkx({ venue: withContracts })).run(code, { replay_json });
+  expect(orders.map((row) => row.average_price)).toEqual([null, 1400, 1401, 12]);
+});
+
+test.each([
+  ['historical', { replay_start: '2026-01-05' }],
+  ['live', {}],
+])("on %s prices, a tie to NSE does not stand for another exchange's instrument", async (_, args) => {
+  setClock(START);
+  const code = buys(SHARE, ['RELIANCE', 'BSE'], ['RELIANCE', 'NFO'], ['NOSUCHCO']);
+  const { run } = await blinkx({ venue: withContracts, timing: { backoffMs: 250 } });
+  const result = await run(code, { ...args, symbols: { RELIANCE: '2885_NSE' } });
+  expect(keysOf(result)).toEqual(['2885_NSE', '2885_BSE', 'rejected', 'rejected']);
+});
+
+test("code that reads a key with no series gets no other series' price, and the run is incomplete", async () => {
+  const result = await (await blinkx()).replay('print(LTP_STORE.get("1594_NSE"))');
+  expect(result).toMatchObject({ lines: ['None'], complete: false, warnings: [expect.stringContaining('1594_NSE')] });
+});
+
+test("the hosted tool's way of working, with no subscription and no order type, fills", async () => {
+  const code = `
+level = LTP_STORE.get('-1_NSE', 0)
+if level > 26100:
+    await func_place_order(tradingsymbol='-1', exchange='NSE', transaction_type='BUY', price=level, quantity=1)`;
+  const { run, requests } = await blinkx({ env: NO_KEYS });
+  const result = await run(code, { replay_json: ticks([26150]) });
+  expect([result.orders, result.warnings, requests]).toMatchObject([[{ average_price: 26150 }], [], []]);
+});
