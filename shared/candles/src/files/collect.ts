@@ -151,7 +151,7 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     const cell = layout.symbol === undefined ? undefined : cells[layout.symbol];
     const symbol =
       columns.symbol ?? table.symbol ?? (isBlank(cell) ? undefined : String(scalar(cell, 'symbol')).trim());
-    const key = symbol?.toLowerCase();
+    const key = symbol?.normalize('NFKC').toLowerCase();
     const known = drafts.get(key);
     if (known) return known;
     const draft = new Draft(symbol, columns);

@@ -139,9 +139,19 @@ describe('what is mended is said', () => {
     expect(warnings).toEqual([expect.stringMatching(/^Row 2: .* widened/)]);
   });
 
-  it('points to a misspelt symbol', () => {
-    const { warnings } = readCandles(`symbol,${HEADER}\n${lines((row) => ['SPY', ...row])}\nSPY.,${CANDLES[0]}`);
-    expect(warnings).toEqual(['Only row 5 is for "SPY.". Check how its symbol is spelt.']);
+  const withOneRowOf = (symbol, candle) => `symbol,${HEADER}\n${lines((row) => ['SPY', ...row])}\n${symbol},${candle}`;
+  const NEXT = [Date.UTC(2024, 2, 15), 5, 7, 4, 6, 1];
+
+  it('refuses a misspelt symbol, which would trade as a market of its own', () => {
+    expect(() => readCandles(withOneRowOf('SYP', NEXT))).toThrow('Row 5 alone is for "SYP"');
+    expect(() => readCandles(`${withOneRowOf('SPY.', NEXT)}\nQQQ,${CANDLES[0]}\nQQQ,${NEXT}`)).toThrow(
+      '"SPY" has no bar',
+    );
+  });
+
+  it('reads a symbol that traded once, and one that differs only in how its letters are encoded', () => {
+    expect(readCandles(withOneRowOf('QQQ', CANDLES[0])).series).toHaveLength(2);
+    expect(readCandles(withOneRowOf('ＳＰＹ', NEXT)).series.map(rowsOf)).toEqual([[...CANDLES, NEXT]]);
   });
 
   it.each([

@@ -10,6 +10,7 @@ import { parseJson } from './json-text.ts';
 import type { Table } from './layout.ts';
 import { MAX_CANDLE_FILE_BYTES, MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
 import { type CandleSeries, finishSeries, tallied } from './series.ts';
+import { refuseMisspeltSymbols } from './stray-rows.ts';
 
 export interface CandleReading extends TimeReading {
   /** Rows with one price are ticks: several may share a time, and their lack of a range needs no warning. */
@@ -64,13 +65,9 @@ export function readCandles(input: unknown, reading: CandleReading = {}): Candle
     if (priced.length === 0) {
       throw invalidInput(`The data${table.symbol ? ` for ${quote(table.symbol, 40)}` : ''} has no rows with prices.`);
     }
+    refuseMisspeltSymbols(priced);
     for (const draft of drafts) {
       total += draft.length;
-      if (draft.length === 1 && priced.some(({ length }) => length > 2)) {
-        general.push(
-          `Only row ${draft.rows[0]} is for ${quote(draft.symbol ?? '', 40)}. Check how its symbol is spelt.`,
-        );
-      }
       if (draft.length === 0) general.push(`${quote(draft.symbol ?? '', 40)} has no prices, and was left out.`);
       else parts.push(finishSeries(draft, table, reading.ticks ?? false));
     }

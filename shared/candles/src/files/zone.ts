@@ -16,7 +16,7 @@ export interface TimeHeading {
 
 /** Splits a time column's heading, such as `Time (UTC+8)`, `time_jst` or `Gmt time`. */
 export function readTimeHeading(heading: string): TimeHeading {
-  const text = heading.slice(0, MAX_HEADING_LENGTH).trim();
+  const text = heading.slice(0, MAX_HEADING_LENGTH).normalize('NFKC').trim();
   const name = text.replace(BRACKETS, '').trim();
   const words = [...text.matchAll(BRACKETS)].flatMap(([, inside = '']) => inside.split(/[\s,;]+/));
   const bracketed = words.filter((word) => word !== '' && !NOT_A_ZONE.test(word)).join(' ');
