@@ -1,5 +1,5 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { bitget, records, toCsv, when } from '../support.ts';
 
@@ -16,8 +16,18 @@ const on = (data, args = {}, config = {}) => ({
   ohlcv_json: Array.isArray(data) ? toCsv(data) : data,
   ...args,
 });
-const run = async (...given) => (await bitget()).call('backtest', on(...given));
-const refusal = async (...given) => (await (await bitget()).failure('backtest', on(...given))).message;
+let server;
+beforeEach(async () => {
+  server = await bitget();
+});
+const run = (...given) => server.call('backtest', on(...given));
+const refusal = async (...given) => (await server.failure('backtest', on(...given))).message;
+
+/** One test for a whole table, because each test's server has to start a worker thread. */
+const testAll = (name, rows, check) =>
+  test(name, async () => {
+    for (const row of rows) await check(...row);
+  });
 
 describe('splits and dividends', () => {
   const withAdjusted = (prices, adjusted) =>
@@ -57,15 +67,19 @@ describe('splits and dividends', () => {
     expect(records(result.entry_signal_diagnostics)).toMatchObject([{ hits: 10 }]);
   });
 
-  test.each([
-    [{ splits: { '2020-08-28': 4 } }, 'no 4-for-1 split on 2020-08-28'],
-    [{ splits: { '2020-08-31': 0.25 } }, 'no 1-for-4 split on 2020-08-31'],
-    [{ splits: { '2020-08-31': 2 } }, 'as it does at a split: 4-for-1'],
-    [{ splits: { '2020-08-31': 0 } }, 'Give a ratio'],
-    [{ splits: { '2020-08-31': 4 }, adjust: false }, 'not both'],
-  ])('%j is refused', async (args, cause) => {
-    expect(await refusal(daily(tens(400, 100)), args)).toContain(cause);
-  });
+  testAll(
+    'splits that cannot be right are refused',
+    [
+      [{ splits: { '2020-08-28': 4 } }, 'no 4-for-1 split on 2020-08-28'],
+      [{ splits: { '2020-08-31': 0.25 } }, 'no 1-for-4 split on 2020-08-31'],
+      [{ splits: { '2020-08-31': 2 } }, 'as it does at a split: 4-for-1'],
+      [{ splits: { '2020-08-31': 0 } }, 'Give a ratio'],
+      [{ splits: { '2020-08-31': 4 }, adjust: false }, 'not both'],
+    ],
+    async (args, cause) => {
+      expect(await refusal(daily(tens(400, 100)), args)).toContain(cause);
+    },
+  );
 
   test.each([
     ['daily bars from Tokyo', daily(tens(400, 100), (at) => weekday(at) - 9 * HOUR)],
@@ -85,18 +99,22 @@ describe('splits and dividends', () => {
     });
   });
 
-  test.each([
-    ['a market that never closes', daily(tens(400, 100), everyDay), {}, -75],
-    ['an option', { AAPL200918C00400000: daily(tens(400, 100)) }, {}, -75],
-    ['a fall over ten days', daily([...tens(400), 370, 340, 310, 280, 250, 220, 190, 160, 130, 100]), {}, -75],
-    ['an overnight fall of 30%', daily(tens(100, 70)), {}, -30],
-    ['a split before the window', daily(tens(400, 100)), { start: '2020-09-07' }, 0],
-  ])('%s is left alone', async (_, data, args, percent) => {
-    expect((await run(data, args)).total_return_pct).toBe(percent);
-  });
+  testAll(
+    'real moves are left alone',
+    [
+      ['a market that never closes', daily(tens(400, 100), everyDay), {}, -75],
+      ['an option', { AAPL200918C00400000: daily(tens(400, 100)) }, {}, -75],
+      ['a fall over ten days', daily([...tens(400), 370, 340, 310, 280, 250, 220, 190, 160, 130, 100]), {}, -75],
+      ['an overnight fall of 30%', daily(tens(100, 70)), {}, -30],
+      ['a split before the window', daily(tens(400, 100)), { start: '2020-09-07' }, 0],
+    ],
+    async (name, data, args, percent) => {
+      expect((await run(data, args)).total_return_pct, name).toBe(percent);
+    },
+  );
 
   test('a sweep refuses and adjusts alike', async () => {
-    const { call, failure } = await bitget();
+    const { call, failure } = server;
     const args = on(daily(tens(400, 100)), { grid: { stop_loss_pct: [5, 10] } });
     expect((await failure('run_parameter_sweep', args)).message).toContain('4-for-1');
     const { best } = await call('run_parameter_sweep', {
@@ -121,7 +139,7 @@ describe('arguments', () => {
   });
 
   test("exchange names the source of ohlcv_json, as calls for Bitget's hosted tool may send it", async () => {
-    const { call, requests } = await bitget();
+    const { call, requests } = server;
     const { assumptions } = await call('backtest', on(year, { exchange: 'binance', funding: false }));
     expect([assumptions.data_source, requests]).toEqual([expect.stringContaining('is from binance'), []]);
   });
@@ -142,29 +160,37 @@ describe('arguments', () => {
 describe('symbols', () => {
   const named = (symbol) => `symbol,time,close\n${symbol},2026-01-05,1\n${symbol},2026-01-06,1`;
 
-  test.each([
-    ['BTCUSDT', 'BTC/USDT'],
-    ['btc_usdt', 'BTC/USDT:USDT'],
-    ['BINANCE:BTCUSDT.P', 'BTC-USDT-SWAP'],
-    ['BTC', 'BTC/USDT'],
-    ['XBTUSD', 'BTC/USD:BTC'],
-    ['AAPL.US', 'NASDAQ:AAPL'],
-    ['RELIANCE.NS', 'RELIANCE-EQ'],
-    ['EURUSD=X', 'EUR/USD'],
-  ])('%s is %s', async (inData, symbol) => {
-    expect((await run(named(inData), {}, { symbols: [symbol] })).symbol).toBe(symbol);
-  });
+  testAll(
+    'other spellings of one symbol pass',
+    [
+      ['BTCUSDT', 'BTC/USDT'],
+      ['btc_usdt', 'BTC/USDT:USDT'],
+      ['BINANCE:BTCUSDT.P', 'BTC-USDT-SWAP'],
+      ['BTC', 'BTC/USDT'],
+      ['XBTUSD', 'BTC/USD:BTC'],
+      ['AAPL.US', 'NASDAQ:AAPL'],
+      ['RELIANCE.NS', 'RELIANCE-EQ'],
+      ['EURUSD=X', 'EUR/USD'],
+    ],
+    async (inData, symbol) => {
+      expect((await run(named(inData), {}, { symbols: [symbol] })).symbol).toBe(symbol);
+    },
+  );
 
-  test.each([
-    ['ETHUSDT', 'BTC/USDT'],
-    ['ETHBTC', 'ETH/USDT'],
-    ['BTCUSDC', 'BTC/USDT'],
-    ['BTCUSDT', 'BTC/USDT:USDC'],
-    ['BRK.A', 'BRK.B'],
-    ['SHOP.TO', 'SHOP.US'],
-  ])('%s is not %s', async (inData, symbol) => {
-    expect(await refusal(named(inData), {}, { symbols: [symbol] })).toContain(`names "${inData}", not "${symbol}"`);
-  });
+  testAll(
+    'another symbol is refused',
+    [
+      ['ETHUSDT', 'BTC/USDT'],
+      ['ETHBTC', 'ETH/USDT'],
+      ['BTCUSDC', 'BTC/USDT'],
+      ['BTCUSDT', 'BTC/USDT:USDC'],
+      ['BRK.A', 'BRK.B'],
+      ['SHOP.TO', 'SHOP.US'],
+    ],
+    async (inData, symbol) => {
+      expect(await refusal(named(inData), {}, { symbols: [symbol] })).toContain(`names "${inData}", not "${symbol}"`);
+    },
+  );
 
   test("a coin's id labels the result, as it cannot be checked against a ticker", async () => {
     const data = { coin_id: 'ethereum', ohlcv: daily([1, 1]) };
@@ -177,15 +203,19 @@ describe('bars per year', () => {
     days.flatMap((day) => Array.from({ length: 25 }, (_, bar) => flat(weekday(day) + (225 + 15 * bar) * MINUTE, 100)));
   const from = (first, count) => Array.from({ length: count }, (_, at) => first + at);
 
-  test.each([
-    ...[2, 3, 5, 20, 70].flatMap((count) =>
-      [0, 4].map((first) => [`${count} sessions from weekday ${first}`, sessions(from(first, count))]),
-    ),
-    ['sessions around a holiday', sessions([3, 4, 6])],
-    ['sessions that start and end at midday', sessions(from(0, 3)).slice(12, -12)],
-  ])('%s of 25 bars', async (_, data) => {
-    expect((await run(data)).periods_per_year).toBeCloseTo((25 * 5 * 365) / 7, 3);
-  });
+  testAll(
+    'a few sessions of 25 bars make a whole year of them',
+    [
+      ...[2, 3, 5, 20, 70].flatMap((count) =>
+        [0, 4].map((first) => [`${count} sessions from weekday ${first}`, sessions(from(first, count))]),
+      ),
+      ['sessions around a holiday', sessions([3, 4, 6])],
+      ['sessions that start and end at midday', sessions(from(0, 3)).slice(12, -12)],
+    ],
+    async (name, data) => {
+      expect((await run(data)).periods_per_year, name).toBeCloseTo((25 * 5 * 365) / 7, 3);
+    },
+  );
 
   test.each([undefined, '1d'])('a Friday and a Monday are daily bars, with timeframe %s', async (timeframe) => {
     const result = await run([flat(weekday(4), 1), flat(weekday(5), 1)], {}, { timeframe });
