@@ -1,5 +1,4 @@
-import { luckySharpe, probabilityAbove } from '@marketglass/backtest/sweep/deflated-sharpe';
-import { holdsUp } from '@marketglass/backtest/sweep/walk-forward';
+import { chanceBestIsBelow, expectedBest } from '@marketglass/backtest/sweep/deflated-sharpe';
 import { isoTime } from '@marketglass/core/time';
 import { describe, expect, test } from 'vitest';
 import { randomWalk } from '../../../../scripts/support/random-walk.ts';
@@ -13,12 +12,15 @@ const candles = randomWalk('sweep', 1600);
 const ohlcv_json = toCsv(candles);
 
 describe('honesty', () => {
-  test("the deflated Sharpe ratio matches the example in Bailey and López de Prado's paper", () => {
-    const lucky = luckySharpe(100, 0.5 / 250);
-    expect(lucky).toBeCloseTo(0.1132, 4);
-    expect(
-      probabilityAbove(lucky, { sharpe: 2.5 / Math.sqrt(250), bars: 1250, skewness: -3, kurtosis: 10 }),
-    ).toBeCloseTo(0.9004, 4);
+  test("the best score by luck matches the example in Bailey and López de Prado's paper", () => {
+    expect(expectedBest(100, 0.5 / 250)).toBeCloseTo(0.1132, 4);
+  });
+
+  test('the chance that no try reaches a score matches the cases with a closed form', () => {
+    expect(chanceBestIsBelow(1.959964, 1, 0.8)).toBeCloseTo(0.975, 6);
+    expect(chanceBestIsBelow(1.959964, 20, 0)).toBeCloseTo(0.975 ** 20, 6);
+    // With a correlation of one half, n scores are all negative once in n + 1.
+    expect(chanceBestIsBelow(0, 999, 0.5)).toBeCloseTo(1 / 1000, 8);
   });
 
   test('a 1,000-way sweep on noise is called significant in at most 10 of 100 trials', async () => {
@@ -36,11 +38,6 @@ describe('honesty', () => {
     const trends = randomWalk('edge', 12_000, { drift: (bar) => (Math.floor(bar / 400) % 2 ? -0.002 : 0.002) });
     const result = await call(TOOL, { strategy_config, grid: THOUSAND, ohlcv_json: toCsv(trends), walk_forward: true });
     expect(result).toMatchObject({ significant: true, walk_forward: { holds_up: true } });
-  });
-
-  test('a loss never holds up', () => {
-    expect(holdsUp(-1, { sharpe_ratio: -0.2, total_return_pct: -50 })).toBe(false);
-    expect(holdsUp(2, { sharpe_ratio: 0.5, total_return_pct: 5 })).toBe(false);
   });
 
   test("gives the winner's neighbours, and warns of few trades", async () => {

@@ -40,7 +40,10 @@ export function nullWarnings(metrics: Partial<Metrics> & Record<string, unknown>
     [['sortino_ratio'], 'no bar lost'],
     [['calmar_ratio'], metrics.annualized_return_pct !== null && 'there was no drawdown'],
     [['win_rate_pct', 'profit_factor', 'expectancy'], metrics.closed_trades === 0 && 'no trade closed'],
-    [['profit_factor', 'avg_loss', 'payoff_ratio'], metrics.avg_loss === null && 'no closed trade lost'],
+    [
+      ['profit_factor', 'avg_loss', 'payoff_ratio'],
+      metrics.closed_trades !== 0 && metrics.profit_factor === null && 'no closed trade lost',
+    ],
     [['avg_win', 'payoff_ratio'], metrics.avg_win === null && 'no closed trade won'],
   ];
   return reasons.flatMap(([keys, reason]) => {

@@ -1,38 +1,25 @@
 import { counted } from '@marketglass/core/warnings';
-import { finite, type Metrics } from '../metrics.ts';
 import { runBacktest } from '../report/report.ts';
 import { fewTradesWarnings, unitWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
-import { luckySharpe, momentsOf, probabilityAbove } from './deflated-sharpe.ts';
 import { type Grid, indicatorOf, neighboursOf, placeOn, strategyAt, usedIndicators, valuesAt } from './grid.ts';
+import { findingOf, MIN_CLOSED_TRADES, weighLuck } from './luck.ts';
 import { type Board, type Choice, measure, portfolioOf } from './search.ts';
-import type { Sweep } from './sweep.ts';
+import { LEFT_OUT, type Sweep } from './sweep.ts';
 import { walkForward } from './walk-forward.ts';
-
-const SIGNIFICANT = 0.95;
 
 /** Best first, and of equals the earlier, so that the answer does not depend on the threads. */
 function topOf(scores: Float64Array, count: number): number[] {
   const scoreAt = (combination: number) => (Number.isNaN(scores[combination]) ? -Infinity : scores[combination]!);
   const top: number[] = [];
   for (let combination = 0; combination < scores.length; combination++) {
+    if (scores[combination] === LEFT_OUT) continue;
     let place = top.length;
     while (place > 0 && scoreAt(combination) > scoreAt(top[place - 1]!)) place--;
     if (place < count) top.splice(place, 0, combination);
     if (top.length > count) top.pop();
   }
   return top;
-}
-
-function deflate({ study }: Sweep, { sharpes }: Board, winner: Metrics, equity: Float64Array) {
-  const yearly = Math.sqrt(study.periodsPerYear);
-  const defined = sharpes.filter((sharpe) => !Number.isNaN(sharpe));
-  // One ratio has no spread to measure, so the spread that chance gives a single ratio stands in.
-  const variance = defined.length > 1 ? momentsOf(defined).sampleVariance / study.periodsPerYear : 1 / winner.bars;
-  const lucky = luckySharpe(sharpes.length, variance);
-  const returns = equity.map((value, bar) => value / (equity[bar - 1] ?? study.startingBalance) - 1);
-  const track = { ...momentsOf(returns), sharpe: (winner.sharpe_ratio ?? Number.NaN) / yearly, bars: winner.bars };
-  return { probability: finite(probabilityAbove(lucky, track)), luckySharpe: lucky * yearly };
 }
 
 function gridWarnings(grid: Grid, winner: number): string[] {
@@ -65,54 +52,63 @@ function swapWarnings(grid: Grid, winner: number): string[] {
 
 function peakWarnings({ objective }: Sweep, { scores }: Board, winner: number, neighbours: number[]): string[] {
   const isFarWorse = (neighbour: number) => !(scores[neighbour]! >= scores[winner]! - Math.abs(scores[winner]!) / 2);
-  if (neighbours.filter(isFarWorse).length <= neighbours.length / 2) return [];
+  const ranked = neighbours.filter((neighbour) => scores[neighbour] !== LEFT_OUT);
+  if (ranked.filter(isFarWorse).length <= ranked.length / 2) return [];
   return [`Most of the winner's neighbours have a far worse ${objective}. A lone peak is usually luck.`];
 }
 
-function whyNoWinner({ grid, objective, study }: Sweep): string {
-  const cause = `No combination can be ranked: each made no trade, was ruined or has a null ${objective}.`;
+function whyNoWinner({ grid, objective, minTrades, study }: Sweep): string {
+  const tooFew = minTrades > 0 ? `fewer trades than min_trades (${minTrades})` : 'no trade';
+  const cause = `No combination can be ranked: each made ${tooFew}, was ruined or has a null ${objective}.`;
   const { signalAnalysis } = runBacktest(study, strategyAt(grid, 0));
   return signalAnalysis ? `${cause} In the first: ${signalAnalysis}` : cause;
+}
+
+function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Board): string[] {
+  const last = scores.reduce((count, score) => count + +Number.isNaN(score), 0);
+  const thin = scores.reduce((count, score) => count + +(score === LEFT_OUT), 0);
+  const ranksLast = `${counted(last, 'combination')} ranked last, for making no trade, being ruined or having a null ${objective}.`;
+  const leftOut = `min_trades left out ${counted(thin, 'combination')} with fewer than ${counted(minTrades, 'trade')}.`;
+  return [...(last > 0 ? [ranksLast] : []), ...(thin > 0 ? [leftOut] : [])];
 }
 
 export type Conclusion = ReturnType<typeof conclude>;
 
 /** Ranks a finished search and says how far its winner can be trusted. `found` has what each thread's search gave. */
 export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)[][], top: number) {
-  const { grid, objective } = sweep;
+  const { grid } = sweep;
   const portfolio = portfolioOf(sweep, board);
-  const rowOf = (combination: number, equity?: Float64Array) => ({
+  const rowOf = (combination: number) => ({
     values: valuesAt(grid, combination),
-    metrics: measure(portfolio, portfolio.prepare(strategyAt(grid, combination)), portfolio.window, equity),
+    metrics: measure(portfolio, portfolio.prepare(strategyAt(grid, combination)), portfolio.window),
   });
   const ranked = topOf(board.scores, top);
-  const equity = new Float64Array(portfolio.timeline.length);
-  const best = ranked.map((combination, rank) => rowOf(combination, rank === 0 ? equity : undefined));
-  const winner = ranked[0]!;
-  const { metrics } = best[0]!;
-  const unranked = board.scores.reduce((count, score) => count + +Number.isNaN(score), 0);
-  const hasWinner = unranked < grid.combinations;
-  const neighbours = hasWinner ? neighboursOf(grid, winner) : [];
-  const deflated = hasWinner ? deflate(sweep, board, metrics, equity) : undefined;
-  const ranksLast = `${counted(unranked, 'combination')} ranked last, for making no trade, being ruined or having a null ${objective}.`;
+  const best = ranked.map(rowOf);
+  // With no winner, the first combination still shows the settings and anchors the picture.
+  const winner = ranked[0] ?? 0;
+  const metrics = Number.isFinite(board.scores[winner]) ? best[0]?.metrics : undefined;
+  const neighbours = metrics ? neighboursOf(grid, winner) : [];
+  const luck = metrics && weighLuck(portfolio, grid, winner, metrics);
   const tested = sweep.folds.length > 0 ? walkForward(sweep, portfolio, found) : undefined;
-  const warnings = hasWinner
+  const warnings = metrics
     ? [
         ...fewTradesWarnings(metrics.closed_trades, 'The winner'),
         ...peakWarnings(sweep, board, winner, neighbours),
         ...swapWarnings(grid, winner),
         ...gridWarnings(grid, winner),
-        ...(unranked > 0 ? [ranksLast] : []),
+        ...rankingWarnings(sweep, board),
+        ...(luck ? [] : ["deflated_sharpe, lucky_sharpe are null: the winner's returns do not vary."]),
       ]
     : [whyNoWinner(sweep)];
   return {
     winner,
     best,
-    neighbours: neighbours.map((neighbour) => rowOf(neighbour)),
+    neighbours: neighbours.map(rowOf),
     benchmark: portfolioBenchmark(portfolio, portfolio.window),
-    deflatedSharpe: deflated?.probability ?? null,
-    luckySharpe: deflated?.luckySharpe ?? null,
-    significant: (deflated?.probability ?? 0) >= SIGNIFICANT,
+    deflatedSharpe: luck?.probability ?? null,
+    luckySharpe: luck?.luckySharpe ?? null,
+    /** Undefined if there is no winner. */
+    finding: metrics && findingOf(luck?.probability ?? 0, metrics, metrics.closed_trades >= MIN_CLOSED_TRADES),
     walkForward: tested,
     warnings: [...warnings, ...(tested?.warnings ?? []), ...unitWarnings(strategyAt(grid, winner).settings)],
   };

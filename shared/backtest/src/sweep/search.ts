@@ -10,12 +10,10 @@ const [TAKEN, DONE] = [0, 1];
 /** A thread takes about this many bars of work at a time: a few milliseconds. */
 const BATCH_BARS = 500_000;
 
-/** The memory that a sweep's threads share. It takes 16 bytes a combination. */
+/** The memory that a sweep's threads share. It takes 8 bytes a combination. */
 export interface Board {
   counters: Int32Array;
   scores: Float64Array;
-  /** NaN where the Sharpe ratio is undefined. */
-  sharpes: Float64Array;
   indicators: SharedIndicators;
 }
 
@@ -26,11 +24,9 @@ export interface Choice {
 }
 
 export function newBoard(sweep: Sweep, allocate = (bytes: number) => new SharedArrayBuffer(bytes)): Board {
-  const perCombination = () => new Float64Array(new SharedArrayBuffer(8 * sweep.grid.combinations));
   return {
     counters: new Int32Array(new SharedArrayBuffer(8)),
-    scores: perCombination(),
-    sharpes: perCombination(),
+    scores: new Float64Array(new SharedArrayBuffer(8 * sweep.grid.combinations)),
     indicators: shareIndicators(sweep, allocate),
   };
 }
@@ -42,16 +38,16 @@ export function portfolioOf({ study }: Sweep, { indicators }: Board): Portfolio 
 }
 
 /** What a backtest of that span alone gives. */
-export function measure(portfolio: Portfolio, prepared: Prepared, span: Span, equity?: Float64Array) {
+export function measure(portfolio: Portfolio, prepared: Prepared, span: Span) {
   const { startingBalance, periodsPerYear } = portfolio.study;
   const tallies = newTallies(startingBalance);
-  portfolio.run(prepared, span, tallies, { equity });
+  portfolio.run(prepared, span, tallies);
   return metricsOf(tallies, span.to - span.from, periodsPerYear);
 }
 
 /** One thread's share of a sweep: scores combinations until none is left. Gives its own best for each fold. */
 export function search(sweep: Sweep, board: Board): (Choice | undefined)[] {
-  const { grid, objective, folds } = sweep;
+  const { grid, objective, minTrades, folds } = sweep;
   const portfolio = portfolioOf(sweep, board);
   const batch = Math.ceil(Math.min(BATCH_BARS / portfolio.timeline.length, grid.combinations / 32));
   const choices = folds.map((): Choice | undefined => undefined);
@@ -61,10 +57,10 @@ export function search(sweep: Sweep, board: Board): (Choice | undefined)[] {
     for (let combination = first; combination < end; combination++) {
       const prepared = portfolio.prepare(strategyAt(grid, combination));
       const metrics = measure(portfolio, prepared, portfolio.window);
-      board.scores[combination] = scoreOf(metrics, objective);
-      board.sharpes[combination] = metrics.sharpe_ratio ?? Number.NaN;
+      board.scores[combination] = scoreOf(metrics, objective, minTrades);
       for (const [fold, { train }] of folds.entries()) {
-        const score = scoreOf(measure(portfolio, prepared, train), objective);
+        const share = (train.to - train.from) / portfolio.timeline.length;
+        const score = scoreOf(measure(portfolio, prepared, train), objective, minTrades * share);
         if (score > (choices[fold]?.score ?? -Infinity)) choices[fold] = { combination, score };
       }
     }

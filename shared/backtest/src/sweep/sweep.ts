@@ -26,6 +26,8 @@ export interface Sweep {
   study: Study;
   grid: Grid;
   objective: Objective;
+  /** A combination with fewer trades over the window is left out of the ranking. */
+  minTrades: number;
   /** Empty without a walk-forward test. */
   folds: Fold[];
 }
@@ -39,8 +41,12 @@ export interface WalkForwardPlan {
 /** 1 where more is better, -1 where less is. */
 export const senseOf = (objective: Objective) => (objective === 'max_drawdown_pct' ? -1 : 1);
 
+/** The score of a run that is left out of the ranking for having too few trades. */
+export const LEFT_OUT = -Infinity;
+
 /** Higher is better. NaN, which ranks last, for a null objective and for a run that never traded or was ruined. */
-export function scoreOf(metrics: Metrics, objective: Objective): number {
+export function scoreOf(metrics: Metrics, objective: Objective, minTrades: number): number {
+  if (metrics.total_trades < minTrades) return LEFT_OUT;
   const value = metrics[objective];
   return value === null || metrics.total_trades === 0 || metrics.ending_balance === 0
     ? Number.NaN

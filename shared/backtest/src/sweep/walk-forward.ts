@@ -3,18 +3,12 @@ import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
 import { newTallies } from '../simulation/tallies.ts';
+import { normalCdf } from './deflated-sharpe.ts';
 import { strategyAt, valuesAt } from './grid.ts';
+import { findingOf } from './luck.ts';
 import { type Choice, measure } from './search.ts';
 import type { Sweep } from './sweep.ts';
-
-/** How much of the training Sharpe ratio must survive. Half is the customary bar. */
-const SURVIVING_SHARE = 0.5;
-
-/** A loss never holds up, however well it compares with the training result. */
-export function holdsUp(trainingSharpe: number | null, tested: Pick<Metrics, 'sharpe_ratio' | 'total_return_pct'>) {
-  if (trainingSharpe === null || tested.sharpe_ratio === null) return false;
-  return trainingSharpe > 0 && tested.total_return_pct > 0 && tested.sharpe_ratio >= SURVIVING_SHARE * trainingSharpe;
-}
+import { newTrack, TimingMeter } from './timing.ts';
 
 function meanOf(values: (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === 'number');
@@ -26,16 +20,24 @@ export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice |
   const { grid, study } = sweep;
   const { timeline } = portfolio;
   const joined = newTallies(study.startingBalance);
+  const track = newTrack(portfolio);
+  let hasOwnExit = false;
   const timeOf = (bar: number) => timeline[bar] ?? timeline.at(-1)! + study.barMs;
   const folds = sweep.folds.map(({ train, test }, fold) => {
     const times = { trainStart: timeOf(train.from), testStart: timeOf(test.from), testEnd: timeOf(test.to) };
     const [choice] = found
       .flatMap((choices) => choices[fold] ?? [])
       .sort((a, b) => b.score - a.score || a.combination - b.combination);
-    if (!choice || joined.returns.equity === 0) return { ...times, traded: undefined };
+    if (!choice || joined.returns.equity === 0) {
+      track.equity.fill(joined.returns.equity, test.from, test.to);
+      return { ...times, traded: undefined };
+    }
     const prepared = portfolio.prepare(strategyAt(grid, choice.combination));
     const own = newTallies(joined.returns.equity);
-    for (const tallies of [own, joined]) portfolio.run(prepared, { ...test, endsFlat: true }, tallies);
+    portfolio.run(prepared, { ...test, endsFlat: true }, own);
+    portfolio.run(prepared, { ...test, endsFlat: true }, joined, track);
+    // The end of a fold closes a trade too, even for a strategy that never sells.
+    hasOwnExit ||= measure(portfolio, prepared, test).closed_trades > 0;
     const traded = {
       values: valuesAt(grid, choice.combination),
       train: measure(portfolio, prepared, train),
@@ -43,8 +45,9 @@ export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice |
     };
     return { ...times, traded };
   });
-  const firstTested = sweep.folds[0]!.test.from;
-  const outOfSample = metricsOf(joined, timeline.length - firstTested, study.periodsPerYear);
+  const tested = { from: sweep.folds[0]!.test.from, to: timeline.length };
+  const { score } = new TimingMeter(portfolio, tested).measure(track);
+  const outOfSample = metricsOf(joined, tested.to - tested.from, study.periodsPerYear);
   const trainingMean = (key: keyof Metrics) => meanOf(folds.map(({ traded }) => traded?.train[key]));
   const inSample = {
     sharpe_ratio: trainingMean('sharpe_ratio'),
@@ -56,8 +59,8 @@ export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice |
     folds,
     outOfSample,
     inSample,
-    benchmark: portfolioBenchmark(portfolio, { from: firstTested, to: timeline.length }),
-    holdsUp: holdsUp(inSample.sharpe_ratio, outOfSample),
+    benchmark: portfolioBenchmark(portfolio, tested),
+    finding: findingOf(Number.isNaN(score) ? 0 : normalCdf(score), outOfSample, hasOwnExit),
     warnings: [
       ...(idle > 0
         ? [`${idle} of the folds traded nothing: no combination could be ranked, or the money was gone.`]

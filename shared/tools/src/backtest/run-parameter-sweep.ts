@@ -53,8 +53,8 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     name: 'run_parameter_sweep',
     title: 'Sweep parameters',
     description:
-      'Backtests every combination in grid, ranks them, and says whether the winner could be luck (deflated_sharpe, ' +
-      'significant, neighbours). walk_forward also trades each choice on later, unseen bars. generate_chart gives a ' +
+      'Backtests every combination in grid, ranks them, and says whether the winner has timing beyond luck and ' +
+      'market drift (verdict, significant, deflated_sharpe). walk_forward also trades each choice on later, unseen bars. generate_chart gives a ' +
       'heat map. Other arguments are as in backtest.',
     risk: 'execute',
     riskReason: "Runs many simulations on all of the server's processors.",
@@ -69,6 +69,7 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
         ),
       objective: z.enum(OBJECTIVES).default('sharpe_ratio'),
       top: z.int().min(1).max(100).default(10),
+      min_trades: z.int().min(0).default(0).describe('Leaves out rows with fewer total_trades'),
       walk_forward: walkForwardField.optional(),
     }),
     translate,
@@ -79,12 +80,18 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       grid: { 'fast.period': [5, 10, 15, 20], 'slow.period': [30, 40, 50, 60] },
     },
     async run(args, context: ToolContext<Venue>) {
-      const { objective, walk_forward: plan } = args;
+      const { objective, min_trades: minTrades, walk_forward: plan } = args;
       const grid = readGrid(args.grid, readStrategy(args.strategy_config));
       poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_A_THREAD));
       const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
       const loaded = await loadStudy({ venue, args, strategy: largestOf(grid), checkSize }, context);
-      const sweep = { study: loaded.study, grid, objective, folds: plan ? foldsOf(loaded.timeline.length, plan) : [] };
+      const sweep = {
+        study: loaded.study,
+        grid,
+        objective,
+        minTrades,
+        folds: plan ? foldsOf(loaded.timeline.length, plan) : [],
+      };
       const { conclusion, scores } = await sweepInParallel(sweep, args.top, context);
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (args.generate_chart) {

@@ -1,5 +1,5 @@
 import { type Axis, placeOn } from '@marketglass/backtest/sweep/grid';
-import { type Sweep, senseOf } from '@marketglass/backtest/sweep/sweep';
+import { LEFT_OUT, type Sweep, senseOf } from '@marketglass/backtest/sweep/sweep';
 import { barChart } from '@marketglass/charts/bar-chart';
 import { heatMap } from '@marketglass/charts/heat-map';
 import { toPng } from '@marketglass/charts/png';
@@ -25,7 +25,10 @@ export function drawSweep(
     ].join(' · '),
   };
   const shift = (axis: Axis, place: number) => (place - placeOn(axis, winner)) * axis.stride;
-  const valueAt = (offset: number) => senseOf(objective) * (scores[winner + offset] ?? Number.NaN);
+  const valueAt = (offset: number) => {
+    const score = scores[winner + offset] ?? LEFT_OUT;
+    return score === LEFT_OUT ? Number.NaN : senseOf(objective) * score;
+  };
   if (!y) {
     const bars = x.values.map((value, place) => ({ label: String(value), value: valueAt(shift(x, place)) }));
     return toPng(barChart({ ...heading, bars }));

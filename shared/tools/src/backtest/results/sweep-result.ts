@@ -1,3 +1,4 @@
+import { nullWarnings } from '@marketglass/backtest/report/warnings';
 import type { Conclusion } from '@marketglass/backtest/sweep/conclusion';
 import { strategyAt } from '@marketglass/backtest/sweep/grid';
 import type { Sweep } from '@marketglass/backtest/sweep/sweep';
@@ -7,7 +8,8 @@ import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
 import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
-import { describeSetting, settingOutput } from './setting.ts';
+import { describeSetting, lacksFunding, settingOutput } from './setting.ts';
+import { verdictOf } from './verdict.ts';
 
 export const sweepOutput = z.object({
   combinations: z.number(),
@@ -32,17 +34,7 @@ export const sweepOutput = z.object({
   ...settingOutput,
 });
 
-function verdictOf({ deflatedSharpe, significant, walkForward }: Conclusion, combinations: number): string {
-  if (deflatedSharpe === null) return 'No winner has a Sharpe ratio to judge.';
-  const luck = `${combinations === 1 ? 'one try' : `the best of ${combinations} tries`} would reach by luck`;
-  const inSample = significant
-    ? `The winner's Sharpe ratio is significantly above what ${luck}.`
-    : `The winner's Sharpe ratio cannot be told from what ${luck}.`;
-  if (!walkForward) return `${inSample} It was chosen and scored on the same bars; walk_forward tests it on others.`;
-  return `${inSample} On bars that the choice had not seen, the result ${walkForward.holdsUp ? 'held' : 'did not hold'} up.`;
-}
-
-function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep) {
+function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep, loaded: LoadedStudy) {
   const folds = tested.folds.map(({ trainStart, testStart, testEnd, traded }, index) => ({
     fold: index + 1,
     train_start: isoTime(trainStart),
@@ -55,8 +47,9 @@ function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { ob
     test_trades: traded?.test.total_trades,
   }));
   return {
-    holds_up: tested.holdsUp,
+    holds_up: tested.finding === 'passed',
     ...tested.outOfSample,
+    ...(lacksFunding(loaded.history) && { total_funding: null }),
     ...tested.benchmark,
     in_sample: tested.inSample,
     folds: toTable(folds),
@@ -69,10 +62,17 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     toTable(
       rows.map(({ values, metrics }) => ({ ...values, [objective]: metrics[objective], ...mainMetrics(metrics) })),
     );
+  const { walkForward: tested } = conclusion;
+  const nullsOutOfSample = tested ? nullWarnings({ ...tested.outOfSample, ...tested.benchmark }) : [];
+  const warnings = [
+    ...conclusion.warnings,
+    ...nullWarnings({ ...conclusion.benchmark }),
+    ...nullsOutOfSample.map((warning) => `In walk_forward, ${warning}`),
+  ];
   return rounded<z.input<typeof sweepOutput>>({
     combinations: grid.combinations,
     objective,
-    significant: conclusion.significant,
+    significant: conclusion.finding === 'passed',
     deflated_sharpe: conclusion.deflatedSharpe,
     lucky_sharpe: conclusion.luckySharpe,
     verdict: verdictOf(conclusion, grid.combinations),
@@ -80,7 +80,7 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     neighbours: tableOf(conclusion.neighbours),
     bars: loaded.timeline.length,
     ...conclusion.benchmark,
-    walk_forward: conclusion.walkForward && presentWalkForward(conclusion.walkForward, sweep),
-    ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, conclusion.warnings),
+    walk_forward: tested && presentWalkForward(tested, sweep, loaded),
+    ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, warnings),
   });
 }

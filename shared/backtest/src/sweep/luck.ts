@@ -1,0 +1,97 @@
+import { finite, type Metrics } from '../metrics.ts';
+import type { Portfolio } from '../simulation/portfolio.ts';
+import type { Span } from '../simulation/study.ts';
+import { newTallies } from '../simulation/tallies.ts';
+import { chanceBestIsBelow, expectedBest } from './deflated-sharpe.ts';
+import { type Grid, strategyAt } from './grid.ts';
+import { newTrack, TimingMeter } from './timing.ts';
+
+const CONFIDENCE = 0.95;
+/** A winner with fewer is never significant. */
+export const MIN_CLOSED_TRADES = 10;
+
+/** How many combinations are run again to see how alike the tries are. */
+const SAMPLE_SIZE = 16;
+/** To save time, they run on only the last part of a long window. */
+const SAMPLE_SHARE = 0.25;
+const MIN_SAMPLE_BARS = 5000;
+/** A sample can miss the few tries that differ from the rest, so the tries never count as more alike than this. */
+const MAX_CORRELATION = 0.8;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+/** Spread over the grid by steps of the golden ratio, which fall in with no axis's stride. */
+function sampleOf({ combinations }: Grid): number[] {
+  if (combinations <= SAMPLE_SIZE) return Array.from({ length: combinations }, (_, combination) => combination);
+  const places = Array.from({ length: SAMPLE_SIZE }, (_, at) => ((at + 1) * GOLDEN_RATIO) % 1);
+  return [...new Set(places.map((place) => Math.floor(place * combinations)))];
+}
+
+/** The mean correlation of every two of the series, from the length of their sum once each has length 1. */
+function meanCorrelation(series: Iterable<Float64Array>, length: number): number {
+  const sum = new Float64Array(length);
+  let count = 0;
+  for (const values of series) {
+    const size = Math.sqrt(sumOfSquares(values));
+    if (!(size > 0)) continue;
+    for (let at = 0; at < length; at++) sum[at]! += values[at]! / size;
+    count++;
+  }
+  return count < 2 ? 0 : (sumOfSquares(sum) - count) / (count * (count - 1));
+}
+
+function sumOfSquares(values: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at]! ** 2;
+  return sum;
+}
+
+/** Gives a function that runs a combination on this span and measures its timing. */
+function timerOn(portfolio: Portfolio, grid: Grid, span: Span) {
+  const meter = new TimingMeter(portfolio, span);
+  const { equity } = newTrack(portfolio);
+  return (combination: number) => {
+    const track = { equity, holdings: [] };
+    const tallies = newTallies(portfolio.study.startingBalance);
+    portfolio.run(portfolio.prepare(strategyAt(grid, combination)), span, tallies, track);
+    return { returns: tallies.returns, ...meter.measure(track) };
+  };
+}
+
+/** How alike the timing of the grid's tries is, from 0 to `MAX_CORRELATION`. */
+function correlationOfTries(portfolio: Portfolio, grid: Grid): number {
+  const { to } = portfolio.window;
+  const bars = Math.min(to, Math.max(MIN_SAMPLE_BARS, Math.ceil(to * SAMPLE_SHARE)));
+  const time = timerOn(portfolio, grid, { from: to - bars, to });
+  function* sampledGains() {
+    for (const combination of sampleOf(grid)) yield time(combination).gains;
+  }
+  return Math.min(MAX_CORRELATION, Math.max(0, meanCorrelation(sampledGains(), bars)));
+}
+
+/**
+ * Weighs the winner's timing against the best that the grid's tries would reach by luck. No try scores above the best
+ * of them, so this holds whichever objective chose the winner.
+ */
+export function weighLuck(portfolio: Portfolio, grid: Grid, winner: number, { sharpe_ratio: sharpe }: Metrics) {
+  const { study, window, timeline } = portfolio;
+  const { score, deviation, returns } = timerOn(portfolio, grid, window)(winner);
+  if (sharpe === null || !Number.isFinite(score)) return undefined;
+  const correlation = correlationOfTries(portfolio, grid);
+  const beyondLuck = (score - expectedBest(grid.combinations, 1 - correlation)) * deviation;
+  const bars = timeline.length;
+  const volatility = Math.sqrt((returns.squares - returns.sum ** 2 / bars) / (bars - 1));
+  return {
+    probability: chanceBestIsBelow(score, grid.combinations, correlation),
+    /** The winner's Sharpe ratio, had its timing earned only what the luckiest try's would. */
+    luckySharpe: finite(sharpe - (beyondLuck / bars / volatility) * Math.sqrt(study.periodsPerYear)),
+  };
+}
+
+/** Why a result is no success, or `passed`. */
+export type Finding = 'passed' | 'few_trades' | 'lost_money' | 'luck';
+
+export function findingOf(probability: number, { net_profit }: Metrics, hasEnoughTrades: boolean): Finding {
+  if (net_profit <= 0) return 'lost_money';
+  if (!hasEnoughTrades) return 'few_trades';
+  return probability >= CONFIDENCE ? 'passed' : 'luck';
+}

@@ -1,0 +1,152 @@
+import type { Holding } from '../simulation/account.ts';
+import { barOf, closeOf, openOf } from '../simulation/moment.ts';
+import type { Portfolio } from '../simulation/portfolio.ts';
+import type { Span } from '../simulation/study.ts';
+
+/**
+ * The least share of a run's variance that is put down to chance. A position that hardly ever changes has next to no
+ * variance of its own, and a bar or two would decide its score.
+ */
+const MIN_VARIANCE_SHARE = 0.01;
+
+/** What a run did, as `Portfolio.run` writes it down. */
+export interface Track {
+  equity: Float64Array;
+  holdings: Holding[];
+}
+
+export const newTrack = ({ timeline }: Portfolio): Track => ({
+  equity: new Float64Array(timeline.length),
+  holdings: [],
+});
+
+export interface Timing {
+  /** What timing earned in each bar of the span, before costs, as a fraction of equity. */
+  gains: Float64Array;
+  /** The deviation that chance gives to the sum of the gains. */
+  deviation: number;
+  /** The sum of the gains, less costs, over that deviation. With no skill and no costs it is standard normal. */
+  score: number;
+}
+
+/** One market's prices over a span. A bar has two moves, up to its open and on to its close, as a fill can part them. */
+interface Moves {
+  bars: Span;
+  /** For each bar, its place in the span and the last price before it. */
+  steps: Int32Array;
+  bases: Float64Array;
+  /** For each move, its size as a fraction of its bar's base, and how far that lies from the drift. */
+  sizes: Float64Array;
+  surprises: Float64Array;
+  /** Of the surprises at the open, and of those at the close. */
+  variances: [number, number];
+}
+
+function movesOf(portfolio: Portfolio, span: Span, market: number): Moves {
+  const { time, open, close } = portfolio.study.markets[market]!.bars;
+  const bars = portfolio.barsIn(span, time);
+  const count = bars.to - bars.from;
+  const steps = new Int32Array(count);
+  const bases = new Float64Array(count);
+  const sizes = new Float64Array(2 * count);
+  for (let at = 0, step = span.from; at < count; at++) {
+    const bar = bars.from + at;
+    while (portfolio.timeline[step]! < time[bar]!) step++;
+    const base = at === 0 ? open[bar]! : close[bar - 1]!;
+    steps[at] = step - span.from;
+    bases[at] = base;
+    sizes[openOf(at)] = (open[bar]! - base) / base;
+    sizes[closeOf(at)] = (close[bar]! - open[bar]!) / base;
+  }
+  const surprises = new Float64Array(2 * count);
+  const varianceAt = (momentOf: typeof openOf) => {
+    let sum = 0;
+    let squares = 0;
+    for (let at = count - 1; at >= 0; at--) {
+      const move = momentOf(at);
+      sum += sizes[move]!;
+      surprises[move] = sizes[move]! - sum / (count - at);
+      squares += surprises[move]! ** 2;
+    }
+    return squares / count;
+  };
+  return { bars, steps, bases, sizes, surprises, variances: [varianceAt(openOf), varianceAt(closeOf)] };
+}
+
+/**
+ * Measures what runs earned by timing: the sum, over every move, of (position - its mean so far) × (move - drift).
+ *
+ * The drift is the mean of this move and of those still to come, which is exactly what to expect next if the moves
+ * are in a random order. So each term averages zero on shuffled returns, whatever the strategy. Means over the whole
+ * span would not do that: they flatter any rule that buys after a fall.
+ */
+export class TimingMeter {
+  readonly #span: Span;
+  readonly #startingBalance: number;
+  readonly #markets: Moves[];
+
+  constructor(portfolio: Portfolio, span: Span) {
+    this.#span = span;
+    this.#startingBalance = portfolio.study.startingBalance;
+    this.#markets = portfolio.parts.map((_, market) => movesOf(portfolio, span, market));
+  }
+
+  measure({ equity, holdings }: Track): Timing {
+    const { from, to } = this.#span;
+    const before = new Float64Array(to - from);
+    before[0] = this.#startingBalance;
+    before.set(equity.subarray(from, to - 1), 1);
+    const gains = new Float64Array(to - from);
+    let shuffledVariance = 0;
+    let withoutCosts = 0;
+    for (const [market, moves] of this.#markets.entries()) {
+      const sums = addGains(
+        gains,
+        moves,
+        holdings.filter((holding) => holding.market === market),
+        before,
+      );
+      shuffledVariance += sums.variance;
+      withoutCosts += sums.earned;
+    }
+    let gained = 0;
+    let gainSquares = 0;
+    let earned = 0;
+    let returnSquares = 0;
+    for (let step = 0; step < gains.length && before[step]! > 0; step++) {
+      const change = equity[from + step]! / before[step]! - 1;
+      gained += gains[step]!;
+      gainSquares += gains[step]! ** 2;
+      earned += change;
+      returnSquares += change ** 2;
+    }
+    // Fees, slippage, funding and exits inside a bar count against a run, never for it: shuffled bars have them too.
+    const costs = Math.max(0, withoutCosts - earned);
+    // The gains' own squares are the larger when the run traded in wild bars, or in markets that move together.
+    const deviation = Math.sqrt(Math.max(shuffledVariance, gainSquares, MIN_VARIANCE_SHARE * returnSquares));
+    return { gains, deviation, score: (gained - costs) / deviation };
+  }
+}
+
+/** Adds one market's terms to `gains`. `holdings` are in order, and `before` is the equity before each step. */
+function addGains(gains: Float64Array, moves: Moves, holdings: readonly Holding[], before: Float64Array) {
+  const { bars, steps, bases, sizes, surprises, variances } = moves;
+  const firstMoment = openOf(bars.from);
+  let variance = 0;
+  let earned = 0;
+  let positions = 0;
+  for (let move = 0, next = 0; move < sizes.length; move++) {
+    const moment = firstMoment + move;
+    while (next < holdings.length && holdings[next]!.left < moment) next++;
+    const at = barOf(move);
+    const step = steps[at]!;
+    const isHeld = next < holdings.length && holdings[next]!.entered < moment;
+    const position = isHeld ? (holdings[next]!.quantity * bases[at]!) / before[step]! : 0;
+    const tilt = move === 0 ? 0 : position - positions / move;
+    gains[step]! += tilt * surprises[move]!;
+    variance += tilt * tilt * variances[move & 1]!;
+    earned += position * sizes[move]!;
+    positions += position;
+  }
+  return { variance, earned };
+}
