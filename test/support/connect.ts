@@ -1,5 +1,6 @@
 import { DEFAULT_TIMING, type SimulatedVenue, type Timing } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
+import type { SharedStore } from '@marketglass/core/shared-store';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { onTestFinished } from 'vitest';
 import { connectInProcess } from '../../scripts/support/in-process.ts';
@@ -27,6 +28,8 @@ export interface TestSetup {
   /** Sends requests through `fetch`, for nock or a loopback server to answer. Nothing is then recorded. */
   network?: boolean;
   timing?: Partial<Timing>;
+  /** Stands in for Redis. */
+  sharedStore?: SharedStore;
 }
 
 /** Short waits, so that tests of retries and paging do not sleep. */
@@ -56,7 +59,11 @@ export async function connect(server: ServerDefinition, setup: TestSetup = {}) {
   const { client, close } = await connectInProcess(server, {
     args: setup.args ?? [],
     environment,
-    overrides: { timing: { ...QUICK, ...setup.timing }, simulatedVenue: setup.network ? undefined : recordingVenue },
+    overrides: {
+      timing: { ...QUICK, ...setup.timing },
+      simulatedVenue: setup.network ? undefined : recordingVenue,
+      ...(setup.sharedStore && { sharedStore: setup.sharedStore }),
+    },
   });
   onTestFinished(close);
   // Having the list makes the client check each result against its output schema.

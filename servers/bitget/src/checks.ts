@@ -10,8 +10,7 @@ export const checks: Check<Bitget>[] = [
   {
     name: 'Reach and clock',
     async run(venue) {
-      const { data, asOf } = await venue.serverTime();
-      return describeClock(data, asOf, CLOCK_TOLERANCE_MS);
+      return describeClock(await venue.serverTime(), CLOCK_TOLERANCE_MS);
     },
   },
   {

@@ -15,8 +15,8 @@ export const checks: Check<BlinkX>[] = [
   {
     name: 'Token and clock',
     async run(venue) {
-      const { venueTime, asOf } = await venue.read(endpoints.profile);
-      return `accepted; the clock is ${describeClock(venueTime, asOf, CLOCK_TOLERANCE_MS)}`;
+      const answer = await venue.read(endpoints.profile);
+      return `accepted; the clock is ${describeClock({ ...answer, data: answer.venueTime }, CLOCK_TOLERANCE_MS)}`;
     },
   },
   { name: 'Sandbox', run: async () => `installed, with Pyodide ${findSandbox().pyodideVersion}` },

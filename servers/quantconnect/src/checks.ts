@@ -19,8 +19,8 @@ export const checks: Check<QuantConnect>[] = [
   {
     name: 'Clock',
     async run(venue) {
-      const { venueTime, asOf } = await venue.read(account.authenticate);
-      return describeClock(venueTime, asOf, CLOCK_TOLERANCE_MS);
+      const answer = await venue.read(account.authenticate);
+      return describeClock({ ...answer, data: answer.venueTime }, CLOCK_TOLERANCE_MS);
     },
   },
 ];

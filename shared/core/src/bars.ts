@@ -5,20 +5,57 @@ export interface Bars {
   high: Float64Array;
   low: Float64Array;
   close: Float64Array;
-  /** NaN where the source has no volume. */
+  /** In the base coin, or in shares. NaN where the source has no volume. */
   volume: Float64Array;
+  /** In the quote coin. Left out, or NaN, where the source does not give it. */
+  quoteVolume?: Float64Array;
 }
 
 /** One candle. `time` is its open, in epoch milliseconds. */
-export type Candle = [time: number, open: number, high: number, low: number, close: number, volume: number];
+export type Candle = [
+  time: number,
+  open: number,
+  high: number,
+  low: number,
+  close: number,
+  volume: number,
+  quoteVolume?: number | undefined,
+];
 
 export function toBars(candles: readonly Candle[]): Bars {
-  const column = (index: 0 | 1 | 2 | 3 | 4 | 5) => Float64Array.from(candles, (candle) => candle[index]);
-  return { time: column(0), open: column(1), high: column(2), low: column(3), close: column(4), volume: column(5) };
+  const column = (index: number) => Float64Array.from(candles, (candle) => candle[index] ?? Number.NaN);
+  const bars = {
+    time: column(0),
+    open: column(1),
+    high: column(2),
+    low: column(3),
+    close: column(4),
+    volume: column(5),
+  };
+  return candles.some((candle) => candle[6] !== undefined) ? { ...bars, quoteVolume: column(6) } : bars;
 }
 
 /** A view of the bars from `from` to before `to`. */
-export function sliceBars({ time, open, high, low, close, volume }: Bars, from: number, to: number): Bars {
+export function sliceBars({ time, open, high, low, close, volume, quoteVolume }: Bars, from: number, to: number): Bars {
   const cut = (column: Float64Array) => column.subarray(from, to);
-  return { time: cut(time), open: cut(open), high: cut(high), low: cut(low), close: cut(close), volume: cut(volume) };
+  const bars = {
+    time: cut(time),
+    open: cut(open),
+    high: cut(high),
+    low: cut(low),
+    close: cut(close),
+    volume: cut(volume),
+  };
+  return quoteVolume ? { ...bars, quoteVolume: cut(quoteVolume) } : bars;
+}
+
+/** Stands in for a bar's mean traded price, which turns one volume into the other and lies between its low and high. */
+export const typicalPrice = (high: number, low: number, close: number) => (high + low + close) / 3;
+
+/** The source's own quote volume where it gives one, and else an estimate from the volume. */
+export function quoteVolumesOf({ high, low, close, volume, quoteVolume }: Bars): Float64Array {
+  return volume.map((amount, bar) => {
+    const given = quoteVolume?.[bar] ?? Number.NaN;
+    return Number.isNaN(given) ? amount * typicalPrice(high[bar] ?? 0, low[bar] ?? 0, close[bar] ?? 0) : given;
+  });
 }

@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import { currentScope, mayChangeAfter } from '@marketglass/core/call-scope';
 import { perRuntime } from '@marketglass/core/runtime';
 import type { SharedStore } from '@marketglass/core/shared-store';
-import { DAY, HOUR } from '@marketglass/core/time';
+import { HOUR, SECOND } from '@marketglass/core/time';
 import { LRUCache } from 'lru-cache';
 import { InFlight } from './in-flight.ts';
+import { readShared, type SoundnessCheck, writeShared } from './shared-entries.ts';
 
 /** How long each kind of answer is kept. */
 export const KEEP = {
@@ -17,24 +17,34 @@ export const KEEP = {
 
 /** Counted as the length of each entry's JSON. */
 const MAX_BYTES = 64e6;
-const SHARED_LIFE_MS = 30 * DAY;
-/** Change it with the shape of any value kept for ever, so that releases sharing a Redis never read each other's. */
-const SHARED_FORMAT = 1;
+const MAX_CLOCK_JUMP_MS = 10 * SECOND;
 
-const sharedKey = (key: string) => `cache:${SHARED_FORMAT}:${hash('sha256', key)}`;
+interface Entry {
+  value: unknown;
+  /** For an entry that expires: `clockOrigin()` when it was kept. */
+  origin?: number;
+}
 
-/** Keys must name the account for anything private. Values are shared between calls, so never change one. */
+/** Constant until this machine's clock is set or the machine sleeps, neither of which the timers notice. */
+const clockOrigin = () => Date.now() - performance.now();
+
+const anyShape: SoundnessCheck = () => true;
+
+/**
+ * Keys must name the account for anything private. Values are shared between calls, so never change one.
+ * `isSound` judges a value that Redis holds without a checksum.
+ */
 export class Cache {
   readonly #inFlight = new InFlight();
-  readonly #entries = new LRUCache<string, { value: unknown }>({ maxSize: MAX_BYTES });
+  readonly #entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES });
   readonly #store: SharedStore | undefined;
 
   constructor(store: SharedStore | undefined) {
     this.#store = store;
   }
 
-  async get<T>(key: string): Promise<T | undefined> {
-    const entry = this.#entries.get(key) ?? (await this.#fromReplicas(key));
+  async get<T>(key: string, isSound = anyShape): Promise<T | undefined> {
+    const entry = this.#fromMemory(key) ?? (await this.#fromReplicas(key, isSound));
     if (entry) currentScope().usage.cacheHits++;
     mayChangeAfter(this.#entries.getRemainingTTL(key));
     return entry?.value as T | undefined;
@@ -42,22 +52,30 @@ export class Cache {
 
   async set(key: string, value: unknown, keepMs: number): Promise<void> {
     if (keepMs <= 0) return;
-    const json = JSON.stringify({ value });
-    const isForever = keepMs === KEEP.forever;
-    this.#entries.set(key, { value }, { size: key.length + json.length, ttl: isForever ? 0 : keepMs });
-    // Without Redis the value is still kept here.
-    if (isForever) await this.#store?.set(sharedKey(key), json, 'PX', SHARED_LIFE_MS).catch(() => {});
+    const json = JSON.stringify(value) ?? 'null';
+    const size = key.length + json.length;
+    if (keepMs !== KEEP.forever) {
+      this.#entries.set(key, { value, origin: clockOrigin() }, { size, ttl: keepMs });
+      return;
+    }
+    this.#entries.set(key, { value }, { size, ttl: 0 });
+    if (this.#store) await writeShared(this.#store, key, json);
   }
 
   /** The kept value, or else the result of one `load` shared by all who ask meanwhile. A failure is never kept. */
-  load<T>(key: string, keepMs: number | ((value: T) => number), load: () => Promise<T>): Promise<T> {
-    const kept = this.#entries.get(key);
+  load<T>(
+    key: string,
+    keepMs: number | ((value: T) => number),
+    load: () => Promise<T>,
+    isSound = anyShape,
+  ): Promise<T> {
+    const kept = this.#fromMemory(key);
     if (kept || this.#inFlight.has(key)) currentScope().usage.cacheHits++;
     mayChangeAfter(this.#entries.getRemainingTTL(key));
     if (kept) return Promise.resolve(kept.value as T);
     return this.#inFlight.join(key, async () => {
       const mayBeShared = typeof keepMs === 'function' || keepMs === KEEP.forever;
-      const shared = mayBeShared ? await this.get<T>(key) : undefined;
+      const shared = mayBeShared ? await this.get<T>(key, isSound) : undefined;
       if (shared !== undefined) return shared;
       const value = await load();
       await this.set(key, value, typeof keepMs === 'number' ? keepMs : keepMs(value));
@@ -65,12 +83,18 @@ export class Cache {
     });
   }
 
-  async #fromReplicas(key: string): Promise<{ value: unknown } | undefined> {
-    const json = await this.#store?.get(sharedKey(key)).catch(() => null);
-    if (!json) return undefined;
-    const entry: { value: unknown } = JSON.parse(json);
-    this.#entries.set(key, entry, { size: key.length + json.length });
-    return entry;
+  /** After a jump of the clock an entry's age is unknown. Fetching it again also shows the venue's time anew. */
+  #fromMemory(key: string): Entry | undefined {
+    const entry = this.#entries.get(key);
+    if (entry?.origin === undefined || Math.abs(clockOrigin() - entry.origin) <= MAX_CLOCK_JUMP_MS) return entry;
+    this.#entries.delete(key);
+    return undefined;
+  }
+
+  async #fromReplicas(key: string, isSound: SoundnessCheck): Promise<Entry | undefined> {
+    const shared = this.#store && (await readShared(this.#store, key, isSound));
+    if (shared) this.#entries.set(key, { value: shared.value }, { size: key.length + shared.size });
+    return shared;
   }
 }
 

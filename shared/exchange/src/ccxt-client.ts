@@ -4,6 +4,7 @@ import { quote } from '@marketglass/core/secrets';
 import type { Exchange } from 'ccxt';
 import type { Endpoint, VenueApi } from './api.ts';
 import { type Answer, type Params, VenueClient } from './client.ts';
+import { offsetOf } from './clock.ts';
 import type { WireRequest } from './gate.ts';
 import { withRetries } from './retry.ts';
 
@@ -52,7 +53,7 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
     const exchange = await this.#connect();
     return withRetries(this.#runtime.timing, async () => {
       try {
-        return { data: await use(exchange), asOf: Date.now() };
+        return { data: await use(exchange), asOf: this.clock.now() };
       } catch (error) {
         // ccxt would otherwise repeat a failed load's error for ever.
         if (!exchange.markets) Object.assign(exchange, { marketsLoading: undefined });
@@ -65,7 +66,8 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
 
   /** Signs later requests by the venue's clock. Gives how far that is ahead of ours, in milliseconds. */
   followClock(venueTime: Answer<number>): number {
-    this.#clockOffsetMs = Math.round(venueTime.data - venueTime.asOf);
+    this.#clockOffsetMs = offsetOf(venueTime);
+    this.clock.follow(this.#clockOffsetMs);
     this.#lastNonce = 0;
     return this.#clockOffsetMs;
   }

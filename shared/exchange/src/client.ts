@@ -4,6 +4,7 @@ import { routeId } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint, VenueApi } from './api.ts';
 import { cacheOf } from './cache.ts';
+import { clockOf, type VenueClock } from './clock.ts';
 import { Gate, type WireRequest } from './gate.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
@@ -13,9 +14,11 @@ export type Params = Readonly<Record<string, string | number | boolean | null | 
 
 export interface Answer<Data> {
   data: Data;
-  /** When the venue answered, in epoch milliseconds. */
+  /** When the venue answered, in epoch milliseconds by its own clock. */
   asOf: number;
-  /** The venue's clock at that moment, to the second, where its reply had a Date header. */
+  /** The same moment by this machine's clock. */
+  receivedAt?: number;
+  /** The reply's Date header, where it had one. */
   venueTime?: number | undefined;
 }
 
@@ -32,6 +35,7 @@ const BLIND_PAUSE_STEPS = 8;
 /** Reads one API for one account: cache, retries, throttle, gate, then the check of the reply. */
 export class VenueClient {
   readonly gate: Gate;
+  readonly clock: VenueClock;
   /** The start of every cache key for this account at this address. */
   readonly cacheScope: string;
   readonly #api: VenueApi;
@@ -40,6 +44,7 @@ export class VenueClient {
 
   constructor(api: VenueApi, runtime: Runtime, connection: Connection) {
     this.gate = new Gate(api, runtime);
+    this.clock = clockOf(runtime, api.name);
     this.cacheScope = `${api.id}:${hash('sha256', `${runtime.demo} ${this.gate.baseUrl} ${connection.identity}`)}`;
     this.#api = api;
     this.#runtime = runtime;
@@ -54,7 +59,8 @@ export class VenueClient {
         await waitForTurn(this.#api, endpoint, this.#runtime);
         const reply = await this.#send(await this.#connection.buildRequest(endpoint, given, this.gate.baseUrl));
         const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
-        return { data, asOf: reply.asOf, venueTime: Date.parse(reply.headers.get('date') ?? '') || undefined };
+        const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
+        return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
       }),
     );
   }
@@ -70,7 +76,9 @@ export class VenueClient {
   }
 
   async #send(request: WireRequest): Promise<Reply> {
+    const sentAt = Date.now();
     const reply = await this.gate.send(request);
+    this.clock.observe(reply.headers, sentAt, reply.asOf);
     const byStatus = statusFailure(this.#api.name, reply);
     const failure = this.#api.readFailure(reply) ?? byStatus;
     if (!failure) return reply;

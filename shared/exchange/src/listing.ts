@@ -57,7 +57,7 @@ export async function gather<Item>(parts: Part<Item>[]): Promise<Listing<Item>> 
   }
   return {
     items: listings.flatMap((listing) => listing.items),
-    asOf: Math.min(Date.now(), ...listings.map((listing) => listing.asOf)),
+    asOf: listings.length > 0 ? Math.min(...listings.map((listing) => listing.asOf)) : Date.now(),
     complete: failures.length === 0 && listings.every((listing) => listing.complete),
     warnings: [...describeFailures(failures), ...new Set(listings.flatMap((listing) => listing.warnings))],
   };

@@ -8,7 +8,7 @@ export interface Reply {
   text: string;
   /** Undefined when the text is not JSON. */
   json: unknown;
-  /** When the venue answered, in epoch milliseconds. */
+  /** When the venue answered, in epoch milliseconds by this machine's clock. */
   asOf: number;
 }
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { pictureTitle } from './picture.ts';
 
 /** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
-const PAGE_CHARACTERS = 30_000;
+const PAGE_CHARACTERS = 31_000;
 /** More than that many characters can hold. */
 const MOST_PAGE_BARS = 800;
 const MOST_GAPS = 50;
@@ -36,24 +36,32 @@ export const candlesOutput = z.object({
   candles: tableSchema,
   gaps: tableSchema,
   forming: z
-    .object({ time: z.string(), open: number, high: number, low: number, close: number, volume: number.optional() })
+    .object({
+      time: z.string(),
+      open: number,
+      high: number,
+      low: number,
+      close: number,
+      volume: number.optional(),
+      quote_volume: number.optional(),
+    })
     .nullable(),
+  assumptions: z.record(z.string(), z.string()).optional(),
   ...pageOutput,
 });
 
 /** Where the next page starts, and how many bars the pages before it held. */
 const placeSchema = z.tuple([number, number]);
 
-function candleRow([time, open, high, low, close, volume]: Candle) {
-  return { time: isoTime(time), open, high, low, close, volume: Number.isNaN(volume) ? undefined : volume };
+function candleRow([time, open, high, low, close, volume, quoteVolume]: Candle) {
+  const volumes = { volume: Number.isNaN(volume) ? undefined : volume, quote_volume: quoteVolume };
+  return { time: isoTime(time), open, high, low, close, ...volumes };
 }
 
 const gapRow = ({ start, end, bars }: Gap) => ({ start: isoTime(start), end: isoTime(end), bars });
 
-function checkRange({ start, end }: CandleRequest, now: number): void {
-  if (start === undefined) return;
-  if (start > now) throw invalidInput(`start (${isoTime(start)}) is in the future. Give an earlier one.`);
-  if (end !== undefined && start >= end) {
+function checkOrder({ start, end }: CandleRequest): void {
+  if (start !== undefined && end !== undefined && start >= end) {
     throw invalidInput(`start (${isoTime(start)}) must be before end (${isoTime(end)}), which is exclusive.`);
   }
 }
@@ -78,7 +86,7 @@ async function fetchPage(source: Candles, market: CandleMarket, grid: Grid, page
     return { series: await source.candles(market, range), until };
   };
   const first = await read(start);
-  if (first.series.candles.length > 0 || first.until >= closedEnd) return first;
+  if (first.series.candles.length > 0 || first.series.endsAt !== undefined || first.until >= closedEnd) return first;
   const resume = Math.min(closedEnd, grid.floor(await firstDayWithBars(source, market, first.until, closedEnd)));
   if (resume <= first.until) return first;
   const { series, until } = await read(resume);
@@ -115,21 +123,35 @@ export async function readCandlePage(
   request: CandleRequest,
   context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachPng' | 'runtime'>,
 ): Promise<z.input<typeof candlesOutput>> {
-  const now = Date.now();
-  checkRange(request, now);
+  checkOrder(request);
   const market = await source.findMarket(request.symbol, request.market);
+  const now = source.now();
+  if (request.start !== undefined && request.start > now) {
+    throw invalidInput(`start (${isoTime(request.start)}) is in the future. Give an earlier one.`);
+  }
   const grid = new Grid(request.timeframe, source.calendar);
   const end = request.end ?? grid.floor(now, 1);
-  const closedEnd = Math.min(grid.ceil(end), grid.firstUnclosed(now));
+  let closedEnd = Math.min(grid.ceil(end), grid.firstUnclosed(now));
   const place = readCursor(request.cursor, placeSchema);
-  const [start, barsBefore] = place ?? [grid.ceil(request.start ?? grid.back(closedEnd, request.limit)), 0];
+  const barsBefore = place?.[1] ?? 0;
+  const givenStart = place?.[0] ?? request.start;
   let reported = 0;
   const onProgress = (progress: number, total: number) => {
     if (progress > reported) context.reportProgress({ progress, total });
     reported = Math.max(reported, progress);
   };
   const bars = Math.min(request.limit, MOST_PAGE_BARS);
-  const { series, until } = await fetchPage(source, market, grid, { start, bars, closedEnd, end, onProgress });
+  const read = () => {
+    const start = grid.ceil(givenStart ?? grid.back(closedEnd, request.limit));
+    return fetchPage(source, market, grid, { start, bars, closedEnd, end, onProgress });
+  };
+  let page = await read();
+  if (page.series.endsAt !== undefined) {
+    closedEnd = Math.min(closedEnd, grid.ceil(page.series.endsAt));
+    // The latest bars of a delisted market are those before its delisting.
+    if (givenStart === undefined) page = await read();
+  }
+  const { series, until } = page;
 
   const candles = fitTable(series.candles.map(candleRow), PAGE_CHARACTERS);
   const next = series.candles[candles.rows.length]?.[0] ?? until;
@@ -150,6 +172,7 @@ export async function readCandlePage(
     candles,
     gaps: gaps.table,
     forming: left === 0 && series.forming ? candleRow(series.forming) : null,
+    assumptions: series.assumptions,
     total: shown + left,
     complete: series.complete,
     warnings: [

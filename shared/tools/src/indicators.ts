@@ -14,6 +14,7 @@ import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { marketField } from './market-fields.ts';
+import { volumeAssumptions } from './volumes.ts';
 
 const USUAL = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
 
@@ -56,6 +57,7 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
       market: z.string(),
       timeframe: z.string(),
       values: tableSchema,
+      assumptions: z.record(z.string(), z.string()).optional(),
       ...trustOutput,
     }),
     example: {
@@ -68,9 +70,12 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
       const candles = source(venue);
       const market = await candles.findMarket(symbol, args.market);
       const grid = new Grid(timeframe, candles.calendar);
-      const end = Math.min(grid.ceil(args.end ?? Date.now()), grid.firstUnclosed(Date.now()));
+      const now = candles.now();
+      const end = Math.min(grid.ceil(args.end ?? now), grid.firstUnclosed(now));
       const wanted = count + Math.max(...indicators.map(warmUpBars));
-      const series = await candles.candles(market, { timeframe, start: grid.back(end, wanted), end });
+      const readBack = (from: number) => candles.candles(market, { timeframe, start: grid.back(from, wanted), end });
+      const latest = await readBack(end);
+      const series = latest.endsAt === undefined ? latest : await readBack(latest.endsAt);
       if (series.candles.length === 0) {
         throw new CodedError(
           'not_found',
@@ -78,6 +83,8 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
         );
       }
       const bars = toBars(series.candles);
+      const sources = indicators.map((indicator) => indicator.source);
+      const assumptions = volumeAssumptions(sources, [{ symbol: market.symbol, bars }], series.assumptions);
       const lines = indicators.flatMap((indicator) => {
         const fields = fieldsOf(indicator);
         return computeIndicator(indicator, bars).map((values, index) => ({
@@ -98,6 +105,7 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
         market: market.market,
         timeframe: timeframe.name,
         values: toTable(rows.map(({ time, close, ...values }) => ({ time, close, ...values }))),
+        assumptions,
         complete: series.complete,
         warnings: [
           ...series.warnings,

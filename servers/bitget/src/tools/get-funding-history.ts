@@ -18,12 +18,10 @@ export const getFundingHistory = marketTool({
   output: fundingOutput,
   example: { symbol: 'BTCUSDT' },
   async run(args, { venue }) {
-    const end = Math.min(args.end ?? Infinity, Date.now());
+    const market = await venue.findMarket(args.symbol, 'futures');
+    const end = Math.min(args.end ?? Infinity, venue.now());
     const start = args.start ?? end - USUAL_SPAN;
     if (start >= end) throw invalidInput('start must be in the past and before end.');
-    return presentFunding(
-      await venue.fundingHistory(await venue.findMarket(args.symbol, 'futures'), { start, end }),
-      args,
-    );
+    return presentFunding(await venue.fundingHistory(market, { start, end }), args);
   },
 });

@@ -163,20 +163,24 @@ describe('funding', () => {
     expect(records(result.trades)).toMatchObject([{ pnl: -paid }]);
   });
 
-  test('says where the history does not reach', async () => {
-    const { call } = await bitget({ venue: venueWith(START + 5 * DAY) });
-    const result = await call('backtest', on('BTC/USDT:USDT', hold));
-    expect(result).toMatchObject({ total_funding: 1500, complete: false });
-    expect(result.warnings[0]).toContain('from 2025-03-01T00:00:00Z to 2025-03-06T00:00:00Z');
+  test('a window that starts before the history does is refused', async () => {
+    const { failure } = await bitget({ venue: venueWith(START + 5 * DAY) });
+    expect(await failure('backtest', on('BTC/USDT:USDT', hold))).toMatchObject({
+      code: 'invalid_input',
+      message: expect.stringMatching(/no funding history of BTCUSDT before 2025-03-06T00:00:00Z.*funding: false/),
+    });
   });
 
-  test('is null, not 0, when the history is refused, and is not fetched when turned off', async () => {
-    const { call, requests } = await bitget({
+  test('a history that cannot be read fails the run, and is not fetched when turned off', async () => {
+    const { call, failure, requests } = await bitget({
       venue: ({ path }) => (path.includes('fund') ? refuse('40200') : undefined),
     });
     const off = await call('backtest', { ...on('BTC/USDT:USDT', hold), funding: false });
     expect([off.complete, off.assumptions.not_modelled]).toEqual([true, expect.stringMatching(/^funding/)]);
     expect(requests.filter(({ path }) => path.includes('fund'))).toEqual([]);
-    expect(await call('backtest', on('BTC/USDT:USDT', hold))).toMatchObject({ total_funding: null, complete: false });
+    expect(await failure('backtest', on('BTC/USDT:USDT', hold))).toMatchObject({
+      code: 'venue_unavailable',
+      message: expect.stringMatching(/funding history of BTCUSDT could not be read.*funding: false/),
+    });
   });
 });

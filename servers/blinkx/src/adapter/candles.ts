@@ -3,8 +3,9 @@ import { invalidInput } from '@marketglass/core/errors';
 import { DAY, MINUTE, SECOND } from '@marketglass/core/time';
 import type { CandleRoute } from '@marketglass/exchange/candles/feed';
 import { readCandles } from '@marketglass/exchange/candles/pager';
+import { clockOf } from '@marketglass/exchange/clock';
 import type { Candles } from '@marketglass/exchange/model/candles';
-import { INSTRUMENT_ROUTES } from './api.ts';
+import { api, INSTRUMENT_ROUTES } from './api.ts';
 import type { BlinkX } from './blinkx.ts';
 import { endpoints } from './endpoints.ts';
 import type { Instrument } from './instrument-list.ts';
@@ -41,6 +42,7 @@ export function candlesOf(venue: BlinkX): Candles<Instrument> {
   return {
     calendar,
     findMarket: (symbol) => findInstrument(venue, symbol),
+    now: () => clockOf(venue.runtime, api.name).now(),
     async candles(instrument, range) {
       if (['CDS', 'MCX'].includes(instrument.exchange)) {
         throw invalidInput(

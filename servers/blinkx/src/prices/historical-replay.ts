@@ -6,6 +6,7 @@ import type { CandleRange } from '@marketglass/exchange/model/candles';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import type { BlinkX } from '../adapter/blinkx.ts';
 import { candlesOf } from '../adapter/candles.ts';
+import { listInstruments } from '../adapter/instruments.ts';
 import { calendar, sessionOn } from '../adapter/market-hours.ts';
 import { LIMITS } from '../limits.ts';
 import { adjustForReplay, type ReplayBars } from './adjust-replay.ts';
@@ -24,10 +25,12 @@ export async function historicalReplay(
   venue.keys();
   if (range.start >= range.end) throw invalidInput('replay_start must be before replay_end, which is exclusive.');
   const span = `from ${isoTime(range.start)} to ${isoTime(range.end)}`;
-  const end = Math.min(range.end, Date.now());
+  const source = candlesOf(venue);
+  // The reply shows the venue's clock, at which the replay must stop.
+  await (namedKeys[0] ? source.findMarket(namedKeys[0]) : listInstruments(venue, 'NSE'));
+  const end = Math.min(range.end, source.now());
   const [firstOpen] = new Grid(range.timeframe, calendar).opens(range.start, end);
   if (firstOpen === undefined) throw invalidInput(`The market has no ${range.timeframe.name} bar ${span}.`);
-  const source = candlesOf(venue);
   const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open), end);
   const barMs = range.timeframe.ms;
   const fetchBars = async (key: string): Promise<ReplayBars> => {

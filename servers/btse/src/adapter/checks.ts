@@ -38,8 +38,7 @@ const countOrders = (market: Product) => async (account: Account) =>
 export const checks = [
   onEachAccount('reach', async (account) => `${account.baseUrl} lists ${(await listMarkets(account)).length} markets`),
   onEachAccount('clock', async (account) => {
-    const { data, asOf } = await account.read(time);
-    return describeClock(data, asOf, CLOCK_TOLERANCE_MS);
+    return describeClock(await account.read(time), CLOCK_TOLERANCE_MS);
   }),
   onEachAccount('key', async (account) => `accepted, ${(await listPositions(account)).items.length} positions`),
   onEachAccount('spot orders', countOrders('spot')),

@@ -3,6 +3,7 @@ import { SECOND } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import type { CcxtClient } from '@marketglass/exchange/ccxt-client';
 import type { Answer, Params } from '@marketglass/exchange/client';
+import { offsetOf } from '@marketglass/exchange/clock';
 import { time } from './endpoints.ts';
 import { NonceRefused } from './failures.ts';
 
@@ -48,7 +49,7 @@ export class Signer {
       throw new CodedError(error.code, `${problem}. Check this machine's clock. ${error.message}`, error);
     });
     // Following a clock restarts the nonces, so calls that fail together must not each do it.
-    const isNews = Math.abs(venueTime.data - venueTime.asOf - this.#offsetMs) >= LEAST_DRIFT_MS;
+    const isNews = Math.abs(offsetOf(venueTime) - this.#offsetMs) >= LEAST_DRIFT_MS;
     if (isNews) this.#offsetMs = this.#client.followClock(venueTime);
   }
 }

@@ -13,7 +13,7 @@ export const getOhlcv = accountTool({
   name: 'btse_get_ohlcv',
   title: 'BTSE candles',
   description:
-    'Closed candles, oldest first: the latest `limit`, or any range from `start`. Volume is in the quote coin. ' +
+    'Closed candles, oldest first: the latest `limit`, or any range from `start`. quote_volume is exact; volume (base coin) is estimated. ' +
     'Missing bars are listed in `gaps`; the unfinished bar is in `forming`. No key needed.',
   routes: [klines],
   input: {

@@ -1,11 +1,11 @@
-import type { Bars } from '@marketglass/core/bars';
+import { type Bars, quoteVolumesOf } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { type Aliases, asNumber, readName } from '../names.ts';
 import { INDICATOR_NAMES, INDICATORS, type IndicatorName } from './catalogue.ts';
 import type { Series } from './series.ts';
 
-export const COLUMNS = ['open', 'high', 'low', 'close', 'volume'] as const;
+export const COLUMNS = ['open', 'high', 'low', 'close', 'volume', 'quote_volume'] as const;
 export type Column = (typeof COLUMNS)[number];
 
 /** An indicator with every parameter settled. */
@@ -87,7 +87,10 @@ export const fieldsOf = ({ name }: Indicator): readonly string[] => INDICATORS[n
 /** How many bars to fetch before the first one whose value matters. */
 export const warmUpBars = ({ name, params }: Indicator): number => INDICATORS[name].warmUp(params);
 
+export const columnOf = (bars: Bars, column: Column): Series =>
+  column === 'quote_volume' ? quoteVolumesOf(bars) : bars[column];
+
 /** One series for each of `fieldsOf(indicator)`, as long as `bars`, with NaN where a value is undefined. */
 export function computeIndicator({ name, params, source }: Indicator, bars: Bars): Series[] {
-  return INDICATORS[name].compute(params, bars[source], bars);
+  return INDICATORS[name].compute(params, columnOf(bars, source), bars);
 }

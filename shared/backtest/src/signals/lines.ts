@@ -1,6 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 import { LRUCache } from 'lru-cache';
-import { computeIndicator, type Indicator, indicatorId } from '../indicators/indicator.ts';
+import { columnOf, computeIndicator, type Indicator, indicatorId } from '../indicators/indicator.ts';
 import type { Series } from '../indicators/series.ts';
 import type { Operand } from '../strategy/operand.ts';
 import { type Line, numberLine, seriesLine } from './line.ts';
@@ -33,7 +33,7 @@ export class Lines {
   of(operand: Operand, indicators: readonly Indicator[]): Line {
     if (typeof operand === 'number') return numberLine(operand);
     if (typeof operand === 'string') {
-      const line = this.#columns.get(operand) ?? seriesLine(operand, this.#bars[operand]);
+      const line = this.#columns.get(operand) ?? seriesLine(operand, columnOf(this.#bars, operand));
       this.#columns.set(operand, line);
       return line;
     }

@@ -7,6 +7,8 @@ import { LISTED_AT, numberIn, type SimulatedRoutes, simulatedBars, simulatedPaym
 const ASSETS = Object.values(COINS);
 const INTERVALS = '1m 3m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d'.split(' ');
 
+const NEVER_DUE = 4133404800000;
+
 const refusal = (code: number, msg: string) => Response.json({ code, msg }, { status: 400 });
 
 function onAsset(handle: (asset: SimulatedAsset, query: URLSearchParams) => Response) {
@@ -21,6 +23,7 @@ function exchangeInfo(contract: object) {
     symbol: `${name}USDT`,
     baseAsset: name,
     quoteAsset: 'USDT',
+    status: 'TRADING',
     ...contract,
   });
   return () => Response.json({ timezone: 'UTC', serverTime: Date.now(), symbols: ASSETS.map(row) });
@@ -38,7 +41,11 @@ function klines(mostRows: number, longestSpan: number) {
     }
     const limit = Math.min(mostRows, numberIn(query, 'limit', 500));
     const bars = simulatedBars(asset, { barMs, from, to, limit, keep: query.has('startTime') ? 'oldest' : 'newest' });
-    return Response.json(bars.map(([time, ...values]) => [time, ...values.map(String), time + barMs - 1]));
+    const rows = bars.map(([time, open, high, low, close, volume]) => {
+      const figures = [open, high, low, close, volume].map(String);
+      return [time, ...figures, time + barMs - 1, (volume * close).toFixed(2)];
+    });
+    return Response.json(rows);
   });
 }
 
@@ -54,7 +61,7 @@ const fundingRate = onAsset((asset, query) => {
 export const simulatedBinanceCandles: SimulatedRoutes = {
   '/api/v3/exchangeInfo': exchangeInfo({}),
   '/api/v3/klines': klines(1000, Infinity),
-  '/fapi/v1/exchangeInfo': exchangeInfo({ contractType: 'PERPETUAL', onboardDate: LISTED_AT }),
+  '/fapi/v1/exchangeInfo': exchangeInfo({ contractType: 'PERPETUAL', onboardDate: LISTED_AT, deliveryDate: NEVER_DUE }),
   '/fapi/v1/klines': klines(1500, 200 * DAY),
   '/fapi/v1/fundingRate': fundingRate,
 };

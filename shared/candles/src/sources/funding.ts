@@ -1,10 +1,26 @@
 import { uniqueBy } from '@marketglass/core/collections';
 import { HOUR, SECOND } from '@marketglass/core/time';
 import type { FundingHistory } from '@marketglass/exchange/model/candles';
+import { z } from 'zod';
 
 export type Payment = FundingHistory['payments'][number];
 
 const LONGEST_USUAL_INTERVAL = 8 * HOUR;
+
+/** Venues cap a rate at a few percent. */
+const MAX_RATE = 0.1;
+
+const paymentList = z.array(z.strictObject({ time: z.int(), rate: z.number().min(-MAX_RATE).max(MAX_RATE) })).min(1);
+
+/** Whether `value` is a run of payments, oldest first, with none missing between them. */
+export function isUnbrokenRun(value: unknown): boolean {
+  const { data: payments } = paymentList.safeParse(value);
+  // Payments fall due on the hour, give or take the second in which the venue stamps them.
+  const hours = payments?.map(({ time }) => (time % HOUR < SECOND ? Math.floor(time / HOUR) : Number.NaN));
+  const follows = (hour: number, before = hour - 1) =>
+    hour > before && (hour - before) * HOUR <= LONGEST_USUAL_INTERVAL;
+  return hours?.every((hour, index) => follows(hour, hours[index - 1])) ?? false;
+}
 
 /** Each time once, oldest first. */
 export function mergePayments(...lists: (readonly Payment[])[]): Payment[] {
@@ -12,10 +28,10 @@ export function mergePayments(...lists: (readonly Payment[])[]): Payment[] {
 }
 
 /** The part of `known`, which is all that the venue has from `start` on, that falls from `start` to `end` inclusive. */
-export function fundingBetween(known: readonly Payment[], start: number, end: number): FundingHistory {
+export function fundingBetween(known: readonly Payment[], start: number, end: number, now: number): FundingHistory {
   const [first, second] = known;
   const interval = first && second ? second.time - first.time : LONGEST_USUAL_INTERVAL;
-  const earliest = first?.time ?? Math.min(end, Date.now());
+  const earliest = first?.time ?? Math.min(end, now);
   const mayLackSome = earliest - Math.min(interval, LONGEST_USUAL_INTERVAL) > start;
   return {
     payments: known.filter(({ time }) => time >= start && time <= end),

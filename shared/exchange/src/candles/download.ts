@@ -1,5 +1,5 @@
 import type { Candle } from '@marketglass/core/bars';
-import { isoTime, SECOND } from '@marketglass/core/time';
+import { isoTime } from '@marketglass/core/time';
 import type { CandleFeed, CandleRoute } from './feed.ts';
 import type { Grid } from './grid.ts';
 
@@ -21,8 +21,6 @@ export class Download {
   readonly doubted = new Set<number>();
   readonly warnings = new Map<'off_grid' | 'conflict', string>();
   asOf: number | undefined;
-  /** The latest that the venue's clock can have read, where its replies are dated. */
-  venueNow: number | undefined;
   readonly #feed: CandleFeed;
   readonly #grid: Grid;
   readonly #now: number;
@@ -89,7 +87,6 @@ export class Download {
     const answer = await route?.fetch({ start, end, bars, isLive: end > this.#now });
     if (!answer) return;
     this.asOf = Math.min(this.asOf ?? Infinity, answer.asOf);
-    if (answer.venueTime) this.venueNow = Math.max(this.venueNow ?? 0, answer.venueTime + SECOND);
     const isSound = this.#take(answer.data.filter(([time]) => time >= start && time < end));
     if (!isSound) for (const open of opens) this.doubted.add(open);
   }
@@ -97,6 +94,7 @@ export class Download {
   #take(rows: Candle[]): boolean {
     const { venue } = this.#feed;
     const page = new Map<number, Candle>();
+    const disputed = new Set<number>();
     let isSound = true;
     for (const row of rows) {
       const [time] = row;
@@ -108,12 +106,13 @@ export class Download {
         continue;
       }
       if (twin && String(twin) !== String(row)) {
-        this.warnings.set('conflict', `${venue} sent two different bars for ${isoTime(time)}. The later one is used.`);
+        this.warnings.set('conflict', `${venue} sent two different bars for ${isoTime(time)}. Neither is used.`);
+        disputed.add(time);
         isSound = false;
       }
       page.set(time, row);
-      this.candles.set(time, row);
     }
+    for (const [time, row] of page) if (!disputed.has(time)) this.candles.set(time, row);
     return isSound;
   }
 

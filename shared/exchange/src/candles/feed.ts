@@ -1,6 +1,6 @@
 import type { Candle } from '@marketglass/core/bars';
 import type { Answer } from '../client.ts';
-import type { TradingCalendar } from '../model/candles.ts';
+import type { MarketStatus, TradingCalendar } from '../model/candles.ts';
 
 /** The bars that open at or after `start` and before `end`. Both are bar boundaries. */
 export interface PageWindow {
@@ -22,8 +22,8 @@ export interface CandleRoute {
 }
 
 /** All that the pager must know about one market's candles. */
-export interface CandleFeed {
-  /** As it reads in a message. */
+export interface CandleFeed extends MarketStatus {
+  /** The `name` of its API, as it reads in a message. */
   venue: string;
   /** Tells these bars from all others: the client's `cacheScope`, the market and the kind of price. */
   cacheKey: string;
@@ -34,4 +34,6 @@ export interface CandleFeed {
   calendar?: TradingCalendar | undefined;
   /** When the venue says that it listed the market. Bars absent before then are not gaps. */
   listedAt?: number | null;
+  /** Whether the routes' volume is in the quote coin. It is kept as sent, and the base volume is estimated from it. */
+  isVolumeInQuote?: boolean;
 }

@@ -1,20 +1,26 @@
 import type { Candle } from '@marketglass/core/bars';
 import { HOUR } from '@marketglass/core/time';
+import { z } from 'zod';
 import { type Cache, KEEP } from '../cache.ts';
+import type { VenueClock } from '../clock.ts';
+import type { Grid } from './grid.ts';
 
 const BLOCK_BARS = 1000;
 
 /** A venue may mend a hole, or an empty reply may have been a passing fault, so an absence is believed only so long. */
 const ABSENCE_MS = HOUR;
 
-/** JSON has no NaN. */
-type StoredCandle = [time: number, open: number, high: number, low: number, close: number, volume: number | null];
+const number = z.number();
+const amount = number.nonnegative();
 
-interface Block {
-  candles: StoredCandle[];
-  absent: number[];
-  absentUntil: number;
-}
+/** JSON has no NaN, so an unknown volume is null. */
+const storedCandle = z
+  .tuple([number, number, number, number, number, amount.nullable(), amount.optional()])
+  .refine(([, open, high, low, close]) => low <= Math.min(open, close) && high >= Math.max(open, close));
+const storedBlock = z.object({ candles: z.array(storedCandle), absent: z.array(number), absentUntil: number });
+
+type StoredCandle = z.output<typeof storedCandle>;
+type Block = z.output<typeof storedBlock>;
 
 export interface KnownBars {
   candles: Candle[];
@@ -22,24 +28,26 @@ export interface KnownBars {
   absent: number[];
 }
 
-const toStored = ([time, open, high, low, close, volume]: Candle): StoredCandle => {
-  return [time, open, high, low, close, Number.isNaN(volume) ? null : volume];
+const toStored = ([time, open, high, low, close, volume, ...quoteVolume]: Candle): StoredCandle => {
+  return [time, open, high, low, close, Number.isNaN(volume) ? null : volume, ...quoteVolume];
 };
 
-const fromStored = ([time, open, high, low, close, volume]: StoredCandle): Candle => {
-  return [time, open, high, low, close, volume ?? Number.NaN];
+const fromStored = ([time, open, high, low, close, volume, ...quoteVolume]: StoredCandle): Candle => {
+  return [time, open, high, low, close, volume ?? Number.NaN, ...quoteVolume];
 };
 
 /** One series' final bars, kept in blocks at fixed times so that any two ranges share what they overlap. */
 export class CandleStore {
   readonly #cache: Cache;
   readonly #key: string;
-  readonly #blockMs: number;
+  readonly #clock: VenueClock;
+  readonly #grid: Grid;
 
-  constructor(cache: Cache, seriesKey: string, barMs: number) {
+  constructor(cache: Cache, clock: VenueClock, seriesKey: string, grid: Grid) {
     this.#cache = cache;
-    this.#key = `${seriesKey} candles ${barMs}`;
-    this.#blockMs = barMs * BLOCK_BARS;
+    this.#key = `${seriesKey} candles ${grid.timeframe.ms}`;
+    this.#clock = clock;
+    this.#grid = grid;
   }
 
   /** What is known of the blocks that the range touches. */
@@ -71,19 +79,30 @@ export class CandleStore {
     const block: Block = {
       candles: [...byTime.values()],
       absent: [...new Set([...kept.absent, ...addition.absent])],
-      absentUntil: kept.absent.length > 0 ? kept.absentUntil : Date.now() + ABSENCE_MS,
+      absentUntil: kept.absent.length > 0 ? kept.absentUntil : this.#clock.now() + ABSENCE_MS,
     };
     await this.#cache.set(`${this.#key} ${index}`, block, KEEP.forever);
   }
 
   async #block(index: number): Promise<Block> {
-    const block = await this.#cache.get<Block>(`${this.#key} ${index}`);
-    return block && block.absentUntil > Date.now()
+    const block = await this.#cache.get<Block>(`${this.#key} ${index}`, (value) => this.#isSound(value, index));
+    return block && block.absentUntil > this.#clock.now()
       ? block
       : { candles: block?.candles ?? [], absent: [], absentUntil: 0 };
   }
 
+  /** Each bar opens once, on the grid, inside this block and in the past. */
+  #isSound(value: unknown, index: number): boolean {
+    const { data: block } = storedBlock.safeParse(value);
+    if (!block) return false;
+    const now = this.#clock.now();
+    const opens = block.candles.map(([time]) => time);
+    const belongs = (time: number) => this.#indexOf(time) === index && this.#grid.floor(time) === time && time < now;
+    const isBelievedTooLong = block.absent.length > 0 && block.absentUntil > now + ABSENCE_MS;
+    return new Set(opens).size === opens.length && [...opens, ...block.absent].every(belongs) && !isBelievedTooLong;
+  }
+
   #indexOf(time: number): number {
-    return Math.floor(time / this.#blockMs);
+    return Math.floor(time / (this.#grid.timeframe.ms * BLOCK_BARS));
   }
 }

@@ -1,7 +1,14 @@
 import type { Candle } from '@marketglass/core/bars';
 import type { Timeframe } from '@marketglass/core/timeframe';
 
-export interface CandleMarket {
+export interface MarketStatus {
+  /** Whether the venue has the market open for trading. Left out where it does not say. */
+  isTrading?: boolean | undefined;
+  /** When the venue closed the market for good, or will. */
+  delistedAt?: number | null | undefined;
+}
+
+export interface CandleMarket extends MarketStatus {
   /** The venue's own spelling. */
   symbol: string;
   /** `spot`, `perpetual`, `future`, `equity`... */
@@ -16,7 +23,7 @@ export interface CandleRange {
   start: number;
   end: number;
   /** Told after each venue page how many of the bars asked for are at hand. */
-  onProgress?(bars: number, of: number): void;
+  onProgress?: ((bars: number, of: number) => void) | undefined;
   /** Replaces the usual cap on venue requests, for a caller with more or less time. */
   maxRequests?: number;
 }
@@ -34,6 +41,10 @@ export interface CandleSeries {
   /** The bar that has not closed, when the range reaches it. */
   forming: Candle | null;
   gaps: Gap[];
+  /** When the market stopped trading, if that cut the range short. */
+  endsAt?: number;
+  /** What was worked out and not read from the venue, by the name of the column. */
+  assumptions?: Record<string, string>;
   asOf: number;
   complete: boolean;
   warnings: string[];
@@ -61,6 +72,8 @@ export interface Candles<Market extends CandleMarket = CandleMarket> {
   calendar?: TradingCalendar;
   /** From any usual spelling. A symbol that could mean several markets means spot, unless `kind` says otherwise. */
   findMarket(symbol: string, kind?: 'spot' | 'futures'): Promise<Market>;
+  /** The time by the venue's clock. Ask after `findMarket`, whose market list has shown that clock. */
+  now(): number;
   candles(market: Market, range: CandleRange): Promise<CandleSeries>;
   /** For perpetuals. */
   fundingHistory?(market: Market, start: number, end: number): Promise<FundingHistory>;

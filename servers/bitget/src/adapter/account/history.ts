@@ -69,8 +69,7 @@ async function readHistory<Item extends { id: string; symbol: string }>(
   filter: HistoryFilter,
   { routes, timeOf, keyOf }: HistoryReader<Item>,
 ): Promise<History<Item>> {
-  spanOf(filter, session.now());
-  // The first signed request shows whether this machine's clock can be trusted to set the span.
+  // The reply shows the venue's clock, which sets the span.
   await session.mode();
   const { start, end, warnings } = spanOf(filter, session.now());
   const parts = (scope: Scope) =>

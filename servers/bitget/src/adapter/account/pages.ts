@@ -53,7 +53,7 @@ export function pagedPart<Item extends { id: string }>(
 ): Part<Item> {
   async function load(): Promise<Listing<Item>> {
     const found = new Map<string, Item>();
-    let asOf = Date.now();
+    let asOf = session.now();
     let fullPages = 0;
     const cutShort = (cause: string): Listing<Item> => {
       const oldest = Math.min(asOf, ...[...found.values()].map((item) => timeOf(item) ?? Infinity));

@@ -38,7 +38,6 @@ export class Session {
   readonly publicClient: VenueClient;
   readonly #client: CcxtClient;
   readonly #runtime: Runtime;
-  #clockOffsetMs = 0;
   #followedAt = 0;
   #modeChanges = 0;
 
@@ -48,9 +47,9 @@ export class Session {
     this.#runtime = runtime;
   }
 
-  /** By the venue's clock, once ours has proved wrong. */
+  /** By the venue's clock, as its replies have shown it. */
   now(): number {
-    return Date.now() + this.#clockOffsetMs;
+    return this.#client.clock.now();
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params?: Params): Promise<Answer<Data>> {
@@ -59,7 +58,7 @@ export class Session {
     } catch (error) {
       if (venueCodeOf(error) !== STALE_TIMESTAMP) throw error;
       const time = await this.publicClient.read(serverTime);
-      if (time.asOf !== this.#followedAt) this.#clockOffsetMs = this.#client.followClock(time);
+      if (time.asOf !== this.#followedAt) this.#client.followClock(time);
       this.#followedAt = time.asOf;
       return this.#client.read(endpoint, params);
     }

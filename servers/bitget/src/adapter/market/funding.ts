@@ -87,10 +87,10 @@ export async function readFundingHistory(
     const intervalHours = INTERVAL_HOURS.includes(hours) ? hours : market.fundingHours;
     return { symbol: market.symbol, time, rate, intervalHours };
   });
-  const { reachesBackTo } = fundingBetween(known, start, end);
+  const { reachesBackTo } = fundingBetween(known, start, end, client.clock.now());
   return {
     items: rates.filter(({ time }) => time !== null && time >= start && time < end),
-    asOf: Date.now(),
+    asOf: client.clock.now(),
     complete: reachesBackTo === null,
     warnings: reachesBackTo === null ? [] : [`Bitget gave no funding history before ${isoTime(reachesBackTo)}.`],
   };

@@ -44,6 +44,7 @@ export const publicClient = perRuntime((runtime) => new CcxtClient(publicApi, ru
 export function marketData(runtime: Runtime) {
   const client = () => publicClient(runtime);
   return {
+    now: () => client().clock.now(),
     serverTime: () => client().read(serverTime),
     findMarket: (symbol: string, kind?: MarketKind) => findMarket(client(), symbol, kind),
     searchMarkets: (query?: string, kind?: MarketKind) => searchMarkets(client(), query, kind),

@@ -112,6 +112,6 @@ export async function readLongShort(
   } catch (error) {
     if (venueCodeOf(error) !== NO_DATA) throw error;
     const cause = `Bitget lists ${symbol} but has no ${kind} figures for it. Some markets never have any, and others lack them at times.`;
-    return withGap(wholeListing([], Date.now()), cause);
+    return withGap(wholeListing([], client.clock.now()), cause);
   }
 }

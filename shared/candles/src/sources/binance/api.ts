@@ -2,13 +2,16 @@ import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Endpoint, VenueApi } from '@marketglass/exchange/api';
 import { KEEP } from '@marketglass/exchange/cache';
-import { candleRow } from '@marketglass/exchange/candles/rows';
+import { candleRowWithQuoteVolume } from '@marketglass/exchange/candles/rows';
 import type { CcxtApi } from '@marketglass/exchange/ccxt-client';
 import type { Reply } from '@marketglass/exchange/reply';
-import { epochMs, nonZeroNumeric, numeric } from '@marketglass/exchange/reply-fields';
+import { epochMs, nonZeroNumeric, numeric, optionalText } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
 import { paymentAt } from '../funding.ts';
 import type { ListedMarket } from '../symbols.ts';
+
+/** From Binance's fee schedule, for an account with no discount. Its API gives fees only to a key. */
+const TAKER_FEES = { spot: 0.001, futures: 0.0005 };
 
 const marketRow = z
   .object({
@@ -17,10 +20,12 @@ const marketRow = z
     quoteAsset: z.string(),
     marginAsset: z.string().optional(),
     contractType: z.string().optional(),
+    status: optionalText,
     onboardDate: nonZeroNumeric,
+    deliveryDate: nonZeroNumeric,
   })
   .transform(
-    ({ symbol, baseAsset, quoteAsset, marginAsset, contractType, onboardDate }): ListedMarket => ({
+    ({ symbol, baseAsset, quoteAsset, marginAsset, contractType, status, onboardDate, deliveryDate }): ListedMarket => ({
       symbol,
       // A dated contract that has settled has an empty contract type.
       market: contractType === undefined ? 'spot' : contractType.includes('PERPETUAL') ? 'perpetual' : 'future',
@@ -28,6 +33,10 @@ const marketRow = z
       quote: quoteAsset,
       settle: contractType === undefined ? null : (marginAsset ?? quoteAsset),
       listedAt: onboardDate,
+      isTrading: status === null ? undefined : status === 'TRADING',
+      // A perpetual is due in the year 2100 until its delisting is announced.
+      delistedAt: deliveryDate,
+      takerFee: TAKER_FEES[contractType === undefined ? 'spot' : 'futures'],
     }),
   );
 
@@ -58,7 +67,7 @@ function describe({ id, prefix, section, baseUrl, perSecond }: Product, others: 
   const route = { api: id, method: 'GET', perSecond } as const;
   const exchangeInfo = z.object({ symbols: z.array(marketRow) });
   const markets = { ...route, path: `${prefix}/exchangeInfo`, reply: exchangeInfo, keepMs: KEEP.markets };
-  const klines = { ...route, path: `${prefix}/klines`, reply: z.array(candleRow) };
+  const klines = { ...route, path: `${prefix}/klines`, reply: z.array(candleRowWithQuoteVolume(7)) };
   const api: CcxtApi = {
     id,
     name: 'Binance',

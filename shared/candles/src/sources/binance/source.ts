@@ -4,6 +4,7 @@ import { timeframeOf } from '@marketglass/core/timeframe';
 import type { CandleFeed } from '@marketglass/exchange/candles/feed';
 import { readCandles } from '@marketglass/exchange/candles/pager';
 import { CcxtClient } from '@marketglass/exchange/ccxt-client';
+import { clockOf } from '@marketglass/exchange/clock';
 import type { Candles } from '@marketglass/exchange/model/candles';
 import { fundingBetween, mergePayments, type Payment } from '../funding.ts';
 import { findListed, type ListedMarket } from '../symbols.ts';
@@ -19,7 +20,7 @@ const spotClient = perRuntime((runtime) => new CcxtClient(binanceSpot.api, runti
 const futuresClient = perRuntime((runtime) => new CcxtClient(binanceFutures.api, runtime));
 
 /** Replies start at `startTime`, and both edges are included. */
-function feedOf({ symbol, market, listedAt }: ListedMarket, runtime: Runtime): CandleFeed {
+function feedOf({ symbol, market, listedAt, isTrading, delistedAt }: ListedMarket, runtime: Runtime): CandleFeed {
   const isSpot = market === 'spot';
   const client = isSpot ? spotClient(runtime) : futuresClient(runtime);
   const { klines } = isSpot ? binanceSpot : binanceFutures;
@@ -28,6 +29,8 @@ function feedOf({ symbol, market, listedAt }: ListedMarket, runtime: Runtime): C
     cacheKey: `${client.cacheScope} ${symbol}`,
     barLengths: INTERVALS.map((minutes) => minutes * MINUTE),
     listedAt,
+    isTrading,
+    delistedAt,
     routes: (barMs) => [
       {
         pageBars: isSpot ? MOST_ROWS : Math.min(MOST_ROWS, LONGEST_FUTURES_SPAN / barMs),
@@ -59,6 +62,7 @@ async function readPayments(symbol: string, start: number, end: number, runtime:
 
 /** Spot and USD-M futures. */
 export function binanceCandles(runtime: Runtime): Candles<ListedMarket> {
+  const clock = clockOf(runtime, binanceSpot.api.name);
   const lists = {
     venue: 'Binance',
     // The permission sets are most of the list's size.
@@ -67,8 +71,9 @@ export function binanceCandles(runtime: Runtime): Candles<ListedMarket> {
   };
   return {
     findMarket: (symbol, kind) => findListed(lists, symbol, kind),
+    now: () => clock.now(),
     candles: async (market, range) => readCandles(feedOf(market, runtime), range, runtime),
     fundingHistory: async ({ symbol }, start, end) =>
-      fundingBetween(await readPayments(symbol, start, end, runtime), start, end),
+      fundingBetween(await readPayments(symbol, start, end, runtime), start, end, clock.now()),
   };
 }

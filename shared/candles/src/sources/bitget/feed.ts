@@ -3,7 +3,7 @@ import { invalidInput } from '@marketglass/core/errors';
 import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/exchange/api';
 import type { CandleFeed, CandleRoute } from '@marketglass/exchange/candles/feed';
-import { candleRow } from '@marketglass/exchange/candles/rows';
+import { candleRowWithQuoteVolume } from '@marketglass/exchange/candles/rows';
 import type { Params, VenueClient } from '@marketglass/exchange/client';
 import { z } from 'zod';
 import { bitgetEndpoint } from './api.ts';
@@ -11,7 +11,9 @@ import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
 
 export type PriceKind = 'last' | 'mark' | 'index';
 
-const candlesAt = (path: string) => bitgetEndpoint(path, z.array(candleRow));
+/** Spot rows hold the volume in USDT before that in the quote coin. */
+const candlesAt = (path: string) =>
+  bitgetEndpoint(path, z.array(candleRowWithQuoteVolume(path.startsWith('v2/spot') ? 7 : 6)));
 
 const spotRecent = candlesAt('v2/spot/market/candles');
 const spotHistory = candlesAt('v2/spot/market/history-candles');
@@ -102,6 +104,9 @@ function withoutVolume([time, open, high, low, close]: Candle): Candle {
   return [time, open, high, low, close, Number.NaN];
 }
 
+/** Under any other status, such as `maintain` or `limit_open`, the market is still listed. */
+const DELISTED_STATUSES = ['off', 'offline'];
+
 export function bitgetFeed(client: VenueClient, market: BitgetMarket, price: PriceKind): CandleFeed {
   if (price !== 'last' && !market.productType) {
     throw invalidInput(`Only futures have a ${price} price. Name a perpetual, like BTC/USDT:USDT.`);
@@ -112,5 +117,7 @@ export function bitgetFeed(client: VenueClient, market: BitgetMarket, price: Pri
     barLengths: GRANULARITIES.map(({ ms }) => ms),
     routes: (barMs) => routesOf(client, market, price, barMs),
     listedAt: market.listedAt,
+    isTrading: market.status === null ? undefined : !DELISTED_STATUSES.includes(market.status),
+    delistedAt: market.delistedAt ?? market.expiresAt,
   };
 }

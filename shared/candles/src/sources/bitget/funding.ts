@@ -3,7 +3,7 @@ import { cacheOf, KEEP } from '@marketglass/exchange/cache';
 import type { VenueClient } from '@marketglass/exchange/client';
 import { epochMs, numeric } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
-import { mergePayments, type Payment } from '../funding.ts';
+import { isUnbrokenRun, mergePayments, type Payment } from '../funding.ts';
 import { bitgetEndpoint } from './api.ts';
 import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
 
@@ -44,7 +44,7 @@ export async function readBitgetPayments(
   range: { start: number; end: number },
 ): Promise<Payment[]> {
   const key = `${client.cacheScope} ${market.productType} ${market.symbol} funding`;
-  const kept = (await cacheOf(runtime).get<Payment[]>(key)) ?? [];
+  const kept = (await cacheOf(runtime).get<Payment[]>(key, isUnbrokenRun)) ?? [];
   const newestKept = kept.at(-1)?.time ?? -Infinity;
   const oldestOf = (payments: Payment[]) => payments[0]?.time ?? Infinity;
   if (oldestOf(kept) <= range.start && newestKept >= range.end) return kept;

@@ -44,6 +44,7 @@ const sharedFields = z.object({
   makerFeeRate: optionalNumeric,
   takerFeeRate: optionalNumeric,
   minTradeUSDT: nonZeroNumeric,
+  offTime: optionalNumeric,
 });
 
 const sharedPart = (row: z.output<typeof sharedFields>) => ({
@@ -53,6 +54,8 @@ const sharedPart = (row: z.output<typeof sharedFields>) => ({
   makerFee: row.makerFeeRate,
   takerFee: row.takerFeeRate,
   minValueUsdt: row.minTradeUSDT,
+  // It is -1 or empty until a delisting is planned.
+  delistedAt: row.offTime !== null && row.offTime > 0 ? row.offTime : null,
 });
 
 const spotRow = sharedFields

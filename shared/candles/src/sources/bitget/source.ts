@@ -19,8 +19,9 @@ export function bitgetCandles(client: VenueClient, runtime: Runtime, price: Pric
   return {
     findMarket: (symbol, kind) =>
       findListed(bitgetMarkets(client), symbol, kind ?? (price === 'last' ? undefined : 'futures')),
+    now: () => client.clock.now(),
     candles: async (market, range) => readCandles(bitgetFeed(client, market, price), range, runtime),
     fundingHistory: async (market, start, end) =>
-      fundingBetween(await readBitgetPayments(client, runtime, market, { start, end }), start, end),
+      fundingBetween(await readBitgetPayments(client, runtime, market, { start, end }), start, end, client.clock.now()),
   };
 }

@@ -14,9 +14,10 @@ const RESOLUTIONS = [1, 5, 15, 30, 60, 240, 360, 1440];
 /** A span of 300 bars or more is refused. */
 const MOST_ROWS = 300;
 
-const QUOTE_VOLUME = "BTSE's volume is in the quote coin, not the base coin.";
+/** From BTSE's fee schedule, for an account with no discount. Its API gives fees only to a key. */
+const TAKER_FEES = { spot: 0.002, futures: 0.0005 };
 
-function feedOf(client: VenueClient, { id }: Pick<BtseCandleMarket, 'id'>): CandleFeed {
+function feedOf(client: VenueClient, { id, isTrading, delistedAt }: BtseCandleMarket): CandleFeed {
   const route = (barMs: number): CandleRoute => ({
     // Whether the edges are included is undocumented, so each request has room for a bar beyond both.
     pageBars: MOST_ROWS - 2,
@@ -34,6 +35,9 @@ function feedOf(client: VenueClient, { id }: Pick<BtseCandleMarket, 'id'>): Cand
     cacheKey: `${client.cacheScope} ${id}`,
     barLengths: RESOLUTIONS.map((minutes) => minutes * MINUTE),
     routes: (barMs) => [route(barMs)],
+    isVolumeInQuote: true,
+    isTrading,
+    delistedAt,
   };
 }
 
@@ -42,16 +46,20 @@ export function btseCandles(client: VenueClient, runtime: Runtime): Candles<Btse
   const list = async (isSpot: boolean) =>
     (await client.read(btseMarkets)).data.symbols.filter(({ market }) => (market === 'spot') === isSpot);
   return {
-    findMarket: (symbol, kind) =>
-      findListed({ venue: 'BTSE', spot: () => list(true), futures: () => list(false) }, symbol, kind),
-    async candles(market, range) {
-      const series = await readCandles(feedOf(client, market), range, runtime);
-      return { ...series, warnings: [...series.warnings, QUOTE_VOLUME] };
+    async findMarket(symbol, kind) {
+      const found = await findListed(
+        { venue: 'BTSE', spot: () => list(true), futures: () => list(false) },
+        symbol,
+        kind,
+      );
+      return { ...found, takerFee: TAKER_FEES[found.market === 'spot' ? 'spot' : 'futures'] };
     },
+    now: () => client.clock.now(),
+    candles: async (market, range) => readCandles(feedOf(client, market), range, runtime),
     async fundingHistory({ id }, start, end) {
       // The longest period that the route takes.
       const { data } = await client.read(btseRecentFunding, { symbol: id, period: '1M' });
-      return fundingBetween(mergePayments(data), start, end);
+      return fundingBetween(mergePayments(data), start, end, client.clock.now());
     },
   };
 }

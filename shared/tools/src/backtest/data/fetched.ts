@@ -1,6 +1,5 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { toBars } from '@marketglass/core/bars';
-import { asValue } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
@@ -8,6 +7,7 @@ import type { Timeframe } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/exchange/candles/grid';
 import type { CandleMarket, Candles } from '@marketglass/exchange/model/candles';
 import type { FetchArguments } from '../arguments.ts';
+import { fetchFunding, fundingKnownFrom, type Window } from './funding.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
 
 const DEFAULT_PERIOD = 180 * DAY;
@@ -23,19 +23,25 @@ export interface Fetch {
   onProgress(share: number): void;
 }
 
-interface Window {
-  start: number;
-  end: number;
-}
-
-function windowOf({ period, start, end }: FetchArguments, grid: Grid): Window {
-  if (period !== undefined && start !== undefined) throw invalidInput('Give period or start, not both.');
-  const last = Math.min(end ?? Infinity, grid.firstUnclosed(Date.now()));
+function windowOf({ period, start, end }: FetchArguments, grid: Grid, now: number): Window {
+  const last = Math.min(end ?? Infinity, grid.firstUnclosed(now));
   const first = Math.max(0, start ?? last - (period ?? DEFAULT_PERIOD));
   if (grid.count(first, last) > 0) return { start: first, end: last };
   throw invalidInput(
     `No closed ${grid.timeframe.name} bar opens from ${isoTime(first)} on and before ${isoTime(last)}.`,
   );
+}
+
+/** Left to its default, the window starts no earlier than the venue's funding history. */
+async function tradedWindow(args: FetchArguments, source: Candles, markets: CandleMarket[], grid: Grid) {
+  const asked = windowOf(args, grid, source.now());
+  const assumptions: Record<string, string> = {};
+  if (!args.funding || args.start !== undefined || args.period !== undefined) return { ...asked, assumptions };
+  const start = await fundingKnownFrom(source, markets, asked);
+  // A window with no known funding at all is refused when its funding is fetched.
+  if (start === asked.start || grid.count(start, asked.end) === 0) return { ...asked, assumptions };
+  assumptions.window = `Starts where the venue's funding history does. With funding: false it is ${DEFAULT_PERIOD / DAY} days.`;
+  return { start, end: asked.end, assumptions };
 }
 
 async function findMarkets(source: Candles, symbols: string[]) {
@@ -46,24 +52,6 @@ async function findMarkets(source: Candles, symbols: string[]) {
   return found;
 }
 
-type Funding = Pick<MarketHistory, 'funding' | 'fundingCover'> & { warnings: string[] };
-
-async function fetchFunding(source: Candles, market: CandleMarket, span: Window, wanted: boolean): Promise<Funding> {
-  if (market.market !== 'perpetual') return { funding: [], fundingCover: 'none_due', warnings: [] };
-  if (!wanted || !source.fundingHistory) return { funding: [], fundingCover: 'left_out', warnings: [] };
-  try {
-    const { payments, reachesBackTo } = await source.fundingHistory(market, span.start, span.end);
-    if (reachesBackTo === null) return { funding: payments, fundingCover: 'whole', warnings: [] };
-    const lack = `from ${isoTime(span.start)} to ${isoTime(Math.min(reachesBackTo, span.end))}`;
-    const warnings = [`The venue's funding history does not reach the time ${lack}, so no funding was charged there.`];
-    return { funding: payments, fundingCover: 'partial', warnings };
-  } catch (error) {
-    const { code, message } = asValue(error);
-    const warnings = [`The funding history is missing (${code}), so none was charged: ${message}`];
-    return { funding: [], fundingCover: 'missing', warnings };
-  }
-}
-
 /** Closed candles from a venue, with enough earlier ones to warm the indicators up. */
 export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<History> {
   const { source, timeframe } = fetch;
@@ -71,10 +59,16 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
   if (symbols.length === 0) {
     throw invalidInput('strategy_config.symbols is required, unless the candles come in ohlcv_json or ohlcv_file.');
   }
-  const grid = new Grid(timeframe, source.calendar);
-  const { start, end } = windowOf(args, grid);
-  fetch.checkSize(grid.count(start, end) * symbols.length);
+  if (args.period !== undefined && args.start !== undefined) throw invalidInput('Give period or start, not both.');
   const found = await findMarkets(source, symbols);
+  const grid = new Grid(timeframe, source.calendar);
+  const { start, end, assumptions } = await tradedWindow(
+    args,
+    source,
+    found.map(({ market }) => market),
+    grid,
+  );
+  fetch.checkSize(grid.count(start, end) * symbols.length);
   const range = {
     timeframe,
     start: grid.back(start, fetch.warmUpBars),
@@ -83,7 +77,7 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
   };
   const markets: MarketHistory[] = [];
   const warnings: string[] = [];
-  let asOf = Date.now();
+  let asOf = source.now();
   // One at a time: the venue's rate limit sets the pace either way.
   for (const [index, { symbol, market }] of found.entries()) {
     const onProgress = (bars: number, of: number) => fetch.onProgress((index + bars / of) / found.length);
@@ -98,15 +92,17 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
         [`${lack} from ${isoTime(start)} to ${isoTime(end)}.`, ...series.warnings].join(' '),
       );
     }
-    const traded = { start: firstOpen, end: grid.floor(lastOpen, 1) };
-    const { warnings: onFunding, ...funding } = await fetchFunding(source, market, traded, args.funding);
+    // No position opens before the first bar's close.
+    const held = { start: grid.floor(firstOpen, 1), end: grid.floor(lastOpen, 1) };
+    const funding = await fetchFunding(source, market, held, args.funding);
     const gaps = series.gaps.filter((gap) => gap.end > start);
     markets.push({ symbol, kind: market.market, takerFee: market.takerFee, bars, first, gaps, ...funding });
-    warnings.push(...aboutSymbol(symbol, found.length, [...series.warnings, ...onFunding]));
+    warnings.push(...aboutSymbol(symbol, found.length, series.warnings));
+    Object.assign(assumptions, series.assumptions);
     asOf = Math.min(asOf, series.asOf);
   }
   const names = found.map(({ market }) => `${market.symbol} (${market.market})`).join(', ');
   const description = `${args.exchange.toLowerCase()} ${timeframe.name} candles of ${names}`;
   const closes = source.calendar !== undefined && timeframe.ms <= DAY;
-  return { markets, timeframe, closes, source: description, asOf, warnings };
+  return { markets, timeframe, closes, source: description, assumptions, asOf, warnings };
 }

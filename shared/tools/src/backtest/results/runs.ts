@@ -7,6 +7,7 @@ import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import { cacheOf, KEEP } from '@marketglass/exchange/cache';
 import type { ToolContext } from '@marketglass/toolkit/tool';
+import { z } from 'zod';
 import type { BacktestResult } from './backtest-result.ts';
 
 /** About 9 MB of the cache. */
@@ -43,11 +44,38 @@ function mapCurve<From, To>(curve: Record<keyof Curve, From>, convert: (values: 
 
 const keyOf = ({ caller }: Keeper, id: string) => `backtest-run ${JSON.stringify([caller, id])}`;
 
+function idOf({ caller }: Keeper, plain: object, packedTrades: string): string {
+  return `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null, caller }) + packedTrades).slice(0, 16)}`;
+}
+
+const storedRun = z.object({
+  result: z.record(z.string(), z.unknown()),
+  symbols: z.array(z.string()),
+  ranAt: z.iso.datetime(),
+  trades: z.base64(),
+  curve: z.record(z.enum(['time', 'equity', 'benchmark', 'drawdownPct']), z.base64()),
+});
+
+/** A run's id is a checksum of its result and its trades. The rest can only be held against the result. */
+function isSoundRun(keeper: Keeper, id: string, value: unknown): boolean {
+  const { data: run } = storedRun.safeParse(value);
+  if (!run) return false;
+  const { run_id: ownId, ...plain } = run.result;
+  if (ownId !== id || idOf(keeper, plain, run.trades) !== id || run.symbols.join(', ') !== plain.symbol) return false;
+  const curve = mapCurve(run.curve, decode);
+  const { time } = curve;
+  return (
+    Object.values(curve).every((values) => values.length === time.length && values.every(Number.isFinite)) &&
+    isoTime(time[0] ?? 0) === plain.period_start &&
+    time.every((open, point) => open > (time[point - 1] ?? -Infinity))
+  );
+}
+
 /** Keeps a run for its caller. The id follows from the content, so repeating a call takes no more room. */
 export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Report): Promise<Run> {
   const trades = firstTrades(report.trades, MOST_KEPT_TRADES);
   const packed = encode(trades);
-  const id = `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null, caller: keeper.caller }) + packed).slice(0, 16)}`;
+  const id = idOf(keeper, plain, packed);
   const symbols = report.perSymbol.map(({ symbol }) => symbol);
   const common = { result: { run_id: id, ...plain }, symbols, ranAt: isoTime(Date.now()) };
   const stored: StoredRun = { ...common, trades: packed, curve: mapCurve(report.chartCurve, encode) };
@@ -56,7 +84,9 @@ export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Rep
 }
 
 export async function findRun(keeper: Keeper, id: string): Promise<Run> {
-  const stored = await cacheOf(keeper.runtime).get<StoredRun>(keyOf(keeper, id));
+  const stored = await cacheOf(keeper.runtime).get<StoredRun>(keyOf(keeper, id), (value) =>
+    isSoundRun(keeper, id, value),
+  );
   if (stored) return { ...stored, trades: decode(stored.trades), curve: mapCurve(stored.curve, decode) };
   const advice = 'Only your own recent runs are kept, until the server restarts. Run the backtest again.';
   throw new CodedError('not_found', `There is no run ${quote(id, 40)}. ${advice}`);

@@ -1,0 +1,52 @@
+import { hash } from 'node:crypto';
+import type { SharedStore } from '@marketglass/core/shared-store';
+import { DAY } from '@marketglass/core/time';
+
+const LIFE_MS = 30 * DAY;
+const CHECKSUM_LENGTH = 64;
+
+/**
+ * Format 2 is a checksum and then the value's JSON. Format 1 is `{"value": ...}` with no checksum; it is read and never
+ * written. Each has its own keys, so that no damage to a checked entry can make it pass for an unchecked one.
+ */
+const storeKey = (format: 1 | 2, key: string) => `cache:${format}:${hash('sha256', key)}`;
+
+/** It covers the key too, so that a sound value under another key fails. */
+const checksumOf = (key: string, json: string) => hash('sha256', `${storeKey(2, key)}${json}`);
+
+/** Whether a format 1 value has the shape and the invariants of its kind, which is all that can vouch for it. */
+export type SoundnessCheck = (value: unknown) => boolean;
+
+export interface SharedEntry {
+  value: unknown;
+  /** The length of its JSON. */
+  size: number;
+}
+
+function openChecked(key: string, text: string): SharedEntry | undefined {
+  const json = text.slice(CHECKSUM_LENGTH);
+  return text.startsWith(checksumOf(key, json)) ? { value: JSON.parse(json), size: json.length } : undefined;
+}
+
+function openUnchecked(text: string, isSound: SoundnessCheck): SharedEntry | undefined {
+  try {
+    const { value }: { value: unknown } = JSON.parse(text);
+    return typeof value === 'object' && value !== null && isSound(value) ? { value, size: text.length } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined when the entry is absent or damaged, or Redis is out of reach. Writing it again mends it. */
+export async function readShared(store: SharedStore, key: string, isSound: SoundnessCheck) {
+  // Redis also refuses to read a key that holds another type than text.
+  const read = (format: 1 | 2) => store.get(storeKey(format, key)).catch(() => '');
+  const checked = await read(2);
+  if (checked !== null) return openChecked(key, checked);
+  return openUnchecked((await read(1)) ?? '', isSound);
+}
+
+export async function writeShared(store: SharedStore, key: string, json: string): Promise<void> {
+  // Without Redis the value is still kept in memory.
+  await store.set(storeKey(2, key), checksumOf(key, json) + json, 'PX', LIFE_MS).catch(() => {});
+}
