@@ -8,6 +8,7 @@ import { freePort } from './support/loopback.ts';
 import { httpSession, serveHttp } from './support/programs.ts';
 import { sampleVenueServer } from './support/sample-venue.ts';
 import { policyFile, scratchFolder } from './support/scratch.ts';
+import { testStoredEntries } from './support/stored-entries.ts';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
 
 async function startRedis(port?: number) {
@@ -75,6 +76,20 @@ test("a finished backtest's orders are fetched by one replica", async () => {
   const { orders } = await one.call(name, example);
   expect((await other.call(name, example)).orders).toEqual(orders);
   expect(other.requests.filter(({ path }) => path.includes('orders'))).toEqual([]);
+});
+
+testStoredEntries(async () => {
+  const { env, port } = await startRedis();
+  const redis = new Redis(port, '127.0.0.1');
+  onTestFinished(() => redis.disconnect());
+  const prefix = 'marketglass:';
+  const entryAt = async (key) => [key.slice(prefix.length), await redis.get(key)];
+  return {
+    setup: { env },
+    entries: async () => Object.fromEntries(await Promise.all((await redis.keys(`${prefix}cache:*`)).map(entryAt))),
+    put: (key, value) => redis.set(prefix + key, value),
+    putList: (key) => redis.multi().del(prefix + key).rpush(prefix + key, 'x').exec(),
+  };
 });
 
 test("two replicas together stay under a venue's limit", async () => {

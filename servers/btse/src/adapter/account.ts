@@ -38,6 +38,11 @@ export class Account {
     return this.#keyNames().every((name) => this.#runtime.settings.secret(name));
   }
 
+  /** By BTSE's clock, as its replies have shown it. */
+  now(): number {
+    return this.#keyless.clock.now();
+  }
+
   /** What the user should hear with any result. */
   get warnings(): string[] {
     return this.#signer?.warnings ?? [];

@@ -17,9 +17,9 @@ const ONE_SPOT_MARKET = 'BTSE gives spot fills for one market at a time: pass a 
 async function readFills(account: Account, product: Product, span: Span, symbol: string | undefined, walks = 1) {
   const isSpot = product === 'spot';
   const name = `${isSpot ? symbol : product} fills`;
-  const paramsOf = ({ start }: Span) => ({
+  const paramsOf = ({ start, now }: Span) => ({
     symbol,
-    includeOld: (!isSpot && start < Date.now() - 7 * DAY) || undefined,
+    includeOld: (!isSpot && start < now - 7 * DAY) || undefined,
   });
   const rows = await readHistory<FillRow>(
     {

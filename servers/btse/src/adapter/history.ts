@@ -7,6 +7,7 @@ import { KEEP } from '@marketglass/exchange/cache';
 import type { Params } from '@marketglass/exchange/client';
 import { type Listing, wholeListing, withGap } from '@marketglass/exchange/listing';
 import type { Account } from './account.ts';
+import { markets } from './endpoints.ts';
 import { listingOf, type Rows } from './rows.ts';
 
 /** BTSE cuts a longer range to its last 7 days without a word. */
@@ -21,12 +22,16 @@ const KEEP_PAST_MS = 5 * MINUTE;
 export interface Span {
   start: number;
   end: number;
+  /** When the call began, by BTSE's clock. */
+  now: number;
 }
 
 /** Without a start, whole days are counted back, so that repeated calls make the same requests. */
-export function spanOf({ start, end = Infinity }: Partial<Span>, usualDays: number): Span {
-  const now = Date.now();
-  const span = { start: start ?? Math.max(0, Math.floor(Math.min(end, now) / DAY) - usualDays) * DAY, end };
+export async function spanOf(account: Account, { start, end = Infinity }: Partial<Span>, usualDays: number) {
+  // The reply shows BTSE's clock, even if it is a refusal.
+  await account.read(markets).catch(asValue);
+  const now = account.now();
+  const span: Span = { start: start ?? Math.max(0, Math.floor(Math.min(end, now) / DAY) - usualDays) * DAY, end, now };
   if (span.start > now) throw invalidInput(`start (${isoTime(span.start)}) is in the future. Give an earlier one.`);
   if (span.start >= end) throw invalidInput(`start must be before end (${isoTime(end)}), which is exclusive.`);
   return span;
@@ -68,7 +73,7 @@ export function countedPage<Row>(
 }
 
 async function readWindow<Row extends { timestamp: number }>(history: History<Row>, window: Span) {
-  const now = Date.now();
+  const { now } = window;
   const keepMs = window.end < now - HOUR ? KEEP_PAST_MS : KEEP.live;
   // Whether the edges are included is undocumented, so the request reaches past both.
   const range = { startTime: Math.max(0, window.start - 1), endTime: window.end > now ? undefined : window.end };
@@ -88,18 +93,19 @@ export async function readHistory<Row extends { timestamp: number }>(
   history: History<Row>,
   span: Span,
 ): Promise<Listing<Row>> {
+  const { now } = span;
   const pending: Span[] = [];
-  for (let start = Math.max(0, span.start); start < Math.min(span.end, Date.now() + 1); start += WINDOW_MS) {
-    pending.push({ start, end: Math.min(start + WINDOW_MS, span.end) });
+  for (let start = Math.max(0, span.start); start < Math.min(span.end, now + 1); start += WINDOW_MS) {
+    pending.push({ start, end: Math.min(start + WINDOW_MS, span.end), now });
   }
-  let listing = wholeListing<Row>([], Date.now());
+  let listing = wholeListing<Row>([], now);
   let hasWindow = false;
   let requestsLeft = Math.floor(MAX_REQUESTS / (history.walks ?? 1));
   for (let window = pending.pop(); window; window = pending.pop()) {
     const page = requestsLeft-- > 0 ? await readWindow(history, window).catch(asValue) : undefined;
     if (!page || page instanceof CodedError) {
       if (page && !hasWindow) throw page;
-      const edge = isoTime(Math.min(window.end, Date.now()));
+      const edge = isoTime(Math.min(window.end, now));
       const cause = page?.message ?? 'One call reads no further.';
       listing = withGap(
         listing,
@@ -110,15 +116,15 @@ export async function readHistory<Row extends { timestamp: number }>(
     const { start, end } = window;
     if (page.isFull && end - start > 1) {
       let middle = Math.floor((start + end) / 2);
-      while (middle > Date.now()) middle = Math.floor((start + middle) / 2);
-      pending.push({ start, end: middle }, { start: middle, end });
+      while (middle > now) middle = Math.floor((start + middle) / 2);
+      pending.push({ start, end: middle, now }, { start: middle, end, now });
       continue;
     }
     hasWindow = true;
     listing = {
       items: [...listing.items, ...page.items],
       // A past window from the cache is no less current for its age.
-      asOf: end > Date.now() - HOUR ? Math.min(listing.asOf, page.asOf) : listing.asOf,
+      asOf: end > now - HOUR ? Math.min(listing.asOf, page.asOf) : listing.asOf,
       complete: listing.complete && page.complete,
       warnings: [...new Set([...listing.warnings, ...page.warnings])].slice(0, 5),
     };

@@ -99,9 +99,9 @@ async function readOlder(account: Account, product: Product, span: Span): Promis
 
 /** One product's entries. Of the spot wallet, those of `coins` at least, or of every coin. */
 export function readEntries(account: Account, product: Product, span: Span, coins?: string[]): Promise<Entries> {
-  const edge = (Math.floor(Date.now() / DAY) - REACH_DAYS) * DAY;
-  const recent = { start: Math.max(span.start, edge), end: span.end };
-  const older = { start: span.start, end: Math.min(span.end, edge) };
+  const edge = (Math.floor(span.now / DAY) - REACH_DAYS) * DAY;
+  const recent = { ...span, start: Math.max(span.start, edge) };
+  const older = { ...span, end: Math.min(span.end, edge) };
   function readRecent() {
     if (product === 'futures') return readRecentFutures(account, recent);
     if (!coins) return readEverything(account, product, recent);

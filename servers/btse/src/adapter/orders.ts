@@ -40,7 +40,7 @@ export async function findOrder(account: Account, key: OrderKey, market?: Produc
   let failure: CodedError | undefined;
   const listing = await gatherSelected(account, { market }, 'orders', async (product) => {
     const found = await readOrders(account, order, product, key).catch((error: unknown) => {
-      if (error instanceof OrderNotFound) return wholeListing<BtseOrder>([], Date.now());
+      if (error instanceof OrderNotFound) return wholeListing<BtseOrder>([], account.now());
       failure = asValue(error);
       throw failure;
     });

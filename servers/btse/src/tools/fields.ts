@@ -17,7 +17,7 @@ export const historyInput = {
 
 export const spanOutput = { start: z.string(), end: z.string() };
 
-export const presentSpan = ({ start, end }: Span) => ({
+export const presentSpan = ({ start, end, now }: Span) => ({
   start: isoTime(start),
-  end: isoTime(Math.min(end, Date.now())),
+  end: isoTime(Math.min(end, now)),
 });

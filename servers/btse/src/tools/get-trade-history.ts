@@ -20,7 +20,7 @@ export const getTradeHistory = accountTool({
   output: fillsOutput.extend({ totals: tableSchema, ...spanOutput }),
   example: { symbol: 'BTCUSDT' },
   async run({ count, cursor, ...filter }, account) {
-    const span = spanOf(filter, USUAL_DAYS);
+    const span = await spanOf(account, filter, USUAL_DAYS);
     const listing = await listFills(account, filter, span);
     const page = presentFills(listing, { limit: count, cursor });
     const { totals, warnings } = fillTotals(listing.items);

@@ -24,7 +24,7 @@ export const getWalletHistory = accountTool({
   output: z.object({ entries: tableSchema, totals: tableSchema, ...spanOutput, ...pageOutput }),
   example: {},
   async run({ count, cursor, ...filter }, account) {
-    const span = spanOf(filter, USUAL_DAYS);
+    const span = await spanOf(account, filter, USUAL_DAYS);
     const listing = await listLedger(account, filter, span);
     const page = presentListing(
       'entries',

@@ -37,6 +37,8 @@ const marketRow = z
     baseCurrency: z.string(),
     quoteCurrency: z.string(),
     contractSize: nonZeroNumeric,
+    active: z.boolean().nullish(),
+    becomeInactiveTime: nonZeroNumeric,
   })
   .transform((row): BtseCandleMarket => {
     const isSpot = row.type === 'Spot';
@@ -51,6 +53,8 @@ const marketRow = z
       quote: row.quoteCurrency,
       settle: isSpot ? null : row.quoteCurrency,
       listedAt: null,
+      isTrading: row.active ?? undefined,
+      delistedAt: row.becomeInactiveTime,
       contractSize: row.contractSize,
     };
   });
