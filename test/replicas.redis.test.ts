@@ -88,7 +88,12 @@ testStoredEntries(async () => {
     setup: { env },
     entries: async () => Object.fromEntries(await Promise.all((await redis.keys(`${prefix}cache:*`)).map(entryAt))),
     put: (key, value) => redis.set(prefix + key, value),
-    putList: (key) => redis.multi().del(prefix + key).rpush(prefix + key, 'x').exec(),
+    putList: (key) =>
+      redis
+        .multi()
+        .del(prefix + key)
+        .rpush(prefix + key, 'x')
+        .exec(),
   };
 });
 

@@ -19,9 +19,10 @@ async function withWrongClock(server, errorMs, trueTime = NOW) {
   vi.spyOn(Date, 'now').mockImplementation(
     () => Math.floor(origin + performance.now()) + (atVenue.getStore() ? 0 : machine.errorMs),
   );
-  const venue = (_, simulated) =>
+  const venue = ({ path }, simulated) =>
     atVenue.run(true, async () => {
-      const reply = await simulated();
+      // BTSE's simulated time route reads the clock in a way that the mock does not reach.
+      const reply = path.endsWith('v3.3/time') ? Response.json({ iso: isoTime(Date.now()) }) : await simulated();
       reply.headers.set('date', new Date(Date.now()).toUTCString());
       return reply;
     });

@@ -88,13 +88,16 @@ export function testStoredEntries(openStore: () => Promise<StoreUnderTest>): voi
   ])('a run in format 1 with %s is not found', async (_, damage) => {
     const store = await openStore();
     await putRecorded(store, 'suppliedRun', damage);
-    expect(JSON.stringify((await callOnce(store, 'suppliedRun')).result.error)).toMatch(/no run.*Run the backtest again/);
+    expect(JSON.stringify((await callOnce(store, 'suppliedRun')).result.error)).toMatch(
+      /no run.*Run the backtest again/,
+    );
   });
 
   test.each(['candles', 'leanOrders'])('any damage to checked %s costs a fetch that mends it', async (kind) => {
     const [store, other] = [await openStore(), await openStore()];
     const { result } = await callOnce(store, kind);
-    const [key = '', sound = ''] = Object.entries(await store.entries()).find(([, text]) => !text.includes('"statistics"')) ?? [];
+    const [key = '', sound = ''] =
+      Object.entries(await store.entries()).find(([, text]) => !text.includes('"statistics"')) ?? [];
     await callOnce(other, 'btseCandles');
     const [foreign] = Object.values(await other.entries());
     const bare = flipDigit(sound.slice(sound.indexOf('{')));

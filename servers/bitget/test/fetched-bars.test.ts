@@ -31,10 +31,20 @@ describe('volume', () => {
     for (const exchange of EXCHANGES) {
       results.push(await call('backtest', { ...study('BTC/USDT', conditions), ...twoDays, exchange }));
     }
-    const bars = records((await call('bitget_get_candles', { symbol: 'BTC/USDT', timeframe: '1h', ...twoDays })).candles);
-    const hits = [0, bars.filter((bar) => bar.volume > 400).length, bars.filter((bar) => bar.quote_volume > 35e6).length];
+    const bars = records(
+      (await call('bitget_get_candles', { symbol: 'BTC/USDT', timeframe: '1h', ...twoDays })).candles,
+    );
+    const hits = [
+      0,
+      bars.filter((bar) => bar.volume > 400).length,
+      bars.filter((bar) => bar.quote_volume > 35e6).length,
+    ];
     expect(hits.slice(1)).toEqual(Array(2).fill(expect.toSatisfy((count) => count > 0 && count < 48)));
-    expect(results.map((result) => records(result.entry_signal_diagnostics).map((row) => row.hits))).toEqual([hits, hits, hits]);
+    expect(results.map((result) => records(result.entry_signal_diagnostics).map((row) => row.hits))).toEqual([
+      hits,
+      hits,
+      hits,
+    ]);
     expect(results.map(({ assumptions }) => [assumptions.volume, assumptions.quote_volume])).toEqual([
       [undefined, undefined],
       [undefined, undefined],
@@ -98,7 +108,10 @@ describe('a perpetual whose bars go flat, with no volume', () => {
     const { call } = await bitget({ venue: changing({ bars: flatFrom(LAST_TRADE), market: { symbolStatus: 'off' } }) });
     const args = { symbol: PERPETUAL, timeframe: '1h' };
     const page = await call('bitget_get_candles', { ...args, limit: 2 });
-    expect(records(page.candles).map(({ time }) => Date.parse(time))).toEqual([LAST_TRADE - 2 * HOUR, LAST_TRADE - HOUR]);
+    expect(records(page.candles).map(({ time }) => Date.parse(time))).toEqual([
+      LAST_TRADE - 2 * HOUR,
+      LAST_TRADE - HOUR,
+    ]);
     expect([page.forming, page.total, page.next_cursor]).toEqual([null, 2, undefined]);
     expect(records((await call('bitget_get_indicators', args)).values)[0].time).toBe(isoTime(LAST_TRADE - HOUR));
   });
@@ -108,7 +121,12 @@ describe('a bar in doubt is a gap', () => {
   const FOUR = `${MARCH + 4 * HOUR}`;
   const read = async (bars, timeframe) => {
     const { call } = await bitget({ venue: changing({ bars }) });
-    const page = await call('bitget_get_candles', { symbol: 'BTC/USDT', timeframe, start: MARCH, end: MARCH + 8 * HOUR });
+    const page = await call('bitget_get_candles', {
+      symbol: 'BTC/USDT',
+      timeframe,
+      start: MARCH,
+      end: MARCH + 8 * HOUR,
+    });
     return [page.candles.rows.length, page.gaps.rows, page.complete];
   };
 

@@ -119,7 +119,7 @@ test("a unified long's bracket is a sell at its stop-loss", async () => {
 
 // biome-ignore format: one example a line
 test.each([
-  ['v2-spot-market-candles', 'spot', '4h', { time: '2026-06-04T08:00:00Z', open: 63597, high: 63907.28, low: 62201.32, close: 62549.48, volume: 2369.995972, quote_volume: 149106737.85213356 }],
+  ['v2-spot-market-candles', 'spot', '4h', { time: '2026-06-04T08:00:00Z', open: 63597, high: 63907.28, low: 62201.32, close: 62549.48, volume: 2369.995972, quote_volume: 149106737.85213357 }],
   ['v2-mix-market-candles', 'futures', '5m', { time: '2023-09-27T17:30:00Z', open: 26210.5, high: 26210.5, low: 26194.5, close: 26194.5 }],
   ['v2-spot-market-history-candles', 'spot', '4h', { time: '2022-06-30T16:00:00Z', open: 37834.5, high: 37849.5, low: 37773.5, close: 37773.5 }],
   ['v2-mix-market-history-candles', 'futures', '4h', { time: '2023-06-25T16:00:00Z', open: 27176.93, high: 27177.43, low: 27166.93, close: 27177.43, volume: 2990.08, quote_volume: 81246917.3294 }],
@@ -130,9 +130,20 @@ test.each([
 });
 
 test('the two different bars that the example gives for one time are a gap', async () => {
-  const { call } = await bitget({ venue: ({ path }) => (path.endsWith('candles') ? Response.json(read('v2-spot-market-history-candles')) : undefined) });
-  const page = await call('bitget_get_candles', { ...BTC, timeframe: '4h', start: '2022-05-31T16:00:00Z', end: '2022-05-31T20:00:00Z' });
-  expect(page).toMatchObject({ candles: { rows: [] }, complete: false, warnings: expect.arrayContaining([expect.stringMatching(/two different bars/)]) });
+  const { call } = await bitget({
+    venue: ({ path }) => (path.endsWith('candles') ? Response.json(read('v2-spot-market-history-candles')) : undefined),
+  });
+  const page = await call('bitget_get_candles', {
+    ...BTC,
+    timeframe: '4h',
+    start: '2022-05-31T16:00:00Z',
+    end: '2022-05-31T20:00:00Z',
+  });
+  expect(page).toMatchObject({
+    candles: { rows: [] },
+    complete: false,
+    warnings: expect.arrayContaining([expect.stringMatching(/two different bars/)]),
+  });
 });
 
 test('every example error has its code', async () => {

@@ -398,7 +398,15 @@ test('book, trades, funding and candles', async () => {
   ]);
   const range = { symbol, resolution: '60', start: '2026-08-13T06:00', end: '2026-08-13T07:00' };
   expect(records((await answer('btse_get_ohlcv', range, { [`${M}/klines`]: 'markets-v1-klines' })).candles)).toEqual([
-    { time: '2026-08-13T06:00:00Z', open: 1895.78, high: 1898.52, low: 1892.05, close: 1898.3, volume: 295.64, quote_volume: 560_622.306372 },
+    {
+      time: '2026-08-13T06:00:00Z',
+      open: 1895.78,
+      high: 1898.52,
+      low: 1892.05,
+      close: 1898.3,
+      volume: 295.64,
+      quote_volume: 560_622.306372,
+    },
   ]);
 });
 

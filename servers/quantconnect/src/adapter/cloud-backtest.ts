@@ -8,6 +8,7 @@ import { POINTS_FETCHED } from '../lean/chart.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import type { Summary } from '../lean/summary.ts';
 import { backtests } from './endpoints/backtests.ts';
+import { isSoundSummary } from './kept-entries.ts';
 import type { QuantConnect, Report } from './quantconnect.ts';
 import { missingRows, scan } from './scan.ts';
 import { type RowList, windowedList } from './windows.ts';
@@ -32,6 +33,7 @@ export function readSummaryOf(venue: QuantConnect, ids: BacktestIds): Promise<An
       const { data, asOf } = await venue.read(backtests.read, ids);
       return { data: data.backtest, asOf };
     },
+    isSoundSummary,
   );
 }
 

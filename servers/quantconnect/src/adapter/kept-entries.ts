@@ -24,7 +24,13 @@ const summary = z.object({
   chartNames: z.array(z.string()),
   tradeTotals: z.object({ count: optionalNumber, wins: optionalNumber, pnl: optionalNumber, fees: optionalNumber }),
   trades: z.array(
-    z.object({ securityId: z.string(), entryTime: optionalNumber, exitTime: optionalNumber, quantity: number, pnl: number }),
+    z.object({
+      securityId: z.string(),
+      entryTime: optionalNumber,
+      exitTime: optionalNumber,
+      quantity: number,
+      pnl: number,
+    }),
   ),
 });
 

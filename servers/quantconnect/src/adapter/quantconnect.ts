@@ -5,6 +5,7 @@ import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint } from '@marketglass/exchange/api';
 import { cacheOf } from '@marketglass/exchange/cache';
 import { type Answer, type Connection, type Params, VenueClient } from '@marketglass/exchange/client';
+import type { SoundnessCheck } from '@marketglass/exchange/shared-entries';
 import { hideSecretsIn } from '../typed-secrets/data.ts';
 import { hideSecretsInError } from '../typed-secrets/text.ts';
 import { api } from './api.ts';
@@ -82,9 +83,10 @@ export class QuantConnect {
     key: unknown,
     keepMs: (value: Value) => number,
     load: () => Promise<Value>,
+    isSound: SoundnessCheck,
   ) {
     const fullKey = `${this.client.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
-    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load);
+    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load, isSound);
     // An entry from Redis was written by whichever release shares it, and may hold a secret.
     if (!cleanEntries.has(value)) cleanEntries.add(hideSecretsIn(value));
     return value;

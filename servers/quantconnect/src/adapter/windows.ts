@@ -5,6 +5,7 @@ import type { Params } from '@marketglass/exchange/client';
 import { badReply } from '@marketglass/exchange/reply';
 import { optionalNumeric } from '@marketglass/exchange/reply-fields';
 import { z } from 'zod';
+import { isSoundBlock } from './kept-entries.ts';
 import type { QuantConnect, Report } from './quantconnect.ts';
 import { type Loading, slowEndpoint } from './reply-parts.ts';
 
@@ -130,9 +131,10 @@ export function windowedList<Row>(venue: QuantConnect, list: WindowedList<Row>, 
       const isConfirmed = rows.length > 0 || total !== null;
       return list.isFinal && isConfirmed ? KEEP.forever : KEEP.live;
     };
+    const isSound = (kept: unknown) => isSoundBlock(list, start, kept);
     // A fetched block is checked before it is kept, and a kept one is noted for those that follow.
     const load = async () => unrepeated(await fetchBlock(venue, list, start, report), start);
-    return unrepeated(await venue.cached(list.endpoint, [list.params, start], keepMs, load), start);
+    return unrepeated(await venue.cached(list.endpoint, [list.params, start], keepMs, load, isSound), start);
   };
   return { noun: list.noun, width: list.width, idOf: list.idOf, block };
 }

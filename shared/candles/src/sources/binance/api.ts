@@ -25,7 +25,16 @@ const marketRow = z
     deliveryDate: nonZeroNumeric,
   })
   .transform(
-    ({ symbol, baseAsset, quoteAsset, marginAsset, contractType, status, onboardDate, deliveryDate }): ListedMarket => ({
+    ({
+      symbol,
+      baseAsset,
+      quoteAsset,
+      marginAsset,
+      contractType,
+      status,
+      onboardDate,
+      deliveryDate,
+    }): ListedMarket => ({
       symbol,
       // A dated contract that has settled has an empty contract type.
       market: contractType === undefined ? 'spot' : contractType.includes('PERPETUAL') ? 'perpetual' : 'future',
