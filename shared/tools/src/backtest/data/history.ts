@@ -11,8 +11,7 @@ export interface MarketHistory extends Market {
   maySplit?: boolean;
   /** Those in the traded window. */
   gaps: Gap[];
-  /** `partial` and `missing` make the result incomplete. */
-  fundingCover: 'none_due' | 'left_out' | 'whole' | 'partial' | 'missing';
+  fundingCover: 'none_due' | 'left_out' | 'whole';
 }
 
 /** The candles of a run, fetched or supplied, with what a reader must know about them. */

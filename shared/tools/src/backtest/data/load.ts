@@ -1,3 +1,4 @@
+import type { Column } from '@marketglass/backtest/indicators/indicator';
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
 import { type Strategy, warmUpOf } from '@marketglass/backtest/strategy/strategy';
 import { invalidInput, located } from '@marketglass/core/errors';
@@ -6,6 +7,7 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/exchange/candles/grid';
 import type { ToolContext } from '@marketglass/toolkit/tool';
+import { volumeAssumptions } from '../../volumes.ts';
 import type { StudyArguments } from '../arguments.ts';
 import { poolOf } from '../threads/pool.ts';
 import type { BacktestVenue } from '../venue.ts';
@@ -121,12 +123,19 @@ function usualPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: L
   return barsSeenPerYear(time, timeframe.ms, scheduledPerWeek);
 }
 
+function columnsOf({ indicators, entry_conditions, exit_conditions }: Strategy): Column[] {
+  const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
+  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.map(({ source }) => source)];
+}
+
 export async function loadStudy<Venue>(
   request: StudyRequest<Venue>,
   context: ToolContext<Venue>,
 ): Promise<LoadedStudy> {
   const { args, venue } = request;
-  const history = await loadHistory(request, context);
+  const loaded = await loadHistory(request, context);
+  const assumptions = volumeAssumptions(columnsOf(request.strategy), loaded.markets, loaded.assumptions);
+  const history = { ...loaded, assumptions };
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
   const study: Study = {

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
 import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
-import { describeSetting, lacksFunding, settingOutput } from './setting.ts';
+import { describeSetting, settingOutput } from './setting.ts';
 import { tradeRow } from './trades.ts';
 
 const FIRST_TRADES = 20;
@@ -107,7 +107,6 @@ export function presentBacktest(report: Report, loaded: LoadedStudy, strategy: S
   return rounded<BacktestResult>({
     ...describeSetting(loaded, strategy, args, warnings),
     ...report.figures,
-    ...(lacksFunding(loaded.history) && { total_funding: null }),
     signal_analysis: report.signalAnalysis,
     ...symbolParts(report),
     ...tables,

@@ -7,7 +7,6 @@ import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
-import type { History } from '../data/history.ts';
 import type { LoadedStudy } from '../data/load.ts';
 
 const MOST_GAPS = 20;
@@ -34,8 +33,6 @@ export const settingOutput = {
   ...trustOutput,
   as_of: z.string().optional(),
 };
-
-export const lacksFunding = ({ markets }: History) => markets.some(({ fundingCover }) => fundingCover === 'missing');
 
 function feeBasis(markets: readonly Market[]): string {
   const unknown = markets.filter(({ takerFee }) => typeof takerFee !== 'number').map(({ symbol }) => symbol);
@@ -90,7 +87,7 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
     gaps: toTable(
       gaps.slice(0, MOST_GAPS).map((gap) => ({ ...gap, start: isoTime(gap.start), end: isoTime(gap.end) })),
     ),
-    complete: gaps.length === 0 && markets.every(({ fundingCover }) => !['partial', 'missing'].includes(fundingCover)),
+    complete: gaps.length === 0,
     warnings: [...firstWarnings(all, MOST_WARNINGS, 'the data'), ...warnings],
     as_of: history.asOf === undefined ? undefined : isoTime(history.asOf),
   };
