@@ -10,7 +10,7 @@ interface Ordered {
   shuffled: boolean;
 }
 
-function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: keyof DraftBars) {
+function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: (typeof FIELDS)[number]) {
   const [a, b] = [Math.min(first, second), Math.max(first, second)];
   const owner = symbol === undefined ? '' : ` of ${quote(symbol, 40)}`;
   const values = `${field.replace('Close', ' close')} (${bars[field][a]} and ${bars[field][b]})`;
