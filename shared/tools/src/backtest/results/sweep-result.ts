@@ -8,7 +8,7 @@ import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
 import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
-import { describeSetting, lacksFunding, settingOutput } from './setting.ts';
+import { describeSetting, settingOutput } from './setting.ts';
 import { verdictOf } from './verdict.ts';
 
 export const sweepOutput = z.object({
@@ -49,7 +49,6 @@ function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { ob
   return {
     holds_up: tested.finding === 'passed',
     ...tested.outOfSample,
-    ...(lacksFunding(loaded.history) && { total_funding: null }),
     ...tested.benchmark,
     in_sample: tested.inSample,
     folds: toTable(folds),
