@@ -34,7 +34,7 @@ export const sweepOutput = z.object({
   ...settingOutput,
 });
 
-function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep, loaded: LoadedStudy) {
+function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep) {
   const folds = tested.folds.map(({ trainStart, testStart, testEnd, traded }, index) => ({
     fold: index + 1,
     train_start: isoTime(trainStart),
@@ -79,7 +79,7 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     neighbours: tableOf(conclusion.neighbours),
     bars: loaded.timeline.length,
     ...conclusion.benchmark,
-    walk_forward: tested && presentWalkForward(tested, sweep, loaded),
+    walk_forward: tested && presentWalkForward(tested, sweep),
     ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, warnings),
   });
 }
