@@ -1,4 +1,4 @@
-// Rewrites each server's catalogue, public surface and tool reference. It will not write over a break.
+// Rewrites each server's catalogue, public surface and tool reference.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { generatedFor } from './generate/files.ts';
@@ -7,7 +7,8 @@ import { SERVERS } from './support/servers.ts';
 for (const server of SERVERS) {
   const { breaks, files } = await generatedFor(server);
   if (breaks.length > 0) {
-    console.error([`${server} would break programs written against its last release:`, ...breaks].join('\n  '));
+    const advice = 'Undo that or, where users gain, put these lines in a CHANGELOG.md entry with an **Upgrade:** step:';
+    console.error([`${server} would break programs written against a release. ${advice}`, ...breaks].join('\n  '));
     process.exitCode = 1;
     continue;
   }

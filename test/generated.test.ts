@@ -1,10 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { unannouncedBreaks } from '../scripts/generate/changelog.ts';
 import { generatedFor } from '../scripts/generate/files.ts';
-import { SERVERS } from '../scripts/support/servers.ts';
+import { releasedServers } from '../scripts/generate/released.ts';
+import { ROOT, SERVERS } from '../scripts/support/servers.ts';
+
+test('no released server is gone without a changelog entry', () => {
+  const gone = releasedServers(ROOT).filter((server) => !SERVERS.includes(server));
+  expect(gone.flatMap((server) => unannouncedBreaks(ROOT, server, {}))).toEqual([]);
+});
 
 describe.each(SERVERS)('%s', (server) => {
-  test('removes and narrows nothing that was released', async () => {
+  test('removes and narrows nothing that was released, unless the changelog gives the upgrade step', async () => {
     expect((await generatedFor(server)).breaks).toEqual([]);
   });
 

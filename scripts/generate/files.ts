@@ -1,23 +1,21 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { catalogueOf } from '@marketglass/toolkit/catalogue';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { loadDefinition, ROOT } from '../support/servers.ts';
-import { breaksBetween } from './breaks.ts';
+import { unannouncedBreaks } from './changelog.ts';
+import { surfacePath } from './released.ts';
 import { surfaceOf, writeSurface } from './surface.ts';
 import { toolReference } from './tool-reference.ts';
 
-/** The committed files that follow from a server's definition, and how it breaks the committed surface. */
+/** The committed files that follow from a server's definition, and the breaks that the changelog lacks. */
 export async function generatedFor(server: string) {
   const definition = await loadDefinition(server);
   const manifest = describeServer(definition);
   const surface = surfaceOf(definition);
-  const surfacePath = join(ROOT, `servers/${server}/surface.json`);
-  const released = existsSync(surfacePath) ? JSON.parse(readFileSync(surfacePath, 'utf8')) : {};
   return {
-    breaks: breaksBetween(released, surface),
+    breaks: unannouncedBreaks(ROOT, server, surface),
     files: {
-      [surfacePath]: writeSurface(surface),
+      [join(ROOT, surfacePath(server))]: writeSurface(surface),
       [join(ROOT, `servers/${server}/catalogue.json`)]:
         `${JSON.stringify(catalogueOf(server, manifest.tools), null, 2)}\n`,
       [join(ROOT, `docs/tools/${server}.md`)]: toolReference(manifest),
