@@ -102,7 +102,7 @@ test.each([
 
 test.each([
   ['Automatic Exercise. Underlying: 4839.81. Profit: +8981.00', 8981, 1],
-  [null, null, 0],
+  [null, null, null],
 ])(
   "an index option's cash settlement, which LEAN's trades leave out, with the message %j",
   async (message, pnl, wins) => {
@@ -118,7 +118,7 @@ test.each([
       gross_pnl: pnl,
       account_gross_pnl: pnl,
       winning_trades: wins,
-      unsettled_trades: 1 - wins,
+      unsettled_trades: Number(wins === null),
       volume: 5000,
     });
     expect([analysis.complete, analysis.warnings]).toEqual([pnl !== null, [expect.stringMatching(/cash settlement/)]]);

@@ -76,7 +76,10 @@ test.each([
     ]);
     expect(analysis.gross_pnl).toBe(pnl);
     expect(records(analysis.pnl_by_symbol)[0].gross_pnl ?? null).toBe(pnl);
-    expect(analysis).toMatchObject({ winning_trades: Number(pnl > 0), unsettled_trades: Number(pnl === null) });
+    expect(analysis).toMatchObject({
+      winning_trades: pnl === null ? null : Number(pnl > 0),
+      unsettled_trades: Number(pnl === null),
+    });
   },
 );
 

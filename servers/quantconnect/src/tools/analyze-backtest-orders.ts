@@ -13,7 +13,7 @@ import { reconcile } from '../analysis/reconcile.ts';
 import { rejections } from '../analysis/rejections.ts';
 import { slippage, unquotedNote } from '../analysis/slippage.ts';
 import { totalsOf } from '../analysis/totals.ts';
-import { countUnsettled } from '../analysis/trades.ts';
+import { countUnsettled, countWins } from '../analysis/trades.ts';
 import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { accountCurrencyOf } from '../lean/currency.ts';
 import { backtestSource, multipliers } from './support/arguments.ts';
@@ -79,7 +79,7 @@ export const analyzeBacktestOrders = readTool({
     volume: amount,
     total_fees: amount,
     closed_trades: z.number(),
-    winning_trades: z.number(),
+    winning_trades: z.number().nullable(),
     unsettled_trades: z.number(),
     gross_pnl: amount,
     closed_trade_fees: amount,
@@ -129,7 +129,7 @@ export const analyzeBacktestOrders = readTool({
       volume: totals.volume,
       total_fees: totals.fee?.amount ?? null,
       closed_trades: books.trades.length,
-      winning_trades: books.trades.filter(({ isWin }) => isWin).length,
+      winning_trades: countWins(books.trades),
       unsettled_trades: countUnsettled(books.trades),
       gross_pnl: totals.grossPnl,
       closed_trade_fees: totals.tradeFee?.amount ?? null,

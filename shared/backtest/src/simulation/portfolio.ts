@@ -37,8 +37,7 @@ export class Portfolio {
     this.timeline = timelineOf(markets);
     this.window = { from: 0, to: this.timeline.length };
     this.parts = markets.map((market, index) => {
-      // A close may stand in for a missing open in a fill, but a condition must not read it as one.
-      const bars = market.lacksOpens ? { ...market.bars, open: market.bars.open.map(() => Number.NaN) } : market.bars;
+      const { bars } = market;
       const lines = new Lines(bars, INDICATOR_BYTES / markets.length, sourceFor?.(index));
       return {
         instrument: instrumentOf(study, market, index),

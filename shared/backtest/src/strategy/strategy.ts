@@ -1,6 +1,6 @@
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { COLUMN_ALIASES, COLUMNS, readIndicator, warmUpBars } from '../indicators/indicator.ts';
+import { COLUMN_ALIASES, COLUMNS, type Column, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
 import type { ConditionConfig, DIRECTIONS, SETTINGS, StrategyConfig } from './config.ts';
 import {
@@ -122,6 +122,12 @@ export function readStrategy(config: StrategyConfig): Strategy {
 /** One more than the indicators need, since a cross looks at the bar before. */
 export function warmUpOf({ indicators }: Strategy): number {
   return 1 + Math.max(0, ...indicators.map(warmUpBars));
+}
+
+/** The columns of the candles that the conditions and the indicators read. */
+export function columnsOf({ indicators, entry_conditions, exit_conditions }: Strategy): Column[] {
+  const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
+  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.map(({ source }) => source)];
 }
 
 export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Strategy): string {

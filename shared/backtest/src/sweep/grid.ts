@@ -1,5 +1,5 @@
 import { type Column, withParam } from '../indicators/indicator.ts';
-import type { CONDITION_LISTS, Condition, Settings, Strategy } from '../strategy/strategy.ts';
+import { type CONDITION_LISTS, type Condition, columnsOf, type Settings, type Strategy } from '../strategy/strategy.ts';
 
 /** What one value of an axis does to a strategy. */
 export type Change =
@@ -72,4 +72,11 @@ export function usedIndicators({ base, axes }: Grid): Set<number> {
   const varied = axes.flatMap(({ changes }) => changes.flatMap((change) => ('list' in change ? change.condition : [])));
   const operands = [...base.entry_conditions, ...base.exit_conditions, ...varied].flatMap((c) => [c.left, c.right]);
   return new Set(operands.flatMap((operand) => (typeof operand === 'object' ? operand.indicator : [])));
+}
+
+/** The columns of the candles that any combination reads. */
+export function usedColumns(grid: Grid): Column[] {
+  const first = strategyAt(grid, 0);
+  const variants = grid.axes.flatMap(({ changes }) => changes.map((change) => withChange(first, change)));
+  return [...new Set(variants.flatMap(columnsOf))];
 }

@@ -1,4 +1,4 @@
-import { readStrategy } from '@marketglass/backtest/strategy/strategy';
+import { columnsOf, readStrategy } from '@marketglass/backtest/strategy/strategy';
 import { invalidInput } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
@@ -75,7 +75,7 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       if (!strategy_config) throw invalidInput(`strategy_config is required. Example: ${JSON.stringify(example)}`);
       const args = { ...rest, strategy_config };
       const strategy = readStrategy(strategy_config);
-      const loaded = await loadStudy({ venue, args, strategy }, context);
+      const loaded = await loadStudy({ venue, args, strategy, columns: columnsOf(strategy) }, context);
       const report = await poolOf(context.runtime).run('runBacktest', [loaded.study, strategy, zoneMs], context.signal);
       const run = await keepRun(context, presentBacktest(report, loaded, strategy, args), report);
       return args.generate_chart ? withChart(run, context, zoneMs) : run.result;

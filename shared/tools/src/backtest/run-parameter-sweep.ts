@@ -1,5 +1,5 @@
 import { readStrategy } from '@marketglass/backtest/strategy/strategy';
-import { largestOf } from '@marketglass/backtest/sweep/grid';
+import { largestOf, usedColumns } from '@marketglass/backtest/sweep/grid';
 import { readGrid } from '@marketglass/backtest/sweep/read-grid';
 import { foldsOf, OBJECTIVES, type WalkForwardPlan } from '@marketglass/backtest/sweep/sweep';
 import { CodedError } from '@marketglass/core/errors';
@@ -84,7 +84,10 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       const grid = readGrid(args.grid, readStrategy(args.strategy_config));
       poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_A_THREAD));
       const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
-      const loaded = await loadStudy({ venue, args, strategy: largestOf(grid), checkSize }, context);
+      const loaded = await loadStudy(
+        { venue, args, strategy: largestOf(grid), columns: usedColumns(grid), checkSize },
+        context,
+      );
       const sweep = {
         study: loaded.study,
         grid,

@@ -22,6 +22,8 @@ export interface StudyRequest<Venue> {
   args: StudyArguments;
   /** Of a sweep's strategies, the one that needs the longest warm-up. */
   strategy: Strategy;
+  /** The columns that any of the strategies reads. */
+  columns: readonly Column[];
   /** Told how many bars will be traded, as early as that is known. */
   checkSize?(bars: number): void;
 }
@@ -123,9 +125,12 @@ function usualPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: L
   return barsSeenPerYear(time, timeframe.ms, scheduledPerWeek);
 }
 
-function columnsOf({ indicators, entry_conditions, exit_conditions }: Strategy): Column[] {
-  const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
-  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.map(({ source }) => source)];
+/** A close may stand in for a missing open in a fill, but a rule that read it as one would mean something else. */
+function refuseMissingOpens(columns: readonly Column[], { markets }: History): void {
+  const lacking = columns.includes('open') && markets.find(({ lacksOpens }) => lacksOpens);
+  if (!lacking) return;
+  const advice = 'Use candles that have them, or use close.';
+  throw invalidInput(`open is used, but the candles of ${quote(lacking.symbol, 40)} have no opens. ${advice}`);
 }
 
 export async function loadStudy<Venue>(
@@ -134,7 +139,8 @@ export async function loadStudy<Venue>(
 ): Promise<LoadedStudy> {
   const { args, venue } = request;
   const loaded = await loadHistory(request, context);
-  const assumptions = volumeAssumptions(columnsOf(request.strategy), loaded.markets, loaded.assumptions);
+  refuseMissingOpens(request.columns, loaded);
+  const assumptions = volumeAssumptions(request.columns, loaded.markets, loaded.assumptions);
   const history = { ...loaded, assumptions };
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
