@@ -109,12 +109,14 @@ test.each([
     { 'fast.period': { from: 1, to: 500 }, 'slow.period': { from: 1, to: 500 } },
     'limit_exceeded',
     'Use at most 114155 combinations',
+    // The window's length depends on the market and on the venue's clock.
+    ['/api/v2/spot/public/symbols'],
   ],
-])('refuses %j before fetching anything', async (grid, code, message) => {
+])('refuses %j before fetching any candle', async (grid, code, message, paths = []) => {
   const { failure, requests } = await bitget();
   const args = { strategy_config: { ...strategy_config, symbols: ['BTC/USDT'], timeframe: '1h' }, period: '5y', grid };
   expect(await failure(TOOL, args)).toMatchObject({ code, message: expect.stringContaining(message) });
-  expect(requests).toEqual([]);
+  expect(requests.map(({ path }) => path)).toEqual(paths);
 });
 
 test('reports progress, lets a backtest through meanwhile, and stops when cancelled', async () => {
