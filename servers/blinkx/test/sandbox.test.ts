@@ -9,7 +9,7 @@ import { httpSession, serveHttp } from '../../../test/support/programs.ts';
 import { callsOn } from '../../../test/support/results.ts';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 import { STRATEGY_EXAMPLE } from '../src/demo/strategy.ts';
-import { blinkx, order, readable } from './support.ts';
+import { blinkx, order, readable, START, setClock } from './support.ts';
 
 const WAIT =
   'try:\n    print("up")\n    await asyncio.sleep(3600)\nfinally:\n    await asyncio.sleep(0.05)\n    print("cleaned")';
@@ -119,6 +119,7 @@ test('stop_strategy lets finally blocks finish, and max_seconds does the same', 
 });
 
 test('a strategy that will not stop is killed', async () => {
+  setClock(START);
   const { call } = await blinkx();
   const run_id = await started(
     call,

@@ -152,7 +152,7 @@ test('statistics, charts and logs are read from files too', async () => {
     records((await call('read_backtest_chart', { path: '.', count: 2 })).points).map(({ value }) => value),
   ).toEqual([run.equity[0][1], run.equity.at(-1)[1]]);
   expect(records((await call('read_backtest_logs', { path: '.', query: 'bought' })).logs)).toEqual([
-    { line: 1, text: 'Bought SPY' },
+    { line: 2, text: 'Bought SPY' },
   ]);
 });
 

@@ -84,8 +84,8 @@ test('with no opens, holding a market that only falls is a loss', async () => {
   const result = await run(withoutOpens(falling), { take_profit_pct: 4 });
   expect(result).toMatchObject({ closed_trades: 0, total_return_pct: expect.closeTo(100 * (50 / 95 - 1), 6) });
   expect(result.assumptions.fill_rule).toContain("at that bar's close");
-  const onOpen = await run(withoutOpens(falling), { entry_conditions: [when('close', 'gte', 'open')] });
-  expect(onOpen.signal_analysis).toContain('the data lacks its column');
+  const onOpen = run(withoutOpens(falling), { entry_conditions: [when('close', 'gte', 'open')] });
+  await expect(onOpen).rejects.toThrow('have no opens');
 });
 
 test('with no opens, a fill comes after its own range, and a held position meets the ranges that follow', async () => {
