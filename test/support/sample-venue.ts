@@ -26,7 +26,7 @@ const api: VenueApi = {
   name: 'Sample',
   baseUrl: { variable: 'SAMPLE_BASE_URL', default: 'https://venue.invalid/v1' },
   endpoints: [value, item, undeclared],
-  perSecond: 100,
+  rateWindows: [{ weight: 100, seconds: 1 }],
   readFailure: () => undefined,
 };
 

@@ -6,14 +6,24 @@ import type { Reply } from './reply.ts';
 
 /** A route that may be read, with the shape of its reply. */
 export interface Endpoint<Data = unknown> extends Route {
-  /** The venue's own limit for this route. The throttle stays under it. */
-  perSecond: number;
+  /** What one request counts for in the API's rate windows. 1 by default. */
+  weight?: number;
+  /** The venue's limit for this route alone, in requests a second, where it has one. */
+  perSecond?: number;
+  /** Headers, query parameters and body fields whose values are redacted if the venue echoes them. */
+  secretFields?: readonly string[];
   /** Whether the request carries the account's key. */
   signed?: boolean;
   /** Checks the whole body and picks the fields we use. */
   reply: z.ZodType<Data>;
   /** How long an answer stays in the cache. Without it, identical requests are shared only while in flight. */
   keepMs?: number;
+}
+
+/** A limit that a venue publishes: at most this much weight in any span of so many seconds. */
+export interface RateWindow {
+  weight: number;
+  seconds: number;
 }
 
 /** One venue API: where it is, all that may be sent to it, and how it reports failure. */
@@ -25,8 +35,8 @@ export interface VenueApi {
   baseUrl: { variable: string; default: string; without?: RegExp };
   /** The allow-list. */
   endpoints: readonly Endpoint[];
-  /** The venue's limit over all routes. */
-  perSecond: number;
+  /** The venue's limits over all routes. The throttle stays under each. */
+  rateWindows: readonly RateWindow[];
   /** The failure that a reply reports in the venue's own way, whatever its HTTP status. */
   readFailure(reply: Reply): CodedError | undefined;
 }

@@ -7,6 +7,8 @@ import { quote, redact } from '@marketglass/core/secrets';
 import { type Endpoint, resolveBaseUrl, type VenueApi } from './api.ts';
 import { fetchOverNetwork } from './network.ts';
 import { parseJson, type Reply } from './reply.ts';
+import { bodyFields, obeysRule } from './request-body.ts';
+import { isRead, isSignIn } from './reviewed-posts.ts';
 
 export const MAX_REPLY_BYTES = 32e6;
 
@@ -29,7 +31,19 @@ function matches(pattern: string, path: string): boolean {
   return wanted.length === given.length && given.every(fits);
 }
 
-/** The only way to a venue. It sends nothing but the API's listed origin, method and path triples. */
+/** The values of the route's secret fields, wherever the request carries them, and those that the request names itself. */
+function secretsOf(request: WireRequest, { secretFields = [], body: rule }: Endpoint): string[] {
+  const names = secretFields.map((name) => name.toLowerCase());
+  const fields = [
+    ...Object.entries(request.headers ?? {}),
+    ...new URL(request.url).searchParams,
+    ...((rule && request.body && bodyFields(request.body, rule.format)) || []),
+  ];
+  const values = fields.filter(([name]) => names.includes(name.toLowerCase())).map(([, value]) => String(value));
+  return [...values, ...(request.secrets ?? [])];
+}
+
+/** The only way to a venue. A request leaves only if its origin, method, path and body are those of a listed read. */
 export class Gate {
   /** With no trailing slash. */
   readonly baseUrl: string;
@@ -48,17 +62,22 @@ export class Gate {
     const address = url.origin + url.pathname;
     const path = address.startsWith(`${this.baseUrl}/`) ? address.slice(this.baseUrl.length) : '';
     const { routes } = currentScope();
-    const endpoint = this.#api.endpoints.find(
-      (listed) =>
-        listed.method === request.method && matches(listed.path, path) && (routes?.has(routeId(listed)) ?? true),
-    );
+    const fitsRequest = (listed: Endpoint) =>
+      listed.method === request.method &&
+      matches(listed.path, path) &&
+      ((listed.method === 'POST' && !listed.body) || obeysRule(request.body, listed.body));
+    const isAllowed = (listed: Endpoint) =>
+      routes ? isRead(listed) && routes.has(routeId(listed)) : isRead(listed) || isSignIn(listed);
+    const endpoint = this.#api.endpoints.find((listed) => fitsRequest(listed) && isAllowed(listed));
     if (endpoint) return endpoint;
     const refused = `${request.method} ${address}`;
     throw new CodedError('policy_denied', `${refused} is not on the read-only allow-list, so nothing was sent.`);
   }
 
   async send(request: WireRequest): Promise<Reply> {
-    const { path } = this.admit(request);
+    const endpoint = this.admit(request);
+    const { path } = endpoint;
+    const secrets = secretsOf(request, endpoint);
     const { name } = this.#api;
     const { requestMs } = this.#runtime.timing;
     const late = () => new CodedError('timeout', `${name} did not answer ${path} in ${requestMs / 1000} s. Try again.`);
@@ -66,11 +85,11 @@ export class Gate {
       try {
         currentScope().usage.venueRequests++;
         const response = await this.#transport(request, signal);
-        const text = redact(await this.#readCapped(response), request.secrets ?? []);
+        const text = redact(await this.#readCapped(response), secrets);
         return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf: Date.now() };
       } catch (error) {
         if (error instanceof CodedError) throw error;
-        const cause = quote(redact(messageOf((error instanceof Error && error.cause) || error), request.secrets ?? []));
+        const cause = quote(redact(messageOf((error instanceof Error && error.cause) || error), secrets));
         const advice = 'Check the network and any proxy, then try again.';
         throw new CodedError('venue_unavailable', `The connection to ${name} failed: ${cause}. ${advice}`);
       }

@@ -5,17 +5,20 @@ import { type Allowance, type Budgets, LocalBudgets } from './budgets.ts';
 /** The same sliding window as `LocalBudgets`, on Redis's clock so that replicas need not agree on the time. */
 const TAKE = `
 local clock = redis.call('TIME')
-local now, window, wait = clock[1] * 1000 + clock[2] / 1000, tonumber(ARGV[1]), 0
+local now = clock[1] * 1000 + clock[2] / 1000
+local allowances = cjson.decode(ARGV[2])
+local wait = 0
 for index, key in ipairs(KEYS) do
-  redis.call('ZREMRANGEBYSCORE', key, 0, now - window)
-  local max = tonumber(ARGV[index + 2])
-  local oldest = redis.call('ZRANGE', key, -max, -max, 'WITHSCORES')[2]
-  if oldest then wait = math.max(wait, oldest + window - now) end
+  local allowance = allowances[index]
+  redis.call('ZREMRANGEBYSCORE', key, 0, now - allowance.windowMs)
+  local place = allowance.weight - allowance.max - 1
+  local lastToExpire = redis.call('ZRANGE', key, place, place, 'WITHSCORES')[2]
+  if lastToExpire then wait = math.max(wait, lastToExpire + allowance.windowMs - now) end
 end
 if wait > 0 then return math.ceil(wait) end
-for _, key in ipairs(KEYS) do
-  redis.call('ZADD', key, now, ARGV[2])
-  redis.call('PEXPIRE', key, window)
+for index, key in ipairs(KEYS) do
+  for unit = 1, allowances[index].weight do redis.call('ZADD', key, now, ARGV[1] .. unit) end
+  redis.call('PEXPIRE', key, allowances[index].windowMs)
 end
 return 0`;
 
@@ -30,11 +33,11 @@ export class SharedBudgets implements Budgets {
     this.#store = store;
   }
 
-  take(allowances: Allowance[], windowMs: number): Promise<number> {
+  take(allowances: Allowance[]): Promise<number> {
     const keys = allowances.map(({ key }) => `sent:${key}`);
     return this.#store
-      .eval(TAKE, keys.length, ...keys, windowMs, randomUUID(), ...allowances.map(({ max }) => max))
-      .then(Number, () => this.#local.take(allowances, windowMs));
+      .eval(TAKE, keys.length, ...keys, randomUUID(), JSON.stringify(allowances))
+      .then(Number, () => this.#local.take(allowances));
   }
 
   async pause(key: string, ms: number): Promise<void> {

@@ -52,7 +52,7 @@ export const api: VenueApi = {
   name: 'BlinkX',
   baseUrl: { variable: 'BLINKX_API_BASE_URL', default: 'https://api.blinkx.in/SmartApi' },
   endpoints: [...Object.values(endpoints), signedInstruments],
-  perSecond: 10,
+  rateWindows: [{ weight: 10, seconds: 1 }],
   readFailure,
 };
 

@@ -13,6 +13,6 @@ export const api: VenueApi = {
   baseUrl: { variable: 'QUANTCONNECT_API_BASE_URL', default: 'https://www.quantconnect.com/api/v2' },
   // Never list live/auth0/read, which returns broker tokens, or object/get, which starts a job.
   endpoints: [account, projects, backtests, optimizations, live].flatMap((group) => Object.values<Endpoint>(group)),
-  perSecond: PER_SECOND,
+  rateWindows: [{ weight: PER_SECOND, seconds: 1 }],
   readFailure,
 };

@@ -82,7 +82,7 @@ function describe({ id, prefix, section, baseUrl, perSecond }: Product, others: 
     name: 'Binance',
     baseUrl,
     endpoints: [markets, klines, ...others],
-    perSecond,
+    rateWindows: [{ weight: perSecond, seconds: 1 }],
     readFailure,
     loadExchange: async () => (await import('./ccxt.ts')).binance,
     locate: ({ path }) => ({ path: path.slice(prefix.length + 1), section: [section] }),

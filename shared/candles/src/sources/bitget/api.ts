@@ -76,7 +76,7 @@ export function bitgetApi(endpoints: readonly Endpoint[]): CcxtApi {
     baseUrl: BITGET_BASE_URL,
     endpoints,
     // 6,000 a minute for each IP address; going over blocks it for five minutes.
-    perSecond: 100,
+    rateWindows: [{ weight: 100, seconds: 1 }],
     readFailure,
     loadExchange: async () => (await import('./ccxt.ts')).bitget,
     locate: ({ path, signed }) => ({

@@ -95,7 +95,7 @@ export const btsePublicApi: CcxtApi = {
   name: 'BTSE',
   baseUrl: BTSE_BASE_URL,
   endpoints: BTSE_SOURCE_ENDPOINTS,
-  perSecond: 25,
+  rateWindows: [{ weight: 25, seconds: 1 }],
   readFailure,
   loadExchange: async () => (await import('./ccxt.ts')).btse,
   locate: ({ path }) => ({ path: path.slice(1), section: ['public'] }),

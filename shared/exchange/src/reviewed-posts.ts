@@ -1,0 +1,47 @@
+import { type Route, routeId } from '@marketglass/core/route';
+
+/**
+ * QuantConnect takes every request as a POST. Two of its reads must never be added: live/auth0/read returns a broker's
+ * tokens, and object/get starts a job.
+ */
+const QUANTCONNECT_READS = [
+  '/account/read',
+  '/authenticate',
+  '/backtests/chart/read',
+  '/backtests/list',
+  '/backtests/orders/read',
+  '/backtests/read',
+  '/backtests/read/insights',
+  '/backtests/read/log',
+  '/compile/read',
+  '/files/read',
+  '/lean/versions/read',
+  '/live/chart/read',
+  '/live/insights/read',
+  '/live/list',
+  '/live/logs/read',
+  '/live/orders/read',
+  '/live/portfolio/read',
+  '/live/read',
+  '/object/list',
+  '/object/properties',
+  '/optimizations/list',
+  '/optimizations/read',
+  '/projects/collaboration/read',
+  '/projects/nodes/read',
+  '/projects/read',
+];
+
+/** The POST routes that are known to change nothing, by route id. Check the venue's own documents before adding one. */
+const POST_READS = new Set(QUANTCONNECT_READS.map((path) => `quantconnect POST ${path}`));
+
+/** Routes that hand out a credential. A person may use them from the command line, but no tool may. */
+const SIGN_INS = new Set(['blinkx POST /session/token']);
+
+export function isRead(route: Route): boolean {
+  return route.method === 'GET' || POST_READS.has(routeId(route));
+}
+
+export function isSignIn(route: Route): boolean {
+  return SIGN_INS.has(routeId(route));
+}
