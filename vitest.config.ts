@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const common = {
-  setupFiles: ['test/support/no-network.ts'],
+  setupFiles: ['shared/testing/src/no-network.ts'],
   // Lets worker threads load TypeScript when a server runs from source.
   execArgv: ['--import', new URL('scripts/support/typescript-loader.js', import.meta.url).href],
   testTimeout: 60_000,

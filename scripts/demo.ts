@@ -1,10 +1,11 @@
 // Drives the built servers through a real MCP client, on their simulated venues.
+
+import { connectByStdio } from '@marketglass/testing/clients';
+import { loadDefinition, programOf } from '@marketglass/testing/servers';
 import { formatResult } from '@marketglass/toolkit/cli/print';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { textOf } from '@marketglass/toolkit/result';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { connectByStdio } from './support/clients.ts';
-import { loadDefinition, programOf } from './support/servers.ts';
 
 interface Step {
   server: string;

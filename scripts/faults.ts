@@ -2,12 +2,12 @@
 // Usage: faults.ts [--calls 10000] [--seed 1] [--only TEXT], where TEXT is part of "server tool".
 import { mock } from 'node:test';
 import { parseArgs } from 'node:util';
+import { loadDefinition, SERVERS } from '@marketglass/testing/servers';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { toTable } from '@marketglass/toolkit/table';
 import { startLoopback } from './faults/loopback-venue.ts';
 import { type Subject, subjectsOf } from './faults/subjects.ts';
 import { churnTrial, faultTrial, type Trial } from './faults/trials.ts';
-import { loadDefinition, SERVERS } from './support/servers.ts';
 
 const AT_ONCE = 4;
 /** A backtest takes as long as twenty reads, and fetches by the same code as the candle tools. */

@@ -1,8 +1,8 @@
 // Rewrites each server's catalogue, public surface and tool reference.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { SERVERS } from '@marketglass/testing/servers';
 import { generatedFor } from './generate/files.ts';
-import { SERVERS } from './support/servers.ts';
 
 for (const server of SERVERS) {
   const { breaks, files } = await generatedFor(server);

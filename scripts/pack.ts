@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { mcpbManifest } from './pack/mcpb-manifest.ts';
-import { loadDefinition, ROOT, SERVERS } from './support/servers.ts';
 
 const destination = resolve(process.argv[2] ?? 'release');
 const npm = (...args: string[]) => execFileSync('npm', args, { cwd: ROOT, encoding: 'utf8' }).trim();

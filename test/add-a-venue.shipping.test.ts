@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bareCopy, run } from '@marketglass/testing/checkout';
 import { expect, test } from 'vitest';
-import { bareCopy, run } from './support/checkout.ts';
 
 test('the guide adds a working venue in under 150 lines, with no change to shared/', () => {
   const folder = bareCopy();

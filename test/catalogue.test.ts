@@ -1,6 +1,6 @@
+import { connect } from '@marketglass/testing/connect';
+import { loadDefinition, SERVERS } from '@marketglass/testing/servers';
 import { describe, expect, test } from 'vitest';
-import { loadDefinition, SERVERS } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
 
 /** Keywords that some model APIs reject, failing every turn of a conversation. */
 const UNPORTABLE = ['$ref', '$defs', 'prefixItems', 'exclusiveMinimum', 'exclusiveMaximum', 'propertyNames', 'const'];

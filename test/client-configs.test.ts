@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { runCommand } from '@marketglass/testing/programs';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { programOf } from '@marketglass/testing/servers';
 import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { connectByStdio } from '../scripts/support/clients.ts';
-import { programOf } from '../scripts/support/servers.ts';
-import { runCommand } from './support/programs.ts';
-import { scratchFolder } from './support/scratch.ts';
 
 const ENTRY_IN = {
   'config --client claude-desktop': (text) => JSON.parse(text).mcpServers.btse,

@@ -4,13 +4,13 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+import { listen } from '@marketglass/testing/loopback';
+import { runCommand } from '@marketglass/testing/programs';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { programOf, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { programOf, ROOT, SERVERS } from '../scripts/support/servers.ts';
-import { listen } from './support/loopback.ts';
-import { runCommand } from './support/programs.ts';
-import { scratchFolder } from './support/scratch.ts';
 import { BACKTEST } from './support/team.ts';
 
 describe('call', () => {

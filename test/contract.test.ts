@@ -1,13 +1,13 @@
+import { CURRENT_PROTOCOL, connectByHttp, connectByStdio } from '@marketglass/testing/clients';
+import { fillExample } from '@marketglass/testing/examples';
+import { serveHttp } from '@marketglass/testing/programs';
+import { callsOn } from '@marketglass/testing/results';
+import { loadDefinition, programOf, SERVERS } from '@marketglass/testing/servers';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { CURRENT_PROTOCOL, connectByHttp, connectByStdio } from '../scripts/support/clients.ts';
-import { fillExample } from '../scripts/support/examples.ts';
-import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
-import { serveHttp } from './support/programs.ts';
-import { callsOn } from './support/results.ts';
 
 async function legacyClient(transport) {
   const client = new LegacyClient({ name: 'test', version: '1' });

@@ -1,3 +1,6 @@
+import { connect } from '@marketglass/testing/connect';
+import { policyFile, unlimited } from '@marketglass/testing/scratch';
+import { loadDefinition, SERVERS } from '@marketglass/testing/servers';
 import { argumentReader } from '@marketglass/toolkit/arguments';
 import { sealCursor } from '@marketglass/toolkit/cursor';
 import { describeServer } from '@marketglass/toolkit/manifest';
@@ -5,9 +8,6 @@ import { readPolicyFile } from '@marketglass/toolkit/policy/policy-file';
 import { ERROR_META_KEY, textOf } from '@marketglass/toolkit/result';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadDefinition, SERVERS } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
-import { policyFile, unlimited } from './support/scratch.ts';
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.FUZZ_RUNS ?? 25);

@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { runCommand } from '@marketglass/testing/programs';
+import { policyFile, scratchFolder } from '@marketglass/testing/scratch';
+import { loadDefinition, programOf, SERVERS } from '@marketglass/testing/servers';
 import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { connectByStdio } from '../scripts/support/clients.ts';
-import { loadDefinition, programOf, SERVERS } from '../scripts/support/servers.ts';
-import { runCommand } from './support/programs.ts';
-import { policyFile, scratchFolder } from './support/scratch.ts';
 
 const { tools } = await loadDefinition('blinkx');
 const named = (risk) => tools.filter((tool) => tool.risk === risk).map(({ name }) => name);

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { listen } from '@marketglass/testing/loopback';
+import { httpSession, runCommand, serveHttp } from '@marketglass/testing/programs';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { loadDefinition } from '@marketglass/testing/servers';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, test, vi } from 'vitest';
-import { loadDefinition } from '../scripts/support/servers.ts';
-import { listen } from './support/loopback.ts';
-import { httpSession, runCommand, serveHttp } from './support/programs.ts';
-import { scratchFolder } from './support/scratch.ts';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
 
 const LIST = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
@@ -188,7 +188,7 @@ describe('JWTs', () => {
 test('calls beyond the bound are refused, and one under way is answered before the server stops', async () => {
   const waiting = [];
   const { origin } = await listen((_, response) => waiting.push(response));
-  const { environment } = (await (await loadDefinition('btse')).loadDemo()).createDemo();
+  const { environment } = (await (await loadDefinition('btse')).loadSimulator()).createSimulator();
   const server = await serveHttp('btse', ['--max-calls', '1'], { ...environment, BTSE_API_BASE_URL: origin });
   const { call, failure } = await httpSession(server.url);
   const slow = call('btse_get_open_orders', { market: 'spot' });

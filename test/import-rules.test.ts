@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { ROOT } from '@marketglass/testing/servers';
 import { expect, test } from 'vitest';
-import { ROOT } from '../scripts/support/servers.ts';
-import { scratchFolder } from './support/scratch.ts';
 
 const using = (module) => `export * as used from '${module}';\n`;
 
@@ -15,10 +15,10 @@ test.each([
   ['shared/tools/src/a.ts', "export const load = () => import('node:https');\n", true],
   ['shared/tools/src/a.ts', "export const read = () => fetch('a');\n", true],
   ['shared/backtest/src/a.ts', using('node:fs/promises'), true],
-  ['shared/backtest/src/a.ts', using('@marketglass/exchange/client'), true],
+  ['shared/backtest/src/a.ts', using('@marketglass/gate/client'), true],
   ['shared/backtest/src/a.ts', using('@marketglass/core/allowed-files'), true],
   ['shared/backtest/src/a.ts', using('@marketglass/core/bars'), false],
-  ['servers/btse/src/a.ts', using('@marketglass/exchange/client'), false],
+  ['servers/btse/src/a.ts', using('@marketglass/gate/client'), false],
 ])('lint on %s with %j: refused is %s', (path, text, isRefused) => {
   const cwd = scratchFolder({
     [path]: text,

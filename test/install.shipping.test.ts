@@ -3,14 +3,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
+import { bareCopy, run } from '@marketglass/testing/checkout';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { startHttpProgram } from '@marketglass/testing/http-program';
+import { httpSession } from '@marketglass/testing/programs';
+import { callsOn } from '@marketglass/testing/results';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { connectByStdio } from '../scripts/support/clients.ts';
-import { startHttpProgram } from '../scripts/support/http-program.ts';
-import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
-import { bareCopy, run } from './support/checkout.ts';
-import { httpSession } from './support/programs.ts';
-import { callsOn } from './support/results.ts';
-import { scratchFolder } from './support/scratch.ts';
 
 const mcpb = (...args) => run(ROOT, join(ROOT, 'node_modules/.bin/mcpb'), ...args);
 

@@ -1,8 +1,8 @@
+import { connectByStdio } from '@marketglass/testing/clients';
+import { callsOn } from '@marketglass/testing/results';
+import { scratchFolder, unlimited } from '@marketglass/testing/scratch';
+import { programOf } from '@marketglass/testing/servers';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectByStdio } from '../scripts/support/clients.ts';
-import { programOf } from '../scripts/support/servers.ts';
-import { callsOn } from './support/results.ts';
-import { scratchFolder, unlimited } from './support/scratch.ts';
 import { BACKTEST } from './support/team.ts';
 
 async function withSmallHeap(server, files = {}) {

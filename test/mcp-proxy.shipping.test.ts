@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { freePort } from '@marketglass/testing/loopback';
+import { httpSession } from '@marketglass/testing/programs';
+import { loadDefinition, programOf, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { loadDefinition, programOf, ROOT, SERVERS } from '../scripts/support/servers.ts';
-import { freePort } from './support/loopback.ts';
-import { httpSession } from './support/programs.ts';
 
 test.each(SERVERS)('%s works through mcp-proxy with its risk classes and error codes intact', async (server) => {
   const port = await freePort();

@@ -1,7 +1,7 @@
+import { connect } from '@marketglass/testing/connect';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { loadDefinition, SERVERS } from '@marketglass/testing/servers';
 import { expect, test, vi } from 'vitest';
-import { randomWalk, toCsv } from '../scripts/support/random-walk.ts';
-import { loadDefinition, SERVERS } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
 import { BACKTEST } from './support/team.ts';
 
 // The SVG stands in for the PNG, so that its words can be read.

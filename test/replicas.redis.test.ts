@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { connect } from '@marketglass/testing/connect';
+import { freePort } from '@marketglass/testing/loopback';
+import { httpSession, serveHttp } from '@marketglass/testing/programs';
+import { policyFile, scratchFolder } from '@marketglass/testing/scratch';
+import { loadDefinition } from '@marketglass/testing/servers';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { loadDefinition } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
-import { freePort } from './support/loopback.ts';
-import { httpSession, serveHttp } from './support/programs.ts';
-import { sampleVenueServer } from './support/sample-venue.ts';
-import { policyFile, scratchFolder } from './support/scratch.ts';
+import { sampleVenueServer } from '../shared/gate/test/sample-venue.ts';
 import { testStoredEntries } from './support/stored-entries.ts';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
 

@@ -1,18 +1,18 @@
-import { BITGET_MARKETS } from '@marketglass/candles/simulation/bitget-markets';
-import { BTSE_MARKETS } from '@marketglass/candles/simulation/btse';
-import { candleSource } from '@marketglass/candles/sources/exchanges';
-import { readSpelling } from '@marketglass/candles/sources/spelling';
-import { findListed, matchEveryMarket } from '@marketglass/candles/sources/symbols';
 import { CodedError } from '@marketglass/core/errors';
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
-import { COINS } from '@marketglass/exchange/simulation/coins';
+import { COINS } from '@marketglass/markets/simulation/coins';
+import { readSpelling } from '@marketglass/markets/spelling';
+import { findListed, matchEveryMarket } from '@marketglass/markets/symbols';
+import { connect } from '@marketglass/testing/connect';
+import { BITGET_MARKETS } from '@marketglass/venue-bitget/simulator/markets';
+import { createSimulator } from '@marketglass/venue-bitget/simulator/simulator';
+import { BTSE_MARKETS } from '@marketglass/venue-btse/simulator/candle-routes';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createDemo } from '../servers/bitget/src/demo/demo.ts';
+import { candleSource } from '../servers/bitget/src/candle-sources.ts';
 import bitget from '../servers/bitget/src/main.ts';
 import btse from '../servers/btse/src/main.ts';
-import { connect } from './support/connect.ts';
 
 const RUNS = { seed: 12, numRuns: 500 };
 
@@ -24,7 +24,7 @@ const contract = (symbol, base, quote, { settle = quote, expiry } = {}) => ({
 });
 
 const yymmdd = (time) => time && new Date(time).toISOString().slice(2, 10).replaceAll('-', '');
-const simulatedVenue = createDemo().venue;
+const simulatedVenue = createSimulator().venue;
 const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
 const finderOf = (exchange) => (symbol, kind) => candleSource(exchange, runtime).findMarket(symbol, kind);
 

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { connect } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
+import { loadDefinition } from '@marketglass/testing/servers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { loadDefinition } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
-import { records } from './support/results.ts';
 
 /** A funding time on a Wednesday, while India's markets are open. */
 const LAST_CLOSE = Date.UTC(2026, 0, 14, 8);

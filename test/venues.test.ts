@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lazy } from '@marketglass/core/lazy';
+import { connect } from '@marketglass/testing/connect';
+import { fillExample } from '@marketglass/testing/examples';
+import { unlimited } from '@marketglass/testing/scratch';
+import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { describe, expect, test } from 'vitest';
-import { fillExample } from '../scripts/support/examples.ts';
-import { loadDefinition, ROOT, SERVERS } from '../scripts/support/servers.ts';
-import { connect } from './support/connect.ts';
-import { unlimited } from './support/scratch.ts';
 
 /** Words in the routes by which these venues change an account or hand out a credential. */
 const CHANGES_SOMETHING =

@@ -3,11 +3,11 @@
 
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { connectByHttp } from '@marketglass/testing/clients';
+import { startHttpProgram } from '@marketglass/testing/http-program';
+import { programOf } from '@marketglass/testing/servers';
 import { textOf } from '@marketglass/toolkit/result';
-import { connectByHttp } from '../support/clients.ts';
-import { startHttpProgram } from '../support/http-program.ts';
 import { cpuSeconds, median, requireTarget, residentMegabytes } from '../support/measure.ts';
-import { programOf } from '../support/servers.ts';
 
 const CLIENTS = 64;
 const { values } = parseArgs({

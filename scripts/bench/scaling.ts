@@ -1,13 +1,13 @@
 // How a backtest's and a sweep's time and memory grow with ten times the work. Needs Linux.
 import { MINUTE } from '@marketglass/core/time';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { toTable } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { medianMs, peakMegabytes, requireTarget } from '../support/measure.ts';
-import { randomWalk, toCsv } from '../support/random-walk.ts';
 import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
 
-const MOST_GROWTH = 12;
+const MAX_GROWTH = 12;
 
 const fileOf = (bars: number) =>
   scratchFile(`${bars}.csv`, toCsv(randomWalk('scaling', bars, { barMs: MINUTE, volatility: 0.001 })));
@@ -41,6 +41,6 @@ for (const [work, tool, less, more] of PAIRS) {
   const [small, large] = [await measure(tool, less), await measure(tool, more)];
   const growth = Number((large.ms / small.ms).toFixed(1));
   rows.push({ work, ms: `${small.ms} to ${large.ms}`, growth, peak_mb: `${small.megabytes} to ${large.megabytes}` });
-  requireTarget(growth <= MOST_GROWTH, `${work} in at most ${MOST_GROWTH} times the time`);
+  requireTarget(growth <= MAX_GROWTH, `${work} in at most ${MAX_GROWTH} times the time`);
 }
 console.log(formatTable(toTable(rows)).join('\n'));

@@ -1,13 +1,13 @@
 // Spawn to tools/list, and resident memory at that point, beside bare Node in the same run. Needs Linux or macOS.
 
 import { execFileSync } from 'node:child_process';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { programOf, SERVERS } from '@marketglass/testing/servers';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { textOf } from '@marketglass/toolkit/result';
 import { toTable } from '@marketglass/toolkit/table';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
-import { connectByStdio } from '../support/clients.ts';
 import { bareNodeMs, median, requireTarget, residentMegabytes } from '../support/measure.ts';
-import { programOf, SERVERS } from '../support/servers.ts';
 
 const ROUNDS = 21;
 const env = getDefaultEnvironment();

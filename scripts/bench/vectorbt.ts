@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { median, medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
-import { randomWalk, toCsv } from '../support/random-walk.ts';
 import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
 
 const { values } = parseArgs({

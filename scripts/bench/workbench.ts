@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { programOf } from '@marketglass/testing/servers';
 import { textOf } from '@marketglass/toolkit/result';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { connectByStdio } from '../support/clients.ts';
-import { programOf } from '../support/servers.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'marketglass-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));

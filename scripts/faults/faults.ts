@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import { MAX_REPLY_BYTES } from '@marketglass/exchange/gate';
-import { parseJson } from '@marketglass/exchange/reply';
+import { MAX_REPLY_BYTES } from '@marketglass/gate/gate';
+import { parseJson } from '@marketglass/gate/reply';
 import { MUTATIONS, pick, type Random } from './mutations.ts';
 
 export interface Exchange {

@@ -1,9 +1,9 @@
 import { DEFAULT_TIMING, type Timing } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
+import { connectInProcess } from '@marketglass/testing/in-process';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { connectInProcess } from '../support/in-process.ts';
 import type { Exchange } from './faults.ts';
 import type { Loopback } from './loopback-venue.ts';
 
@@ -24,7 +24,7 @@ export interface Setting {
 
 /** A fresh server on a fresh simulated venue, whose answers a saboteur may replace. */
 export async function openSession({ server, environment: own }: Setting, loopback: Loopback, timing: Timing) {
-  const { environment: keys, venue } = (await server.loadDemo()).createDemo();
+  const { environment: keys, venue } = (await server.loadSimulator()).createSimulator();
   const environment = { ...keys, ...own };
   const pages = new Map<string, { request: string; body: string }>();
   let saboteur: Saboteur | undefined;

@@ -1,8 +1,8 @@
 import { isRecord } from '@marketglass/core/collections';
+import { fillExample } from '@marketglass/testing/examples';
 import { textOf } from '@marketglass/toolkit/result';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { fillExample } from '../support/examples.ts';
 import { differences, factsOf, type Truth } from './judge.ts';
 import type { Loopback } from './loopback-venue.ts';
 import { HEALTHY_TIMING, openSession, type Session, type Setting } from './session.ts';

@@ -1,7 +1,7 @@
 import { isRecord } from '@marketglass/core/collections';
 import { messageOf } from '@marketglass/core/errors';
-import { parseJson } from '@marketglass/exchange/reply';
-import { seededRandom } from '@marketglass/exchange/simulation/random';
+import { seededRandom } from '@marketglass/core/random';
+import { parseJson } from '@marketglass/gate/reply';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { FAULT_DRAW, FAULTS } from './faults.ts';
 import { factsOf, judge, type Verdict } from './judge.ts';

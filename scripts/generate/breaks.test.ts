@@ -1,6 +1,6 @@
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { sampleServer, sampleTool } from '../../test/support/sample-server.ts';
 import { breaksBetween } from './breaks.ts';
 import { surfaceOf } from './surface.ts';
 

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from '@marketglass/testing/checkout';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { run } from '../../test/support/checkout.ts';
-import { scratchFolder } from '../../test/support/scratch.ts';
 import { unannouncedBreaks } from './changelog.ts';
 import { releasedServers } from './released.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { loadDefinition, ROOT } from '@marketglass/testing/servers';
 import { catalogueOf } from '@marketglass/toolkit/catalogue';
 import { describeServer } from '@marketglass/toolkit/manifest';
-import { loadDefinition, ROOT } from '../support/servers.ts';
 import { unannouncedBreaks } from './changelog.ts';
 import { surfacePath } from './released.ts';
 import { surfaceOf, writeSurface } from './surface.ts';

@@ -1,9 +1,9 @@
 // Seeded markets and strategies for checking a sweep's verdict, shared by the benchmark and its quick test.
 import type { Candle } from '@marketglass/core/bars';
+import { seededRandom } from '@marketglass/core/random';
 import { HOUR } from '@marketglass/core/time';
-import { seededRandom } from '@marketglass/exchange/simulation/random';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { randomWalk, toCsv } from './random-walk.ts';
 
 const VOLATILITY = 0.01;
 const START = Date.UTC(2020, 0, 1);

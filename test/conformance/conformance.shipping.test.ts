@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveHttp } from '@marketglass/testing/programs';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { ROOT, SERVERS } from '@marketglass/testing/servers';
 import { expect, test } from 'vitest';
-import { ROOT, SERVERS } from '../../scripts/support/servers.ts';
-import { serveHttp } from '../support/programs.ts';
-import { scratchFolder } from '../support/scratch.ts';
 
 const RUNNER = [
   ...['--import', new URL('with-glob-sync.js', import.meta.url).href],

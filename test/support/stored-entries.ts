@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { connect, type TestSetup } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
+import { loadDefinition } from '@marketglass/testing/servers';
 import { expect, test } from 'vitest';
-import { loadDefinition } from '../../scripts/support/servers.ts';
-import { connect, type TestSetup } from './connect.ts';
-import { records } from './results.ts';
 
 /** A Redis, or what stands in for one, with its keys as the server names them. */
 export interface StoreUnderTest {

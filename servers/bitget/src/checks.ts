@@ -1,8 +1,8 @@
+import type { Check } from '@marketglass/core/check';
 import { SECOND } from '@marketglass/core/time';
-import { describeClock } from '@marketglass/exchange/clock';
-import type { Check } from '@marketglass/toolkit/server';
-import { KEY_VARIABLES } from './adapter/account/account.ts';
-import type { Bitget } from './adapter/venue.ts';
+import { describeClock } from '@marketglass/gate/clock';
+import { KEY_VARIABLES } from '@marketglass/venue-bitget/account/account';
+import type { Bitget } from './venue.ts';
 
 const CLOCK_TOLERANCE_MS = 30 * SECOND;
 

@@ -1,9 +1,9 @@
-import { CANDLE_SOURCE_VARIABLES } from '@marketglass/candles/sources/exchanges';
 import { defineServer } from '@marketglass/toolkit/server';
-import { DEMO_TRADING_VARIABLE } from './adapter/account/account.ts';
-import { connectBitget } from './adapter/venue.ts';
+import { DEMO_TRADING_VARIABLE } from '@marketglass/venue-bitget/account/account';
+import { CANDLE_SOURCE_VARIABLES } from './candle-sources.ts';
 import { checks } from './checks.ts';
 import { tools } from './tools.ts';
+import { connectBitget } from './venue.ts';
 
 export default defineServer({
   name: 'bitget',
@@ -20,7 +20,7 @@ export default defineServer({
     ...CANDLE_SOURCE_VARIABLES,
   ],
   connect: connectBitget,
-  loadDemo: () => import('./demo/demo.ts'),
+  loadSimulator: () => import('@marketglass/venue-bitget/simulator/simulator'),
   tools,
   checks,
 });

@@ -1,6 +1,6 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '@marketglass/venue-bitget/simulator/holdings';
 import { describe, expect, test } from 'vitest';
-import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '../src/demo/holdings.ts';
 import { as, on, records, refuse, reply } from './support.ts';
 
 const signed = (requests) => requests.filter(({ headers }) => headers['access-sign']);

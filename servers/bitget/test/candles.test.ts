@@ -1,5 +1,5 @@
-import { simulatedBitgetCandles } from '@marketglass/candles/simulation/bitget';
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator/candle-routes';
 import { afterEach, expect, test, vi } from 'vitest';
 import { bitget, crossOf, records, refuse, reply } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
-import { CcxtClient } from '@marketglass/exchange/ccxt-client';
+import { CcxtClient } from '@marketglass/gate/ccxt-client';
+import { accountApi } from '@marketglass/venue-bitget/account/account';
 import { expect, test, vi } from 'vitest';
-import { accountApi } from '../src/adapter/account/account.ts';
 
 const SPOT = {
   id: 'BTCUSDT',

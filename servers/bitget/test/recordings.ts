@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { referencePath } from '../../../test/support/reference.ts';
+import { referencePath } from '@marketglass/testing/reference';
 import server from '../src/main.ts';
 
 const readJson = (...parts: string[]) => JSON.parse(readFileSync(referencePath(...parts), 'utf8'));

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../test/support/reference.ts';
 import { bitget, records, refuse, reply } from './support.ts';
 
 const example = (name) => referencePath('bitget', `${name}.json`);

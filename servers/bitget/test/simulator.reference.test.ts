@@ -1,8 +1,8 @@
-import { simulatedBitgetCandles } from '@marketglass/candles/simulation/bitget';
+import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator/candle-routes';
+import { classicRoutes } from '@marketglass/venue-bitget/simulator/classic-routes';
+import { marketRoutes } from '@marketglass/venue-bitget/simulator/market-routes';
+import { unifiedRoutes } from '@marketglass/venue-bitget/simulator/unified-routes';
 import { expect, test } from 'vitest';
-import { classicRoutes } from '../src/demo/classic-routes.ts';
-import { marketRoutes } from '../src/demo/market-routes.ts';
-import { unifiedRoutes } from '../src/demo/unified-routes.ts';
 import { example, namesIn, recording, routeOf } from './recordings.ts';
 
 const RECORDINGS = namesIn('replies', 'bitget');

@@ -1,9 +1,9 @@
+import { connect, type TestSetup } from '@marketglass/testing/connect';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { unlimited } from '@marketglass/testing/scratch';
+import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator/simulator';
 import { expect } from 'vitest';
-import { toCsv } from '../../../scripts/support/random-walk.ts';
-import { connect, type TestSetup } from '../../../test/support/connect.ts';
-import { records } from '../../../test/support/results.ts';
-import { unlimited } from '../../../test/support/scratch.ts';
-import { DEMO_KEYS } from '../src/demo/demo.ts';
 import server from '../src/main.ts';
 
 export { DEMO_KEYS, records, toCsv };

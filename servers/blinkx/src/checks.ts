@@ -1,8 +1,8 @@
-import { describeClock } from '@marketglass/exchange/clock';
-import type { Check } from '@marketglass/toolkit/server';
-import type { BlinkX } from './adapter/blinkx.ts';
-import { endpoints } from './adapter/endpoints.ts';
-import { listInstruments } from './adapter/instruments.ts';
+import type { Check } from '@marketglass/core/check';
+import { describeClock } from '@marketglass/gate/clock';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
+import { listInstruments } from '@marketglass/venue-blinkx/instruments';
 import { findSandbox } from './sandbox/installation.ts';
 
 const CLOCK_TOLERANCE_MS = 30_000;

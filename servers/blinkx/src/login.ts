@@ -5,14 +5,14 @@ import { createInterface } from 'node:readline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { registerSecret } from '@marketglass/core/secrets';
-import { Gate } from '@marketglass/exchange/gate';
-import { readBody, statusFailure } from '@marketglass/exchange/reply';
+import { Gate } from '@marketglass/gate/gate';
+import { readBody, statusFailure } from '@marketglass/gate/reply';
 import { print } from '@marketglass/toolkit/cli/print';
 import type { OwnCommand } from '@marketglass/toolkit/server';
+import { api } from '@marketglass/venue-blinkx/api';
+import { TOKEN_FILE, VERSION_HEADERS } from '@marketglass/venue-blinkx/blinkx';
+import { endpoint } from '@marketglass/venue-blinkx/reply-parts';
 import { z } from 'zod';
-import { api } from './adapter/api.ts';
-import { TOKEN_FILE, VERSION_HEADERS } from './adapter/blinkx.ts';
-import { endpoint } from './adapter/reply-parts.ts';
 import { replaceFile } from './replace-file.ts';
 
 /** On no allow-list but this command's own, so no tool can reach it. */

@@ -1,7 +1,7 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
-import { api, streamApi } from './adapter/api.ts';
-import { BlinkX, TOKEN_FILE } from './adapter/blinkx.ts';
+import { api, streamApi } from '@marketglass/venue-blinkx/api';
+import { BlinkX, TOKEN_FILE } from '@marketglass/venue-blinkx/blinkx';
 import { checks } from './checks.ts';
 import { login } from './login.ts';
 import { PRICE_FIELD } from './prices/price-stream.ts';
@@ -28,7 +28,7 @@ export default defineServer({
     { name: PRICE_FIELD, description: "The field of the stream's ticks that holds the price; ltp by default" },
   ],
   connect: (runtime: Runtime) => new BlinkX(runtime),
-  loadDemo: () => import('./demo/demo.ts'),
+  loadSimulator: () => import('@marketglass/venue-blinkx/simulator/simulator'),
   tools,
   checks,
   commands: [login],

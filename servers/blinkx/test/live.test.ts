@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { Settings } from '@marketglass/core/settings';
-import { openStream } from '@marketglass/exchange/stream-gate';
+import { openStream } from '@marketglass/gate/stream-gate';
+import { streamApi } from '@marketglass/venue-blinkx/api';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { streamApi } from '../src/adapter/api.ts';
 import { blinkx, order, reply, START, setClock } from './support.ts';
 
 const KEY = '2885_NSE';

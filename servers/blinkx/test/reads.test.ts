@@ -6,12 +6,12 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
+import { listen } from '@marketglass/testing/loopback';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { programOf } from '@marketglass/testing/servers';
+import { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
 import { expect, test, vi } from 'vitest';
-import { programOf } from '../../../scripts/support/servers.ts';
-import { listen } from '../../../test/support/loopback.ts';
-import { scratchFolder } from '../../../test/support/scratch.ts';
-import { BlinkX } from '../src/adapter/blinkx.ts';
-import { endpoints } from '../src/adapter/endpoints.ts';
 import { blinkx, NO_KEYS, records, reply } from './support.ts';
 
 // BlinkX publishes no example of these replies, so they are synthetic.

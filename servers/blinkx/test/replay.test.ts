@@ -1,6 +1,6 @@
 import { isoTime } from '@marketglass/core/time';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch.ts';
 import { blinkx, NO_KEYS, order, readable, records, START, ticks } from './support.ts';
 
 const WATCH = 'while True:\n    print(LTP_STORE["2885_NSE"])\n    await asyncio.sleep(1)';

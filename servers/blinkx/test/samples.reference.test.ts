@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isoTime } from '@marketglass/core/time';
+import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../test/support/reference.ts';
 import { blinkx, NO_KEYS, records, START, ticks } from './support.ts';
 
 const read = (name) => readFileSync(referencePath('blinkx', name), 'utf8');

@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { connectByStdio } from '@marketglass/testing/clients';
+import { listen } from '@marketglass/testing/loopback';
+import { httpSession, serveHttp } from '@marketglass/testing/programs';
+import { callsOn } from '@marketglass/testing/results';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { programOf } from '@marketglass/testing/servers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connectByStdio } from '../../../scripts/support/clients.ts';
-import { programOf } from '../../../scripts/support/servers.ts';
-import { listen } from '../../../test/support/loopback.ts';
-import { httpSession, serveHttp } from '../../../test/support/programs.ts';
-import { callsOn } from '../../../test/support/results.ts';
-import { scratchFolder } from '../../../test/support/scratch.ts';
-import { STRATEGY_EXAMPLE } from '../src/demo/strategy.ts';
+import { STRATEGY_EXAMPLE } from '../src/strategy/example.ts';
 import { blinkx, order, readable, START, setClock } from './support.ts';
 
 const WAIT =

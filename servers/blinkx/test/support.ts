@@ -1,7 +1,7 @@
+import { connect, type TestSetup } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
+import { unlimited } from '@marketglass/testing/scratch';
 import { onTestFinished, vi } from 'vitest';
-import { connect, type TestSetup } from '../../../test/support/connect.ts';
-import { records } from '../../../test/support/results.ts';
-import { unlimited } from '../../../test/support/scratch.ts';
 import server from '../src/main.ts';
 
 export { records };

@@ -1,7 +1,7 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
-import { Accounts } from './adapter/accounts.ts';
-import { checks } from './adapter/checks.ts';
+import { Accounts } from '@marketglass/venue-btse/accounts';
+import { checks } from '@marketglass/venue-btse/checks';
 import { prompts, resources } from './guides.ts';
 import { tools } from './tools.ts';
 
@@ -18,7 +18,7 @@ export default defineServer({
     { name: 'BTSE_API_BASE_URL', description: 'Replaces the address of BTSE, for every account' },
   ],
   connect: (runtime: Runtime) => new Accounts(runtime),
-  loadDemo: () => import('./demo/demo.ts'),
+  loadSimulator: () => import('@marketglass/venue-btse/simulator/simulator'),
   tools,
   checks,
   resources,

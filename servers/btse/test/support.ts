@@ -1,7 +1,7 @@
-import { connect, type TestSetup } from '../../../test/support/connect.ts';
+import { connect, type TestSetup } from '@marketglass/testing/connect';
 import server from '../src/main.ts';
 
-export { records } from '../../../test/support/results.ts';
+export { records } from '@marketglass/testing/results';
 
 export const S = '/spot/api/v3.3';
 export const F = '/futures/api/v2.3';

@@ -1,8 +1,8 @@
+import type { Check } from '@marketglass/core/check';
 import { HOUR } from '@marketglass/core/time';
-import { describeClock } from '@marketglass/exchange/clock';
-import type { Check } from '@marketglass/toolkit/server';
-import { account } from './adapter/endpoints/account.ts';
-import type { QuantConnect } from './adapter/quantconnect.ts';
+import { describeClock } from '@marketglass/gate/clock';
+import { account } from '@marketglass/venue-quantconnect/endpoints/account';
+import type { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
 
 /** How old a timestamp QuantConnect accepts. */
 const CLOCK_TOLERANCE_MS = 2 * HOUR;

@@ -1,7 +1,7 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
-import { api } from './adapter/api.ts';
-import { QuantConnect } from './adapter/quantconnect.ts';
+import { api } from '@marketglass/venue-quantconnect/api';
+import { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
 import { checks } from './checks.ts';
 import { tools } from './tools.ts';
 
@@ -16,7 +16,7 @@ export default defineServer({
     { name: api.baseUrl.variable, description: `Replaces ${api.baseUrl.default}` },
   ],
   connect: (runtime: Runtime) => new QuantConnect(runtime),
-  loadDemo: () => import('./demo/demo.ts'),
+  loadSimulator: () => import('@marketglass/venue-quantconnect/simulator/simulator'),
   tools,
   checks,
 });

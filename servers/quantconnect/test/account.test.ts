@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { connectInProcess } from '@marketglass/testing/in-process';
+import { callsOn } from '@marketglass/testing/results';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connectInProcess } from '../../../scripts/support/in-process.ts';
-import { callsOn } from '../../../test/support/results.ts';
 import server from '../src/main.ts';
 import { BACKTEST, ok, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
 

@@ -1,5 +1,5 @@
+import { DEMO_LARGE, DEMO_PROJECT, DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { DEMO_LARGE, DEMO_PROJECT, DEMO_VARIANT } from '../src/demo/ids.ts';
 import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
 
 const ES = { value: 'ES20H20', id: 'ES VMKLFZIH2MTD', securityType: 5 };

@@ -1,7 +1,7 @@
+import { DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
+import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
-import { DEMO_VARIANT } from '../src/demo/ids.ts';
-import { leanFilesOf } from '../src/demo/results.ts';
-import { simulateRun } from '../src/demo/run.ts';
 import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
 
 const FILES = leanFilesOf(simulateRun({ id: '17', orders: 40, takeProfitPercent: 2 }));

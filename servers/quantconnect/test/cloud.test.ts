@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import * as ids from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch.ts';
-import * as ids from '../src/demo/ids.ts';
 import { tools } from '../src/tools.ts';
 import { BACKTEST, ok, PROJECT, quantconnect, records, sent } from './support.ts';
 

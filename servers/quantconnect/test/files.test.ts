@@ -1,11 +1,11 @@
 import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { scratchFolder } from '@marketglass/testing/scratch';
+import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch.ts';
-import { leanFilesOf } from '../src/demo/results.ts';
-import { simulateRun } from '../src/demo/run.ts';
 import { order, records, SPY, withFiles } from './support.ts';
 
 vi.mock('node:fs/promises', { spy: true });

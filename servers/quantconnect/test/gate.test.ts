@@ -1,9 +1,9 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
+import { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
+import { endpoint } from '@marketglass/venue-quantconnect/reply-parts';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { QuantConnect } from '../src/adapter/quantconnect.ts';
-import { endpoint } from '../src/adapter/reply-parts.ts';
 
 test.each(['/live/auth0/read', '/object/get', '/live/update/liquidate', '/backtests/create'])(
   'the gate stops %s with nothing sent',

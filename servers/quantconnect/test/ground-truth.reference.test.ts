@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { referencePath } from '@marketglass/testing/reference';
+import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../test/support/reference.ts';
-import { leanFilesOf } from '../src/demo/results.ts';
-import { simulateRun } from '../src/demo/run.ts';
 import { NO_KEYS, quantconnect, records } from './support.ts';
 
 const offline = () => quantconnect({ args: ['--allow-dir', referencePath('quantconnect')], env: NO_KEYS });

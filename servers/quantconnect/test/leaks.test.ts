@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
+import { openCloudOrders } from '@marketglass/venue-quantconnect/cloud-backtest';
+import { readOrders } from '@marketglass/venue-quantconnect/lean/order';
+import { readSummary } from '@marketglass/venue-quantconnect/lean/summary';
+import { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
 import { expect, test } from 'vitest';
-import { openCloudOrders } from '../src/adapter/cloud-backtest.ts';
-import { QuantConnect } from '../src/adapter/quantconnect.ts';
-import { readOrders } from '../src/lean/order.ts';
-import { readSummary } from '../src/lean/summary.ts';
 import { tools } from '../src/tools.ts';
 import { ok, order, PROJECT, quantconnect, SPY, withFiles } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { referencePath } from '@marketglass/testing/reference';
+import { liveRoutes } from '@marketglass/venue-quantconnect/simulator/live-routes';
+import { hideSecretsIn } from '@marketglass/venue-quantconnect/typed-secrets/data';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../test/support/reference.ts';
-import { liveRoutes } from '../src/demo/live-routes.ts';
-import { hideSecretsIn } from '../src/typed-secrets/data.ts';
 import { ok, PROJECT, quantconnect, records } from './support.ts';
 
 const folder = referencePath('quantconnect');

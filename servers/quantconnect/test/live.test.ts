@@ -1,5 +1,10 @@
+import {
+  DEMO_DEPLOYMENT,
+  DEMO_FIRST_DEPLOYMENT,
+  DEMO_PROJECT,
+  DEMO_SECOND_DEPLOYMENT,
+} from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { DEMO_DEPLOYMENT, DEMO_FIRST_DEPLOYMENT, DEMO_PROJECT, DEMO_SECOND_DEPLOYMENT } from '../src/demo/ids.ts';
 import { ok, order, PROJECT, quantconnect, records, SPY, sent } from './support.ts';
 
 const DEPLOYMENTS = [

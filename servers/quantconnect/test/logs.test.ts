@@ -1,5 +1,5 @@
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch.ts';
 import { BACKTEST, ok, PROJECT, quantconnect, records, withFiles } from './support.ts';
 
 const TIME = '2024-01-02 09:30:00';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { DEMO_LARGE, DEMO_RUNNING } from '@marketglass/venue-quantconnect/simulator/ids';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
-import { DEMO_LARGE, DEMO_RUNNING } from '../src/demo/ids.ts';
-import { simulateRun } from '../src/demo/run.ts';
 import { BACKTEST, NO_KEYS, ok, order, quantconnect, records, SPY, sent } from './support.ts';
 
 const ORDERS = 'backtests/orders/read';

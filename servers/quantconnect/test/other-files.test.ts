@@ -1,6 +1,6 @@
+import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
-import { leanFilesOf } from '../src/demo/results.ts';
-import { simulateRun } from '../src/demo/run.ts';
 import { records, withFiles } from './support.ts';
 
 const SECRET = 'Zq7xK2';

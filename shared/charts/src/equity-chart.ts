@@ -45,7 +45,7 @@ const EQUITY_BOTTOM = 500;
 const DRAWDOWN_TOP = 548;
 const DRAWDOWN_BOTTOM = HEIGHT - 60;
 /** More marks than this would hide the line, so they move to a strip beneath it. */
-const MOST_MARKED_TRADES = 60;
+const MAX_MARKED_TRADES = 60;
 
 type Scale = (value: number) => number;
 
@@ -142,7 +142,7 @@ export function equityChart(chart: EquityChart): string {
   const trades = (chart.trades ?? []).filter(
     ({ entryTime, exitTime }) => inSpan(entryTime) && inSpan(exitTime ?? entryTime),
   );
-  const marks = trades.length > MOST_MARKED_TRADES ? tradeStrip(trades, x) : markTrades(chart, trades, x, money.y);
+  const marks = trades.length > MAX_MARKED_TRADES ? tradeStrip(trades, x) : markTrades(chart, trades, x, money.y);
   const underwater = trace({ time, values: drawdown }, x, depth.y);
   return page(chart, HEIGHT, [
     legend([

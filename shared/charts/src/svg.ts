@@ -52,7 +52,7 @@ const widthOf = (glyphs: string[], size: number) => glyphs.reduce((sum, glyph) =
 
 export const textWidth = (content: string, size: number) => widthOf(glyphsOf(content), size);
 
-function fit(glyphs: string[], size: number, maxWidth: number): string {
+function cutToWidth(glyphs: string[], size: number, maxWidth: number): string {
   if (widthOf(glyphs, size) <= maxWidth) return glyphs.join('');
   let room = maxWidth - size;
   const kept = glyphs.filter((glyph) => {
@@ -77,7 +77,7 @@ interface TextStyle {
 /** `y` is the middle of the line of text. */
 export function text(x: number, y: number, content: string, style: TextStyle = {}): string {
   const { size = LABEL_SIZE, color = COLORS.muted, anchor, maxWidth = Number.POSITIVE_INFINITY, turn } = style;
-  const escaped = fit(glyphsOf(content), size, maxWidth).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const escaped = cutToWidth(glyphsOf(content), size, maxWidth).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   const transform = turn ? `rotate(${turn} ${round(x)} ${round(y)})` : undefined;
   return element(
     'text',

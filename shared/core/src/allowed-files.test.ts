@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch.ts';
 import { AllowedFiles, readTextFile } from './allowed-files.ts';
 
 function folders() {

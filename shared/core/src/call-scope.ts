@@ -53,8 +53,8 @@ export async function sleep(ms: number): Promise<void> {
   await setTimeout(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
 }
 
-/** For what an answer can do without: a coded failure is handed back; a bug or the call's end still throws. */
-export function asValue(error: unknown): CodedError {
+/** A `catch` handler for work that an answer can do without. It returns a coded error, and rethrows a bug or a cancellation. */
+export function expectedFailure(error: unknown): CodedError {
   currentScope().signal.throwIfAborted();
   if (error instanceof CodedError) return error;
   throw error;

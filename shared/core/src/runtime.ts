@@ -1,8 +1,15 @@
 import type { AllowedFiles } from './allowed-files.ts';
-import type { Settings } from './settings.ts';
+import type { Environment, Settings } from './settings.ts';
 import type { SharedStore } from './shared-store.ts';
 
 export type SimulatedVenue = (request: Request) => Response | Promise<Response>;
+
+/** Stands in for a venue under `--demo` and in tests. */
+export interface Simulator {
+  /** Made-up keys that the simulated venue accepts. They replace the whole real environment. */
+  environment: Environment;
+  venue: SimulatedVenue;
+}
 
 export interface Timing {
   /** A whole call, unless its tool sets its own. Under the 60 s at which MCP clients give up. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { connect } from '@marketglass/testing/connect';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { connect } from '../../../test/support/connect.ts';
-import { sampleVenueServer } from '../../../test/support/sample-venue.ts';
-import { scratchFolder } from '../../../test/support/scratch.ts';
+import { sampleVenueServer } from '../../gate/test/sample-venue.ts';
 
 const withKeyFile = (content) =>
   connect(sampleVenueServer, {

@@ -4,6 +4,16 @@ import { quote, registerSecret } from './secrets.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** An environment variable that a server or a venue reads. */
+export interface Variable {
+  name: string;
+  description: string;
+  /** A secret may also be given as `NAME_FILE`. Client configurations have a blank for each one. */
+  secret?: boolean;
+  /** Gets a blank too, but is not redacted: for a path, or a user id whose digits may turn up in other ids. */
+  required?: boolean;
+}
+
 const ONE_PLAIN_LINE = /^[^\p{C}\p{Pi}\p{Pf}\uFFFD]+$/u;
 
 /** What a client, or Docker's gateway, passes in place of a value that it could not find. */

@@ -1,7 +1,7 @@
+import { connect } from '@marketglass/testing/connect';
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { connect } from '../../../test/support/connect.ts';
-import { sampleServer, sampleTool } from '../../../test/support/sample-server.ts';
 import { timeField } from './fields.ts';
 
 const input = z.object({

@@ -6,7 +6,7 @@ import { checkDepth } from './input-limits.ts';
 import { toJsonSchema } from './json-schema.ts';
 import type { RawArguments, Tool } from './tool.ts';
 
-const MOST_ISSUES_SHOWN = 5;
+const MAX_ISSUES_SHOWN = 5;
 
 function describeIssue({ path, message, code, input }: z.core.$ZodIssue): string {
   const name = path.join('.') || 'arguments';
@@ -23,6 +23,6 @@ export function argumentReader(tool: Tool): (raw: RawArguments) => RawArguments 
     const named = withSnakeCaseNames(raw);
     const parsed = input.safeParse(forgive(tool.translate?.(named) ?? named, schema), { reportInput: true });
     if (parsed.success) return parsed.data;
-    throw invalidInput(parsed.error.issues.slice(0, MOST_ISSUES_SHOWN).map(describeIssue).join(' '));
+    throw invalidInput(parsed.error.issues.slice(0, MAX_ISSUES_SHOWN).map(describeIssue).join(' '));
   };
 }

@@ -1,6 +1,6 @@
+import { connect } from '@marketglass/testing/connect';
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
 import { expect, test, vi } from 'vitest';
-import { connect } from '../../../test/support/connect.ts';
-import { sampleServer, sampleTool } from '../../../test/support/sample-server.ts';
 
 const running = (run, setup = {}) => connect(sampleServer(sampleTool({ run })), setup);
 

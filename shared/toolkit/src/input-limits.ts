@@ -1,17 +1,16 @@
 import { invalidInput } from '@marketglass/core/errors';
 
 /** Far more than any argument takes. Checking every item of a longer list would fill the heap with complaints. */
-const MOST_ITEMS = 1000;
-const MOST_DEPTH = 32;
+const MAX_ITEMS = 1000;
+const MAX_DEPTH = 32;
 
 export function checkCount({ length }: readonly unknown[], path: string): void {
-  if (length > MOST_ITEMS)
-    throw invalidInput(`${path || 'The call'} has ${length} items, which is more than it takes.`);
+  if (length > MAX_ITEMS) throw invalidInput(`${path || 'The call'} has ${length} items, which is more than it takes.`);
 }
 
 /** Deeper values would overflow the stack of whatever walks them next. */
 export function checkDepth(value: unknown, name: string, depth = 0): void {
   if (typeof value !== 'object' || value === null) return;
-  if (depth > MOST_DEPTH) throw invalidInput(`${name} is nested over ${MOST_DEPTH} levels deep.`);
+  if (depth > MAX_DEPTH) throw invalidInput(`${name} is nested over ${MAX_DEPTH} levels deep.`);
   for (const inner of Array.isArray(value) ? value : Object.values(value)) checkDepth(inner, name, depth + 1);
 }

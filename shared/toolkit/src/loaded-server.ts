@@ -19,7 +19,7 @@ export interface LoadedServer {
 export async function loadServer(setup: AppSetup, sharedStore: SharedStore | undefined): Promise<LoadedServer> {
   const { loadDefinition, options, environment, overrides } = setup;
   const server = await loadDefinition();
-  const demo = options.demo ? (await server.loadDemo()).createDemo() : undefined;
+  const demo = options.demo ? (await server.loadSimulator()).createSimulator() : undefined;
   const cleanUps: (() => void | Promise<void>)[] = [];
   const runtime: Runtime = {
     settings: new Settings(demo?.environment ?? environment),

@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { routeId } from '@marketglass/core/route';
+import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
 import root from '../../../package.json' with { type: 'json' };
 import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Risk } from './risk.ts';
-import type { OwnCommand, Prompt, Resource, ServerDefinition, Variable } from './server.ts';
+import type { OwnCommand, Prompt, Resource, ServerDefinition } from './server.ts';
 import type { RawArguments, Tool } from './tool.ts';
 
 export interface ToolEntry {

@@ -1,8 +1,8 @@
+import { connect } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { connect } from '../../../test/support/connect.ts';
-import { records } from '../../../test/support/results.ts';
-import { sampleServer, sampleTool } from '../../../test/support/sample-server.ts';
 import { pageByPosition, pageInput } from './paging.ts';
 import { tableSchema } from './table.ts';
 

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { cacheOf, KEEP } from '@marketglass/exchange/cache';
+import { cacheOf, KEEP } from '@marketglass/store/cache';
+import { connect } from '@marketglass/testing/connect';
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { connect } from '../../../test/support/connect.ts';
-import { sampleServer, sampleTool } from '../../../test/support/sample-server.ts';
-import { scratchFolder } from '../../../test/support/scratch.ts';
 
 /** A tool that reads one cached value and answers with how many times it has run. */
 async function countingRuns({ keepMs = KEEP.forever, alsoRead = async (_runtime) => {}, parts = {}, args = [] } = {}) {

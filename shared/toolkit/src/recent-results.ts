@@ -1,6 +1,6 @@
 import type { Usage } from '@marketglass/core/call-scope';
 import { perRuntime } from '@marketglass/core/runtime';
-import { KEEP } from '@marketglass/exchange/cache';
+import { KEEP } from '@marketglass/store/cache';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
 

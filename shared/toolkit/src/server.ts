@@ -1,21 +1,7 @@
-import type { Runtime, SimulatedVenue } from '@marketglass/core/runtime';
-import type { Environment } from '@marketglass/core/settings';
+import type { Check } from '@marketglass/core/check';
+import type { Runtime, Simulator } from '@marketglass/core/runtime';
+import type { Variable } from '@marketglass/core/settings';
 import type { Tool } from './tool.ts';
-
-export interface Variable {
-  name: string;
-  description: string;
-  /** A secret may also be given as `NAME_FILE`. Client configurations have a blank for each one. */
-  secret?: boolean;
-  /** Gets a blank too, but is not redacted: for a path, or a user id whose digits may turn up in other ids. */
-  required?: boolean;
-}
-
-export interface Demo {
-  /** Made-up keys that the simulated venue accepts. They replace the whole real environment. */
-  environment: Environment;
-  venue: SimulatedVenue;
-}
 
 /** A tool's result under an address, so the same policy and redaction apply. */
 export interface Resource {
@@ -32,13 +18,6 @@ export interface Prompt {
   arguments: { name: string; description: string; default?: string }[];
   /** `{name}` parts are filled from the arguments. */
   text: string;
-}
-
-/** One line of `doctor`. */
-export interface Check<Venue> {
-  name: string;
-  /** Gives what it found, or throws a `CodedError` that says how to mend it. */
-  run(venue: Venue, runtime: Runtime): Promise<string>;
 }
 
 /** A command of this server's own, for the person at the terminal. No MCP client can reach it. */
@@ -58,7 +37,7 @@ export interface ServerDefinition<Venue = unknown> {
   variables: readonly Variable[];
   /** Builds the adapter, once, at the first call. It must not need a key or send anything. */
   connect(runtime: Runtime): Venue;
-  loadDemo(): Promise<{ createDemo(): Demo }>;
+  loadSimulator(): Promise<{ createSimulator(): Simulator }>;
   tools: readonly Tool<NoInfer<Venue>>[];
   checks: readonly Check<NoInfer<Venue>>[];
   commands?: readonly OwnCommand[];

@@ -1,5 +1,5 @@
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Balance } from '@marketglass/exchange/model/balance';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Balance } from '@marketglass/markets/model/balance';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

@@ -4,8 +4,8 @@ import { type Candle, toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
-import { Grid } from '@marketglass/exchange/candles/grid';
-import type { CandleMarket, CandleSeries, Candles, Gap } from '@marketglass/exchange/model/candles';
+import { Grid } from '@marketglass/markets/candles/grid';
+import type { CandleMarket, CandleSeries, Candles, Gap } from '@marketglass/markets/model/candles';
 import { type PageRequest, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { fitTable, tableSchema, toTable } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
@@ -15,8 +15,8 @@ import { pictureTitle } from './picture.ts';
 /** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
 const PAGE_CHARACTERS = 31_000;
 /** More than that many characters can hold. */
-const MOST_PAGE_BARS = 800;
-const MOST_GAPS = 50;
+const MAX_PAGE_BARS = 800;
+const MAX_GAPS = 50;
 
 export interface CandleRequest extends PageRequest {
   symbol: string;
@@ -107,9 +107,8 @@ interface PageSpan {
 
 function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
   const onPage = gaps.filter((gap) => gap.start < pageEnd);
-  const warnings =
-    onPage.length > MOST_GAPS ? [`Only the first ${MOST_GAPS} of ${onPage.length} gaps are listed.`] : [];
-  return { table: toTable(onPage.slice(0, MOST_GAPS).map(gapRow)), warnings };
+  const warnings = onPage.length > MAX_GAPS ? [`Only the first ${MAX_GAPS} of ${onPage.length} gaps are listed.`] : [];
+  return { table: toTable(onPage.slice(0, MAX_GAPS).map(gapRow)), warnings };
 }
 
 async function drawCandles(heading: Omit<CandleChart, 'bars'>, candles: Candle[]) {
@@ -140,7 +139,7 @@ export async function readCandlePage(
     if (progress > reported) context.reportProgress({ progress, total });
     reported = Math.max(reported, progress);
   };
-  const bars = Math.min(request.limit, MOST_PAGE_BARS);
+  const bars = Math.min(request.limit, MAX_PAGE_BARS);
   const read = () => {
     const start = grid.ceil(givenStart ?? grid.back(closedEnd, request.limit));
     return fetchPage(source, market, grid, { start, bars, closedEnd, end, onProgress });

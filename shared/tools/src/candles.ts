@@ -1,6 +1,6 @@
 import type { Route } from '@marketglass/core/route';
 import type { TimeReading } from '@marketglass/core/time';
-import type { Candles } from '@marketglass/exchange/model/candles';
+import type { Candles } from '@marketglass/markets/model/candles';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';

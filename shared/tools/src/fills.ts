@@ -1,6 +1,6 @@
 import { isoOrNull } from '@marketglass/core/time';
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Fill } from '@marketglass/exchange/model/fill';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Fill } from '@marketglass/markets/model/fill';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

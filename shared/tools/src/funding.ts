@@ -1,7 +1,7 @@
 import { divide, multiply } from '@marketglass/core/decimal';
 import { isoOrNull } from '@marketglass/core/time';
-import type { Listing } from '@marketglass/exchange/listing';
-import type { FundingRate } from '@marketglass/exchange/model/market-data';
+import type { Listing } from '@marketglass/markets/listing';
+import type { FundingRate } from '@marketglass/markets/model/market-data';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

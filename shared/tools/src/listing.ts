@@ -1,5 +1,5 @@
 import { isoTime } from '@marketglass/core/time';
-import type { Listing } from '@marketglass/exchange/listing';
+import type { Listing } from '@marketglass/markets/listing';
 import { type PageRequest, type Position, pageByPosition } from '@marketglass/toolkit/paging';
 import type { Row } from '@marketglass/toolkit/table';
 

@@ -1,5 +1,5 @@
 import type { Route } from '@marketglass/core/route';
-import type { OpenOrders } from '@marketglass/exchange/model/order';
+import type { OpenOrders } from '@marketglass/markets/capabilities';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';

@@ -1,6 +1,6 @@
 import { divide, multiply, subtract, sum } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
-import type { Level, OrderBook } from '@marketglass/exchange/model/market-data';
+import type { Level, OrderBook } from '@marketglass/markets/model/market-data';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 

@@ -1,6 +1,6 @@
 import { isoOrNull } from '@marketglass/core/time';
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Order } from '@marketglass/exchange/model/order';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Order } from '@marketglass/markets/model/order';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

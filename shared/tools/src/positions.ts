@@ -1,6 +1,6 @@
 import { divide, multiply, subtract } from '@marketglass/core/decimal';
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Position } from '@marketglass/exchange/model/position';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Position } from '@marketglass/markets/model/position';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

@@ -1,5 +1,5 @@
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Ticker } from '@marketglass/exchange/model/market-data';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Ticker } from '@marketglass/markets/model/market-data';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

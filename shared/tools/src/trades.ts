@@ -1,6 +1,7 @@
 import { isoOrNull } from '@marketglass/core/time';
-import type { Listing } from '@marketglass/exchange/listing';
-import type { MarketName, Trade } from '@marketglass/exchange/model/market-data';
+import type { Listing } from '@marketglass/markets/listing';
+import type { MarketName } from '@marketglass/markets/model/market';
+import type { Trade } from '@marketglass/markets/model/market-data';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';

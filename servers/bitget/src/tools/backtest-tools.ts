@@ -1,5 +1,5 @@
-import { CANDLE_SOURCE_ROUTES, type CandleSources, EXCHANGES } from '@marketglass/candles/sources/exchanges';
 import { backtestTools as mount } from '@marketglass/tools/backtest/tools';
+import { CANDLE_SOURCE_ROUTES, type CandleSources, EXCHANGES } from '../candle-sources.ts';
 
 export const backtestTools = mount({
   routes: CANDLE_SOURCE_ROUTES,

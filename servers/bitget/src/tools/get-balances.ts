@@ -2,10 +2,10 @@ import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { balancesOutput, presentBalances } from '@marketglass/tools/balances';
+import type { Account } from '@marketglass/venue-bitget/account/account';
+import { BALANCE_ENDPOINTS } from '@marketglass/venue-bitget/account/balances';
+import { SESSION_ROUTES } from '@marketglass/venue-bitget/account/session';
 import { z } from 'zod';
-import type { Account } from '../adapter/account/account.ts';
-import { BALANCE_ENDPOINTS } from '../adapter/account/balances.ts';
-import { SESSION_ROUTES } from '../adapter/account/session.ts';
 
 export const getBalances = defineTool({
   name: 'bitget_get_balances',

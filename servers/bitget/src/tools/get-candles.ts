@@ -1,9 +1,12 @@
-import { BITGET_CANDLE_ENDPOINTS, BITGET_REFERENCE_PRICE_ENDPOINTS } from '@marketglass/candles/sources/bitget/feed';
-import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { candlesTool } from '@marketglass/tools/candles';
 import { marketField } from '@marketglass/tools/market-fields';
+import {
+  BITGET_CANDLE_ENDPOINTS,
+  BITGET_REFERENCE_PRICE_ENDPOINTS,
+} from '@marketglass/venue-bitget/market/candle-feed';
+import { BITGET_MARKET_ENDPOINTS } from '@marketglass/venue-bitget/market/markets';
 import { z } from 'zod';
-import type { Bitget } from '../adapter/venue.ts';
+import type { Bitget } from '../venue.ts';
 
 export const getCandles = candlesTool({
   name: 'bitget_get_candles',

@@ -1,10 +1,10 @@
 import { isoTime } from '@marketglass/core/time';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { fillsOutput, presentFills } from '@marketglass/tools/fills';
+import type { Account } from '@marketglass/venue-bitget/account/account';
+import { FILL_ENDPOINTS } from '@marketglass/venue-bitget/account/history';
+import { SESSION_ROUTES } from '@marketglass/venue-bitget/account/session';
 import { z } from 'zod';
-import type { Account } from '../adapter/account/account.ts';
-import { FILL_ENDPOINTS } from '../adapter/account/history.ts';
-import { SESSION_ROUTES } from '../adapter/account/session.ts';
 import { historyInput } from './support.ts';
 
 export const getFills = defineTool({

@@ -1,13 +1,13 @@
-import { BITGET_FUNDING_ENDPOINTS } from '@marketglass/candles/sources/bitget/funding';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { fundingOutput, presentFunding } from '@marketglass/tools/funding';
+import { BITGET_FUNDING_ENDPOINTS } from '@marketglass/venue-bitget/market/funding-payments';
 import { z } from 'zod';
 import { marketTool, span } from './support.ts';
 
-const USUAL_SPAN = 30 * DAY;
+const DEFAULT_SPAN = 30 * DAY;
 
 export const getFundingHistory = marketTool({
   name: 'bitget_get_funding_history',
@@ -20,7 +20,7 @@ export const getFundingHistory = marketTool({
   async run(args, { venue }) {
     const market = await venue.findMarket(args.symbol, 'futures');
     const end = Math.min(args.end ?? Infinity, venue.now());
-    const start = args.start ?? end - USUAL_SPAN;
+    const start = args.start ?? end - DEFAULT_SPAN;
     if (start >= end) throw invalidInput('start must be in the past and before end.');
     return presentFunding(await venue.fundingHistory(market, { start, end }), args);
   },

@@ -1,10 +1,10 @@
-import type { FundingRate } from '@marketglass/exchange/model/market-data';
+import type { FundingRate } from '@marketglass/markets/model/market-data';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { fundingLayout, fundingOutput } from '@marketglass/tools/funding';
 import { presentListing } from '@marketglass/tools/listing';
 import { symbolAsList } from '@marketglass/tools/market-fields';
+import { FUNDING_RATE_ENDPOINTS } from '@marketglass/venue-bitget/market/funding';
 import { z } from 'zod';
-import { FUNDING_RATE_ENDPOINTS } from '../adapter/market/funding.ts';
 import { marketTool, symbolsField } from './support.ts';
 
 const hourlySize = ({ rate, intervalHours }: FundingRate) => Math.abs(rate) / (intervalHours ?? 8);

@@ -1,7 +1,7 @@
-import { BITGET_CANDLE_ENDPOINTS } from '@marketglass/candles/sources/bitget/feed';
-import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { indicatorsTool } from '@marketglass/tools/indicators';
-import type { Bitget } from '../adapter/venue.ts';
+import { BITGET_CANDLE_ENDPOINTS } from '@marketglass/venue-bitget/market/candle-feed';
+import { BITGET_MARKET_ENDPOINTS } from '@marketglass/venue-bitget/market/markets';
+import type { Bitget } from '../venue.ts';
 
 export const getIndicators = indicatorsTool({
   name: 'bitget_get_indicators',

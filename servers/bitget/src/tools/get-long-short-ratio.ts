@@ -3,8 +3,8 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
+import { RATIO_ENDPOINTS } from '@marketglass/venue-bitget/market/positioning';
 import { z } from 'zod';
-import { RATIO_ENDPOINTS } from '../adapter/market/positioning.ts';
 import { marketTool } from './support.ts';
 
 export const getLongShortRatio = marketTool({

@@ -2,8 +2,8 @@ import { pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
 import { symbolAsList } from '@marketglass/tools/market-fields';
+import { OPEN_INTEREST_ENDPOINTS } from '@marketglass/venue-bitget/market/positioning';
 import { z } from 'zod';
-import { OPEN_INTEREST_ENDPOINTS } from '../adapter/market/positioning.ts';
 import { marketTool, symbolsField } from './support.ts';
 
 export const getOpenInterest = marketTool({

@@ -1,6 +1,6 @@
 import { openOrdersTool } from '@marketglass/tools/open-orders';
-import { OPEN_ORDER_ENDPOINTS } from '../adapter/account/open-orders.ts';
-import { SESSION_ROUTES } from '../adapter/account/session.ts';
+import { OPEN_ORDER_ENDPOINTS } from '@marketglass/venue-bitget/account/open-orders';
+import { SESSION_ROUTES } from '@marketglass/venue-bitget/account/session';
 
 export const getOpenOrders = openOrdersTool({
   name: 'bitget_get_open_orders',

@@ -1,11 +1,11 @@
-import type { Positions } from '@marketglass/exchange/model/position';
+import type { Positions } from '@marketglass/markets/capabilities';
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
+import { POSITION_ENDPOINTS } from '@marketglass/venue-bitget/account/positions';
+import { SESSION_ROUTES } from '@marketglass/venue-bitget/account/session';
 import { z } from 'zod';
-import { POSITION_ENDPOINTS } from '../adapter/account/positions.ts';
-import { SESSION_ROUTES } from '../adapter/account/session.ts';
 
 export const getPositions = defineTool({
   name: 'bitget_get_positions',

@@ -1,8 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { marketField, symbolAsList } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
+import { type BitgetTicker, TICKER_ENDPOINTS } from '@marketglass/venue-bitget/market/tickers';
 import { z } from 'zod';
-import { type BitgetTicker, TICKER_ENDPOINTS } from '../adapter/market/tickers.ts';
 import { marketTool, symbolsField } from './support.ts';
 
 const LAST = Number.MAX_SAFE_INTEGER;

@@ -1,16 +1,16 @@
-import { BITGET_MARKET_ENDPOINTS } from '@marketglass/candles/sources/bitget/markets';
 import { nameField, timeField } from '@marketglass/toolkit/fields';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
+import { BITGET_MARKET_ENDPOINTS } from '@marketglass/venue-bitget/market/markets';
 import { z } from 'zod';
-import type { Bitget } from '../adapter/venue.ts';
+import type { Bitget } from '../venue.ts';
 
-const MOST_SYMBOLS = 30;
+const MAX_SYMBOLS = 30;
 
 export const symbolsField = z
   .array(nameField)
-  .refine(({ length }) => length > 0 && length <= MOST_SYMBOLS, `Give 1 to ${MOST_SYMBOLS} symbols.`);
+  .refine(({ length }) => length > 0 && length <= MAX_SYMBOLS, `Give 1 to ${MAX_SYMBOLS} symbols.`);
 
 export const span = { start: timeField().optional(), end: timeField().optional() };
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../../test/support/reference.ts';
 import { bitget, when } from '../support.ts';
 
 const read = (...path) => readFileSync(referencePath('candles', ...path), 'utf8');

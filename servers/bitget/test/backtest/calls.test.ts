@@ -1,5 +1,5 @@
+import { randomWalk } from '@marketglass/testing/random-walk';
 import { describe, expect, test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
 import { bitget, crossOf, records, toCsv, when } from '../support.ts';
 
 const candles = randomWalk('calls', 2000);

@@ -1,7 +1,7 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { randomWalk } from '@marketglass/testing/random-walk';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { describe, expect, test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
-import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { bitget, crossOf, records, refuse, reply, toCsv, when } from '../support.ts';
 
 const strategy_config = crossOf('sma', 2, 5);

@@ -1,5 +1,5 @@
+import { randomWalk } from '@marketglass/testing/random-walk';
 import { expect, test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
 import { bitget, crossOf, records, reply, toCsv } from '../support.ts';
 
 const on = (symbols, config = {}) => ({

@@ -1,5 +1,5 @@
+import { randomWalk } from '@marketglass/testing/random-walk';
 import { test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
 import { bitget, expectAsVectorBt, toCsv } from '../support.ts';
 // What VectorBT 0.28.2 and TA-Lib gave for these calls on these candles. Between them they use every indicator.
 import cases from './parity-cases.json' with { type: 'json' };

@@ -1,7 +1,7 @@
 import { TEMPLATES } from '@marketglass/backtest/strategy/templates';
+import { randomWalk } from '@marketglass/testing/random-walk';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
 import { bitget, crossOf, records, toCsv } from '../support.ts';
 
 const SEEDED = { seed: 3, numRuns: 60 };

@@ -1,6 +1,6 @@
+import { connectInProcess } from '@marketglass/testing/in-process';
+import { callsOn } from '@marketglass/testing/results';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectInProcess } from '../../../../scripts/support/in-process.ts';
-import { callsOn } from '../../../../test/support/results.ts';
 import server from '../../src/main.ts';
 import { records } from '../support.ts';
 // The Redis key and value that version 0.1.0 wrote for one backtest.

@@ -1,6 +1,6 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { bitget, records, toCsv, when } from '../support.ts';
 
 const hold = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };

@@ -1,7 +1,7 @@
 import { chanceBestIsBelow, expectedBest } from '@marketglass/backtest/sweep/deflated-sharpe';
 import { isoTime } from '@marketglass/core/time';
+import { randomWalk } from '@marketglass/testing/random-walk';
 import { describe, expect, test } from 'vitest';
-import { randomWalk } from '../../../../scripts/support/random-walk.ts';
 import { bitget, crossOf, records, toCsv } from '../support.ts';
 
 const TOOL = 'run_parameter_sweep';

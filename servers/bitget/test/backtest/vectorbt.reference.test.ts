@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../../test/support/reference.ts';
 import { bitget, crossOf, expectAsVectorBt, records } from '../support.ts';
 
 const cases = JSON.parse(readFileSync(referencePath('backtest/cases.json'), 'utf8'));

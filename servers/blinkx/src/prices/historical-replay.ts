@@ -1,19 +1,19 @@
 import { toBars } from '@marketglass/core/bars';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
-import { Grid } from '@marketglass/exchange/candles/grid';
-import type { CandleRange } from '@marketglass/exchange/model/candles';
+import { Grid } from '@marketglass/markets/candles/grid';
+import type { CandleRange } from '@marketglass/markets/model/candles';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
-import type { BlinkX } from '../adapter/blinkx.ts';
-import { candlesOf } from '../adapter/candles.ts';
-import { listInstruments } from '../adapter/instruments.ts';
-import { calendar, sessionOn } from '../adapter/market-hours.ts';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import { candlesOf } from '@marketglass/venue-blinkx/candles';
+import { listInstruments } from '@marketglass/venue-blinkx/instruments';
+import { calendar, sessionOn } from '@marketglass/venue-blinkx/market-hours';
 import { LIMITS } from '../limits.ts';
 import { adjustForReplay, type ReplayBars } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
 import { tapeOfBars } from './tape.ts';
 
-const MOST_REQUESTS = 60;
+const MAX_REQUESTS = 60;
 
 /** From the venue's candles. Keys that the code works out as it runs are fetched when it first asks for them. */
 export async function historicalReplay(
@@ -34,7 +34,7 @@ export async function historicalReplay(
   const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open), end);
   const barMs = range.timeframe.ms;
   const fetchBars = async (key: string): Promise<ReplayBars> => {
-    const series = await source.candles(await source.findMarket(key), { ...range, maxRequests: MOST_REQUESTS });
+    const series = await source.candles(await source.findMarket(key), { ...range, maxRequests: MAX_REQUESTS });
     if (series.candles.length === 0) throw new CodedError('not_found', `BlinkX has no candles of ${key} ${span}.`);
     for (const warning of series.warnings) replay.warnings.add(`${key}: ${warning}`);
     replay.complete &&= series.complete;

@@ -2,11 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { currentScope } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { SECOND } from '@marketglass/core/time';
-import { streamApi } from '../adapter/api.ts';
-import type { BlinkX } from '../adapter/blinkx.ts';
-import { findInstrument, PRICE_KEY } from '../adapter/instruments.ts';
-import { isInSession } from '../adapter/market-hours.ts';
-import { readLastPrices, readLastTrade } from '../adapter/quotes.ts';
+import { streamApi } from '@marketglass/venue-blinkx/api';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import { findInstrument, PRICE_KEY } from '@marketglass/venue-blinkx/instruments';
+import { isInSession } from '@marketglass/venue-blinkx/market-hours';
+import { readLastPrices, readLastTrade } from '@marketglass/venue-blinkx/quotes';
 import { LIMITS } from '../limits.ts';
 import { type Feed, LiveTrading } from './live-trading.ts';
 import { PriceStream } from './price-stream.ts';
@@ -19,7 +19,7 @@ const QUIET_STEPS = 40;
 const STALE_STEPS = 120;
 
 const SPIN_MS = 10;
-const MOST_WARNINGS = 10;
+const MAX_WARNINGS = 10;
 
 /** Prices from the stream, and by polling for any key that the stream is not bringing. */
 export class LivePrices implements PriceSource {
@@ -176,6 +176,6 @@ export class LivePrices implements PriceSource {
   }
 
   #warn(warning: string): void {
-    if (this.warnings.size < MOST_WARNINGS) this.warnings.add(warning);
+    if (this.warnings.size < MAX_WARNINGS) this.warnings.add(warning);
   }
 }

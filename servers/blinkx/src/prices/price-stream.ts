@@ -2,10 +2,10 @@ import { isRecord } from '@marketglass/core/collections';
 import { messageOf } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { MINUTE } from '@marketglass/core/time';
-import { numeric } from '@marketglass/exchange/reply-fields';
-import { openStream, type Stream } from '@marketglass/exchange/stream-gate';
-import { streamApi } from '../adapter/api.ts';
-import type { BlinkX } from '../adapter/blinkx.ts';
+import { numeric } from '@marketglass/gate/reply-fields';
+import { openStream, type Stream } from '@marketglass/gate/stream-gate';
+import { streamApi } from '@marketglass/venue-blinkx/api';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
 
 export const PRICE_FIELD = 'BLINKX_STREAM_PRICE_FIELD';
 

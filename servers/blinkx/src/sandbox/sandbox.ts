@@ -6,7 +6,7 @@ import type { Installation } from './installation.ts';
 import { type Message, readMessage } from './messages.ts';
 
 /** More than the longest reply, which carries the strategy's code. */
-const MOST_UNREAD_BYTES = 2e6;
+const MAX_UNREAD_BYTES = 2e6;
 
 export interface SandboxListener {
   onMessage(message: Message): void;
@@ -50,7 +50,7 @@ export class Sandbox {
   /** In ASCII, so that the sandbox can decode whatever part has arrived. */
   reply(answer: object): void {
     const { stdin } = this.#child;
-    if (stdin.writableLength > MOST_UNREAD_BYTES) this.#garbage('requests whose answers it does not read');
+    if (stdin.writableLength > MAX_UNREAD_BYTES) this.#garbage('requests whose answers it does not read');
     else stdin.write(`${JSON.stringify(answer).replace(/[\u0080-\uffff]/g, escapeOf)}\n`);
   }
 

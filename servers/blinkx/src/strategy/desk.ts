@@ -1,16 +1,16 @@
-import { asValue } from '@marketglass/core/call-scope';
-import type { Order } from '@marketglass/exchange/model/order';
-import { priceKey } from '../adapter/instruments.ts';
+import { expectedFailure } from '@marketglass/core/call-scope';
+import type { Order } from '@marketglass/markets/model/order';
+import { priceKey } from '@marketglass/venue-blinkx/instruments';
 import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
 import { type Costs, PaperBroker } from './paper-broker.ts';
 import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';
 
-const MOST_WARNINGS = 30;
-const MOST_AHEAD = 256;
+const MAX_WARNINGS = 30;
+const MAX_AHEAD = 256;
 
 /** A reason that the strategy is told, as opposed to a failure that ends the run. */
 function reasonOf(error: unknown): string {
-  const { code, message } = asValue(error);
+  const { code, message } = expectedFailure(error);
   if (code === 'auth') throw error;
   return message;
 }
@@ -47,7 +47,7 @@ export class Desk {
 
   /** More of them each time, for as long as the strategy does nothing but wait. */
   pricesAhead(): Ahead | undefined {
-    this.#aheadCount = Math.min(2 * this.#aheadCount, MOST_AHEAD);
+    this.#aheadCount = Math.min(2 * this.#aheadCount, MAX_AHEAD);
     const ahead = this.#source.ahead?.(this.#aheadCount);
     return ahead && { ...ahead, ticks: ahead.ticks.filter(([, key]) => !this.#unsubscribed.has(key)) };
   }
@@ -60,7 +60,7 @@ export class Desk {
     } catch (error) {
       const message = reasonOf(error);
       this.#source.complete = false;
-      if (this.#source.warnings.size < MOST_WARNINGS) this.#source.warnings.add(message);
+      if (this.#source.warnings.size < MAX_WARNINGS) this.#source.warnings.add(message);
       return { status: 'error', message };
     }
     const last = this.broker.lastPrices.get(key);

@@ -1,8 +1,8 @@
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import type { BlinkX } from '../adapter/blinkx.ts';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
 import {
   findInstrument,
   isScripCode,
@@ -11,7 +11,7 @@ import {
   type Spelling,
   USUAL_EXCHANGE,
   withoutSeries,
-} from '../adapter/instruments.ts';
+} from '@marketglass/venue-blinkx/instruments';
 import type { PriceSource } from '../prices/source.ts';
 import type { Ticket } from './ticket.ts';
 
@@ -50,7 +50,7 @@ export function keyFinder(venue: BlinkX, source: PriceSource, ties: Map<string, 
       const found = await withDeadline(LOOKUP_MS, late, () => findInstrument(venue, name, exchange));
       return priceKey(found.code, found.exchange);
     } catch (error) {
-      const failure = asValue(error);
+      const failure = expectedFailure(error);
       if (['not_found', 'invalid_input'].includes(failure.code)) return failure;
       // The order may have been a good one, so the run is not what the strategy would have done.
       source.complete = false;

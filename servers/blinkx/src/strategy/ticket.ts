@@ -1,6 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import type { Side } from '@marketglass/exchange/model/order';
+import type { Side } from '@marketglass/markets/model/order';
 
 /** The keywords of one `func_place_order` call. */
 export type OrderKeywords = Record<string, string | number | boolean>;
@@ -19,7 +19,7 @@ export interface Ticket {
   tag: string | null;
 }
 
-const MOST_SHARES = 1e9;
+const MAX_SHARES = 1e9;
 const ORDER_EXCHANGES = ['nse', 'bse', 'nfo', 'bfo', 'cds', 'mcx', 'ncd', 'mfo'];
 const KNOWN = [
   'tradingsymbol',
@@ -63,9 +63,9 @@ export function readTicket(keywords: OrderKeywords): Ticket {
   if (tradingsymbol === undefined || tradingsymbol === '') throw invalidInput('tradingsymbol is required.');
   const side = oneOf('transaction_type', transaction_type, ['buy', 'sell']);
   const shares = amountOf(quantity);
-  if (!Number.isInteger(shares) || shares < 1 || shares > MOST_SHARES) {
+  if (!Number.isInteger(shares) || shares < 1 || shares > MAX_SHARES) {
     throw invalidInput(
-      `quantity must be a whole number from 1 to ${MOST_SHARES} (given ${quote(quantity ?? 'none', 40)}).`,
+      `quantity must be a whole number from 1 to ${MAX_SHARES} (given ${quote(quantity ?? 'none', 40)}).`,
     );
   }
   const type = oneOf('order_type', keywords.order_type ?? (price === undefined ? 'market' : 'limit'), [

@@ -1,8 +1,8 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
 import { z } from 'zod';
-import type { BlinkX } from '../adapter/blinkx.ts';
 
 export const symbolInput = z.object({ symbol: nameField.optional(), ...pageInput });
 

@@ -1,6 +1,6 @@
 import { backtestTools as mount } from '@marketglass/tools/backtest/tools';
-import { CANDLE_ROUTES, candlesOf } from '../adapter/candles.ts';
-import { IST } from '../adapter/market-hours.ts';
+import { CANDLE_ROUTES, candlesOf } from '@marketglass/venue-blinkx/candles';
+import { IST } from '@marketglass/venue-blinkx/market-hours';
 
 export const backtestTools = mount({
   routes: CANDLE_ROUTES,

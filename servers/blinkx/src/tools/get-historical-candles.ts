@@ -1,6 +1,6 @@
 import { candlesTool } from '@marketglass/tools/candles';
-import { CANDLE_ROUTES, candlesOf } from '../adapter/candles.ts';
-import { IST } from '../adapter/market-hours.ts';
+import { CANDLE_ROUTES, candlesOf } from '@marketglass/venue-blinkx/candles';
+import { IST } from '@marketglass/venue-blinkx/market-hours';
 
 export const getHistoricalCandles = candlesTool({
   name: 'get_historical_candles',

@@ -1,10 +1,10 @@
 import { pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
+import { readHoldings } from '@marketglass/venue-blinkx/account';
+import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
 import { z } from 'zod';
-import { readHoldings } from '../adapter/account.ts';
-import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
-import { endpoints } from '../adapter/endpoints.ts';
 import { accountTool, symbolInput } from './account-tool.ts';
 
 export const getHoldings = accountTool({

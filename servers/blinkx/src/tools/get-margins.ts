@@ -1,7 +1,7 @@
 import { balancesOutput, presentBalances } from '@marketglass/tools/balances';
+import { readMargins } from '@marketglass/venue-blinkx/account';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
 import { z } from 'zod';
-import { readMargins } from '../adapter/account.ts';
-import { endpoints } from '../adapter/endpoints.ts';
 import { accountTool } from './account-tool.ts';
 
 export const getMargins = accountTool({

@@ -1,7 +1,7 @@
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
-import { readOrders } from '../adapter/account.ts';
-import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
-import { endpoints } from '../adapter/endpoints.ts';
+import { readOrders } from '@marketglass/venue-blinkx/account';
+import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
 import { accountTool, symbolInput } from './account-tool.ts';
 
 export const getOrders = accountTool({

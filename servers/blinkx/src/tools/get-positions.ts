@@ -1,7 +1,7 @@
 import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
-import { readPositions } from '../adapter/account.ts';
-import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
-import { endpoints } from '../adapter/endpoints.ts';
+import { readPositions } from '@marketglass/venue-blinkx/account';
+import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
+import { endpoints } from '@marketglass/venue-blinkx/endpoints';
 import { accountTool, symbolInput } from './account-tool.ts';
 
 export const getPositions = accountTool({

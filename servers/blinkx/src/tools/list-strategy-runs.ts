@@ -1,5 +1,5 @@
 import { isoTime } from '@marketglass/core/time';
-import { wholeListing } from '@marketglass/exchange/listing';
+import { wholeListing } from '@marketglass/markets/listing';
 import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { defineTool } from '@marketglass/toolkit/tool';

@@ -10,7 +10,7 @@ import { unrealizedAt } from '../strategy/ledger.ts';
 import type { Run } from '../strategy/run.ts';
 
 const TABLE_CHARACTERS = 12_000;
-const MOST_WARNINGS = 12;
+const MAX_WARNINGS = 12;
 export const LONGEST_WAIT_SECONDS = 50;
 
 const UNFINISHED_REPLAY =
@@ -87,7 +87,7 @@ function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string
     ...(ending && count('open') > 0
       ? [`${count('open')} orders were still open when the run ended, and never filled.`]
       : []),
-    ...firstWarnings(aboutPrices, MOST_WARNINGS, 'prices'),
+    ...firstWarnings(aboutPrices, MAX_WARNINGS, 'prices'),
   ];
 }
 

@@ -3,10 +3,17 @@ import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { presentListing } from '@marketglass/tools/listing';
+import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
+import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import {
+  EXCHANGES,
+  isNamed,
+  listInstruments,
+  priceKey,
+  readSpelling,
+  USUAL_EXCHANGE,
+} from '@marketglass/venue-blinkx/instruments';
 import { z } from 'zod';
-import { INSTRUMENT_ROUTES } from '../adapter/api.ts';
-import type { BlinkX } from '../adapter/blinkx.ts';
-import { EXCHANGES, isNamed, listInstruments, priceKey, readSpelling, USUAL_EXCHANGE } from '../adapter/instruments.ts';
 
 export const searchInstruments = defineTool({
   name: 'blinkx_search_instruments',

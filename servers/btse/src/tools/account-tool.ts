@@ -1,10 +1,10 @@
-import type { Endpoint } from '@marketglass/exchange/api';
+import type { Endpoint } from '@marketglass/gate/api';
 import { nameField } from '@marketglass/toolkit/fields';
 import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
+import type { Account } from '@marketglass/venue-btse/account';
+import type { Accounts } from '@marketglass/venue-btse/accounts';
+import { markets, time } from '@marketglass/venue-btse/endpoints';
 import { z } from 'zod';
-import type { Account } from '../adapter/account.ts';
-import type { Accounts } from '../adapter/accounts.ts';
-import { markets, time } from '../adapter/endpoints.ts';
 
 interface AccountTool<Input extends z.ZodRawShape, Output extends z.ZodObject> {
   name: string;

@@ -2,8 +2,8 @@ import { isoTime } from '@marketglass/core/time';
 import { timeField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
+import type { Span } from '@marketglass/venue-btse/history';
 import { z } from 'zod';
-import type { Span } from '../adapter/history.ts';
 
 export const countField = (usual: number, most: number) => z.int().min(1).max(most).default(usual);
 

@@ -2,9 +2,9 @@ import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing } from '@marketglass/tools/listing';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
+import { both, fees } from '@marketglass/venue-btse/endpoints';
+import { listFees } from '@marketglass/venue-btse/terms';
 import { z } from 'zod';
-import { both, fees } from '../adapter/endpoints.ts';
-import { listFees } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
 
 export const getAccountFees = accountTool({

@@ -2,8 +2,8 @@ import { invalidInput } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { fundingOutput, presentFunding } from '@marketglass/tools/funding';
-import { funding, recentFunding, tickers } from '../adapter/endpoints.ts';
-import { listFunding } from '../adapter/funding.ts';
+import { funding, recentFunding, tickers } from '@marketglass/venue-btse/endpoints';
+import { listFunding } from '@marketglass/venue-btse/funding';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
 

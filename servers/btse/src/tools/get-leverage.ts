@@ -2,9 +2,9 @@ import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { leverage } from '@marketglass/venue-btse/endpoints';
+import { listLeverage } from '@marketglass/venue-btse/terms';
 import { z } from 'zod';
-import { leverage } from '../adapter/endpoints.ts';
-import { listLeverage } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
 
 export const getLeverage = accountTool({

@@ -1,8 +1,8 @@
 import { pageInput } from '@marketglass/toolkit/paging';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
-import { tickers } from '../adapter/endpoints.ts';
-import { listTickers } from '../adapter/market-data.ts';
+import { tickers } from '@marketglass/venue-btse/endpoints';
+import { listTickers } from '@marketglass/venue-btse/market-data';
 import { accountTool } from './account-tool.ts';
 
 export const getMarketSummary = accountTool({

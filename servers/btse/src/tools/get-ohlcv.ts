@@ -3,7 +3,7 @@ import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { candlesOutput, readCandlePage } from '@marketglass/tools/candles-page';
 import { marketField } from '@marketglass/tools/market-fields';
-import { klines } from '../adapter/endpoints.ts';
+import { klines } from '@marketglass/venue-btse/endpoints';
 import { accountTool } from './account-tool.ts';
 
 /** BTSE's name for monthly bars. */

@@ -1,8 +1,8 @@
 import { pageInput } from '@marketglass/toolkit/paging';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
-import { both, openOrders } from '../adapter/endpoints.ts';
-import { listOpenOrders } from '../adapter/orders.ts';
+import { both, openOrders } from '@marketglass/venue-btse/endpoints';
+import { listOpenOrders } from '@marketglass/venue-btse/orders';
 import { accountTool } from './account-tool.ts';
 
 export const getOpenOrders = accountTool({

@@ -2,8 +2,8 @@ import { invalidInput } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
 import { marketField } from '@marketglass/tools/market-fields';
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
-import { both, order } from '../adapter/endpoints.ts';
-import { findOrder } from '../adapter/orders.ts';
+import { both, order } from '@marketglass/venue-btse/endpoints';
+import { findOrder } from '@marketglass/venue-btse/orders';
 import { accountTool } from './account-tool.ts';
 
 export const getOrder = accountTool({

@@ -1,8 +1,8 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { marketField } from '@marketglass/tools/market-fields';
 import { orderBookOutput, presentOrderBook } from '@marketglass/tools/order-book';
-import { book } from '../adapter/endpoints.ts';
-import { readOrderBook } from '../adapter/market-data.ts';
+import { book } from '@marketglass/venue-btse/endpoints';
+import { readOrderBook } from '@marketglass/venue-btse/market-data';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
 

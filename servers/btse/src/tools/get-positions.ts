@@ -1,8 +1,8 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { positionsOutput, presentPositions } from '@marketglass/tools/positions';
-import { positions } from '../adapter/endpoints.ts';
-import { listPositions } from '../adapter/positions.ts';
+import { positions } from '@marketglass/venue-btse/endpoints';
+import { listPositions } from '@marketglass/venue-btse/positions';
 import { accountTool } from './account-tool.ts';
 
 export const getPositions = accountTool({

@@ -1,8 +1,8 @@
 import { pageInput } from '@marketglass/toolkit/paging';
 import { orderFilterInput } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
-import { both, prices, tickers } from '../adapter/endpoints.ts';
-import { listPrices } from '../adapter/market-data.ts';
+import { both, prices, tickers } from '@marketglass/venue-btse/endpoints';
+import { listPrices } from '@marketglass/venue-btse/market-data';
 import { accountTool } from './account-tool.ts';
 
 export const getPrice = accountTool({

@@ -1,12 +1,12 @@
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import { riskLimit, riskTiers } from '@marketglass/venue-btse/endpoints';
+import { listRiskTiers, readRiskLimit } from '@marketglass/venue-btse/terms';
 import { z } from 'zod';
-import { riskLimit, riskTiers } from '../adapter/endpoints.ts';
-import { listRiskTiers, readRiskLimit } from '../adapter/terms.ts';
 import { accountTool } from './account-tool.ts';
 
 export const getRiskLimit = accountTool({
@@ -29,7 +29,7 @@ export const getRiskLimit = accountTool({
     const market = await account.candles.findMarket(symbol, 'futures');
     const [{ data, asOf }, tiers] = await Promise.all([
       readRiskLimit(account, market),
-      listRiskTiers(account, market).catch(asValue),
+      listRiskTiers(account, market).catch(expectedFailure),
     ]);
     const own = { symbol: data.symbol, risk_limit: data.riskLimit, level: data.riskLimitLevel, as_of: isoTime(asOf) };
     if (tiers instanceof CodedError) {

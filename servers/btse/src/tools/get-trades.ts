@@ -2,8 +2,8 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { marketField } from '@marketglass/tools/market-fields';
 import { presentTrades, tradesOutput } from '@marketglass/tools/trades';
-import { trades } from '../adapter/endpoints.ts';
-import { listTrades } from '../adapter/market-data.ts';
+import { trades } from '@marketglass/venue-btse/endpoints';
+import { listTrades } from '@marketglass/venue-btse/market-data';
 import { accountTool } from './account-tool.ts';
 import { countField } from './fields.ts';
 

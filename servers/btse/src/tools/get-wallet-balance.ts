@@ -2,8 +2,8 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { balancesOutput, presentBalances } from '@marketglass/tools/balances';
-import { both, positions, wallets } from '../adapter/endpoints.ts';
-import { listWallets } from '../adapter/wallets.ts';
+import { both, positions, wallets } from '@marketglass/venue-btse/endpoints';
+import { listWallets } from '@marketglass/venue-btse/wallets';
 import { accountTool } from './account-tool.ts';
 import { balancesOf, marginTable } from './wallet-tables.ts';
 

@@ -1,7 +1,7 @@
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
+import type { Accounts } from '@marketglass/venue-btse/accounts';
 import { z } from 'zod';
-import type { Accounts } from '../adapter/accounts.ts';
 
 export const listAccounts = defineTool({
   name: 'btse_list_accounts',

@@ -2,8 +2,8 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { presentListing } from '@marketglass/tools/listing';
 import { liquidationDistancePct, positionLayout, positionsOutput } from '@marketglass/tools/positions';
-import { positions } from '../adapter/endpoints.ts';
-import { type BtsePosition, listPositions } from '../adapter/positions.ts';
+import { positions } from '@marketglass/venue-btse/endpoints';
+import { type BtsePosition, listPositions } from '@marketglass/venue-btse/positions';
 import { accountTool } from './account-tool.ts';
 
 const DANGER_PCT = 5;

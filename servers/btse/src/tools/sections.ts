@@ -1,5 +1,5 @@
 import { isoTime } from '@marketglass/core/time';
-import { gather, type Listing, type Part } from '@marketglass/exchange/listing';
+import { gather, type Listing, type Part } from '@marketglass/markets/listing';
 
 type Loaded<Parts> = { [Key in keyof Parts]?: Parts[Key] extends Part<infer Item> ? Listing<Item> : never };
 

@@ -1,8 +1,8 @@
 import { groupBy } from '@marketglass/core/collections';
 import { sum, sumOrNull } from '@marketglass/core/decimal';
-import type { Fill } from '@marketglass/exchange/model/fill';
+import type { Fill } from '@marketglass/markets/model/fill';
 import { toTable } from '@marketglass/toolkit/table';
-import type { LedgerEntry } from '../adapter/ledger-entries.ts';
+import type { LedgerEntry } from '@marketglass/venue-btse/ledger-entries';
 
 const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
 const KINDS_UNKNOWN = 'Some entries have a type or status that we do not know, and stand apart in totals.';

@@ -1,7 +1,7 @@
-import type { Listing } from '@marketglass/exchange/listing';
-import type { Balance } from '@marketglass/exchange/model/balance';
+import type { Listing } from '@marketglass/markets/listing';
+import type { Balance } from '@marketglass/markets/model/balance';
 import { type Table, toTable } from '@marketglass/toolkit/table';
-import type { Wallet } from '../adapter/wallets.ts';
+import type { Wallet } from '@marketglass/venue-btse/wallets';
 
 export function balancesOf(wallets: Listing<Wallet>): Listing<Balance> {
   return { ...wallets, items: wallets.items.flatMap(({ balances }) => balances) };

@@ -1,8 +1,8 @@
 // What happened to the account, in its own currency. Only LEAN's figures can tell, since orders hold no rates or prices.
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, subtract, sum, sumOrNull, toCents } from '@marketglass/core/decimal';
-import { isDelivery, settlementOf } from '../lean/fills.ts';
-import { type ReportedTrade, type Summary, statisticValue } from '../lean/summary.ts';
+import { isDelivery, settlementOf } from '@marketglass/venue-quantconnect/lean/fills';
+import { type ReportedTrade, type Summary, statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
 import type { Books } from './books.ts';
 import { isInverse } from './multipliers.ts';
 import type { ClosedTrade } from './trades.ts';

@@ -1,9 +1,15 @@
 import { uniqueBy } from '@marketglass/core/collections';
-import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
-import { accountCurrencyOf, currencyInName } from '../lean/currency.ts';
-import { type Fill, fillsOf, hasUnknownFills, isDelivery } from '../lean/fills.ts';
-import type { LeanOrder } from '../lean/order.ts';
-import { rootOf, type Security } from '../lean/security.ts';
+import {
+  allCaveats,
+  type Backtest,
+  type Caveats,
+  lacking,
+  noting,
+} from '@marketglass/venue-quantconnect/lean/backtest';
+import { accountCurrencyOf, currencyInName } from '@marketglass/venue-quantconnect/lean/currency';
+import { type Fill, fillsOf, hasUnknownFills, isDelivery } from '@marketglass/venue-quantconnect/lean/fills';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { rootOf, type Security } from '@marketglass/venue-quantconnect/lean/security';
 import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
 import { type ClosedTrade, countUnsettled, type Lot, matchFills, type Terms } from './trades.ts';
 

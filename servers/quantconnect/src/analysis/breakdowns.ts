@@ -2,9 +2,9 @@ import { groupBy } from '@marketglass/core/collections';
 import { divide, multiply, sum, sumOrNull } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
 import type { Row } from '@marketglass/toolkit/table';
-import { type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
-import { closingPriceOf, type Fill, hasFillTime, isUndated } from '../lean/fills.ts';
-import type { LeanOrder } from '../lean/order.ts';
+import { type Caveats, lacking, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import { closingPriceOf, type Fill, hasFillTime, isUndated } from '@marketglass/venue-quantconnect/lean/fills';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
 import type { Books } from './books.ts';
 import { type ClosedTrade, countWins } from './trades.ts';
 

@@ -1,4 +1,4 @@
-import type { LeanOrder } from '../lean/order.ts';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
 
 /** What makes two runs' orders the same. A part that one source lacks, as the CSV lacks limits, tells nothing. */
 const PARTS = {

@@ -1,6 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { exchangeCodeOf, rootOf, type Security } from '../lean/security.ts';
+import { exchangeCodeOf, rootOf, type Security } from '@marketglass/venue-quantconnect/lean/security';
 
 /** By root or ticker, in upper case. */
 export type GivenMultipliers = Record<string, number>;

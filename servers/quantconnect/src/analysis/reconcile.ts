@@ -1,9 +1,9 @@
 // Sets our figures beside those that LEAN reported.
 import { groupBy } from '@marketglass/core/collections';
 import type { Row } from '@marketglass/toolkit/table';
-import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
-import { isExercise } from '../lean/fills.ts';
-import { type ReportedTrade, type Summary, statisticValue } from '../lean/summary.ts';
+import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import { isExercise } from '@marketglass/venue-quantconnect/lean/fills';
+import { type ReportedTrade, type Summary, statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
 import { cashSettled, DELIVERY_ERROR } from './account.ts';
 import type { Books } from './books.ts';
 import { tradeRow } from './breakdowns.ts';

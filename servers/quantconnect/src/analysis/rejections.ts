@@ -1,7 +1,7 @@
 import { groupBy } from '@marketglass/core/collections';
 import { clip, type Row } from '@marketglass/toolkit/table';
-import { messageOn } from '../lean/fills.ts';
-import type { LeanOrder } from '../lean/order.ts';
+import { messageOn } from '@marketglass/venue-quantconnect/lean/fills';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
 
 /** LEAN's message without the ids, amounts and symbol that make each one differ. A tag is the algorithm's label, not a reason. */
 function reasonOf(order: LeanOrder): string {

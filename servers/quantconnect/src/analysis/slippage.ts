@@ -1,8 +1,8 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, subtract, sumOrNull } from '@marketglass/core/decimal';
 import type { Row } from '@marketglass/toolkit/table';
-import { type Caveats, noting, WHOLE } from '../lean/backtest.ts';
-import { type Fill, isExercise } from '../lean/fills.ts';
+import { type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import { type Fill, isExercise } from '@marketglass/venue-quantconnect/lean/fills';
 import type { Books } from './books.ts';
 import { currencyCell } from './breakdowns.ts';
 

@@ -1,8 +1,14 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, sum, sumOrNull } from '@marketglass/core/decimal';
-import { allCaveats, type Backtest, type Caveats, lacking, noting } from '../lean/backtest.ts';
-import { addFees, feesOf } from '../lean/fills.ts';
-import type { Fee } from '../lean/order.ts';
+import {
+  allCaveats,
+  type Backtest,
+  type Caveats,
+  lacking,
+  noting,
+} from '@marketglass/venue-quantconnect/lean/backtest';
+import { addFees, feesOf } from '@marketglass/venue-quantconnect/lean/fills';
+import type { Fee } from '@marketglass/venue-quantconnect/lean/order';
 import type { Books } from './books.ts';
 
 export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };

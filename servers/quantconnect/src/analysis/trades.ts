@@ -1,8 +1,8 @@
 // LEAN's default way of counting: fill to fill, oldest lot first.
 import { multiply, subtract, toCents } from '@marketglass/core/decimal';
-import { addFees, closingPriceOf, type Fill, NO_FEE } from '../lean/fills.ts';
-import type { Fee, LeanOrder } from '../lean/order.ts';
-import type { Security } from '../lean/security.ts';
+import { addFees, closingPriceOf, type Fill, NO_FEE } from '@marketglass/venue-quantconnect/lean/fills';
+import type { Fee, LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import type { Security } from '@marketglass/venue-quantconnect/lean/security';
 
 export interface ClosedTrade {
   entry: Fill;

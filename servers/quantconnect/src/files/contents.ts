@@ -4,12 +4,19 @@ import { isRecord, uniqueBy } from '@marketglass/core/collections';
 import { looksLikeJson } from '@marketglass/core/csv';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
-import { allCaveats, type Caveats, lacking, noting, runCaveats, WHOLE } from '../lean/backtest.ts';
-import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
-import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
-import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
-import { readSummary, resultFields, type Summary, stateFields } from '../lean/summary.ts';
-import { hideSecretsIn } from '../typed-secrets/data.ts';
+import {
+  allCaveats,
+  type Caveats,
+  lacking,
+  noting,
+  runCaveats,
+  WHOLE,
+} from '@marketglass/venue-quantconnect/lean/backtest';
+import { isEvent, type OrderEvent, readEventLog } from '@marketglass/venue-quantconnect/lean/events';
+import { fieldsReader, isAbsent, optionalNumber, readMap } from '@marketglass/venue-quantconnect/lean/fields';
+import { isOrder, type LeanOrder, readOrders } from '@marketglass/venue-quantconnect/lean/order';
+import { readSummary, resultFields, type Summary, stateFields } from '@marketglass/venue-quantconnect/lean/summary';
+import { hideSecretsIn } from '@marketglass/venue-quantconnect/typed-secrets/data';
 import { isOrdersCsv, isTradesCsv, readOrdersCsv } from './orders-csv.ts';
 
 export interface RunContents {

@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
-import { asValue, currentScope } from '@marketglass/core/call-scope';
+import { currentScope, expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import type { Summary } from '../lean/summary.ts';
+import type { Summary } from '@marketglass/venue-quantconnect/lean/summary';
 import { listFolder, mayBeResult, SUMMARY_NAME, stemOf } from './folder.ts';
 import { readLeanFile } from './read-file.ts';
 
-const MOST_FILES = 1000;
-const MOST_FOLDERS = 5000;
+const MAX_FILES = 1000;
+const MAX_FOLDERS = 5000;
 /** From a workspace: the project, `backtests`, then the run. */
 const DEEPEST = 3;
 const NOT_RUNS = ['code', 'data', 'node_modules', 'storage', 'bin', 'obj'];
@@ -21,7 +21,7 @@ export interface FoundRun {
 }
 
 function tooMany(root: string): CodedError {
-  const limits = `${MOST_FILES} JSON files or ${MOST_FOLDERS} folders`;
+  const limits = `${MAX_FILES} JSON files or ${MAX_FOLDERS} folders`;
   return new CodedError('limit_exceeded', `${quote(root)} holds over ${limits}. Name one project's folder.`);
 }
 
@@ -33,9 +33,9 @@ async function candidatesUnder(root: string): Promise<string[]> {
     const runs = join(path, 'backtests');
     // Beside a project's backtests lie its settings, live runs and optimizations.
     const isProject = folders.includes(runs);
-    if (!isProject) found.push(...files.filter(mayBeResult).slice(0, MOST_FILES + 1));
+    if (!isProject) found.push(...files.filter(mayBeResult).slice(0, MAX_FILES + 1));
     const inner = isProject ? [runs] : folders.filter((folder) => !NOT_RUNS.includes(basename(folder)));
-    if (found.length > MOST_FILES || queue.length + inner.length > MOST_FOLDERS) throw tooMany(root);
+    if (found.length > MAX_FILES || queue.length + inner.length > MAX_FOLDERS) throw tooMany(root);
     if (depth < DEEPEST) queue.push(...inner.map((folder) => ({ path: folder, depth: depth + 1 })));
   }
   return found;
@@ -55,7 +55,7 @@ export async function findRuns(root: AllowedFile, runtime: Runtime) {
     const contents = await runtime.files
       .locate(shortest)
       .then((file) => readLeanFile(file, runtime))
-      .catch(asValue);
+      .catch(expectedFailure);
     if (contents instanceof CodedError) failures.push(contents);
     else if (contents.kind === 'run' && contents.summary) runs.push({ path, summary: contents.summary });
   }

@@ -1,13 +1,13 @@
 import { basename, dirname } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Caveats, lacking, WHOLE } from '../lean/backtest.ts';
-import type { OrderEvent } from '../lean/events.ts';
-import { isExercise } from '../lean/fills.ts';
-import { keptEvents, type LeanOrder } from '../lean/order.ts';
+import { allCaveats, type Caveats, lacking, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import type { OrderEvent } from '@marketglass/venue-quantconnect/lean/events';
+import { isExercise } from '@marketglass/venue-quantconnect/lean/fills';
+import { keptEvents, type LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
 import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
 import { nameOf, readLeanFile } from './read-file.ts';
 
@@ -85,7 +85,7 @@ async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Ru
 
 /** A result's orders with the fills, fees and messages that LEAN writes beside it. */
 export async function withEvents(result: AllowedFile, orders: LeanOrder[], runtime: Runtime): Promise<JoinedOrders> {
-  const joined = await readAndJoin(result, orders, runtime).catch(asValue);
+  const joined = await readAndJoin(result, orders, runtime).catch(expectedFailure);
   if (!(joined instanceof CodedError)) return joined;
   return { orders, caveats: lacking(`The order events were left out (${joined.code}): ${joined.message}`) };
 }

@@ -1,17 +1,17 @@
 import { basename } from 'node:path';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Backtest } from '../lean/backtest.ts';
+import { allCaveats, type Backtest } from '@marketglass/venue-quantconnect/lean/backtest';
 import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
 import { listFolder, mayBeResult } from './folder.ts';
 import { withEvents } from './join-events.ts';
 import { nameOf, readLeanFile } from './read-file.ts';
 
-const MOST_FILES_TRIED = 50;
+const MAX_FILES_TRIED = 50;
 const WANTED = 'Give a LEAN result file or its folder, a saved API reply or the orders CSV.';
 
 export interface LocalRun extends RunContents {
@@ -34,16 +34,16 @@ function several(folder: AllowedFile, names: string[]): CodedError {
 
 /** The one run with orders among `paths`, else their one summary. A file that cannot be read might be the run. */
 async function onlyRun(folder: AllowedFile, paths: string[], runtime: Runtime): Promise<LocalRun | undefined> {
-  if (paths.length > MOST_FILES_TRIED)
+  if (paths.length > MAX_FILES_TRIED)
     throw several(
       folder,
       paths.map((path) => basename(path)),
     );
   const [runs, summaries, failures]: [LocalRun[], LocalRun[], CodedError[]] = [[], [], []];
   for (const path of paths) {
-    const file = await runtime.files.locate(path).catch(asValue);
+    const file = await runtime.files.locate(path).catch(expectedFailure);
     if (file instanceof CodedError) continue;
-    const contents = await readLeanFile(file, runtime).catch(asValue);
+    const contents = await readLeanFile(file, runtime).catch(expectedFailure);
     if (contents instanceof CodedError) failures.push(contents);
     else if (contents.kind === 'run') (contents.orders ? runs : summaries).push({ ...contents, file });
     if (runs.length > 1) break;

@@ -2,12 +2,12 @@ import { decimalReader, timeReader } from '@marketglass/core/cells';
 import { type CsvTable, columnKey, openCsv, readCsvTable } from '@marketglass/core/csv';
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Caveats, noting, WHOLE } from '../lean/backtest.ts';
-import { readOrderType, readStatus } from '../lean/codes.ts';
-import { currencyInName, looksUsListed } from '../lean/currency.ts';
-import type { LeanOrder } from '../lean/order.ts';
-import { readOption, securityFromTicker } from '../lean/security.ts';
-import { hideSecretsIn } from '../typed-secrets/data.ts';
+import { allCaveats, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import { readOrderType, readStatus } from '@marketglass/venue-quantconnect/lean/codes';
+import { currencyInName, looksUsListed } from '@marketglass/venue-quantconnect/lean/currency';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { readOption, securityFromTicker } from '@marketglass/venue-quantconnect/lean/security';
+import { hideSecretsIn } from '@marketglass/venue-quantconnect/typed-secrets/data';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
 /** The export has no fees, but a file that was reworked may have them under one of these names. */

@@ -5,8 +5,8 @@ import { invalidInput, locate } from '@marketglass/core/errors';
 import { heapRoom } from '@marketglass/core/heap';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
+import { Malformed } from '@marketglass/venue-quantconnect/lean/fields';
 import { LRUCache } from 'lru-cache';
-import { Malformed } from '../lean/fields.ts';
 import { type Contents, readContents } from './contents.ts';
 
 /** About 240,000 orders with their events. */

@@ -2,23 +2,23 @@ import { invalidInput } from '@marketglass/core/errors';
 import { isoOrNull } from '@marketglass/core/time';
 import { barePageInput, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import { allCaveats, lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import { statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
+import { statusWord } from '@marketglass/venue-quantconnect/reply-parts';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { backtests } from '../adapter/endpoints/backtests.ts';
-import { statusWord } from '../adapter/reply-parts.ts';
-import { PROJECT_EXAMPLE } from '../demo/ids.ts';
 import { findRuns } from '../files/find-runs.ts';
-import { allCaveats, lacking } from '../lean/backtest.ts';
-import { statisticValue } from '../lean/summary.ts';
 import { pathField, projectId } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
 import { newestFirst, parametersCell, tablePage } from './support/tables.ts';
 
-const MOST_FAILURES_SHOWN = 3;
+const MAX_FAILURES_SHOWN = 3;
 
 async function listLocal(path: string, includeStatistics: boolean, request: PageRequest, { runtime }: Context) {
   const { runs, failures } = await findRuns(await runtime.files.locate(path), runtime);
-  const causes = failures.slice(0, MOST_FAILURES_SHOWN).map(({ message }) => message);
+  const causes = failures.slice(0, MAX_FAILURES_SHOWN).map(({ message }) => message);
   return tablePage('backtests', request, {
     items: runs,
     positionOf: ({ path, summary }) => [-(summary.createdAt ?? 0), path],

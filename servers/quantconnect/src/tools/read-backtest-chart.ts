@@ -1,13 +1,13 @@
 import { invalidInput } from '@marketglass/core/errors';
+import { type BacktestIds, chartParams, readSummaryOf } from '@marketglass/venue-quantconnect/cloud-backtest';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import { allCaveats, lacking, runCaveats } from '@marketglass/venue-quantconnect/lean/backtest';
+import { readChart } from '@marketglass/venue-quantconnect/lean/chart';
+import { Malformed } from '@marketglass/venue-quantconnect/lean/fields';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { type BacktestIds, chartParams, readSummaryOf } from '../adapter/cloud-backtest.ts';
-import { backtests } from '../adapter/endpoints/backtests.ts';
-import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { openLocalRun } from '../files/local-run.ts';
 import { nameOf } from '../files/read-file.ts';
-import { allCaveats, lacking, runCaveats } from '../lean/backtest.ts';
-import { readChart } from '../lean/chart.ts';
-import { Malformed } from '../lean/fields.ts';
 import { backtestSource } from './support/arguments.ts';
 import {
   type ChartRequest,

@@ -1,9 +1,9 @@
+import { readRunState } from '@marketglass/venue-quantconnect/cloud-backtest';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import { backtestLog } from '@marketglass/venue-quantconnect/logs';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
+import { listInMemory } from '@marketglass/venue-quantconnect/windows';
 import { z } from 'zod';
-import { readRunState } from '../adapter/cloud-backtest.ts';
-import { backtests } from '../adapter/endpoints/backtests.ts';
-import { backtestLog } from '../adapter/logs.ts';
-import { listInMemory } from '../adapter/windows.ts';
-import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { readLocalLog } from '../files/log-file.ts';
 import { backtestSource, unwrapWindow } from './support/arguments.ts';
 import { reporterOf } from './support/context.ts';

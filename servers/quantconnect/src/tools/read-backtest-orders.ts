@@ -1,6 +1,6 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
 import { backtestSource, rowStart, unwrapWindow } from './support/arguments.ts';
 import { orderFilter } from './support/order-filter.ts';
 import { orderPage, orderPageOutput } from './support/order-page.ts';

@@ -1,13 +1,13 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { allCaveats, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { securityFilter } from '@marketglass/venue-quantconnect/lean/security';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { booksOf } from '../analysis/books.ts';
 import { fillTimeCaveats, hasUndatedExit, tradeRow } from '../analysis/breakdowns.ts';
 import type { ClosedTrade } from '../analysis/trades.ts';
-import { BACKTEST_EXAMPLE } from '../demo/ids.ts';
-import { allCaveats, noting } from '../lean/backtest.ts';
-import { securityFilter } from '../lean/security.ts';
 import { backtestSource, multipliers, period, periodTest } from './support/arguments.ts';
 import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';

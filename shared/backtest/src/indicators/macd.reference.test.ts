@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { toBars } from '@marketglass/core/bars';
+import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { referencePath } from '../../../../test/support/reference.ts';
 import { computeIndicator, readIndicator } from './indicator.ts';
 
 test("MACD agrees with TradingView's own, and is undefined on the same bars", () => {

@@ -1,5 +1,5 @@
 import type { Bars } from '@marketglass/core/bars';
-import { USUAL_FEES } from '../strategy/strategy.ts';
+import { DEFAULT_FEES } from '../strategy/strategy.ts';
 import { type FundingCharge, fundingCharges } from './funding.ts';
 import type { Market, Study } from './study.ts';
 
@@ -21,7 +21,7 @@ export interface Instrument {
   highest: number;
 }
 
-export const defaultFeeOf = ({ takerFee }: Market) => takerFee ?? USUAL_FEES;
+export const defaultFeeOf = ({ takerFee }: Market) => takerFee ?? DEFAULT_FEES;
 
 export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market, index: number): Instrument {
   const { bars, lacksOpens = false } = market;

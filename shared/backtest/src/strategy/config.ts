@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { USUAL_FEES } from './strategy.ts';
+import { DEFAULT_FEES } from './strategy.ts';
 
-export const MOST_SYMBOLS = 20;
-const MOST_ITEMS = 20;
+export const MAX_SYMBOLS = 20;
+const MAX_ITEMS = 20;
 
 // Bounds are refinements, which cost no bytes in a tool's advertised schema.
 const text = z.string().refine((value) => value.length <= 200, 'Give at most 200 characters.');
@@ -19,7 +19,7 @@ export const SETTINGS = {
   trailing_stop_pct: distance,
   take_profit_pct: distance,
   trade_size_pct: within((value) => value > 0 && value <= 100, 'a percent of cash above 0 and at most 100'),
-  fees: fraction.describe(`Default: the market's taker fee, else ${USUAL_FEES}`),
+  fees: fraction.describe(`Default: the market's taker fee, else ${DEFAULT_FEES}`),
   slippage: fraction,
 };
 
@@ -35,14 +35,14 @@ const condition = z.object({
 
 export const strategyConfigSchema = z.object({
   name: text.optional(),
-  symbols: listOf(text, MOST_SYMBOLS).optional(),
+  symbols: listOf(text, MAX_SYMBOLS).optional(),
   timeframe: text.optional(),
   indicators: listOf(
     z.object({ name: text, key: text.optional(), params: z.record(z.string(), z.unknown()).optional() }),
-    MOST_ITEMS,
+    MAX_ITEMS,
   ).optional(),
-  entry_conditions: listOf(condition, MOST_ITEMS).optional(),
-  exit_conditions: listOf(condition, MOST_ITEMS).optional(),
+  entry_conditions: listOf(condition, MAX_ITEMS).optional(),
+  exit_conditions: listOf(condition, MAX_ITEMS).optional(),
   direction: z.enum(DIRECTIONS).optional(),
   ...z.object(SETTINGS).partial().shape,
 });

@@ -46,7 +46,7 @@ export interface Strategy {
 }
 
 /** The fee where neither the caller nor the venue gives one. */
-export const USUAL_FEES = 0.0006;
+export const DEFAULT_FEES = 0.0006;
 
 export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
 

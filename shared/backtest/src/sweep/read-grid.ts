@@ -8,9 +8,9 @@ import { findIndicator, readOperand } from '../strategy/operand.ts';
 import { CONDITION_LISTS, checkStrategy, readOperator, type Settings, type Strategy } from '../strategy/strategy.ts';
 import { type Axis, type Change, type Grid, indicatorOf, largestOf, withChange } from './grid.ts';
 
-const MOST_COMBINATIONS = 250_000;
-const MOST_AXES = 10;
-const MOST_VALUES = 10_000;
+const MAX_COMBINATIONS = 250_000;
+const MAX_AXES = 10;
+const MAX_VALUES = 10_000;
 const LONGEST_PATH = 100;
 const SETTING_NAMES = Object.keys(SETTINGS) as (keyof Settings)[];
 
@@ -93,7 +93,7 @@ function expandRange(range: object): number[] {
     throw invalidInput('Give a list of values, or a rising range such as {"from": 10, "to": 50, "step": 5}.');
   }
   const length = Math.floor((last - first) / stride + 1e-9) + 1;
-  if (length > MOST_VALUES) throw tooMany(length, 'values', MOST_VALUES);
+  if (length > MAX_VALUES) throw tooMany(length, 'values', MAX_VALUES);
   return Array.from({ length }, (_, index) => Number((first + index * stride).toPrecision(12)));
 }
 
@@ -101,7 +101,7 @@ function readValues(given: unknown): Value[] {
   const isRange = typeof given === 'object' && given !== null && !Array.isArray(given);
   const list: unknown[] = isRange ? expandRange(given) : typeof given === 'string' ? given.split(',') : [given].flat();
   if (list.length === 0) throw invalidInput('Give at least one value.');
-  if (list.length > MOST_VALUES) throw tooMany(list.length, 'values', MOST_VALUES);
+  if (list.length > MAX_VALUES) throw tooMany(list.length, 'values', MAX_VALUES);
   const values = list.map((value) => {
     const plain = asNumber(value) ?? (typeof value === 'string' ? value.trim() : undefined);
     if (plain === undefined)
@@ -115,9 +115,9 @@ function readValues(given: unknown): Value[] {
 /** Checks every path and value before any work is done. */
 export function readGrid(given: Record<string, unknown>, base: Strategy): Grid {
   const entries = Object.entries(given);
-  if (entries.length === 0 || entries.length > MOST_AXES) {
+  if (entries.length === 0 || entries.length > MAX_AXES) {
     throw invalidInput(
-      `grid needs 1 to ${MOST_AXES} paths, such as {"fast.period": [10, 20], "stop_loss_pct": [3, 5]}.`,
+      `grid needs 1 to ${MAX_AXES} paths, such as {"fast.period": [10, 20], "stop_loss_pct": [3, 5]}.`,
     );
   }
   const targets = new Set<string>();
@@ -140,7 +140,7 @@ export function readGrid(given: Record<string, unknown>, base: Strategy): Grid {
     axis.stride = combinations;
     combinations *= axis.values.length;
   }
-  if (combinations > MOST_COMBINATIONS) throw tooMany(combinations, 'combinations', MOST_COMBINATIONS);
+  if (combinations > MAX_COMBINATIONS) throw tooMany(combinations, 'combinations', MAX_COMBINATIONS);
   const grid = { base, axes, combinations };
   const largest = largestOf(grid);
   for (const change of axes.flatMap(({ changes }) => changes))

@@ -4,8 +4,8 @@ import { type Axis, type Grid, indicatorOf, strategyAt, usedIndicators } from '.
 import type { Sweep } from './sweep.ts';
 
 /** Past this, each thread computes what it needs and keeps what it has room for. */
-const MOST_BYTES = 256e6;
-const MOST_SLOTS = 20_000;
+const MAX_BYTES = 256e6;
+const MAX_SLOTS = 20_000;
 
 const [EMPTY, CLAIMED, READY] = [0, 1, 2];
 
@@ -44,7 +44,7 @@ export function shareIndicators({ grid, study }: Sweep, allocate: (bytes: number
   let offset = 0;
   for (const indicator of reusedIndicators(grid)) {
     const fields = fieldsOf(indicator).length;
-    if (offset + fields * bytesAField > MOST_BYTES || slots.size >= MOST_SLOTS) break;
+    if (offset + fields * bytesAField > MAX_BYTES || slots.size >= MAX_SLOTS) break;
     for (const [market, { bars }] of study.markets.entries()) {
       const key = `${market} ${indicatorId(indicator)}`;
       if (slots.has(key)) continue;

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import type { Variable } from '@marketglass/core/settings';
 import { Settings } from '@marketglass/core/settings';
 import type { App } from '../app.ts';
 import { SECRET_VARIABLES } from '../cli/flags.ts';
 import { DEFAULT_MAX_CALLS, type Options } from '../cli/options.ts';
-import type { Variable } from '../server.ts';
 
 /** How another program starts this server as it was started here. */
 export interface Launch {

@@ -1,6 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
-import { isEncryptedOrLocal } from '@marketglass/exchange/api';
-import { fetchOverNetwork } from '@marketglass/exchange/network';
+import { fetchOverNetwork, isEncryptedOrLocal } from '@marketglass/core/network';
 import { createRemoteJWKSet, customFetch, errors, type JWTPayload, jwtVerify } from 'jose';
 import type { JwtOptions } from '../cli/options.ts';
 import type { Caller } from '../policy/enforcer.ts';

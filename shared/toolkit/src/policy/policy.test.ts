@@ -1,7 +1,7 @@
+import { connect } from '@marketglass/testing/connect';
+import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
+import { policyFile } from '@marketglass/testing/scratch';
 import { describe, expect, test } from 'vitest';
-import { connect } from '../../../../test/support/connect.ts';
-import { sampleServer, sampleTool } from '../../../../test/support/sample-server.ts';
-import { policyFile } from '../../../../test/support/scratch.ts';
 
 const execute = { risk: 'execute', riskReason: 'Runs.' };
 const server = sampleServer(

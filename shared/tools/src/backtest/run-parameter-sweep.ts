@@ -14,7 +14,7 @@ import { poolOf } from './threads/pool.ts';
 import type { BacktestVenue } from './venue.ts';
 
 /** Bars times combinations. */
-const MOST_WORK = 5e9;
+const MAX_WORK = 5e9;
 /** A guess at what keeps a thread busy, made before the bars are known. */
 const COMBINATIONS_A_THREAD = 200;
 
@@ -32,13 +32,13 @@ function passesOf(plan: WalkForwardPlan | undefined): number {
 }
 
 function checkWork(combinations: number, bars: number, passes: number): void {
-  const most = Math.floor(MOST_WORK / (bars * passes));
+  const most = Math.floor(MAX_WORK / (bars * passes));
   if (combinations <= most) return;
   const sizes = `${combinations} combinations over ${bars} bars${passes > 1 ? ' with walk_forward' : ''}`;
   const advice = `Use at most ${most} combinations, or a shorter window, a longer timeframe or fewer symbols.`;
   throw new CodedError(
     'limit_exceeded',
-    `${sizes} is past the limit of ${MOST_WORK / 1e9} billion bars in all. ${advice}`,
+    `${sizes} is past the limit of ${MAX_WORK / 1e9} billion bars in all. ${advice}`,
   );
 }
 

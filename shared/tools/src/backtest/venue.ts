@@ -1,5 +1,5 @@
 import type { Route } from '@marketglass/core/route';
-import type { Candles } from '@marketglass/exchange/model/candles';
+import type { Candles } from '@marketglass/markets/model/candles';
 
 /** What a server says about itself to mount the backtest tools. */
 export interface BacktestVenue<Venue> {

@@ -1,7 +1,7 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
 import { projectId } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { newestFirst, shownText, tablePage } from '../support/tables.ts';

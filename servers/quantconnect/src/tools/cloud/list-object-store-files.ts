@@ -1,8 +1,8 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { account } from '@marketglass/venue-quantconnect/endpoints/account';
+import { lacking } from '@marketglass/venue-quantconnect/lean/backtest';
 import { z } from 'zod';
-import { account } from '../../adapter/endpoints/account.ts';
-import { lacking } from '../../lean/backtest.ts';
 import { organization, organizationOf } from '../support/organization.ts';
 import { readTool } from '../support/read-tool.ts';
 import { amount, tablePage } from '../support/tables.ts';

@@ -1,8 +1,8 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { optimizations } from '@marketglass/venue-quantconnect/endpoints/optimizations';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { optimizations } from '../../adapter/endpoints/optimizations.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { newestFirst, tablePage } from '../support/tables.ts';

@@ -1,6 +1,6 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
 import { z } from 'zod';
-import { projects } from '../../adapter/endpoints/projects.ts';
 import { projectPage, projectsOutput } from '../support/project-page.ts';
 import { readTool } from '../support/read-tool.ts';
 

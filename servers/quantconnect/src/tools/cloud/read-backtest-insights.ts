@@ -1,8 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { readRunState } from '@marketglass/venue-quantconnect/cloud-backtest';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { readRunState } from '../../adapter/cloud-backtest.ts';
-import { backtests } from '../../adapter/endpoints/backtests.ts';
-import { BACKTEST_EXAMPLE } from '../../demo/ids.ts';
 import { cloudBacktest, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { insightPage, insightsOutput } from '../support/insight-page.ts';
 import { readTool } from '../support/read-tool.ts';

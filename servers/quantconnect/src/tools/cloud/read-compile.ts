@@ -1,11 +1,11 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { statusWord } from '@marketglass/venue-quantconnect/reply-parts';
+import { DEMO_COMPILE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { projects } from '../../adapter/endpoints/projects.ts';
-import { statusWord } from '../../adapter/reply-parts.ts';
-import { DEMO_COMPILE, PROJECT_EXAMPLE } from '../../demo/ids.ts';
-import { noting } from '../../lean/backtest.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { tablePage, text } from '../support/tables.ts';

@@ -1,7 +1,7 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { account } from '@marketglass/venue-quantconnect/endpoints/account';
 import { z } from 'zod';
-import { account } from '../../adapter/endpoints/account.ts';
 import { readTool } from '../support/read-tool.ts';
 import { tablePage } from '../support/tables.ts';
 

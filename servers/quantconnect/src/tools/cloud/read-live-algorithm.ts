@@ -1,8 +1,8 @@
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip } from '@marketglass/toolkit/table';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from '../support/tables.ts';

@@ -1,8 +1,8 @@
 import { SECOND } from '@marketglass/core/time';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { POINTS_FETCHED } from '@marketglass/venue-quantconnect/lean/chart';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
-import { POINTS_FETCHED } from '../../lean/chart.ts';
 import { project } from '../support/arguments.ts';
 import { chartAnswer, chartInput, chartOutput, nameAmong, unwrapChart } from '../support/chart-answer.ts';
 import { reporterOf } from '../support/context.ts';

@@ -1,8 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { findDeployment, latestDeploymentId } from '@marketglass/venue-quantconnect/deployments';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { findDeployment, latestDeploymentId } from '../../adapter/deployments.ts';
-import { live } from '../../adapter/endpoints/live.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { deployment, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { insightPage, insightsOutput } from '../support/insight-page.ts';
 import { readTool } from '../support/read-tool.ts';

@@ -1,7 +1,7 @@
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { deploymentLog, projectLog } from '@marketglass/venue-quantconnect/logs';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
-import { deploymentLog, projectLog } from '../../adapter/logs.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { deployment, unwrapWindow } from '../support/arguments.ts';
 import { reporterOf } from '../support/context.ts';
 import { logInput, logOutput, logPage } from '../support/log-page.ts';

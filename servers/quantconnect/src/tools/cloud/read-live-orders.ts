@@ -1,8 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { deploymentOrders, projectOrders } from '@marketglass/venue-quantconnect/live-orders';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
-import { deploymentOrders, projectOrders } from '../../adapter/live-orders.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { deployment, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { reporterOf } from '../support/context.ts';
 import { orderFilter } from '../support/order-filter.ts';

@@ -1,10 +1,10 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { allCaveats, lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import type { Holding } from '@marketglass/venue-quantconnect/lean/holdings';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { live } from '../../adapter/endpoints/live.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
-import { allCaveats, lacking } from '../../lean/backtest.ts';
-import type { Holding } from '../../lean/holdings.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { cutTables, staleness, tablePage } from '../support/tables.ts';

@@ -1,6 +1,6 @@
 import { trustOutput } from '@marketglass/toolkit/paging';
+import { account } from '@marketglass/venue-quantconnect/endpoints/account';
 import { z } from 'zod';
-import { account } from '../../adapter/endpoints/account.ts';
 import { pathField } from '../support/arguments.ts';
 import { organization, organizationOf } from '../support/organization.ts';
 import { readTool } from '../support/read-tool.ts';

@@ -1,10 +1,10 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { optimizations } from '@marketglass/venue-quantconnect/endpoints/optimizations';
+import { lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import { DEMO_OPTIMIZATION } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { optimizations } from '../../adapter/endpoints/optimizations.ts';
-import { DEMO_OPTIMIZATION } from '../../demo/ids.ts';
-import { lacking } from '../../lean/backtest.ts';
 import { readTool } from '../support/read-tool.ts';
 import { parametersCell, shownText, tablePage, text, UNRANKED } from '../support/tables.ts';
 

@@ -1,8 +1,8 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { projects } from '../../adapter/endpoints/projects.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { tablePage } from '../support/tables.ts';

@@ -1,7 +1,7 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
+import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { projects } from '../../adapter/endpoints/projects.ts';
-import { PROJECT_EXAMPLE } from '../../demo/ids.ts';
 import { projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
 import { projectPage, projectsOutput } from '../support/project-page.ts';
 import { readTool } from '../support/read-tool.ts';

@@ -8,15 +8,15 @@ import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { pictureTitle } from '@marketglass/tools/picture';
+import { type Caveats, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { EQUITY_CHART, type Series, thin } from '@marketglass/venue-quantconnect/lean/chart';
 import { z } from 'zod';
-import { type Caveats, noting } from '../../lean/backtest.ts';
-import { EQUITY_CHART, type Series, thin } from '../../lean/chart.ts';
 import { period, periodTest, requireAtMostOne, unwrapModel } from './arguments.ts';
 import type { Context } from './context.ts';
 import { closing, cutTables } from './tables.ts';
 
-const MOST_POINTS = 500;
-const MOST_SERIES = 20;
+const MAX_POINTS = 500;
+const MAX_SERIES = 20;
 /** A longer one would crowd the figures off the axis. */
 const LONGEST_UNIT = 4;
 
@@ -88,8 +88,8 @@ export async function chartAnswer(
   const all = chart.series
     .filter(({ name }) => !wanted || name === wanted)
     .map((series) => ({ ...series, points: series.points.filter(([time]) => isInPeriod(time)) }));
-  const shown = all.slice(0, MOST_SERIES);
-  const count = Math.min(request.count, Math.floor(MOST_POINTS / Math.max(1, shown.length)));
+  const shown = all.slice(0, MAX_SERIES);
+  const count = Math.min(request.count, Math.floor(MAX_POINTS / Math.max(1, shown.length)));
   const rows = shown.flatMap(({ name, points }) =>
     thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
   );
@@ -98,8 +98,8 @@ export async function chartAnswer(
   const { table, caveats: cuts } = cutTables(30_000);
   return {
     name: chart.name,
-    series: table('series', all.map(seriesRow), MOST_SERIES),
-    points: table('points', rows, MOST_POINTS),
+    series: table('series', all.map(seriesRow), MAX_SERIES),
+    points: table('points', rows, MAX_POINTS),
     ...closing(
       chart.asOf,
       chart.caveats,

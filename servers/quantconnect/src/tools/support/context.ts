@@ -1,5 +1,5 @@
 import type { ToolContext } from '@marketglass/toolkit/tool';
-import type { QuantConnect, Report } from '../../adapter/quantconnect.ts';
+import type { QuantConnect, Report } from '@marketglass/venue-quantconnect/quantconnect';
 
 export type Context = ToolContext<QuantConnect>;
 

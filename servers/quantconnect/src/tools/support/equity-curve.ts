@@ -1,10 +1,10 @@
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
-import { chartParams } from '../../adapter/cloud-backtest.ts';
-import { backtests } from '../../adapter/endpoints/backtests.ts';
+import { chartParams } from '@marketglass/venue-quantconnect/cloud-backtest';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import { EQUITY_CHART, type Point, readChart, type Series } from '@marketglass/venue-quantconnect/lean/chart';
+import type { Summary } from '@marketglass/venue-quantconnect/lean/summary';
 import { openLocalRun } from '../../files/local-run.ts';
-import { EQUITY_CHART, type Point, readChart, type Series } from '../../lean/chart.ts';
-import type { Summary } from '../../lean/summary.ts';
 import { type Context, reporterOf } from './context.ts';
 import type { Source } from './source.ts';
 
@@ -17,7 +17,7 @@ async function readEquityChart(source: Source, summary: Summary, context: Contex
 /** Empty where the source has no curve or it cannot be read. What depends on it is then null, and the rest still stands. */
 export async function readEquityCurve(source: Source, summary: Summary, context: Context): Promise<Point[]> {
   if (!summary.chartNames.includes(EQUITY_CHART)) return [];
-  const chart = await readEquityChart(source, summary, context).catch(asValue);
+  const chart = await readEquityChart(source, summary, context).catch(expectedFailure);
   return chart instanceof CodedError ? [] : (chart.find(({ name }) => name === 'Equity')?.points ?? []);
 }
 

@@ -1,9 +1,9 @@
-import type { Params } from '@marketglass/exchange/client';
+import type { Params } from '@marketglass/gate/client';
 import { tableSchema } from '@marketglass/toolkit/table';
+import type { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import type { Caveats } from '@marketglass/venue-quantconnect/lean/backtest';
+import { windowedList } from '@marketglass/venue-quantconnect/windows';
 import { z } from 'zod';
-import type { backtests } from '../../adapter/endpoints/backtests.ts';
-import { windowedList } from '../../adapter/windows.ts';
-import type { Caveats } from '../../lean/backtest.ts';
 import { type Context, reporterOf } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 

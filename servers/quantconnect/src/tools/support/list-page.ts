@@ -2,10 +2,10 @@ import type { Timing } from '@marketglass/core/runtime';
 import { isoTime } from '@marketglass/core/time';
 import { PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { fitTable, type Row } from '@marketglass/toolkit/table';
+import { allCaveats, type Caveats, lacking, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { MAX_BLOCKS_TO_COUNT, missingRows, scan } from '@marketglass/venue-quantconnect/scan';
+import { type RowList, readingOnce } from '@marketglass/venue-quantconnect/windows';
 import { z } from 'zod';
-import { MAX_BLOCKS_TO_COUNT, missingRows, scan } from '../../adapter/scan.ts';
-import { type RowList, readingOnce } from '../../adapter/windows.ts';
-import { allCaveats, type Caveats, lacking, noting } from '../../lean/backtest.ts';
 import { type Context, reporterOf } from './context.ts';
 
 /** No page has room for more rows, so no more are fetched. */

@@ -1,9 +1,9 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import type { Caveats } from '@marketglass/venue-quantconnect/lean/backtest';
+import type { RowList } from '@marketglass/venue-quantconnect/windows';
 import { z } from 'zod';
-import type { RowList } from '../../adapter/windows.ts';
-import type { Caveats } from '../../lean/backtest.ts';
 import { rowStart } from './arguments.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';

@@ -1,9 +1,9 @@
 import { nameField } from '@marketglass/toolkit/fields';
+import { allCaveats, lacking, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { ORDER_TYPES, readStatus } from '@marketglass/venue-quantconnect/lean/codes';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { securityFilter } from '@marketglass/venue-quantconnect/lean/security';
 import { z } from 'zod';
-import { allCaveats, lacking, noting } from '../../lean/backtest.ts';
-import { ORDER_TYPES, readStatus } from '../../lean/codes.ts';
-import type { LeanOrder } from '../../lean/order.ts';
-import { securityFilter } from '../../lean/security.ts';
 import { period, periodTest } from './arguments.ts';
 
 /** LEAN's own words, such as Invalid and Submitted, are accepted too. */

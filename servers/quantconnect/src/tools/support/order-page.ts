@@ -3,11 +3,18 @@ import { redact } from '@marketglass/core/secrets';
 import { PAGE_CHARACTERS } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { orderRow } from '@marketglass/tools/orders';
+import { allCaveats, type Caveats, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import {
+  addFees,
+  feesOf,
+  fillsOf,
+  hasUnknownFills,
+  isExercise,
+  messageOn,
+} from '@marketglass/venue-quantconnect/lean/fills';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import type { RowList } from '@marketglass/venue-quantconnect/windows';
 import { z } from 'zod';
-import type { RowList } from '../../adapter/windows.ts';
-import { allCaveats, type Caveats, noting } from '../../lean/backtest.ts';
-import { addFees, feesOf, fillsOf, hasUnknownFills, isExercise, messageOn } from '../../lean/fills.ts';
-import type { LeanOrder } from '../../lean/order.ts';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 import { type orderFilter, orderMatcher, sideOf } from './order-filter.ts';

@@ -1,5 +1,5 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { account } from '../../adapter/endpoints/account.ts';
+import { account } from '@marketglass/venue-quantconnect/endpoints/account';
 import type { Context } from './context.ts';
 
 export const organization = { organization_id: nameField.optional() };

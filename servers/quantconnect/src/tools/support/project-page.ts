@@ -1,9 +1,9 @@
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { comparePositions, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
+import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { noting } from '@marketglass/venue-quantconnect/lean/backtest';
 import { z } from 'zod';
-import { projects } from '../../adapter/endpoints/projects.ts';
-import { noting } from '../../lean/backtest.ts';
 import type { Context } from './context.ts';
 import { newestFirst, parametersCell, tablePage } from './tables.ts';
 

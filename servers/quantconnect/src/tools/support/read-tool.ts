@@ -1,7 +1,7 @@
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
+import type { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
+import { HIDDEN } from '@marketglass/venue-quantconnect/typed-secrets/text';
 import type { z } from 'zod';
-import type { QuantConnect } from '../../adapter/quantconnect.ts';
-import { HIDDEN } from '../../typed-secrets/text.ts';
 import { unwrapModel } from './arguments.ts';
 
 const HIDDEN_NOTE = `What looks like a key or password is shown as ${HIDDEN}.`;

@@ -1,9 +1,14 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { type BacktestIds, type OrderList, openCloudOrders, readCloudBacktest } from '../../adapter/cloud-backtest.ts';
-import { backtests } from '../../adapter/endpoints/backtests.ts';
-import { listInMemory } from '../../adapter/windows.ts';
+import {
+  type BacktestIds,
+  type OrderList,
+  openCloudOrders,
+  readCloudBacktest,
+} from '@marketglass/venue-quantconnect/cloud-backtest';
+import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
+import type { Backtest } from '@marketglass/venue-quantconnect/lean/backtest';
+import { listInMemory } from '@marketglass/venue-quantconnect/windows';
 import { readLocalBacktest } from '../../files/local-run.ts';
-import type { Backtest } from '../../lean/backtest.ts';
 import { type Context, reporterOf } from './context.ts';
 
 export const ORDER_ROUTES = [backtests.read, backtests.orders];

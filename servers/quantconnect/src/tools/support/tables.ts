@@ -1,9 +1,9 @@
 import { isoTime } from '@marketglass/core/time';
 import { type PageRequest, type Position, pageByOffset, pageByPosition } from '@marketglass/toolkit/paging';
 import { clip, fitTable, type Row, type Table } from '@marketglass/toolkit/table';
+import { allCaveats, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
+import type { TextMap } from '@marketglass/venue-quantconnect/lean/summary';
 import { z } from 'zod';
-import { allCaveats, type Caveats, noting, WHOLE } from '../../lean/backtest.ts';
-import type { TextMap } from '../../lean/summary.ts';
 
 export const text = z.string().nullable();
 export const amount = z.number().nullable();
@@ -60,13 +60,13 @@ export function cutTables(maxCharacters: number) {
   return { table, caveats: () => allCaveats(...notes) };
 }
 
-const MOST_ENTRIES = 60;
+const MAX_ENTRIES = 60;
 
 /** Parameters and statistics are named by users, so they can be many or long. */
 export function shownMap(map: TextMap): TextMap {
   const entries = Object.entries(map).map(([name, value]) => [clip(name, 50), clip(value, 80)]);
-  const more = entries.length - MOST_ENTRIES;
-  return Object.fromEntries([...entries.slice(0, MOST_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
+  const more = entries.length - MAX_ENTRIES;
+  return Object.fromEntries([...entries.slice(0, MAX_ENTRIES), ...(more > 0 ? [['…', `${more} more`]] : [])]);
 }
 
 export const shownText = (text: string | null, length?: number) => text && clip(text, length);

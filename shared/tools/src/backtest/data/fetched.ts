@@ -4,15 +4,15 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import { Grid } from '@marketglass/exchange/candles/grid';
-import type { CandleMarket, Candles } from '@marketglass/exchange/model/candles';
+import { Grid } from '@marketglass/markets/candles/grid';
+import type { CandleMarket, Candles } from '@marketglass/markets/model/candles';
 import type { FetchArguments } from '../arguments.ts';
 import { fetchFunding, fundingKnownFrom, type Window } from './funding.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
 
 const DEFAULT_PERIOD = 180 * DAY;
 /** For all symbols together. About a minute at Bitget's rate; cached bars do not count. */
-export const MOST_REQUESTS = 1000;
+export const MAX_REQUESTS = 1000;
 
 export interface Fetch {
   source: Candles;
@@ -73,7 +73,7 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
     timeframe,
     start: grid.back(start, fetch.warmUpBars),
     end,
-    maxRequests: Math.floor(MOST_REQUESTS / symbols.length),
+    maxRequests: Math.floor(MAX_REQUESTS / symbols.length),
   };
   const markets: MarketHistory[] = [];
   const warnings: string[] = [];

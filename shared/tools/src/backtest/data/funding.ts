@@ -1,7 +1,7 @@
-import { asValue } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
-import type { CandleMarket, Candles, FundingHistory } from '@marketglass/exchange/model/candles';
+import type { CandleMarket, Candles, FundingHistory } from '@marketglass/markets/model/candles';
 import type { MarketHistory } from './history.ts';
 
 const WAY_ON = 'pass funding: false to leave funding out';
@@ -16,7 +16,7 @@ const paysFunding = ({ market }: CandleMarket) => market === 'perpetual';
 async function readFunding(source: Candles, market: CandleMarket, { start, end }: Window): Promise<FundingHistory> {
   if (!source.fundingHistory) throw invalidInput(`The funding of ${market.symbol} cannot be read; ${WAY_ON}.`);
   return source.fundingHistory(market, start, end).catch((error: unknown) => {
-    const failure = asValue(error);
+    const failure = expectedFailure(error);
     const problem = `The funding history of ${market.symbol} could not be read. ${failure.message}`;
     throw new CodedError(failure.code, `${problem} Or ${WAY_ON}.`, failure);
   });

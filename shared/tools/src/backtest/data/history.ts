@@ -1,6 +1,6 @@
 import type { Market } from '@marketglass/backtest/simulation/study';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import type { Gap } from '@marketglass/exchange/model/candles';
+import type { Gap } from '@marketglass/markets/model/candles';
 
 export interface MarketHistory extends Market {
   /** `spot`, `perpetual`... Null for supplied data. */

@@ -5,7 +5,7 @@ import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
-import { Grid } from '@marketglass/exchange/candles/grid';
+import { Grid } from '@marketglass/markets/candles/grid';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { volumeAssumptions } from '../../volumes.ts';
 import type { StudyArguments } from '../arguments.ts';

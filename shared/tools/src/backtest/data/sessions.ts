@@ -1,6 +1,6 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { DAY, HOUR } from '@marketglass/core/time';
-import type { Gap } from '@marketglass/exchange/model/candles';
+import type { Gap } from '@marketglass/markets/model/candles';
 
 const SATURDAY = 2;
 export const SHORTEST_NIGHT = 6 * HOUR;

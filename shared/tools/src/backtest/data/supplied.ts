@@ -1,11 +1,11 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
-import type { CandleData } from '@marketglass/candles/files/read';
+import type { CandleData } from '@marketglass/candles/read';
 import { sliceBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
-import { gapWarnings } from '@marketglass/exchange/candles/gaps';
+import { gapWarnings } from '@marketglass/markets/candles/gaps';
 import { clip } from '@marketglass/toolkit/table';
 import type { StudyArguments } from '../arguments.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';

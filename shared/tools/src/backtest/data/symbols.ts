@@ -1,5 +1,5 @@
-import { MOST_SYMBOLS } from '@marketglass/backtest/strategy/config';
-import type { CandleSeries } from '@marketglass/candles/files/series';
+import { MAX_SYMBOLS } from '@marketglass/backtest/strategy/config';
+import type { CandleSeries } from '@marketglass/candles/series';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
@@ -69,8 +69,8 @@ function findSeries(all: CandleSeries[], symbol: string): CandleSeries | undefin
 export function chooseSeries(all: CandleSeries[], wanted: string[]): NamedSeries[] {
   const names = all.map(({ symbol }) => clip(symbol ?? UNNAMED, 60));
   if (wanted.length === 0) {
-    if (all.length <= MOST_SYMBOLS) return all.map((series, at) => ({ ...series, symbol: names[at] ?? UNNAMED }));
-    const sizes = `The data has ${all.length} symbols, and a run takes at most ${MOST_SYMBOLS}`;
+    if (all.length <= MAX_SYMBOLS) return all.map((series, at) => ({ ...series, symbol: names[at] ?? UNNAMED }));
+    const sizes = `The data has ${all.length} symbols, and a run takes at most ${MAX_SYMBOLS}`;
     throw new CodedError('limit_exceeded', `${sizes}. Choose some in strategy_config.symbols.`);
   }
   const only = all.length === 1 && wanted.length === 1 ? all[0] : undefined;

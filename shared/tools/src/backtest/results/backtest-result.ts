@@ -11,7 +11,7 @@ import { describeSetting, settingOutput } from './setting.ts';
 import { tradeRow } from './trades.ts';
 
 const FIRST_TRADES = 20;
-const MOST_MONTHS = 120;
+const MAX_MONTHS = 120;
 const DIAGNOSTIC_CHARACTERS = 4000;
 const PERFORMERS = 3;
 
@@ -94,12 +94,12 @@ export function presentBacktest(report: Report, loaded: LoadedStudy, strategy: S
       warnings.push(`${key} has the first ${table.rows.length} of ${rows.length} rows.`);
     return table;
   };
-  if (report.months.length > MOST_MONTHS) warnings.push(`monthly_pnl has the last ${MOST_MONTHS} months only.`);
+  if (report.months.length > MAX_MONTHS) warnings.push(`monthly_pnl has the last ${MAX_MONTHS} months only.`);
   const tables = {
     trades: tradeTable(Array.from({ length }, (_, index) => unpackTrade(report.trades, index))),
     top_trades: report.extremeTrades && tradeTable(report.extremeTrades.top),
     bottom_trades: report.extremeTrades && tradeTable(report.extremeTrades.bottom),
-    monthly_pnl: toTable(report.months.slice(-MOST_MONTHS)),
+    monthly_pnl: toTable(report.months.slice(-MAX_MONTHS)),
     equity: equityTable(report),
     entry_signal_diagnostics: diagnostics(report.diagnostics.entries, 'entry_signal_diagnostics'),
     exit_signal_diagnostics: diagnostics(report.diagnostics.exits, 'exit_signal_diagnostics'),

@@ -5,19 +5,19 @@ import { countTrades, firstTrades } from '@marketglass/backtest/simulation/trade
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
-import { cacheOf, KEEP } from '@marketglass/exchange/cache';
+import { cacheOf, KEEP } from '@marketglass/store/cache';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { BacktestResult } from './backtest-result.ts';
 
 /** About 9 MB of the cache. */
-const MOST_KEPT_TRADES = 100_000;
+const MAX_KEPT_TRADES = 100_000;
 
 export interface Run {
   result: BacktestResult;
   symbols: string[];
   ranAt: string;
-  /** Packed, and no more than `MOST_KEPT_TRADES`. */
+  /** Packed, and no more than `MAX_KEPT_TRADES`. */
   trades: Float64Array;
   curve: Curve;
 }
@@ -73,7 +73,7 @@ function isSoundRun(keeper: Keeper, id: string, value: unknown): boolean {
 
 /** Keeps a run for its caller. The id follows from the content, so repeating a call takes no more room. */
 export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Report): Promise<Run> {
-  const trades = firstTrades(report.trades, MOST_KEPT_TRADES);
+  const trades = firstTrades(report.trades, MAX_KEPT_TRADES);
   const packed = encode(trades);
   const id = idOf(keeper, plain, packed);
   const symbols = report.perSymbol.map(({ symbol }) => symbol);

@@ -1,6 +1,6 @@
 import { defaultFeeOf } from '@marketglass/backtest/simulation/instrument';
 import type { Market } from '@marketglass/backtest/simulation/study';
-import { type Strategy, USUAL_FEES } from '@marketglass/backtest/strategy/strategy';
+import { DEFAULT_FEES, type Strategy } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
 import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
@@ -9,8 +9,8 @@ import { z } from 'zod';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
 
-const MOST_GAPS = 20;
-const MOST_WARNINGS = 30;
+const MAX_GAPS = 20;
+const MAX_WARNINGS = 30;
 
 const FILL_RULES = {
   next_open: "A signal at a bar's close is filled at the next bar's open.",
@@ -37,8 +37,8 @@ export const settingOutput = {
 function feeBasis(markets: readonly Market[]): string {
   const unknown = markets.filter(({ takerFee }) => typeof takerFee !== 'number').map(({ symbol }) => symbol);
   if (unknown.length === 0) return "the market's own taker fee";
-  if (unknown.length === markets.length) return `the default of ${USUAL_FEES}, as no taker fee is known`;
-  return `each market's own taker fee, or the default of ${USUAL_FEES} where none is known: ${unknown.join(', ')}`;
+  if (unknown.length === markets.length) return `the default of ${DEFAULT_FEES}, as no taker fee is known`;
+  return `each market's own taker fee, or the default of ${DEFAULT_FEES} where none is known: ${unknown.join(', ')}`;
 }
 
 /** `fees` is one number, or a map by symbol where the markets' fees differ. */
@@ -73,7 +73,7 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
   const { history, study, timeline } = loaded;
   const { markets } = history;
   const gaps = markets.flatMap(({ symbol, gaps: own }) => own.map((gap) => ({ symbol, ...gap })));
-  const all = [...history.warnings, ...(gaps.length > MOST_GAPS ? [`gaps lists the first ${MOST_GAPS}.`] : [])];
+  const all = [...history.warnings, ...(gaps.length > MAX_GAPS ? [`gaps lists the first ${MAX_GAPS}.`] : [])];
   return {
     symbol: markets.map(({ symbol }) => symbol).join(', '),
     market: [...new Set(markets.flatMap(({ kind }) => kind ?? []))].join(', ') || null,
@@ -84,11 +84,9 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
     period_end: isoTime(timeline.at(-1) ?? 0),
     periods_per_year: study.periodsPerYear,
     assumptions: assumptionsOf(loaded, strategy, args),
-    gaps: toTable(
-      gaps.slice(0, MOST_GAPS).map((gap) => ({ ...gap, start: isoTime(gap.start), end: isoTime(gap.end) })),
-    ),
+    gaps: toTable(gaps.slice(0, MAX_GAPS).map((gap) => ({ ...gap, start: isoTime(gap.start), end: isoTime(gap.end) }))),
     complete: gaps.length === 0,
-    warnings: [...firstWarnings(all, MOST_WARNINGS, 'the data'), ...warnings],
+    warnings: [...firstWarnings(all, MAX_WARNINGS, 'the data'), ...warnings],
     as_of: history.asOf === undefined ? undefined : isoTime(history.asOf),
   };
 }

@@ -1,8 +1,8 @@
 import { runBacktest } from '@marketglass/backtest/report/report';
 import { conclude } from '@marketglass/backtest/sweep/conclusion';
 import { search } from '@marketglass/backtest/sweep/search';
-import { MAX_CANDLE_FILE_BYTES } from '@marketglass/candles/files/limits';
-import { type CandleReading, readCandles } from '@marketglass/candles/files/read';
+import { MAX_CANDLE_FILE_BYTES } from '@marketglass/candles/limits';
+import { type CandleReading, readCandles } from '@marketglass/candles/read';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 
 async function readSupplied(source: string | AllowedFile, reading: CandleReading) {

@@ -1,0 +1,54 @@
+import { CodedError } from '@marketglass/core/errors';
+import { isEncryptedOrLocal } from '@marketglass/core/network';
+import type { Route } from '@marketglass/core/route';
+import type { Settings } from '@marketglass/core/settings';
+import type { z } from 'zod';
+import type { Reply } from './reply.ts';
+
+/** A route that may be read, with the shape of its reply. */
+export interface Endpoint<Data = unknown> extends Route {
+  /** What one request counts for in the API's rate windows. 1 by default. */
+  weight?: number;
+  /** The venue's limit for this route alone, in requests a second, where it has one. */
+  perSecond?: number;
+  /** Headers, query parameters and body fields whose values are redacted if the venue echoes them. */
+  secretFields?: readonly string[];
+  /** Whether the request carries the account's key. */
+  signed?: boolean;
+  /** Checks the whole body and picks the fields we use. */
+  reply: z.ZodType<Data>;
+  /** How long an answer stays in the cache. Without it, identical requests are shared only while in flight. */
+  keepMs?: number;
+}
+
+/** A limit that a venue publishes: at most this much weight in any span of so many seconds. */
+export interface RateWindow {
+  weight: number;
+  seconds: number;
+}
+
+/** One venue API: where it is, all that may be sent to it, and how it reports failure. */
+export interface VenueApi {
+  id: string;
+  /** As it reads in a message. */
+  name: string;
+  /** `without` is taken off the end of its path, for routes that lie above the rest. */
+  baseUrl: { variable: string; default: string; without?: RegExp };
+  /** The allow-list. */
+  endpoints: readonly Endpoint[];
+  /** The venue's limits over all routes. The throttle stays under each. */
+  rateWindows: readonly RateWindow[];
+  /** The failure that a reply reports in the venue's own way, whatever its HTTP status. */
+  readFailure(reply: Reply): CodedError | undefined;
+}
+
+/** The setting replaces the default; either way there is one origin, encrypted unless it is this machine. */
+export function resolveBaseUrl(setting: VenueApi['baseUrl'], settings: Settings, scheme: 'http' | 'ws' = 'http'): URL {
+  const url = URL.parse(settings.text(setting.variable) ?? setting.default);
+  if (!url || !isEncryptedOrLocal(url, scheme) || url.username || url.password || url.search || url.hash) {
+    const rule = `a ${scheme}s URL (or ${scheme} on loopback) with no user name or query`;
+    throw new CodedError('not_configured', `${setting.variable} must be ${rule}, such as ${setting.default}.`);
+  }
+  if (setting.without) url.pathname = url.pathname.replace(setting.without, '');
+  return url;
+}

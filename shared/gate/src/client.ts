@@ -1,0 +1,95 @@
+import { hash } from 'node:crypto';
+import { CodedError } from '@marketglass/core/errors';
+import { routeId } from '@marketglass/core/route';
+import type { Runtime } from '@marketglass/core/runtime';
+import { cacheOf } from '@marketglass/store/cache';
+import type { Endpoint, VenueApi } from './api.ts';
+import { clockOf, type VenueClock } from './clock.ts';
+import { Gate, type WireRequest } from './gate.ts';
+import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
+import { retryAfterMs, withRetries } from './retry.ts';
+import { pauseRequests, waitForTurn } from './throttle.ts';
+
+export type Params = Readonly<Record<string, string | number | boolean | null | readonly string[] | undefined>>;
+
+export interface Answer<Data> {
+  data: Data;
+  /** When the venue answered, in epoch milliseconds by its own clock. */
+  asOf: number;
+  /** The same moment by this machine's clock. */
+  receivedAt?: number;
+  /** The reply's Date header, where it had one. */
+  venueTime?: number | undefined;
+}
+
+export interface Connection {
+  /** What tells this account from another, such as its key. Empty for public data. */
+  identity: string;
+  /** Called for every try, just before it leaves, so that each has a fresh signature. */
+  buildRequest(endpoint: Endpoint, params: Params, baseUrl: string): WireRequest | Promise<WireRequest>;
+}
+
+/** With no Retry-After to go by, a rate limit stops requests for this many backoff steps. */
+const BLIND_PAUSE_STEPS = 8;
+
+/** Reads one API for one account: cache, retries, throttle, gate, then the check of the reply. */
+export class VenueClient {
+  readonly gate: Gate;
+  readonly clock: VenueClock;
+  /** The start of every cache key for this account at this address. */
+  readonly cacheScope: string;
+  readonly #api: VenueApi;
+  readonly #runtime: Runtime;
+  readonly #connection: Connection;
+
+  constructor(api: VenueApi, runtime: Runtime, connection: Connection) {
+    this.gate = new Gate(api, runtime);
+    this.clock = clockOf(runtime, api.name);
+    this.cacheScope = `${api.id}:${hash('sha256', `${runtime.demo} ${this.gate.baseUrl} ${connection.identity}`)}`;
+    this.#api = api;
+    this.#runtime = runtime;
+    this.#connection = connection;
+  }
+
+  read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
+    const given = Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
+    const key = `${this.cacheScope} ${routeId(endpoint)} ${JSON.stringify(given)}`;
+    return cacheOf(this.#runtime).load(key, endpoint.keepMs ?? 0, () =>
+      withRetries(this.#runtime.timing, async () => {
+        await waitForTurn(this.#api, endpoint, this.#runtime);
+        const reply = await this.#send(await this.#connection.buildRequest(endpoint, given, this.gate.baseUrl));
+        const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
+        const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
+        return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
+      }),
+    );
+  }
+
+  /** Sends a request that a library built, under the same rules, and gives back only a reply that passed the check. */
+  async relay(request: WireRequest): Promise<Reply> {
+    const endpoint = this.gate.admit(request);
+    await waitForTurn(this.#api, endpoint, this.#runtime);
+    const reply = await this.#send(request);
+    if (reply.json === undefined) throw badReply(this.#api.name, endpoint.path, 'is not whole JSON');
+    readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
+    return reply;
+  }
+
+  async #send(request: WireRequest): Promise<Reply> {
+    const sentAt = Date.now();
+    const reply = await this.gate.send(request);
+    this.clock.observe(reply.headers, sentAt, reply.asOf);
+    const byStatus = statusFailure(this.#api.name, reply);
+    const failure = this.#api.readFailure(reply) ?? byStatus;
+    if (!failure) return reply;
+    // BTSE has sent "Order not found" under status 429, which must not stop every other call.
+    if (failure.code === 'not_found') throw failure;
+    const isLimited = failure.code === 'rate_limited' || byStatus?.code === 'rate_limited';
+    const asked = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
+    const waitMs = asked ?? (isLimited ? this.#runtime.timing.backoffMs * BLIND_PAUSE_STEPS : undefined);
+    if (waitMs === undefined) throw failure;
+    await pauseRequests(this.#api, waitMs, this.#runtime);
+    const message = `${failure.message} Nothing will be sent to it for ${Math.ceil(waitMs / 1000)} s.`;
+    throw new CodedError(isLimited ? 'rate_limited' : failure.code, message, { retryAfterMs: waitMs });
+  }
+}

@@ -1,0 +1,118 @@
+import { currentScope } from '@marketglass/core/call-scope';
+import { withDeadline } from '@marketglass/core/deadline';
+import { CodedError, messageOf } from '@marketglass/core/errors';
+import { fetchOverNetwork } from '@marketglass/core/network';
+import { routeId } from '@marketglass/core/route';
+import type { Runtime } from '@marketglass/core/runtime';
+import { quote, redact } from '@marketglass/core/secrets';
+import { type Endpoint, resolveBaseUrl, type VenueApi } from './api.ts';
+import { parseJson, type Reply } from './reply.ts';
+import { bodyFields, obeysRule } from './request-body.ts';
+import { isRead, isSignIn } from './reviewed-posts.ts';
+
+export const MAX_REPLY_BYTES = 32e6;
+
+export interface WireRequest {
+  url: string;
+  method: string;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Values made for this request alone, such as its signature, which are removed if the venue echoes them. */
+  secrets?: string[];
+}
+
+const PLAIN_SEGMENT = /^[\w-][\w.-]*$/;
+
+function matches(pattern: string, path: string): boolean {
+  const wanted = pattern.split('/');
+  const given = path.split('/');
+  const fits = (segment: string, index: number) =>
+    wanted[index]?.startsWith('{') ? PLAIN_SEGMENT.test(segment) : wanted[index] === segment;
+  return wanted.length === given.length && given.every(fits);
+}
+
+/** The values of the route's secret fields, wherever the request carries them, and those that the request names itself. */
+function secretsOf(request: WireRequest, { secretFields = [], body: rule }: Endpoint): string[] {
+  const names = secretFields.map((name) => name.toLowerCase());
+  const fields = [
+    ...Object.entries(request.headers ?? {}),
+    ...new URL(request.url).searchParams,
+    ...((rule && request.body && bodyFields(request.body, rule.format)) || []),
+  ];
+  const values = fields.filter(([name]) => names.includes(name.toLowerCase())).map(([, value]) => String(value));
+  return [...values, ...(request.secrets ?? [])];
+}
+
+/** The only way to a venue. A request leaves only if its origin, method, path and body are those of a listed read. */
+export class Gate {
+  /** With no trailing slash. */
+  readonly baseUrl: string;
+  readonly #api: VenueApi;
+  readonly #runtime: Runtime;
+
+  constructor(api: VenueApi, runtime: Runtime) {
+    this.baseUrl = resolveBaseUrl(api.baseUrl, runtime.settings).href.replace(/\/+$/, '');
+    this.#api = api;
+    this.#runtime = runtime;
+  }
+
+  /** The allow-list entry for a request. Inside a tool, it must also be one of the routes that the tool declares. */
+  admit(request: WireRequest): Endpoint {
+    const url = new URL(request.url);
+    const address = url.origin + url.pathname;
+    const path = address.startsWith(`${this.baseUrl}/`) ? address.slice(this.baseUrl.length) : '';
+    const { routes } = currentScope();
+    const fitsRequest = (listed: Endpoint) =>
+      listed.method === request.method &&
+      matches(listed.path, path) &&
+      ((listed.method === 'POST' && !listed.body) || obeysRule(request.body, listed.body));
+    const isAllowed = (listed: Endpoint) =>
+      routes ? isRead(listed) && routes.has(routeId(listed)) : isRead(listed) || isSignIn(listed);
+    const endpoint = this.#api.endpoints.find((listed) => fitsRequest(listed) && isAllowed(listed));
+    if (endpoint) return endpoint;
+    const refused = `${request.method} ${address}`;
+    throw new CodedError('policy_denied', `${refused} is not on the read-only allow-list, so nothing was sent.`);
+  }
+
+  async send(request: WireRequest): Promise<Reply> {
+    const endpoint = this.admit(request);
+    const { path } = endpoint;
+    const secrets = secretsOf(request, endpoint);
+    const { name } = this.#api;
+    const { requestMs } = this.#runtime.timing;
+    const late = () => new CodedError('timeout', `${name} did not answer ${path} in ${requestMs / 1000} s. Try again.`);
+    return withDeadline(requestMs, late, async (signal) => {
+      try {
+        currentScope().usage.venueRequests++;
+        const response = await this.#transport(request, signal);
+        const text = redact(await this.#readCapped(response), secrets);
+        return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf: Date.now() };
+      } catch (error) {
+        if (error instanceof CodedError) throw error;
+        const cause = quote(redact(messageOf((error instanceof Error && error.cause) || error), secrets));
+        const advice = 'Check the network and any proxy, then try again.';
+        throw new CodedError('venue_unavailable', `The connection to ${name} failed: ${cause}. ${advice}`);
+      }
+    });
+  }
+
+  async #transport({ url, method, headers, body }: WireRequest, signal: AbortSignal): Promise<Response> {
+    const init: RequestInit = { method, headers, body, signal, redirect: 'manual' };
+    const { simulatedVenue } = this.#runtime;
+    return simulatedVenue ? simulatedVenue(new Request(url, init)) : fetchOverNetwork(new URL(url), init);
+  }
+
+  async #readCapped(response: Response): Promise<string> {
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > MAX_REPLY_BYTES) {
+        const problem = `${this.#api.name}'s reply is larger than ${MAX_REPLY_BYTES / 1e6} MB, so it was dropped`;
+        throw new CodedError('limit_exceeded', `${problem}. Ask for less.`);
+      }
+      chunks.push(chunk);
+    }
+    return new TextDecoder().decode(Buffer.concat(chunks));
+  }
+}

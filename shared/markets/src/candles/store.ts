@@ -1,0 +1,108 @@
+import type { Candle } from '@marketglass/core/bars';
+import { HOUR } from '@marketglass/core/time';
+import type { VenueClock } from '@marketglass/gate/clock';
+import { type Cache, KEEP } from '@marketglass/store/cache';
+import { z } from 'zod';
+import type { Grid } from './grid.ts';
+
+const BLOCK_BARS = 1000;
+
+/** A venue may mend a hole, or an empty reply may have been a passing fault, so an absence is believed only so long. */
+const ABSENCE_MS = HOUR;
+
+const number = z.number();
+const amount = number.nonnegative();
+
+/** JSON has no NaN, so an unknown volume is null. */
+const storedCandle = z
+  .tuple([number, number, number, number, number, amount.nullable(), amount.optional()])
+  .refine(([, open, high, low, close]) => low <= Math.min(open, close) && high >= Math.max(open, close));
+const storedBlock = z.object({ candles: z.array(storedCandle), absent: z.array(number), absentUntil: number });
+
+type StoredCandle = z.output<typeof storedCandle>;
+type Block = z.output<typeof storedBlock>;
+
+export interface KnownBars {
+  candles: Candle[];
+  /** Open times for which the venue was asked and had no bar. */
+  absent: number[];
+}
+
+const toStored = ([time, open, high, low, close, volume, ...quoteVolume]: Candle): StoredCandle => {
+  return [time, open, high, low, close, Number.isNaN(volume) ? null : volume, ...quoteVolume];
+};
+
+const fromStored = ([time, open, high, low, close, volume, ...quoteVolume]: StoredCandle): Candle => {
+  return [time, open, high, low, close, volume ?? Number.NaN, ...quoteVolume];
+};
+
+/** One series' final bars, kept in blocks at fixed times so that any two ranges share what they overlap. */
+export class CandleStore {
+  readonly #cache: Cache;
+  readonly #key: string;
+  readonly #clock: VenueClock;
+  readonly #grid: Grid;
+
+  constructor(cache: Cache, clock: VenueClock, seriesKey: string, grid: Grid) {
+    this.#cache = cache;
+    this.#key = `${seriesKey} candles ${grid.timeframe.ms}`;
+    this.#clock = clock;
+    this.#grid = grid;
+  }
+
+  /** What is known of the blocks that the range touches. */
+  async read(start: number, end: number): Promise<KnownBars> {
+    const first = this.#indexOf(start);
+    const length = this.#indexOf(end - 1) - first + 1;
+    const blocks = await Promise.all(Array.from({ length }, (_, offset) => this.#block(first + offset)));
+    return {
+      candles: blocks.flatMap((block) => block.candles.map(fromStored)),
+      absent: blocks.flatMap((block) => block.absent),
+    };
+  }
+
+  async add({ candles, absent }: KnownBars): Promise<void> {
+    const additions = new Map<number, KnownBars>();
+    const additionAt = (time: number) => {
+      const addition = additions.get(this.#indexOf(time)) ?? { candles: [], absent: [] };
+      additions.set(this.#indexOf(time), addition);
+      return addition;
+    };
+    for (const candle of candles) additionAt(candle[0]).candles.push(candle);
+    for (const time of absent) additionAt(time).absent.push(time);
+    await Promise.all([...additions].map(([index, addition]) => this.#extend(index, addition)));
+  }
+
+  async #extend(index: number, addition: KnownBars): Promise<void> {
+    const kept = await this.#block(index);
+    const byTime = new Map([...kept.candles, ...addition.candles.map(toStored)].map((candle) => [candle[0], candle]));
+    const block: Block = {
+      candles: [...byTime.values()],
+      absent: [...new Set([...kept.absent, ...addition.absent])],
+      absentUntil: kept.absent.length > 0 ? kept.absentUntil : this.#clock.now() + ABSENCE_MS,
+    };
+    await this.#cache.set(`${this.#key} ${index}`, block, KEEP.forever);
+  }
+
+  async #block(index: number): Promise<Block> {
+    const block = await this.#cache.get<Block>(`${this.#key} ${index}`, (value) => this.#isSound(value, index));
+    return block && block.absentUntil > this.#clock.now()
+      ? block
+      : { candles: block?.candles ?? [], absent: [], absentUntil: 0 };
+  }
+
+  /** Each bar opens once, on the grid, inside this block and in the past. */
+  #isSound(value: unknown, index: number): boolean {
+    const { data: block } = storedBlock.safeParse(value);
+    if (!block) return false;
+    const now = this.#clock.now();
+    const opens = block.candles.map(([time]) => time);
+    const belongs = (time: number) => this.#indexOf(time) === index && this.#grid.floor(time) === time && time < now;
+    const isBelievedTooLong = block.absent.length > 0 && block.absentUntil > now + ABSENCE_MS;
+    return new Set(opens).size === opens.length && [...opens, ...block.absent].every(belongs) && !isBelievedTooLong;
+  }
+
+  #indexOf(time: number): number {
+    return Math.floor(time / (this.#grid.timeframe.ms * BLOCK_BARS));
+  }
+}

@@ -1,0 +1,82 @@
+import type { Listing } from './listing.ts';
+import type { Balance } from './model/balance.ts';
+import type { Candles } from './model/candles.ts';
+import type { Fill, HistoryFilter } from './model/fill.ts';
+import type { Market, MarketKind, MarketName } from './model/market.ts';
+import type { FundingRate, OrderBook, Ticker, Trade } from './model/market-data.ts';
+import type { Order, OrderFilter } from './model/order.ts';
+import type { Position } from './model/position.ts';
+
+/** A listing of past events, with the span that was read. `end` is exclusive. */
+export type History<Item> = Listing<Item> & { start: number; end: number };
+
+export interface OpenOrders {
+  openOrders(filter: OrderFilter): Promise<Listing<Order>>;
+}
+
+export interface OrderHistory {
+  /** The venue chooses the span where the filter does not. */
+  orderHistory(filter: HistoryFilter): Promise<History<Order>>;
+}
+
+export interface Fills {
+  /** The venue chooses the span where the filter does not. */
+  fills(filter: HistoryFilter): Promise<History<Fill>>;
+}
+
+export interface Positions {
+  positions(filter: OrderFilter): Promise<Listing<Position>>;
+}
+
+export interface Balances {
+  /** Of every wallet, or of the one named in the venue's own words. */
+  balances(filter: { wallet?: string }): Promise<Listing<Balance>>;
+}
+
+export interface Markets {
+  /** Every listed market, or those of one kind. */
+  markets(kind?: MarketKind): Promise<Listing<Market>>;
+}
+
+export interface Tickers {
+  /** Of the markets that `symbols` name one each, of all that `symbol` could mean, or else of every market. */
+  tickers(filter: OrderFilter & { symbols?: readonly string[] }): Promise<Listing<Ticker>>;
+}
+
+/** One market by any usual spelling. One that could mean several means spot, unless `market` says otherwise. */
+export interface MarketQuery {
+  symbol: string;
+  market?: MarketKind;
+}
+
+export interface OrderBooks {
+  /** At least `depth` levels a side, where the book has that many. */
+  orderBook(query: MarketQuery, depth: number): Promise<OrderBook>;
+}
+
+export interface Trades {
+  /** The latest `count` public trades. */
+  trades(query: MarketQuery, count: number): Promise<Listing<Trade> & MarketName>;
+}
+
+export interface FundingRates {
+  /** The rates to be paid next: of the perpetuals named, or else of all. */
+  fundingRates(symbols?: readonly string[]): Promise<Listing<FundingRate>>;
+}
+
+export interface CandleSource {
+  candles: Candles;
+}
+
+/** All that a venue can offer to the shared tools. Each venue has some of it, and may add methods of its own. */
+export type Capabilities = OpenOrders &
+  OrderHistory &
+  Fills &
+  Positions &
+  Balances &
+  Markets &
+  Tickers &
+  OrderBooks &
+  Trades &
+  FundingRates &
+  CandleSource;

@@ -1,0 +1,35 @@
+export type MarketKind = 'spot' | 'futures';
+
+/** The market that an answer is about. */
+export interface MarketName {
+  /** The venue's own spelling. */
+  symbol: string;
+  /** `spot`, `perpetual`, `future`, `equity`, `option`... */
+  market: string;
+}
+
+/** A listed market. It holds all that is needed to read its prices and sizes, so that no caller parses a symbol. */
+export interface Market extends MarketName {
+  /** A second spelling of the venue's own, where some of its routes take another. */
+  id?: string;
+  base: string;
+  /** The base as the venue's symbol writes it, where that differs: TRUMP-PERP trades TRUMPSOL. */
+  baseInSymbol?: string;
+  quote: string;
+  /** The asset that a contract's profit is paid in. Null where the base itself changes hands, as on spot. */
+  settle: string | null;
+  /**
+   * What one unit of the venue's sizes stands for: an amount of the base or, on an inverse contract, of the quote.
+   * 1 on spot. Null when the venue does not say.
+   */
+  contractSize: number | null;
+  listedAt: number | null;
+  /** When a dated contract expires. It may be left out where the symbol ends in its YYMMDD. */
+  expiresAt?: number | null;
+  /** When the venue closed the market for good, or will. */
+  delistedAt?: number | null | undefined;
+  /** Whether the venue has the market open for trading. Left out where it does not say. */
+  isTrading?: boolean | undefined;
+  /** A fraction a side, where the venue publishes it. */
+  takerFee?: number | null;
+}

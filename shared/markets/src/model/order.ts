@@ -1,0 +1,54 @@
+/** A venue's code that we have no word for. */
+export type Unknown = `unknown_${string}`;
+
+export type Side = 'buy' | 'sell';
+
+/** Columns of the venue's own, by their snake_case names. */
+export type Extra = Record<string, string | number | boolean | null>;
+
+/** A value that the venue lacks is null, never 0. Times are epoch milliseconds. */
+export interface Order {
+  id: string;
+  clientId: string | null;
+  /** The venue's own spelling. */
+  symbol: string;
+  /** `spot`, `perpetual`, `future`, `equity`, `option`... */
+  market: string | null;
+  /** The direction of the trade itself, whichever position it belongs to. */
+  side: Side | Unknown;
+  /** `limit`, `market`, `stop_market`, `stop_limit`, `take_profit_market`, `trailing_stop`... */
+  type: string | null;
+  /** `open` (a waiting trigger too), `partially_filled`, `filled`, `canceled`, `rejected`... */
+  status: string;
+  price: number | null;
+  triggerPrice: number | null;
+  averagePrice: number | null;
+  /** Unsigned. On crypto venues in the base coin, not contracts. */
+  quantity: number | null;
+  /** In place of `quantity`, for an order sized in the quote coin. */
+  quoteQuantity: number | null;
+  filled: number | null;
+  fee: number | null;
+  createdAt: number | null;
+  filledAt: number | null;
+  extra?: Extra;
+}
+
+/** For an adapter to spread under what its venue reports. */
+export const blankOrder = {
+  clientId: null,
+  price: null,
+  triggerPrice: null,
+  averagePrice: null,
+  quantity: null,
+  quoteQuantity: null,
+  filled: null,
+  fee: null,
+  filledAt: null,
+} satisfies Partial<Order>;
+
+export interface OrderFilter {
+  /** Any usual spelling. One that could mean several markets means all of them. */
+  symbol?: string;
+  market?: 'spot' | 'futures';
+}

@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { basename } from 'node:path';
+import { scratchFolder } from './scratch.ts';
+import { ROOT } from './servers.ts';
+
+/** Without what `npm run` and Vitest add, which would lend this checkout's programs and settings to another. */
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_)|local_prefix|^VITEST/.test(name)),
+  ),
+  PATH: process.env.PATH?.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':'),
+};
+
+export function run(cwd: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** The sources, with nothing installed or built. */
+export function bareCopy(): string {
+  const folder = scratchFolder();
+  const made = ['node_modules', 'dist', '.turbo', '.git', 'release'];
+  cpSync(ROOT, folder, { recursive: true, filter: (path) => !made.includes(basename(path)) });
+  return folder;
+}

@@ -1,0 +1,73 @@
+import { DAY } from '@marketglass/core/time';
+import { parseTimeframe } from '@marketglass/core/timeframe';
+import { COINS } from '@marketglass/markets/simulation/coins';
+import type { SimulatedAsset } from '@marketglass/markets/simulation/prices';
+import {
+  LISTED_AT,
+  numberIn,
+  type SimulatedRoutes,
+  simulatedBars,
+  simulatedPayments,
+} from '@marketglass/markets/simulation/series';
+
+const ASSETS = Object.values(COINS);
+const INTERVALS = '1m 3m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d'.split(' ');
+
+const NEVER_DUE = 4133404800000;
+
+const refusal = (code: number, msg: string) => Response.json({ code, msg }, { status: 400 });
+
+function onAsset(handle: (asset: SimulatedAsset, query: URLSearchParams) => Response) {
+  return (query: URLSearchParams) => {
+    const asset = ASSETS.find(({ name }) => `${name}USDT` === query.get('symbol'));
+    return asset ? handle(asset, query) : refusal(-1121, 'Invalid symbol.');
+  };
+}
+
+function exchangeInfo(contract: object) {
+  const row = ({ name }: SimulatedAsset) => ({
+    symbol: `${name}USDT`,
+    baseAsset: name,
+    quoteAsset: 'USDT',
+    status: 'TRADING',
+    ...contract,
+  });
+  return () => Response.json({ timezone: 'UTC', serverTime: Date.now(), symbols: ASSETS.map(row) });
+}
+
+function klines(mostRows: number, longestSpan: number) {
+  return onAsset((asset, query) => {
+    const interval = query.get('interval') ?? '';
+    if (!INTERVALS.includes(interval)) return refusal(-1120, 'Invalid interval.');
+    const barMs = parseTimeframe(interval).ms;
+    const from = numberIn(query, 'startTime', 0);
+    const to = numberIn(query, 'endTime', Date.now());
+    if (from > 0 && query.has('endTime') && to - from > longestSpan) {
+      return refusal(-4088, 'Maximum time interval is 200 days.');
+    }
+    const limit = Math.min(mostRows, numberIn(query, 'limit', 500));
+    const bars = simulatedBars(asset, { barMs, from, to, limit, keep: query.has('startTime') ? 'oldest' : 'newest' });
+    const rows = bars.map(([time, open, high, low, close, volume]) => {
+      const figures = [open, high, low, close, volume].map(String);
+      return [time, ...figures, time + barMs - 1, (volume * close).toFixed(2)];
+    });
+    return Response.json(rows);
+  });
+}
+
+const fundingRate = onAsset((asset, query) => {
+  const limit = Math.min(1000, numberIn(query, 'limit', 100));
+  const from = numberIn(query, 'startTime', 0);
+  const payments = simulatedPayments(asset, from);
+  const page = from > 0 ? payments.slice(0, limit) : payments.slice(-limit);
+  return Response.json(page.map(({ time, rate }) => ({ fundingTime: time + 3, fundingRate: rate.toFixed(8) })));
+});
+
+/** Binance's spot and USD-M market lists, candles and funding history. */
+export const simulatedBinanceCandles: SimulatedRoutes = {
+  '/api/v3/exchangeInfo': exchangeInfo({}),
+  '/api/v3/klines': klines(1000, Infinity),
+  '/fapi/v1/exchangeInfo': exchangeInfo({ contractType: 'PERPETUAL', onboardDate: LISTED_AT, deliveryDate: NEVER_DUE }),
+  '/fapi/v1/klines': klines(1500, 200 * DAY),
+  '/fapi/v1/fundingRate': fundingRate,
+};

@@ -1,0 +1,84 @@
+import { quote } from '@marketglass/core/secrets';
+import { numeric, upperText } from '@marketglass/gate/reply-fields';
+import { gather, type Listing, type Part, withGap } from '@marketglass/markets/listing';
+import type { Balance } from '@marketglass/markets/model/balance';
+import { z } from 'zod';
+import { CLASSIC_WALLET_ENDPOINTS, CLASSIC_WALLETS, FURTHER_WALLETS } from './classic-wallets.ts';
+import { accountEndpoint, type Session } from './session.ts';
+import { UNIFIED_WALLET_ENDPOINTS, UNIFIED_WALLETS } from './unified-wallets.ts';
+import { type Holding, holdingsOf, type Wallet, type WalletValue } from './wallets.ts';
+
+type Item = Balance | WalletValue;
+type Balances = Listing<Balance> & { values: WalletValue[] };
+
+const earnRow = z
+  .object({ coin: upperText, amount: numeric })
+  .transform(
+    ({ coin, amount }): Holding => ({ asset: coin, total: amount, available: null, locked: null, unrealizedPnl: null }),
+  );
+
+/**
+ * This route serves both kinds of account, and sums all earn products by coin. The routes of single products are not
+ * read, since they would count the same coins again.
+ */
+const EARN: Wallet = {
+  name: 'Earn balances',
+  wallet: 'earn',
+  endpoint: accountEndpoint('v2/earn/account/assets', 10, holdingsOf(earnRow)),
+};
+
+export const BALANCE_ENDPOINTS = [...CLASSIC_WALLET_ENDPOINTS, ...UNIFIED_WALLET_ENDPOINTS, EARN.endpoint];
+
+const isHeld = ({ total, available, locked, extra }: Holding) => Boolean(total || available || locked || extra?.debt);
+const balancesIn = ({ items }: Listing<Item>) => items.filter((item) => 'asset' in item);
+const valuesIn = ({ items }: Listing<Item>) => items.filter((item) => 'usdtValue' in item);
+
+function partOf(session: Session, { name, wallet, endpoint, params }: Wallet): Part<Item> {
+  return {
+    name,
+    async load() {
+      const { data, asOf } = await session.read(endpoint, params);
+      const { holdings = [], values = [], gap } = data;
+      const balances = holdings.filter(isHeld).map((holding) => ({ wallet, ...holding }));
+      return { items: [...balances, ...values], asOf, complete: !gap, warnings: gap ? [gap] : [] };
+    },
+  };
+}
+
+/** Earn answers in either mode, so reading it together with the main wallets would hide a change of mode. */
+function readMore(session: Session, read: Listing<Item>, wallets: Wallet[]): Promise<Listing<Item>> {
+  return gather([{ name: 'Balances', load: async () => read }, ...wallets.map((wallet) => partOf(session, wallet))]);
+}
+
+async function readClassic(session: Session): Promise<Balances> {
+  const main = await gather(CLASSIC_WALLETS.map((wallet) => partOf(session, wallet)));
+  const values = valuesIn(main);
+  const isEarnEmpty = values.some(({ wallet, usdtValue }) => wallet === EARN.wallet && usdtValue === 0);
+  const funded = values.filter(({ wallet, usdtValue }) => wallet !== EARN.wallet && usdtValue !== 0);
+  const further = funded.flatMap(({ wallet }) => FURTHER_WALLETS.get(wallet) ?? []);
+  let listing = await readMore(session, main, isEarnEmpty ? further : [EARN, ...further]);
+  for (const { wallet, usdtValue } of funded.filter(({ wallet }) => !FURTHER_WALLETS.has(wallet))) {
+    listing = withGap(
+      listing,
+      `The coins of the wallet ${quote(wallet, 40)}, worth ${usdtValue} USDT, cannot be listed.`,
+    );
+  }
+  return { ...listing, items: balancesIn(listing), values };
+}
+
+/** Bitget values only the pool. Other wallets get a null value, so that the pool's does not pass for the whole. */
+async function readUnified(session: Session): Promise<Balances> {
+  const main = await gather(UNIFIED_WALLETS.map((wallet) => partOf(session, wallet)));
+  const listing = await readMore(session, main, [EARN]);
+  const items = balancesIn(listing);
+  const unvalued = new Set(items.map(({ wallet }) => wallet).filter((wallet) => wallet !== 'unified'));
+  return {
+    ...listing,
+    items,
+    values: [...valuesIn(listing), ...[...unvalued].map((wallet) => ({ wallet, usdtValue: null }))],
+  };
+}
+
+export function readBalances(session: Session): Promise<Balances> {
+  return session.inMode((mode) => (mode === 'unified' ? readUnified(session) : readClassic(session)));
+}

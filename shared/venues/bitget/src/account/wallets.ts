@@ -1,0 +1,42 @@
+// What the balance routes share: each gives one wallet's coins, Bitget's value of wallets, or both.
+import { sum } from '@marketglass/core/decimal';
+import type { Endpoint } from '@marketglass/gate/api';
+import type { Params } from '@marketglass/gate/client';
+import { numeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
+import type { Balance } from '@marketglass/markets/model/balance';
+import { z } from 'zod';
+import { presentAmount } from '../fields.ts';
+
+/** Bitget's own valuation of a whole wallet. Null where it gives none. */
+export interface WalletValue {
+  wallet: string;
+  usdtValue: number | null;
+}
+
+/** A row names its wallet only where one route lists several. */
+export type Holding = Omit<Balance, 'wallet'> & { wallet?: string };
+
+export interface WalletReply {
+  holdings?: Holding[];
+  values?: WalletValue[];
+  /** Says what money the holdings leave out. */
+  gap?: string;
+}
+
+export interface Wallet {
+  /** Starts the sentence "… are missing". */
+  name: string;
+  wallet: string;
+  endpoint: Endpoint<WalletReply>;
+  params?: Params;
+}
+
+export const holdingsOf = (row: z.ZodType<Holding>) =>
+  z.array(row).transform((holdings): WalletReply => ({ holdings }));
+
+export const cashRow = z
+  .object({ coin: upperText, available: numeric, frozen: presentAmount, locked: optionalNumeric })
+  .transform(({ coin, available, frozen, locked }): Holding => {
+    const held = sum([frozen ?? 0, locked ?? 0]);
+    return { asset: coin, total: sum([available, held]), available, locked: held, unrealizedPnl: null };
+  });

@@ -1,0 +1,28 @@
+import { epochToMs } from '@marketglass/core/time';
+import { epochMs, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+
+export const optionalCode = optionalText.transform((code) => code?.toLowerCase() ?? null);
+
+/** A field that may be blank, but whose absence would change what the row means. */
+export function present<Value>(field: z.ZodType<Value>) {
+  return z
+    .unknown()
+    .refine((value): boolean => value !== undefined, 'missing')
+    .pipe(field);
+}
+
+export const positivePrice = numeric.pipe(z.number().positive());
+export const presentPrice = present(nonZeroNumeric);
+export const presentAmount = present(optionalNumeric);
+
+/** Some account routes are documented in seconds. */
+export const timestamp = epochMs.transform(epochToMs);
+
+/** An empty list may arrive as null, but its key must be there. */
+export function listOf<Row>(row: z.ZodType<Row>) {
+  return z
+    .array(row)
+    .nullable()
+    .transform((rows) => rows ?? []);
+}

@@ -1,0 +1,65 @@
+import type { Runtime } from '@marketglass/core/runtime';
+import type { VenueClient } from '@marketglass/gate/client';
+import { epochMs, numeric } from '@marketglass/gate/reply-fields';
+import { isUnbrokenRun, mergePayments, type Payment } from '@marketglass/markets/funding';
+import { cacheOf, KEEP } from '@marketglass/store/cache';
+import { z } from 'zod';
+import { bitgetEndpoint } from '../api.ts';
+import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+
+const paymentRow = z
+  .object({ fundingTime: epochMs, fundingRate: numeric })
+  .transform((row): Payment => ({ time: row.fundingTime, rate: row.fundingRate }));
+
+const coinMarginedPaymentRow = z
+  .object({ fundingRateTimestamp: epochMs, fundingRate: numeric })
+  .transform((row): Payment => ({ time: row.fundingRateTimestamp, rate: row.fundingRate }));
+
+const history = bitgetEndpoint('v2/mix/market/history-fund-rate', z.array(paymentRow), { keepMs: KEEP.live });
+const coinMarginedHistory = bitgetEndpoint(
+  'v3/market/history-fund-rate',
+  z.object({ resultList: z.array(coinMarginedPaymentRow).nullable() }).transform((data) => data.resultList ?? []),
+  { keepMs: KEEP.live },
+);
+
+export const BITGET_FUNDING_ENDPOINTS = [history, coinMarginedHistory];
+
+const PAGE_SIZE = 100;
+const MAX_PAGES = 100;
+
+function readPage(client: VenueClient, { symbol, productType }: BitgetMarket, pageNo: number) {
+  return productType === COIN_MARGINED
+    ? client.read(coinMarginedHistory, { symbol, category: productType, limit: PAGE_SIZE, cursor: pageNo })
+    : client.read(history, { symbol, productType, pageSize: PAGE_SIZE, pageNo });
+}
+
+/**
+ * Payments from the newest back to `start`, or to the end of Bitget's history, oldest first. The route has page numbers
+ * and no time filter, so the unbroken run already fetched is kept and its pages are skipped.
+ */
+export async function readBitgetPayments(
+  client: VenueClient,
+  runtime: Runtime,
+  market: BitgetMarket,
+  range: { start: number; end: number },
+): Promise<Payment[]> {
+  const key = `${client.cacheScope} ${market.productType} ${market.symbol} funding`;
+  const kept = (await cacheOf(runtime).get<Payment[]>(key, isUnbrokenRun)) ?? [];
+  const newestKept = kept.at(-1)?.time ?? -Infinity;
+  const oldestOf = (payments: Payment[]) => payments[0]?.time ?? Infinity;
+  if (oldestOf(kept) <= range.start && newestKept >= range.end) return kept;
+
+  let payments: Payment[] = [];
+  let pageLength = 0;
+  for (let pageNo = 1; pageNo <= MAX_PAGES && oldestOf(payments) > range.start; ) {
+    const { data } = await readPage(client, market, pageNo);
+    const before = payments.length;
+    const meetsKept = data.some(({ time }) => time <= newestKept);
+    payments = mergePayments(meetsKept ? kept : [], payments, data);
+    if (payments.length === before) break;
+    pageLength ||= data.length;
+    pageNo = Math.max(pageNo, Math.floor(payments.length / pageLength)) + 1;
+  }
+  if (payments.length > 0) await cacheOf(runtime).set(key, payments, KEEP.forever);
+  return payments;
+}

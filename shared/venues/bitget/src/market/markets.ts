@@ -1,0 +1,174 @@
+import type { VenueClient } from '@marketglass/gate/client';
+import { nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import type { Market } from '@marketglass/markets/model/market';
+import type { MarketLists } from '@marketglass/markets/symbols';
+import { KEEP } from '@marketglass/store/cache';
+import { z } from 'zod';
+import { bitgetEndpoint } from '../api.ts';
+
+export const PRODUCT_TYPES = ['USDT-FUTURES', 'USDC-FUTURES', 'COIN-FUTURES'] as const;
+export type ProductType = (typeof PRODUCT_TYPES)[number];
+
+/**
+ * Coin-margined contracts are served by the v3 routes alone, whatever the account's mode. Their sizes count contracts
+ * of 1 USD, where every other market's count the base coin.
+ */
+export const COIN_MARGINED = 'COIN-FUTURES' satisfies ProductType;
+
+export interface BitgetMarket extends Market {
+  /** Undefined for spot. */
+  productType: ProductType | undefined;
+  /** The asset that a contract's margin and profit are counted in. Null for spot. */
+  settle: string | null;
+  status: string | null;
+  priceStep: number | null;
+  quantityStep: number | null;
+  minQuantity: number | null;
+  /** These two replace the two above on a market that is sized in its quote currency. */
+  quoteQuantityStep?: number | null;
+  minQuoteQuantity?: number | null;
+  minValueUsdt: number | null;
+  makerFee: number | null;
+  takerFee: number | null;
+  maxLeverage: number | null;
+  fundingHours: number | null;
+  expiresAt: number | null;
+}
+
+const step = (decimals: number | null, units: number | null = 1) =>
+  decimals === null ? null : Number(`${units ?? 1}e${-decimals}`);
+
+const sharedFields = z.object({
+  symbol: z.string(),
+  baseCoin: z.string(),
+  quoteCoin: z.string(),
+  makerFeeRate: optionalNumeric,
+  takerFeeRate: optionalNumeric,
+  minTradeUSDT: nonZeroNumeric,
+  offTime: optionalNumeric,
+});
+
+const sharedPart = (row: z.output<typeof sharedFields>) => ({
+  symbol: row.symbol,
+  base: row.baseCoin,
+  quote: row.quoteCoin,
+  makerFee: row.makerFeeRate,
+  takerFee: row.takerFeeRate,
+  minValueUsdt: row.minTradeUSDT,
+  // It is -1 or empty until a delisting is planned.
+  delistedAt: row.offTime !== null && row.offTime > 0 ? row.offTime : null,
+});
+
+const spotRow = sharedFields
+  .extend({
+    status: optionalText,
+    pricePrecision: optionalNumeric,
+    quantityPrecision: optionalNumeric,
+    minTradeAmount: nonZeroNumeric,
+    openTime: nonZeroNumeric,
+  })
+  .transform(
+    (row): BitgetMarket => ({
+      ...sharedPart(row),
+      market: 'spot',
+      productType: undefined,
+      settle: null,
+      contractSize: 1,
+      status: row.status,
+      priceStep: step(row.pricePrecision),
+      quantityStep: step(row.quantityPrecision),
+      minQuantity: row.minTradeAmount,
+      maxLeverage: null,
+      fundingHours: null,
+      listedAt: row.openTime,
+      expiresAt: null,
+    }),
+  );
+
+const contractRow = sharedFields
+  .extend({
+    symbolType: optionalText,
+    symbolStatus: optionalText,
+    pricePlace: optionalNumeric,
+    priceEndStep: optionalNumeric,
+    sizeMultiplier: nonZeroNumeric,
+    minTradeNum: nonZeroNumeric,
+    maxLever: nonZeroNumeric,
+    fundInterval: nonZeroNumeric,
+    launchTime: nonZeroNumeric,
+    deliveryTime: nonZeroNumeric,
+  })
+  .transform(
+    (row): Omit<BitgetMarket, 'productType'> => ({
+      ...sharedPart(row),
+      market: row.symbolType === 'delivery' ? 'future' : 'perpetual',
+      settle: row.quoteCoin,
+      contractSize: 1,
+      status: row.symbolStatus,
+      priceStep: step(row.pricePlace, row.priceEndStep),
+      quantityStep: row.sizeMultiplier,
+      minQuantity: row.minTradeNum,
+      maxLeverage: row.maxLever,
+      fundingHours: row.fundInterval,
+      listedAt: row.launchTime,
+      expiresAt: row.symbolType === 'delivery' ? row.deliveryTime : null,
+    }),
+  );
+
+const coinMarginedRow = sharedFields
+  .extend({
+    // On this route `symbolType` is the asset class, and `type` tells a perpetual from a dated future.
+    type: z.string(),
+    status: optionalText,
+    priceMultiplier: nonZeroNumeric,
+    quantityMultiplier: nonZeroNumeric,
+    minOrderQty: nonZeroNumeric,
+    minOrderAmount: nonZeroNumeric,
+    maxLeverage: nonZeroNumeric,
+    fundInterval: nonZeroNumeric,
+    launchTime: nonZeroNumeric,
+    deliveryTime: nonZeroNumeric,
+  })
+  .transform(
+    (row): BitgetMarket => ({
+      ...sharedPart(row),
+      market: row.type === 'delivery' ? 'future' : 'perpetual',
+      productType: COIN_MARGINED,
+      settle: row.baseCoin,
+      contractSize: 1,
+      status: row.status,
+      priceStep: row.priceMultiplier,
+      quantityStep: null,
+      minQuantity: null,
+      quoteQuantityStep: row.quantityMultiplier,
+      minQuoteQuantity: row.minOrderQty,
+      minValueUsdt: row.minOrderAmount,
+      maxLeverage: row.maxLeverage,
+      fundingHours: row.fundInterval,
+      listedAt: row.launchTime,
+      expiresAt: row.type === 'delivery' ? row.deliveryTime : null,
+    }),
+  );
+
+const spotSymbols = bitgetEndpoint('v2/spot/public/symbols', z.array(spotRow), { keepMs: KEEP.markets });
+const contracts = bitgetEndpoint('v2/mix/market/contracts', z.array(contractRow), { keepMs: KEEP.markets });
+const instruments = bitgetEndpoint('v3/market/instruments', z.array(coinMarginedRow), { keepMs: KEEP.markets });
+
+export const BITGET_MARKET_ENDPOINTS = [spotSymbols, contracts, instruments];
+
+/** One product's markets: spot when there is no product type. */
+export async function readBitgetMarkets(client: VenueClient, productType?: ProductType) {
+  if (!productType) return client.read(spotSymbols);
+  if (productType === COIN_MARGINED) return client.read(instruments, { category: productType });
+  const answer = await client.read(contracts, { productType });
+  return { ...answer, data: answer.data.map((contract): BitgetMarket => ({ ...contract, productType })) };
+}
+
+export function bitgetMarkets(client: VenueClient): MarketLists<BitgetMarket> {
+  const list = async (productType?: ProductType) => (await readBitgetMarkets(client, productType)).data;
+  return {
+    venue: 'Bitget',
+    spot: () => list(),
+    futures: async () => (await Promise.all(PRODUCT_TYPES.map((productType) => list(productType)))).flat(),
+  };
+}

@@ -1,0 +1,46 @@
+import { CodedError } from '@marketglass/core/errors';
+import type { VenueClient } from '@marketglass/gate/client';
+import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
+import type { MarketKind } from '@marketglass/markets/model/market';
+import { readSpelling } from '@marketglass/markets/spelling';
+import { lettersOf, matchEveryMarket, unknownMarket } from '@marketglass/markets/symbols';
+import { CATEGORY_NAMES, categoriesOf, isFutures } from '../categories.ts';
+import { type BitgetMarket, readBitgetMarkets } from './markets.ts';
+
+function listMarkets(client: VenueClient, kind: MarketKind | undefined): Promise<Listing<BitgetMarket>> {
+  return gather(
+    categoriesOf(kind).map((category) => ({
+      name: `${CATEGORY_NAMES[category]} markets`,
+      async load() {
+        const { data, asOf } = await readBitgetMarkets(client, isFutures(category) ? category : undefined);
+        return wholeListing(data, asOf);
+      },
+    })),
+  );
+}
+
+/** Every market that a symbol could mean, as a filter reads it. */
+export async function marketsMeant(client: VenueClient, symbol: string, kind: MarketKind | undefined) {
+  const spelling = readSpelling('Bitget', symbol, kind);
+  const listing = await listMarkets(client, spelling.kind);
+  const items = matchEveryMarket(spelling, listing.items);
+  if (items.length > 0) return { ...listing, items };
+  if (listing.complete) throw unknownMarket('Bitget', symbol, spelling.kind);
+  throw new CodedError('venue_unavailable', `The symbol could not be looked up. ${listing.warnings.join(' ')}`);
+}
+
+export interface FoundMarket extends BitgetMarket {
+  /** Whether the query names it, rather than being part of its name. */
+  isExact: boolean;
+}
+
+export async function searchMarkets(client: VenueClient, query = '', kind?: MarketKind): Promise<Listing<FoundMarket>> {
+  const spelling = readSpelling('Bitget', query, kind);
+  const listing = await listMarkets(client, spelling.kind);
+  const exact = new Set(matchEveryMarket(spelling, listing.items));
+  const part = spelling.expiry ?? lettersOf(spelling.pair);
+  const items = listing.items
+    .map((market) => ({ ...market, isExact: exact.has(market) }))
+    .filter(({ isExact, symbol, base, quote }) => isExact || `${symbol} ${base}${quote}`.toUpperCase().includes(part));
+  return { ...listing, items };
+}

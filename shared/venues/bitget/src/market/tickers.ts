@@ -1,0 +1,138 @@
+import { multiply } from '@marketglass/core/decimal';
+import type { Answer, VenueClient } from '@marketglass/gate/client';
+import { nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
+import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
+import type { MarketKind } from '@marketglass/markets/model/market';
+import type { Ticker } from '@marketglass/markets/model/market-data';
+import { KEEP } from '@marketglass/store/cache';
+import { z } from 'zod';
+import { bitgetEndpoint } from '../api.ts';
+import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf, isFutures, marketWord } from '../categories.ts';
+import { coinsAt } from '../coin-margined.ts';
+import { presentAmount, presentPrice } from '../fields.ts';
+import { readEachSymbol, rowOf } from './by-symbol.ts';
+import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+
+export interface BitgetTicker extends Ticker {
+  /** Comparable between markets, which the quote volume is not. */
+  usdtVolume: number | null;
+}
+
+const tickerRow = z.object({
+  symbol: upperText,
+  lastPr: presentPrice,
+  bidPr: nonZeroNumeric,
+  askPr: nonZeroNumeric,
+  high24h: nonZeroNumeric,
+  low24h: nonZeroNumeric,
+  change24h: presentAmount,
+  baseVolume: optionalNumeric,
+  quoteVolume: optionalNumeric,
+  usdtVolume: presentAmount,
+  markPrice: nonZeroNumeric,
+  indexPrice: nonZeroNumeric,
+  fundingRate: optionalNumeric,
+  holdingAmount: optionalNumeric,
+});
+
+/** The v3 row under the names of v2. Its volume is in the coin, but its open interest is in USD. */
+const coinMarginedRow = z
+  .object({
+    symbol: upperText,
+    lastPrice: presentPrice,
+    bid1Price: nonZeroNumeric,
+    ask1Price: nonZeroNumeric,
+    highPrice24h: nonZeroNumeric,
+    lowPrice24h: nonZeroNumeric,
+    price24hPcnt: presentAmount,
+    volume24h: optionalNumeric,
+    turnover24h: presentAmount,
+    markPrice: nonZeroNumeric,
+    indexPrice: nonZeroNumeric,
+    fundingRate: optionalNumeric,
+    openInterest: optionalNumeric,
+  })
+  .transform(
+    (row): z.output<typeof tickerRow> => ({
+      symbol: row.symbol,
+      lastPr: row.lastPrice,
+      bidPr: row.bid1Price,
+      askPr: row.ask1Price,
+      high24h: row.highPrice24h,
+      low24h: row.lowPrice24h,
+      change24h: row.price24hPcnt,
+      baseVolume: row.volume24h,
+      quoteVolume: row.turnover24h,
+      usdtVolume: row.turnover24h,
+      markPrice: row.markPrice,
+      indexPrice: row.indexPrice,
+      fundingRate: row.fundingRate,
+      holdingAmount: coinsAt(row.markPrice, row.openInterest),
+    }),
+  );
+
+const tickersAt = (path: string) => bitgetEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
+const spotTickers = tickersAt('v2/spot/market/tickers');
+const futuresTickers = tickersAt('v2/mix/market/tickers');
+const futuresTicker = tickersAt('v2/mix/market/ticker');
+const coinMarginedTickers = bitgetEndpoint('v3/market/tickers', z.array(coinMarginedRow), { keepMs: KEEP.live });
+
+export const CONTRACT_TICKER_ENDPOINTS = [futuresTicker, coinMarginedTickers];
+export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, ...CONTRACT_TICKER_ENDPOINTS];
+
+/** The row of one symbol, or else those of the whole category. */
+function readRows(client: VenueClient, category: Category, symbol?: string) {
+  if (category === COIN_MARGINED) return client.read(coinMarginedTickers, { symbol, category });
+  if (!isFutures(category)) return client.read(spotTickers, { symbol });
+  return client.read(symbol ? futuresTicker : futuresTickers, { symbol, productType: category });
+}
+
+function toTicker(row: z.output<typeof tickerRow>, category: Category): BitgetTicker {
+  const market = marketWord(category, row.symbol);
+  return {
+    symbol: row.symbol,
+    market,
+    last: row.lastPr,
+    bid: row.bidPr,
+    ask: row.askPr,
+    high: row.high24h,
+    low: row.low24h,
+    changePct: row.change24h === null ? null : multiply(row.change24h, 100),
+    volume: row.baseVolume,
+    quoteVolume: row.quoteVolume,
+    markPrice: row.markPrice,
+    indexPrice: row.indexPrice,
+    fundingRate: market === 'perpetual' ? row.fundingRate : null,
+    openInterest: row.holdingAmount,
+    usdtVolume: row.usdtVolume,
+  };
+}
+
+export async function readTicker(client: VenueClient, market: BitgetMarket): Promise<Answer<BitgetTicker>> {
+  const answer = await readRows(client, categoryOf(market), market.symbol);
+  const { data, asOf } = rowOf(answer, market);
+  return { data: toTicker(data, categoryOf(market)), asOf };
+}
+
+/** Of the symbols given, or else of every market. */
+export function readTickers(
+  client: VenueClient,
+  symbols: readonly string[] | undefined,
+  kind: MarketKind | undefined,
+): Promise<Listing<BitgetTicker>> {
+  if (symbols) {
+    return readEachSymbol(client, symbols, { what: 'Prices', kind, read: (market) => readTicker(client, market) });
+  }
+  return gather(
+    categoriesOf(kind).map((category) => ({
+      name: `${CATEGORY_NAMES[category]} prices`,
+      async load() {
+        const { data, asOf } = await readRows(client, category);
+        return wholeListing(
+          data.map((row) => toTicker(row, category)),
+          asOf,
+        );
+      },
+    })),
+  );
+}

@@ -1,0 +1,98 @@
+// BlinkX documents the paths but few replies. The shapes are those of Kite Connect, which its SDK is a fork of.
+import type { Candle } from '@marketglass/core/bars';
+import { identifier, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+import { endpoint, istTime, optionalIstTime } from './reply-parts.ts';
+
+const word = z.string().min(1);
+const traded = z.object({ tradingsymbol: word, exchange: word, product: optionalText });
+
+const order = traded.extend({
+  order_id: identifier,
+  status: word,
+  status_message: optionalText,
+  order_timestamp: istTime,
+  order_type: word,
+  transaction_type: word,
+  validity: optionalText,
+  quantity: numeric,
+  price: numeric,
+  trigger_price: nonZeroNumeric,
+  average_price: nonZeroNumeric,
+  filled_quantity: numeric,
+  tag: optionalText,
+});
+
+const trade = traded.extend({
+  trade_id: identifier,
+  order_id: identifier,
+  transaction_type: word,
+  quantity: numeric,
+  average_price: numeric,
+  fill_timestamp: istTime,
+});
+
+const position = traded.extend({
+  quantity: numeric,
+  multiplier: nonZeroNumeric,
+  average_price: nonZeroNumeric,
+  last_price: nonZeroNumeric,
+  pnl: optionalNumeric,
+  realised: optionalNumeric,
+  unrealised: optionalNumeric,
+});
+
+const holding = traded.extend({
+  isin: optionalText,
+  quantity: numeric,
+  t1_quantity: nonZeroNumeric,
+  collateral_quantity: nonZeroNumeric,
+  average_price: nonZeroNumeric,
+  last_price: nonZeroNumeric,
+  pnl: optionalNumeric,
+  day_change_percentage: optionalNumeric,
+  mtf: z.object({ quantity: nonZeroNumeric, average_price: nonZeroNumeric }).nullish(),
+});
+
+const segment = z.object({
+  enabled: z.boolean().nullish(),
+  net: numeric,
+  available: z.object({ cash: optionalNumeric, collateral: optionalNumeric, live_balance: optionalNumeric }),
+  utilised: z.object({ debits: optionalNumeric, m2m_realised: optionalNumeric, m2m_unrealised: optionalNumeric }),
+});
+
+const levels = z.array(z.object({ price: nonZeroNumeric }));
+
+const quote = z.object({
+  last_price: nonZeroNumeric,
+  timestamp: optionalIstTime,
+  last_trade_time: optionalIstTime,
+  volume: optionalNumeric,
+  oi: nonZeroNumeric,
+  lower_circuit_limit: nonZeroNumeric,
+  upper_circuit_limit: nonZeroNumeric,
+  ohlc: z.object({ open: nonZeroNumeric, high: nonZeroNumeric, low: nonZeroNumeric, close: nonZeroNumeric }),
+  depth: z.object({ buy: levels, sell: levels }).nullish(),
+});
+
+const candle = z
+  .tuple([istTime, numeric, numeric, numeric, numeric, optionalNumeric], z.unknown())
+  .transform(([time, open, high, low, close, volume]): Candle => [time, open, high, low, close, volume ?? Number.NaN]);
+
+export const endpoints = {
+  profile: endpoint('/user/profile', z.object({ user_id: identifier })),
+  margins: endpoint('/user/margins', z.object({ equity: segment, commodity: segment.nullish() })),
+  orders: endpoint('/orders', z.array(order)),
+  trades: endpoint('/trades', z.array(trade)),
+  positions: endpoint('/portfolio/positions', z.object({ net: z.array(position) })),
+  holdings: endpoint('/portfolio/holdings', z.array(holding)),
+  quotes: endpoint('/quote', z.record(z.string(), quote), { perSecond: 1 }),
+  lastPrices: endpoint('/quote/ltp', z.record(z.string(), z.object({ last_price: numeric })), {
+    perSecond: 1,
+    keepMs: 0,
+  }),
+  candles: endpoint('/instruments/historical/{token}/{interval}', z.object({ candles: z.array(candle) }), {
+    perSecond: 3,
+    keepMs: 0,
+  }),
+};

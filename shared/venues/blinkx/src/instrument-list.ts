@@ -1,0 +1,76 @@
+import { checked } from '@marketglass/core/checked';
+import { columnKey, openCsv } from '@marketglass/core/csv';
+import { invalidInput } from '@marketglass/core/errors';
+import type { Endpoint } from '@marketglass/gate/api';
+import { KEEP } from '@marketglass/store/cache';
+import { z } from 'zod';
+import { API_ID } from './reply-parts.ts';
+
+export interface Instrument {
+  /** The name, for an index, which has no symbol. */
+  symbol: string;
+  market: string;
+  exchange: string;
+  name: string;
+  /** The scrip code, by which the stream knows it. */
+  code: string;
+  /** By which candles are asked for. */
+  token: string;
+  lotSize: number | null;
+  tickSize: number | null;
+  expiry: string;
+  strike: number | null;
+}
+
+export interface InstrumentList {
+  instruments: Instrument[];
+  /** Rows whose cells could not be told apart. */
+  unread: number;
+}
+
+const REQUIRED = ['instrumenttoken', 'exchangetoken', 'tradingsymbol', 'name', 'exchange'];
+const MARKETS = new Map(Object.entries({ EQ: 'equity', FUT: 'future', CE: 'option', PE: 'option' }));
+
+function toInstrument(cell: (column: string) => string): Instrument {
+  const isIndex = cell('tradingsymbol') === '' || /indices|index/i.test(cell('segment'));
+  return {
+    symbol: cell('tradingsymbol') || cell('name'),
+    market: isIndex ? 'index' : (MARKETS.get(cell('instrumenttype')) ?? `unknown_${cell('instrumenttype')}`),
+    exchange: cell('exchange'),
+    name: cell('name'),
+    code: cell('exchangetoken'),
+    token: cell('instrumenttoken'),
+    lotSize: Number(cell('lotsize')) || null,
+    tickSize: Number(cell('ticksize')) || null,
+    expiry: cell('expiry'),
+    strike: Number(cell('strike')) || null,
+  };
+}
+
+function readList(text: string): InstrumentList {
+  const csv = openCsv(text);
+  const [header] = csv.top;
+  const columns = header?.cells.map(columnKey) ?? [];
+  if (!REQUIRED.every((name) => columns.includes(name))) throw invalidInput('it is not the instrument list');
+  const codeAt = columns.indexOf('exchangetoken');
+  const list: InstrumentList = { instruments: [], unread: 0 };
+  csv.some((given, number) => {
+    if (number === header?.number) return false;
+    // The documented sample has a row that lacks its code, with the later cells moved up.
+    const lacksCode = given.length === columns.length - 1 && Number.isNaN(Number(given[codeAt]));
+    const cells = lacksCode ? given.toSpliced(codeAt, 0, '') : given;
+    const cell = (column: string) => cells[columns.indexOf(column)]?.trim() ?? '';
+    if (cells.length === columns.length && cell('instrumenttoken')) list.instruments.push(toInstrument(cell));
+    else list.unread++;
+    return false;
+  });
+  if (list.instruments.length === 0) throw invalidInput('it lists no instruments');
+  return list;
+}
+
+const reply = z.string().transform(checked(readList));
+const list = { method: 'GET', path: '/instruments/{exchange}', perSecond: 3, reply, keepMs: KEEP.markets } as const;
+
+/** Above `/SmartApi` the list is reported to need no login. The documentation gives both addresses. */
+export const openInstruments: Endpoint<InstrumentList> = { ...list, api: `${API_ID}-open` };
+export const signedInstruments: Endpoint<InstrumentList> = { ...list, api: API_ID, signed: true };

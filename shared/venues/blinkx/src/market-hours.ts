@@ -1,0 +1,42 @@
+import { DAY, MINUTE } from '@marketglass/core/time';
+import type { TradingCalendar } from '@marketglass/markets/model/candles';
+
+export const IST = { zoneMinutes: 330 };
+
+const ZONE = IST.zoneMinutes * MINUTE;
+const OPENS_AFTER = (9 * 60 + 15) * MINUTE;
+const CLOSES_AFTER = (15 * 60 + 30) * MINUTE;
+/** Two holidays on either side of a weekend. */
+const LONGEST_HOLIDAY = 5 * DAY;
+
+export const istMidnight = (time: number) => Math.floor((time + ZONE) / DAY) * DAY - ZONE;
+
+/** As the venue writes a time: in IST, with no zone. */
+export const istText = (time: number) => new Date(time + ZONE).toISOString().slice(0, 19).replace('T', ' ');
+
+export function sessionOn(time: number) {
+  const midnight = istMidnight(time);
+  return { open: midnight + OPENS_AFTER, close: midnight + CLOSES_AFTER };
+}
+
+function tradesIn(start: number, end: number): boolean {
+  for (let day = istMidnight(start); day < end; day += DAY) {
+    const { open, close } = sessionOn(day);
+    const isWeekday = new Date(day + ZONE).getUTCDay() % 6 !== 0;
+    if (isWeekday && start < close && end > open) return true;
+  }
+  return false;
+}
+
+export const isInSession = (time: number) => tradesIn(time, time + 1);
+
+/** Whether the market is open at `now`, and has been ever since `time`. */
+export const isSameSession = (time: number, now: number) => isInSession(now) && time >= sessionOn(now).open;
+
+/** NSE and BSE, shares and derivatives alike: weekdays from 09:15 to 15:30 IST. */
+export const calendar: TradingCalendar = {
+  offsetMs: ({ ms }) => (ms >= DAY ? 0 : OPENS_AFTER) - ZONE,
+  tradesIn,
+  looksLikeHoliday: ({ start, end }) =>
+    end - start <= LONGEST_HOLIDAY && start <= sessionOn(start).open && end >= sessionOn(end - 1).close,
+};

@@ -1,0 +1,54 @@
+import { gather, type Listing, withGap } from '@marketglass/markets/listing';
+import type { OrderFilter } from '@marketglass/markets/model/order';
+import { unknownMarket } from '@marketglass/markets/symbols';
+import type { Account } from './account.ts';
+import type { Span } from './history.ts';
+import type { LedgerEntry } from './ledger-entries.ts';
+import { readEntries } from './ledger-sources.ts';
+import { listMarkets, type Market, PRODUCT_NAMES, productOf } from './markets.ts';
+import { select } from './selection.ts';
+
+/** Entries of these types arise in one market, whether or not they name it. */
+const OF_ONE_MARKET = /^(funding|realized_pnl|liquidation)$/;
+
+/** An entry has no symbol field. It can name its market only in its wallet's name or its description. */
+function namesOneOf(markets: readonly Market[]): (entry: LedgerEntry) => boolean {
+  const names = new Set(
+    markets.flatMap(({ symbol, id }) => [
+      symbol,
+      id,
+      ...['PFC', 'PFC-USD', 'PFC-USDT'].map((old) => symbol.replace('-PERP', old)),
+    ]),
+  );
+  return ({ wallet, description }) =>
+    `${wallet} ${description}`
+      .toUpperCase()
+      .split(/[^\w-]+/)
+      .some((word) => names.has(word));
+}
+
+export async function listLedger(account: Account, filter: OrderFilter, span: Span): Promise<Listing<LedgerEntry>> {
+  const { symbol } = filter;
+  const selection = await select(account, filter);
+  if (selection.listFailure) throw selection.listFailure;
+  const products = selection.products.filter((product) => symbol === undefined || selection.listed(product).length > 0);
+  if (symbol !== undefined && products.length === 0) throw unknownMarket('BTSE', symbol, filter.market);
+  const coins = symbol === undefined ? undefined : [...new Set(selection.listed('spot').map(({ coin }) => coin))];
+  const listing = await gather(
+    products.map((product) => ({
+      name: `${PRODUCT_NAMES[product]} wallet entries`,
+      load: () => readEntries(account, product, span, coins),
+    })),
+  );
+  if (!coins) return listing;
+
+  const namesChosen = namesOneOf(selection.listed('futures'));
+  const items = listing.items.filter((entry) =>
+    entry.product === 'spot' ? coins.includes(entry.asset) : namesChosen(entry),
+  );
+  const namesAny = namesOneOf((await listMarkets(account)).filter((market) => productOf(market) === 'futures'));
+  const unplaced = listing.items.filter((entry) => OF_ONE_MARKET.test(entry.type) && !namesAny(entry)).length;
+  if (unplaced === 0) return { ...listing, items };
+  const doubt = `${unplaced} entries of funding, profit or liquidation name no listed market, so they are left out`;
+  return withGap({ ...listing, items }, `${doubt}. Call without symbol to see them.`);
+}

@@ -1,0 +1,127 @@
+import {
+  epochMs,
+  identifier,
+  nonZeroNumeric,
+  numeric,
+  optionalNumeric,
+  optionalText,
+  sideField,
+  upperText,
+} from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+import { attachedOrder, code, direction, flag } from './fields.ts';
+
+export const position = z.object({
+  symbol: upperText,
+  side: sideField,
+  positionDirection: direction,
+  positionId: optionalText,
+  walletName: optionalText,
+  /** Contracts. */
+  size: numeric,
+  contractSize: nonZeroNumeric,
+  entryPrice: numeric,
+  markPrice: numeric,
+  liquidationPrice: numeric,
+  liquidationInProgress: flag,
+  orderValue: optionalNumeric,
+  unrealizedProfitLoss: numeric,
+  totalMaintenanceMargin: optionalNumeric,
+  marginType: code,
+  isolatedLeverage: nonZeroNumeric,
+  currentLeverage: nonZeroNumeric,
+  settleWithAsset: optionalText,
+  takeProfitOrder: attachedOrder,
+  stopLossOrder: attachedOrder,
+});
+
+export const spotBalance = z.object({ asset: z.string().min(1), totalAmount: numeric, availableAmount: numeric });
+
+const holdings = z.array(z.object({ currency: z.string().min(1), balance: numeric }));
+
+export const futuresWallet = z.object({
+  wallet: z.string().min(1),
+  totalValue: numeric,
+  marginBalance: numeric,
+  availableBalance: numeric,
+  unrealisedProfitLoss: numeric,
+  maintenanceMargin: optionalNumeric,
+  openMargin: optionalNumeric,
+  assets: holdings,
+  assetsInUse: holdings.nullish(),
+});
+
+export const fill = z.object({
+  tradeId: identifier,
+  orderId: identifier,
+  clOrderID: optionalText,
+  timestamp: epochMs,
+  symbol: upperText,
+  side: sideField,
+  filledPrice: numeric,
+  /** Contracts on futures. `price` and `size` are the order's, not the fill's. */
+  filledSize: numeric,
+  contractSize: nonZeroNumeric,
+  feeAmount: optionalNumeric,
+  feeCurrency: optionalText,
+  realizedPnl: optionalNumeric,
+  /** The spelling of BTSE's field table; its example has the one above. */
+  realizedPnL: optionalNumeric,
+});
+
+export const ledgerEntry = z.object({
+  orderId: identifier,
+  timestamp: epochMs,
+  wallet: optionalText,
+  type: code,
+  status: code,
+  currency: z.string().min(1),
+  amount: numeric,
+  fees: optionalNumeric,
+  description: optionalText,
+});
+
+/** A wallet v1 entry, under the names of the older routes. Its fee is `fee` in BTSE's specification and `fees` in a capture. */
+export const walletEntry = z
+  .object({
+    transactionRef: identifier,
+    transactionTime: epochMs,
+    walletName: optionalText,
+    type: code,
+    status: code,
+    asset: z.string().min(1),
+    amount: optionalNumeric,
+    netAmount: numeric,
+    fee: optionalNumeric,
+    fees: optionalNumeric,
+    description: optionalText,
+  })
+  .transform(
+    (row): LedgerRow => ({
+      orderId: row.transactionRef,
+      timestamp: row.transactionTime,
+      wallet: row.walletName,
+      type: row.type,
+      status: row.status,
+      currency: row.asset,
+      amount: row.amount ?? row.netAmount,
+      fees: row.fees ?? row.fee,
+      description: row.description,
+    }),
+  );
+
+export const fee = z.object({ symbol: upperText, makerFee: numeric, takerFee: numeric });
+
+export const leverage = z.object({
+  symbol: upperText,
+  leverage: numeric,
+  marginMode: optionalText,
+  positionDirection: direction,
+});
+
+export const riskLimit = z.object({ symbol: upperText, riskLimit: numeric, riskLimitLevel: optionalNumeric });
+
+export type FillRow = z.output<typeof fill>;
+export type PositionRow = z.output<typeof position>;
+export type FuturesWalletRow = z.output<typeof futuresWallet>;
+export type LedgerRow = z.output<typeof ledgerEntry>;

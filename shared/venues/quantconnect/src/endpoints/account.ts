@@ -1,0 +1,33 @@
+import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+import { endpoint, optionalFlag, optionalTime, orEmptyList } from '../reply-parts.ts';
+
+/** A file's `preview` is left out: users keep keys in the object store. */
+const storedObject = z.object({
+  key: z.string(),
+  size: optionalNumeric,
+  mime: optionalText,
+  folder: optionalFlag,
+  created: optionalTime,
+  modified: optionalTime,
+  md5: optionalText,
+});
+
+const version = z.object({
+  id: identifier,
+  name: optionalText,
+  created: optionalTime,
+  description: optionalText,
+  ref: optionalText,
+});
+
+export const account = {
+  authenticate: endpoint('/authenticate', z.object({ success: z.literal(true) }), 0),
+  read: endpoint('/account/read', z.object({ organizationId: identifier, creditBalance: optionalNumeric })),
+  objects: endpoint(
+    '/object/list',
+    z.object({ objects: z.array(storedObject), totalPages: optionalNumeric, objectStorageUsed: optionalNumeric }),
+  ),
+  objectProperties: endpoint('/object/properties', z.object({ metadata: orEmptyList(storedObject) })),
+  leanVersions: endpoint('/lean/versions/read', z.object({ versions: z.array(version) })),
+};

@@ -1,0 +1,86 @@
+import { checked } from '@marketglass/core/checked';
+import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+import { readChart } from '../lean/chart.ts';
+import { readOrders } from '../lean/order.ts';
+import { securityFromId } from '../lean/security.ts';
+import { readSummary } from '../lean/summary.ts';
+import {
+  endpoint,
+  optionalId,
+  optionalTime,
+  optionalWord,
+  orEmptyList,
+  readBy,
+  slowEndpoint,
+  textMap,
+} from '../reply-parts.ts';
+import { windowEndpoint } from '../windows.ts';
+
+export const orderList = z.array(z.unknown()).transform(checked(readOrders));
+
+export const chartReply = z
+  .object({ chart: orEmptyList(z.looseObject({})).transform(checked(readChart)) })
+  .transform(({ chart }) => chart);
+
+const codeOf = (words: Record<string, string>) =>
+  optionalWord.transform((word) => (word !== null && Object.hasOwn(words, word) ? words[word] : word));
+
+export const insightList = z.array(
+  z
+    .object({
+      id: identifier,
+      symbol: optionalText,
+      ticker: optionalText,
+      type: codeOf({ unknown_0: 'price', unknown_1: 'volatility' }),
+      direction: codeOf({ 'unknown_-1': 'down', unknown_0: 'flat', unknown_1: 'up' }),
+      generatedTime: optionalTime,
+      createdTime: optionalTime,
+      closeTime: optionalTime,
+      magnitude: optionalNumeric,
+      confidence: optionalNumeric,
+      weight: optionalNumeric,
+      sourceModel: optionalText,
+      tag: optionalText,
+    })
+    .transform(({ id, symbol, ticker, generatedTime, createdTime, closeTime, sourceModel, ...rest }) => ({
+      id,
+      symbol: ticker ?? (symbol && securityFromId(symbol).ticker),
+      generated_at: generatedTime ?? createdTime,
+      closes_at: closeTime,
+      ...rest,
+      source_model: sourceModel,
+    })),
+);
+
+export const logLines = z.array(z.string());
+
+const listedBacktest = z.object({
+  backtestId: identifier,
+  name: optionalText,
+  status: optionalWord,
+  created: optionalTime,
+  optimizationId: optionalId,
+  parameterSet: textMap,
+  netProfit: optionalNumeric,
+  compoundingAnnualReturn: optionalNumeric,
+  drawdown: optionalNumeric,
+  sharpeRatio: optionalNumeric,
+  sortinoRatio: optionalNumeric,
+  winRate: optionalNumeric,
+  trades: optionalNumeric,
+});
+
+const summary = readBy(readSummary).refine(
+  ({ isFinished, status }) => isFinished !== null || status !== null,
+  'it has no status',
+);
+
+export const backtests = {
+  list: endpoint('/backtests/list', z.object({ backtests: z.array(listedBacktest) })),
+  read: endpoint('/backtests/read', z.object({ backtest: summary }), 0),
+  orders: windowEndpoint('/backtests/orders/read', 'orders', orderList),
+  insights: windowEndpoint('/backtests/read/insights', 'insights', insightList),
+  logs: windowEndpoint('/backtests/read/log', 'logs', logLines),
+  chart: slowEndpoint('/backtests/chart/read', chartReply),
+};

@@ -1,0 +1,47 @@
+import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { z } from 'zod';
+import { readMap } from '../lean/fields.ts';
+import { readCash, readHoldings } from '../lean/holdings.ts';
+import { endpoint, optionalTime, optionalWord, orEmptyList, readBy, slowEndpoint, textMap } from '../reply-parts.ts';
+import { windowEndpoint } from '../windows.ts';
+import { chartReply, insightList, logLines, orderList } from './backtests.ts';
+
+const deployment = z.object({
+  deployId: identifier,
+  status: optionalWord,
+  brokerage: optionalText,
+  launched: optionalTime,
+  stopped: optionalTime,
+});
+
+/** Null when it is not sent, which is not the same as empty. */
+const ifSent = <Value>(read: (value: unknown) => Value) =>
+  readBy((value) => (value === undefined || value === null ? null : read(value)));
+
+export const live = {
+  list: endpoint(
+    '/live/list',
+    z.object({
+      live: z.array(deployment.extend({ projectId: identifier, equity: optionalNumeric, error: optionalText })),
+    }),
+  ),
+  read: endpoint(
+    '/live/read',
+    deployment.extend({
+      projectName: optionalText,
+      message: optionalText,
+      runtimeStatistics: textMap,
+      charts: readBy((charts) => Object.keys(readMap(charts, 'charts'))),
+    }),
+  ),
+  portfolio: endpoint(
+    '/live/portfolio/read',
+    z.object({
+      portfolio: orEmptyList(z.object({ holdings: ifSent(readHoldings), cash: ifSent(readCash) })),
+    }),
+  ),
+  orders: windowEndpoint('/live/orders/read', 'orders', orderList),
+  insights: windowEndpoint('/live/insights/read', 'insights', insightList),
+  logs: windowEndpoint('/live/logs/read', 'logs', logLines),
+  chart: slowEndpoint('/live/chart/read', chartReply),
+};

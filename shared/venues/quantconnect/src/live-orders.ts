@@ -1,0 +1,101 @@
+// QuantConnect serves a project's live orders as one list, deployment after deployment, and ignores `algorithmId`.
+// One deployment's orders are a stretch of that list, whose two ends are found by bisection.
+import { CodedError } from '@marketglass/core/errors';
+import { badReply } from '@marketglass/gate/reply';
+import { type Deployments, findDeployment } from './deployments.ts';
+import { live } from './endpoints/live.ts';
+import type { LeanOrder } from './lean/order.ts';
+import type { QuantConnect, Report } from './quantconnect.ts';
+import { type Block, type RowList, readingOnce, type WindowedList, windowedList } from './windows.ts';
+
+const WIDTH = 100;
+
+export function projectOrders(venue: QuantConnect, projectId: number, report: Report): RowList<LeanOrder> {
+  const orders: WindowedList<LeanOrder> = {
+    noun: 'orders',
+    width: WIDTH,
+    endpoint: live.orders,
+    params: { projectId },
+    isFinal: false,
+    doubtsEmpty: true,
+    // Each deployment numbers its orders from 1, and may take over an earlier one's open orders.
+    idOf: ({ algorithmId, id, createdAt }) => `${algorithmId} ${id} ${createdAt}`,
+  };
+  return windowedList(venue, orders, report);
+}
+
+/** For each of these neighbouring orders, the place of its deployment. */
+function placesOf(orders: LeanOrder[], { all }: Deployments): number[] {
+  let previous = -1;
+  return orders.map(({ algorithmId, createdAt, id }) => {
+    const runningThen = all.findLastIndex(({ launchedAt }) => launchedAt <= createdAt);
+    if (algorithmId === null) {
+      // Only events name a deployment. An order taken over from the broker may have none, and be older than its own.
+      previous = Math.max(runningThen, id === 1 ? Math.floor(previous) + 1 : previous);
+    } else {
+      const listed = all.findIndex((deployment) => deployment.id === algorithmId);
+      // A deployment that QuantConnect does not list stands between two that it does.
+      previous = listed >= 0 ? listed : runningThen + 0.5;
+    }
+    return previous;
+  });
+}
+
+async function wholeBlock(list: RowList<LeanOrder>, start: number): Promise<Block<LeanOrder>> {
+  const block = await list.block(start);
+  if (!block.isLast || (block.total ?? 0) <= start + block.rows.length) return block;
+  const problem = "QuantConnect did not send all of the project's orders, so its deployments cannot be told apart.";
+  throw new CodedError('not_ready', `${problem} Ask again later.`);
+}
+
+/** The first row whose deployment's place passes `isReached`, or the list's length if there is none. */
+async function firstRowWhere(
+  list: RowList<LeanOrder>,
+  deployments: Deployments,
+  isReached: (place: number) => boolean,
+): Promise<number> {
+  const { total } = await list.block(0);
+  let low = 0;
+  let high = total === null ? Infinity : Math.floor(Math.max(0, total - 1) / WIDTH);
+  for (;;) {
+    // While the list's length is unknown, the steps double.
+    const middle = high === Infinity ? 2 * low : Math.floor((low + high) / 2);
+    const { rows, isLast } = await wholeBlock(list, middle * WIDTH);
+    const found = placesOf(rows, deployments).findIndex(isReached);
+    if (low === high) return middle * WIDTH + (found >= 0 ? found : rows.length);
+    if (found >= 0 || isLast) high = middle;
+    else low = middle + 1;
+  }
+}
+
+export async function deploymentOrders(
+  venue: QuantConnect,
+  { projectId, id }: { projectId: number; id: string },
+  report: Report,
+): Promise<RowList<LeanOrder>> {
+  const deployments = await findDeployment(venue, projectId, id);
+  const list = readingOnce(projectOrders(venue, projectId, report));
+  if ((await list.block(0)).rows.length === 0) return list;
+  const from = await firstRowWhere(list, deployments, (place) => place >= deployments.place);
+  const to = await firstRowWhere(list, deployments, (place) => place > deployments.place);
+
+  const isMisplaced = ({ algorithmId }: LeanOrder, row: number) =>
+    algorithmId !== null && (algorithmId === id) !== (row >= from && row < to);
+
+  async function block(start: number): Promise<Block<LeanOrder>> {
+    const first = Math.min(from + start, to);
+    const end = Math.min(first + WIDTH, to);
+    const rows: LeanOrder[] = [];
+    let asOf = Date.now();
+    for (let at = first - (first % WIDTH); at < end; at += WIDTH) {
+      const part = await wholeBlock(list, at);
+      if (part.rows.some((order, offset) => isMisplaced(order, at + offset))) {
+        throw badReply('QuantConnect', live.orders.path, 'does not list the deployments in the order of their launch');
+      }
+      rows.push(...part.rows.slice(Math.max(0, first - at), end - at));
+      asOf = Math.min(asOf, part.asOf);
+    }
+    return { rows, total: to - from, isLast: end === to || rows.length < WIDTH, asOf };
+  }
+  return { ...list, block };
+}

@@ -1,0 +1,94 @@
+import { hash } from 'node:crypto';
+import { sleep } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
+import type { Endpoint } from '@marketglass/gate/api';
+import { type Answer, type Connection, type Params, VenueClient } from '@marketglass/gate/client';
+import { cacheOf } from '@marketglass/store/cache';
+import type { SoundnessCheck } from '@marketglass/store/shared-entries';
+import { api } from './api.ts';
+import { LOADING, type Loading } from './reply-parts.ts';
+import { hideSecretsIn } from './typed-secrets/data.ts';
+import { hideSecretsInError } from './typed-secrets/text.ts';
+
+/** Tells the caller what a long call is doing. */
+export type Report = (message: string) => void;
+
+/** The pauses between polls, in backoff steps: about 25 s in all. */
+const POLL_STEPS = [1, 2, 4, ...Array<number>(12).fill(8)];
+
+const cleanEntries = new WeakSet<object>();
+
+function connection({ settings }: Runtime): Connection {
+  // The id is no secret, and redacting its digits would corrupt any other id that holds them.
+  const userId = settings.text('QUANTCONNECT_USER_ID');
+  const token = settings.secret('QUANTCONNECT_API_TOKEN');
+  if (!userId || !token) {
+    const missing = [!userId && 'QUANTCONNECT_USER_ID', !token && 'QUANTCONNECT_API_TOKEN'].filter(Boolean);
+    const otherwise = 'Backtest files need no key (pass path), and --demo gives simulated data.';
+    const advice = `Set ${missing.join(' and ')} in the server's environment and restart it. ${otherwise}`;
+    throw new CodedError('not_configured', `This needs a key. ${advice}`);
+  }
+  return {
+    identity: `${userId}:${token}`,
+    buildRequest({ method, path }, params, baseUrl) {
+      const timestamp = String(Math.floor(Date.now() / 1000));
+      const digest = hash('sha256', `${token}:${timestamp}`);
+      const credential = Buffer.from(`${userId}:${digest}`).toString('base64');
+      const headers = { authorization: `Basic ${credential}`, timestamp, 'content-type': 'application/json' };
+      return { url: baseUrl + path, method, headers, body: JSON.stringify(params), secrets: [digest, credential] };
+    },
+  };
+}
+
+/** One account's view of the API. */
+export class QuantConnect {
+  readonly runtime: Runtime;
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime;
+  }
+
+  /** Made for each use, so that files can be read with no key, and a token in a file can change without a restart. */
+  get client(): VenueClient {
+    return new VenueClient(api, this.runtime, connection(this.runtime));
+  }
+
+  async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
+    return this.client.read(endpoint, params).catch((error: unknown) => {
+      throw hideSecretsInError(error);
+    });
+  }
+
+  /** Repeats the request, for a bounded time, while QuantConnect is still preparing its answer. */
+  async readWhenReady<Data>(
+    endpoint: Endpoint<Data | Loading>,
+    params: Params,
+    report: Report,
+    isReady: (data: Data) => boolean = () => true,
+  ): Promise<Answer<Data>> {
+    for (const steps of POLL_STEPS) {
+      const { data, asOf } = await this.read(endpoint, params);
+      if (data !== LOADING && isReady(data)) return { data, asOf };
+      report('QuantConnect is preparing the data');
+      await sleep(steps * this.runtime.timing.backoffMs);
+    }
+    const problem = 'QuantConnect is still preparing this data, which does not mean that there is none.';
+    throw new CodedError('not_ready', `${problem} Try again in half a minute.`, { retryAfterMs: 30_000 });
+  }
+
+  /** For answers whose life in the cache depends on what they say. Those kept for ever are shared with replicas. */
+  async cached<Value extends object>(
+    endpoint: Endpoint,
+    key: unknown,
+    keepMs: (value: Value) => number,
+    load: () => Promise<Value>,
+    isSound: SoundnessCheck,
+  ) {
+    const fullKey = `${this.client.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
+    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load, isSound);
+    // An entry from Redis was written by whichever release shares it, and may hold a secret.
+    if (!cleanEntries.has(value)) cleanEntries.add(hideSecretsIn(value));
+    return value;
+  }
+}
