@@ -1,8 +1,10 @@
-import { type Cells, decimalReader, isBlank, startsWithDigit, timeReader } from '@marketglass/core/cells';
+import { type Cells, isBlank, startsWithDigit } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
 import { invalidInput, locate } from '@marketglass/core/errors';
+import { decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime, type TimeReading } from '@marketglass/core/time';
+import { timeReader } from '@marketglass/core/time-cells';
 import { Draft, Tally } from './draft.ts';
 import { isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
@@ -25,7 +27,7 @@ function textCells(table: Table, columns: number[]): Cells {
   return { some: (test) => table.some((cells) => columns.some((index) => holds(cells[index], test))) };
 }
 
-/** Numbers too, since JSON can hold a date and a clock run together as one. */
+/** The time column as text. Numbers are included, since a JSON number may be a date and a clock run together. */
 const timeCells = (table: Table, column: number): Cells => ({
   some: (test) => table.some((cells) => typeof cells[column] !== 'object' && test(String(cells[column]))),
 });
@@ -63,7 +65,7 @@ function rowTimeReader(table: Table, reading: TimeReading): (cells: Row) => numb
   return (cells) => {
     if (clock === undefined || isBlank(cells[clock])) return read(withZone(scalar(cells[time], 'time'), cells));
     const rest = String(scalar(cells[clock], 'time')).trim();
-    // Beside a date, `time` is the time of day (Stooq writes 093000), or else the whole time over again.
+    // Next to a date column, `time` is either the time of day (Stooq writes 093000) or a full date and time.
     if (!isClock(rest) && !/^(\d{5,6}|0|\d\d?:.*)$/.test(rest)) return readWhole(withZone(rest, cells));
     return read(withZone(`${scalar(cells[time], 'time')} ${/^\d{5}$/.test(rest) ? `0${rest}` : rest}`, cells));
   };
@@ -90,7 +92,8 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   const { columns } = draft;
   const close = readPrice(cells, columns.close, 'close', read);
   const open = columns.open === undefined ? close : readPrice(cells, columns.open, 'open', read);
-  const [top, bottom] = [Math.max(open, close), Math.min(open, close)];
+  const top = Math.max(open, close);
+  const bottom = Math.min(open, close);
   const high = columns.high === undefined ? top : readPrice(cells, columns.high, 'high', read);
   const low = columns.low === undefined ? bottom : readPrice(cells, columns.low, 'low', read);
   const stray = Math.max(top / high, low / bottom) - 1;
@@ -131,7 +134,7 @@ function isNote(cells: Row, { time, prices }: Layout): boolean {
   );
 }
 
-/** Checks every row of a table and sorts it to its symbol. */
+/** Checks every row of a table, and groups the rows by symbol. */
 export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; notes: Tally } {
   const { layout } = table;
   /** Set while the row at hand has a time that came twice. The order of the rows settles it afterwards. */

@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
 import type { PriceColumns } from './layout.ts';
 
-/** Rows that had the same thing happen to them. */
+/** Counts the rows that one warning is about, and remembers the first of them. */
 export class Tally {
   count = 0;
   firstRow = 0;
@@ -36,13 +36,15 @@ export class Draft {
     this.columns = columns;
   }
 
-  /** The place of one more bar. */
+  /** Makes room for one more bar, and returns its index. */
   reserve(row: number): number {
     if (this.length === this.rows.length) {
-      const [bars, rows] = [allocate(this.length * 2), new Uint32Array(this.length * 2)];
+      const bars = allocate(this.length * 2);
+      const rows = new Uint32Array(this.length * 2);
       for (const field of FIELDS) bars[field].set(this.bars[field]);
       rows.set(this.rows);
-      [this.bars, this.rows] = [bars, rows];
+      this.bars = bars;
+      this.rows = rows;
     }
     this.rows[this.length] = row;
     return this.length++;

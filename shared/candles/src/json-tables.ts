@@ -49,13 +49,13 @@ const isHeader = (value: unknown) =>
   value.length <= MAX_FILE_COLUMNS &&
   value.some((cell) => typeof cell === 'string' && isNamed('close', cell));
 
-/** The keys that give JSON its shape, in lower case. One in capitals may be a ticker, unless another such key is there. */
+/** Lower-cases structural keys such as `Data`. A single one in capitals is left alone, since it may be a ticker. */
 function withPlainKeys(fields: Fields): Fields {
   const known = Object.keys(fields).filter((key) => SHAPE_KEYS.includes(key.toLowerCase()));
-  const respelt = known.filter((key) => !SHAPE_KEYS.includes(key) && (known.length > 1 || key !== key.toUpperCase()));
-  if (respelt.length === 0) return fields;
+  const renamed = known.filter((key) => !SHAPE_KEYS.includes(key) && (known.length > 1 || key !== key.toUpperCase()));
+  if (renamed.length === 0) return fields;
   return Object.fromEntries(
-    Object.entries(fields).map(([key, value]) => [respelt.includes(key) ? key.toLowerCase() : key, value]),
+    Object.entries(fields).map(([key, value]) => [renamed.includes(key) ? key.toLowerCase() : key, value]),
   );
 }
 
@@ -79,7 +79,7 @@ function rowsOf<T>(items: readonly T[], cellsOf: (item: T, index: number) => unk
     });
 }
 
-/** With `index`, each row starts with its entry there, under a name that any named time column outranks. */
+/** A pandas `index` becomes the first column. It is used as the time only if no other column is named as one. */
 function namedTable(
   keys: unknown[],
   rows: readonly unknown[],
@@ -110,7 +110,8 @@ function recordTable(records: unknown[], index?: unknown[]): Table {
 
 /** `{"Close": {"<time>": 1}}` as pandas writes by default, or `{"time": [], "close": []}`. */
 function columnTable(columns: [string, unknown][]): Table {
-  const [keys, values] = [columns.map(([key]) => key), columns.map(([, column]) => column)];
+  const keys = columns.map(([key]) => key);
+  const values = columns.map(([, column]) => column);
   const lists = values.filter(Array.isArray);
   if (lists.length === values.length) {
     const uneven = lists.findIndex((list) => list.length !== lists[0]?.length);
@@ -185,7 +186,7 @@ function objectTables(fields: Fields, depth: number): Table[] {
   const keys = Object.keys(fields).filter((key) => isNested(fields[key]));
   const first = fields[keys[0] ?? ''];
   if (!isNested(first)) return [priceSeriesTable(fields)];
-  // One level down, columns hold plain values. That tells the close `c` from the ticker C.
+  // A column holds plain values and a symbol holds rows, which tells the close `c` from the ticker C.
   if (!isNested(firstValue(first))) {
     const isColumn = (key: string) => isNamed('close', columnName(key).name);
     if (keys.length <= MAX_FILE_COLUMNS && keys.some(isColumn))

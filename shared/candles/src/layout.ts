@@ -4,7 +4,7 @@ import { quote } from '@marketglass/core/secrets';
 import { MAX_FILE_COLUMNS, tooMany } from './limits.ts';
 import { readTimeHeading } from './zone.ts';
 
-/** Where one symbol's figures stand in a row. */
+/** The column indexes of one symbol's prices and volume. */
 export interface PriceColumns {
   symbol?: string;
   open?: number;

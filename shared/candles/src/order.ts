@@ -11,7 +11,8 @@ interface Ordered {
 }
 
 function conflict({ rows, bars, symbol }: Draft, first: number, second: number, field: (typeof FIELDS)[number]) {
-  const [a, b] = [Math.min(first, second), Math.max(first, second)];
+  const a = Math.min(first, second);
+  const b = Math.max(first, second);
   const owner = symbol === undefined ? '' : ` of ${quote(symbol, 40)}`;
   const values = `${field.replace('Close', ' close')} (${bars[field][a]} and ${bars[field][b]})`;
   const clash = `are both at ${isoTime(bars.time[a] ?? 0)} but differ in ${values}`;
@@ -46,7 +47,8 @@ export function inTimeOrder(draft: Draft, keepRepeats: boolean): Ordered {
   }
   const bars = allocate(kept);
   for (const field of FIELDS) {
-    const [from, to] = [source[field], bars[field]];
+    const from = source[field];
+    const to = bars[field];
     for (let at = 0; at < kept; at++) to[at] = from[order[at] ?? 0] ?? Number.NaN;
   }
   return { bars, repeats, shuffled: !rising && !falling };

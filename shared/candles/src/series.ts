@@ -32,7 +32,7 @@ export function tallied({ count, firstRow }: Tally, what: string): string[] {
 }
 
 /** Moves close times to open times, and drops the live price that ends a market chart. */
-function mendCoinGecko(series: CandleSeries, { shape, isCoinId }: Table): string[] {
+function correctCoinGeckoTimes(series: CandleSeries, { shape, isCoinId }: Table): string[] {
   const { bars, timeframe } = series;
   if (shape === 'five_numbers' && timeframe && (isCoinId || timeframe.name === COINGECKO_TIMEFRAME)) {
     bars.time = bars.time.map((time) => time - timeframe.ms);
@@ -74,7 +74,7 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   };
   const warnings = [
     ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
-    ...mendCoinGecko(series, table),
+    ...correctCoinGeckoTimes(series, table),
     ...(shuffled ? ['The rows were not in time order, and were sorted.'] : []),
     ...tallied(repeats, 'the same bar again, counted once'),
     ...tallied(draft.withoutPrices, 'no prices, left out'),

@@ -4,7 +4,7 @@ import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/t
 const MEAN_MONTH = (30 * 24 + 10) * HOUR + 29 * MINUTE + 6 * SECOND;
 const WEEK = 7 * DAY;
 const FIRST_SATURDAY = 2 * DAY;
-/** What a feed with unsteady times, such as CoinGecko's, may be aiming at. */
+/** The intervals at which a feed with uneven times, such as CoinGecko's, may have been polled. */
 const POLLING_STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 4 * HOUR, DAY];
 
 /** Evens out daylight saving and the lengths of months. */
@@ -16,8 +16,8 @@ function nominal(step: number): number {
   return Math.abs(step - days) <= HOUR ? days : step;
 }
 
-/** The shortest step that makes up a quarter of them. In a market that closes, the night may be as common. */
-function usualStep(sorted: Float64Array): number | undefined {
+/** The shortest step that is at least a quarter of all steps. The most common one could be the overnight gap. */
+function commonStep(sorted: Float64Array): number | undefined {
   const needed = Math.max(Math.min(2, sorted.length), Math.ceil(sorted.length / 4));
   return sorted.find((step, at) => step === sorted[at + needed - 1]);
 }
@@ -49,7 +49,7 @@ export function inferTimeframe(time: Float64Array): Timeframe | undefined {
     .subarray(1)
     .map((value, at) => nominal(value - (time[at] ?? 0)))
     .sort();
-  const step = usualStep(steps) ?? gridStep(steps) ?? pollingStep(steps);
+  const step = commonStep(steps) ?? gridStep(steps) ?? pollingStep(steps);
   if (!step) return undefined;
   if (spansOnlyWeekends(time)) return timeframeOf(DAY);
   return step % MEAN_MONTH === 0 ? parseTimeframe(`${step / MEAN_MONTH}mo`) : timeframeOf(step);

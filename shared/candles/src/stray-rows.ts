@@ -27,11 +27,12 @@ export function refuseMisspeltSymbols(drafts: Draft[]): void {
   }));
   for (const draft of lone) {
     const words = wordsOf(draft);
-    const lacking = others.filter(({ times }) => !times.has(draft.bars.time[0] ?? 0));
+    const withoutThatBar = others.filter(({ times }) => !times.has(draft.bars.time[0] ?? 0));
     const owner =
-      lacking.find((other) => words.includes(other.words)) ?? (lacking.length === others.length && lacking[0]);
+      withoutThatBar.find((other) => words.includes(other.words)) ??
+      (withoutThatBar.length === others.length && withoutThatBar[0]);
     if (!owner) continue;
-    const doubt = `Row ${draft.rows[0]} alone is for ${quote(draft.symbol, 40)}, at a time when ${quote(owner.symbol, 40)} has no bar`;
-    throw invalidInput(`${doubt}. Correct its symbol, or remove the row.`);
+    const problem = `Row ${draft.rows[0]} alone is for ${quote(draft.symbol, 40)}, at a time when ${quote(owner.symbol, 40)} has no bar`;
+    throw invalidInput(`${problem}. Correct its symbol, or remove the row.`);
   }
 }

@@ -12,11 +12,11 @@ export interface BarChart extends Heading {
 const TOP = 104;
 const BOTTOM = 540;
 const MAX_BARS = 500;
-const WIDEST_BAR = 90;
-const WIDEST_LABEL = 150;
+const MAX_BAR_WIDTH = 90;
+const MAX_LABEL_WIDTH = 150;
 const VALUE_SIZE = 12;
 
-/** Of each run of neighbours, the one that is furthest from zero. */
+/** Keeps the bar furthest from zero in each group of `size` neighbours. */
 function largestOfEach(bars: BarChart['bars'], size: number): BarChart['bars'] {
   return Array.from({ length: Math.ceil(bars.length / size) }, (_, group) =>
     bars
@@ -34,8 +34,8 @@ export function barChart(chart: BarChart): string {
   const axis = valueAxis([Math.min(0, extent[0]), Math.max(0, extent[1])], TOP, BOTTOM, { unit: chart.unit });
   const box = { left: plotLeft(axis), right: WIDTH - MARGIN, top: TOP, bottom: BOTTOM };
   const slot = (box.right - box.left) / bars.length;
-  const width = Math.min(WIDEST_BAR, slot * 0.74);
-  const labelWidth = Math.min(WIDEST_LABEL, Math.max(...bars.map(({ label }) => textWidth(label, LABEL_SIZE))));
+  const width = Math.min(MAX_BAR_WIDTH, slot * 0.74);
+  const labelWidth = Math.min(MAX_LABEL_WIDTH, Math.max(...bars.map(({ label }) => textWidth(label, LABEL_SIZE))));
   const isTurned = labelWidth + 8 > slot;
   const labelEvery = isTurned ? Math.ceil(26 / slot) : 1;
   const figures = bars.map(({ value }) =>
@@ -47,11 +47,12 @@ export function barChart(chart: BarChart): string {
   const parts = bars.flatMap(({ label, value }, at) => {
     const x = box.left + (at + 0.5) * slot;
     const style = isTurned
-      ? ({ anchor: 'end', turn: -45, maxWidth: Math.min(WIDEST_LABEL, x * 1.35) } as const)
+      ? ({ anchor: 'end', turn: -45, maxWidth: Math.min(MAX_LABEL_WIDTH, x * 1.35) } as const)
       : ({ anchor: 'middle', maxWidth: slot - 8 } as const);
     const name = at % labelEvery === 0 ? text(x, BOTTOM + 22, label, style) : '';
     if (value === null || !figures[at]) return name;
-    const [zero, end] = [axis.y(0), axis.y(value)];
+    const zero = axis.y(0);
+    const end = axis.y(value);
     const fill = extent[0] >= 0 ? COLORS.main : value < 0 ? COLORS.down : COLORS.up;
     const bar = element('rect', {
       x: x - width / 2,

@@ -17,7 +17,7 @@ const VOLUME_TOP = 560;
 const PRICE_BOTTOM = VOLUME_TOP - 36;
 /** Fewer than three pixels cannot show a body and a wick. */
 const MAX_CANDLES = 340;
-const WIDEST_BODY = 25;
+const MAX_BODY_WIDTH = 25;
 
 /** Each run of `size` bars as one, with its true high and low. */
 function merged(bars: Bars, size: number) {
@@ -47,10 +47,10 @@ export function candleChart(chart: CandleChart): string {
   if (!extent) return emptyPage(chart);
   const size = Math.ceil(bars.time.length / MAX_CANDLES);
   const candles = merged(bars, size);
-  const mostVolume = Math.max(...candles.map(({ volume }) => volume));
-  const priceBottom = mostVolume > 0 ? PRICE_BOTTOM : BOTTOM;
+  const maxVolume = Math.max(...candles.map(({ volume }) => volume));
+  const priceBottom = maxVolume > 0 ? PRICE_BOTTOM : BOTTOM;
   const price = valueAxis(extent, PLOT_TOP, priceBottom, { mayBeLog: true });
-  const volume = mostVolume > 0 ? valueAxis([0, mostVolume], VOLUME_TOP, BOTTOM) : undefined;
+  const volume = maxVolume > 0 ? valueAxis([0, maxVolume], VOLUME_TOP, BOTTOM) : undefined;
   const upper: Box = {
     left: plotLeft(price, volume ?? price),
     right: WIDTH - MARGIN,
@@ -61,13 +61,14 @@ export function candleChart(chart: CandleChart): string {
   const slot = (upper.right - upper.left) / candles.length;
   // Whole pixels and an odd width keep each wick sharp and in the middle of its body.
   const middle = (at: number) => Math.floor(upper.left + (at + 0.5) * slot) + 0.5;
-  const body = Math.min(WIDEST_BODY, Math.max(3, 2 * Math.round((slot * 0.7 - 1) / 2) + 1));
+  const body = Math.min(MAX_BODY_WIDTH, Math.max(3, 2 * Math.round((slot * 0.7 - 1) / 2) + 1));
 
   const shapes = candles.flatMap((candle, at) => {
     if (![candle.open, candle.high, candle.low, candle.close].every(Number.isFinite)) return [];
     const fill = candle.close >= candle.open ? COLORS.up : COLORS.down;
     const block = (width: number, from: number, to: number, opacity?: string) => {
-      const [y, height] = [Math.round(Math.min(from, to)), Math.max(1, Math.round(Math.abs(to - from)))];
+      const y = Math.round(Math.min(from, to));
+      const height = Math.max(1, Math.round(Math.abs(to - from)));
       return element('rect', { x: middle(at) - width / 2, y, width, height, fill, 'fill-opacity': opacity });
     };
     return [

@@ -58,15 +58,19 @@ function drawdowns({ equity, drawdownPct }: EquityChart, start: number): Float64
   });
 }
 
-/** On the drawn line, also between the points of a thinned curve. */
+/** The equity on the drawn line at a moment, interpolated between the points of a thinned curve. */
 function equityAt({ time, equity }: EquityChart, moment: number): number {
-  let [low, high] = [0, time.length - 1];
+  let low = 0;
+  let high = time.length - 1;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
     if ((time[middle] ?? 0) <= moment) low = middle;
     else high = middle;
   }
-  const [from = 0, to = 0, before = 0, after = 0] = [time[low], time[high], equity[low], equity[high]];
+  const from = time[low] ?? 0;
+  const to = time[high] ?? 0;
+  const before = equity[low] ?? 0;
+  const after = equity[high] ?? 0;
   return to > from ? before + ((after - before) * (moment - from)) / (to - from) : before;
 }
 

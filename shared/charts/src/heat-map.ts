@@ -23,11 +23,16 @@ const HEIGHT = 720;
 const TOP = 116;
 const BOTTOM = HEIGHT - 76;
 const RIGHT = WIDTH - 140;
-const [MAX_COLUMNS, MAX_ROWS] = [160, 100];
-const WIDEST_LABEL = 140;
+const MAX_COLUMNS = 160;
+const MAX_ROWS = 100;
+const MAX_LABEL_WIDTH = 140;
 const MISSING = '#d5d8de';
 /** Orange to blue, which people with red-green colour blindness can tell apart. */
-const [WORST, POOR, NEUTRAL, GOOD, BEST] = ['#b4400f', '#f2a468', '#f7f6f2', '#7fb2dd', '#123f8c'];
+const WORST = '#b4400f';
+const POOR = '#f2a468';
+const NEUTRAL = '#f7f6f2';
+const GOOD = '#7fb2dd';
+const BEST = '#123f8c';
 
 /** Zero is neutral where the figures straddle it. Otherwise the shades span them, so that small differences show. */
 function colorScale([low, high]: Extent, lowerIsBetter: boolean): (value: number) => string {
@@ -47,7 +52,9 @@ function isDark(color: string): boolean {
 }
 
 function colorKey(extent: Extent, color: (value: number) => string): string {
-  const [left, width, steps] = [RIGHT + 24, 16, 66];
+  const left = RIGHT + 24;
+  const width = 16;
+  const steps = 66;
   const y = scaleLinear(extent, [BOTTOM, TOP]);
   const height = (BOTTOM - TOP) / steps;
   const bands = Array.from({ length: steps }, (_, at) => {
@@ -65,18 +72,20 @@ function colorKey(extent: Extent, color: (value: number) => string): string {
 const labelsOf = ({ values }: HeatAxis, group: number) =>
   values.filter((_, at) => at % group === 0).map((value) => String(value));
 const widest = (labels: string[]) =>
-  Math.min(WIDEST_LABEL, Math.max(...labels.map((label) => textWidth(label, LABEL_SIZE))));
+  Math.min(MAX_LABEL_WIDTH, Math.max(...labels.map((label) => textWidth(label, LABEL_SIZE))));
 
 /** A grid too fine to draw is joined into blocks, each showing its best figure. */
 function blocks(map: HeatMap, across: number, down: number): number[][] {
-  const [columns, rows] = [map.x.values.length, map.y.values.length];
+  const columns = map.x.values.length;
+  const rows = map.y.values.length;
   const grid = Array.from({ length: Math.ceil(rows / down) }, () =>
     Array<number>(Math.ceil(columns / across)).fill(Number.NaN),
   );
   for (let row = 0; row < rows; row++) {
     const cells = grid[Math.floor(row / down)] ?? [];
     for (let column = 0; column < columns; column++) {
-      const [value, at] = [map.valueAt(column, row) ?? Number.NaN, Math.floor(column / across)];
+      const value = map.valueAt(column, row) ?? Number.NaN;
+      const at = Math.floor(column / across);
       const held = cells[at] ?? Number.NaN;
       if (Number.isFinite(value) && !(map.lowerIsBetter ? held <= value : held >= value)) cells[at] = value;
     }
@@ -102,9 +111,11 @@ export function heatMap(map: HeatMap): string {
   const grid = blocks(map, across, down);
   const extent = extentOf(...grid);
   if (!extent) return emptyPage(map);
-  const [xLabels, yLabels] = [labelsOf(map.x, across), labelsOf(map.y, down)];
+  const xLabels = labelsOf(map.x, across);
+  const yLabels = labelsOf(map.y, down);
   const box: Box = { left: Math.round(MARGIN + 34 + widest(yLabels)), right: RIGHT, top: TOP, bottom: BOTTOM };
-  const [width, height] = [(box.right - box.left) / xLabels.length, (BOTTOM - TOP) / yLabels.length];
+  const width = (box.right - box.left) / xLabels.length;
+  const height = (BOTTOM - TOP) / yLabels.length;
   const xAt = (column: number) => Math.round(box.left + column * width);
   const yAt = (row: number) => Math.round(BOTTOM - row * height);
   const cell = (column: number, row: number, gap: number) => ({
@@ -129,7 +140,8 @@ export function heatMap(map: HeatMap): string {
       return shape + text(xAt(column + 0.5), yAt(row + 0.5), figure(value), style);
     }),
   );
-  const [xEvery, yEvery] = [Math.ceil((widest(xLabels) + 10) / width), Math.ceil(18 / height)];
+  const xEvery = Math.ceil((widest(xLabels) + 10) / width);
+  const yEvery = Math.ceil(18 / height);
   const best = map.best && cell(Math.floor(map.best.column / across), Math.floor(map.best.row / down), gap);
   const name = { size: 14, color: COLORS.ink, anchor: 'middle', maxWidth: BOTTOM - TOP } as const;
   return page(map, HEIGHT, [
@@ -141,10 +153,10 @@ export function heatMap(map: HeatMap): string {
     best ? element('rect', { ...best, fill: 'none', stroke: COLORS.paper, 'stroke-width': 6 }) : '',
     best ? element('rect', { ...best, fill: 'none', stroke: COLORS.ink, 'stroke-width': 2 }) : '',
     ...xLabels.map((label, at) =>
-      at % xEvery ? '' : text(xAt(at + 0.5), BOTTOM + 16, label, { anchor: 'middle', maxWidth: WIDEST_LABEL }),
+      at % xEvery ? '' : text(xAt(at + 0.5), BOTTOM + 16, label, { anchor: 'middle', maxWidth: MAX_LABEL_WIDTH }),
     ),
     ...yLabels.map((label, at) =>
-      at % yEvery ? '' : text(box.left - 9, yAt(at + 0.5), label, { anchor: 'end', maxWidth: WIDEST_LABEL }),
+      at % yEvery ? '' : text(box.left - 9, yAt(at + 0.5), label, { anchor: 'end', maxWidth: MAX_LABEL_WIDTH }),
     ),
     text((box.left + box.right) / 2, BOTTOM + 46, map.x.name, name),
     text(MARGIN + 7, (TOP + BOTTOM) / 2, map.y.name, { ...name, turn: -90 }),

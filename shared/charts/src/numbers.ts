@@ -51,9 +51,10 @@ export function formatLogTick(value: number, largest: number, unit: string): str
 
 export type Extent = [low: number, high: number];
 
-/** Of the finite values, if there are any. */
+/** The lowest and highest finite value, or undefined if there is none. */
 export function extentOf(...columns: ArrayLike<number | null>[]): Extent | undefined {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
   for (const column of columns) {
     for (let at = 0; at < column.length; at++) {
       const value = column[at] ?? Number.NaN;

@@ -48,7 +48,8 @@ export function lineEntry(label: string, stroke: string): LegendEntry {
 
 /** One row. Where the labels do not fit, the longest are cut first. */
 export function legend(entries: LegendEntry[]): string {
-  const [indent, gap] = [26, 20];
+  const indent = 26;
+  const gap = 20;
   const widths = entries.map(({ label }) => textWidth(label, LABEL_SIZE));
   const room = WIDTH - 2 * MARGIN - entries.length * (indent + gap);
   let maxWidth = room;

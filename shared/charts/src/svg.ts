@@ -17,7 +17,7 @@ type Attributes = Record<string, string | number | undefined>;
 /** A tenth of a pixel is finer than the eye, and keeps paths short. */
 export const round = (pixels: number) => Math.round(pixels * 10) / 10;
 
-/** Attributes are ours alone. Outside text enters a picture only through `text`. */
+/** Attributes are not escaped, so text from a user or a venue must go through `text` instead. */
 export function element(name: string, attributes: Attributes, content = ''): string {
   const pairs = Object.entries(attributes).flatMap(([key, value]) =>
     value === undefined ? [] : ` ${key}="${typeof value === 'number' ? round(value) : value}"`,
@@ -38,12 +38,12 @@ function glyphWidth(glyph: string): number {
   return /[A-Z]/.test(glyph) ? 0.74 : /[ -ÿ−]/.test(glyph) ? 0.84 : 1.05;
 }
 
-const LONGEST_LABEL = 300;
+const MAX_LABEL_LENGTH = 300;
 
-/** One line without the characters that XML forbids or that reorder text. A key in a picture could not be redacted later. */
+/** A label as one line, without characters that XML forbids or that reorder text. Keys are redacted now, as a PNG cannot be. */
 function glyphsOf(content: string): string[] {
   const plain = redact(content)
-    .slice(0, LONGEST_LABEL)
+    .slice(0, MAX_LABEL_LENGTH)
     .replace(/[\p{C}\s]+/gu, ' ');
   return [...plain.trim()];
 }

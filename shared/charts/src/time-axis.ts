@@ -38,7 +38,8 @@ export function barTicks(opens: Float64Array): { bar: number; time: number }[] {
 
 /** What each tick says, and the larger unit that is written beneath it whenever that changes. */
 function labeller(times: number[], zone: string): (time: number) => [label: string, context: string] {
-  const [isDays, isMonths] = [areDays(times), areMonths(times)];
+  const isDays = areDays(times);
+  const isMonths = areMonths(times);
   const isYears = isMonths && times.every((time) => new Date(time).getUTCMonth() === 0);
   const clockLength = times.every((time) => time % MINUTE === 0)
     ? 5
@@ -80,7 +81,8 @@ export function drawTimeAxis(ticks: TimeTick[], panels: Box[], zoneMs = 0): stri
     parts.push(text(x, bottom + 17, main, { anchor: 'middle' }));
     if (beneath)
       parts.push(text(Math.max(half + 4, Math.min(x, WIDTH - half - 4)), bottom + 35, beneath, { anchor: 'middle' }));
-    [free, shownContext] = [x + half + 8, context];
+    free = x + half + 8;
+    shownContext = context;
   }
   return parts.join('');
 }

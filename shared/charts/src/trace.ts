@@ -18,13 +18,18 @@ export function thin({ time, values }: Series, x: Scale): number[][] {
   let broken = false;
   for (let at = 0; at < time.length; ) {
     const column = Math.floor(x(time[at] ?? 0));
-    let [first, low, high, last] = [-1, -1, -1, -1];
+    let first = -1;
+    let low = -1;
+    let high = -1;
+    let last = -1;
     do {
       const value = valueAt(at);
       if (!Number.isFinite(value)) broken = true;
       else {
         if (first < 0) {
-          [first, low, high] = [at, at, at];
+          first = at;
+          low = at;
+          high = at;
           if (broken) run = undefined;
         }
         if (value < valueAt(low)) low = at;

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { CodedError } from './errors.ts';
 
+/** What one call has used, for the audit log, the metrics and the reuse of results. */
 export interface Usage {
   venueRequests: number;
   cacheHits: number;
@@ -11,7 +12,7 @@ export interface Usage {
 
 export const newUsage = (): Usage => ({ venueRequests: 0, cacheHits: 0, sameUntil: Infinity });
 
-/** What the layers beneath a tool know of the call they serve, without its being passed through ccxt. */
+/** The call that is being served. It lives in async local storage, since ccxt could not pass it along as an argument. */
 export interface CallScope {
   /** Fires on cancellation or at the deadline. */
   signal: AbortSignal;

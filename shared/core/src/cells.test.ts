@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { decimalReader, timeReader } from './cells.ts';
+import { decimalReader } from './number-cells.ts';
 import { isoTime } from './time.ts';
+import { timeReader } from './time-cells.ts';
 
 const decimals = (cells, separator) => cells.map(decimalReader(cells, separator));
 const times = (cells, reading) => cells.map(timeReader(cells.map(String), reading)).map(isoTime);

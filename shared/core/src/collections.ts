@@ -2,7 +2,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Of items with one key, the last stands in the place of the first. */
+/** Keeps one item for each key: the last one, at the position of the first. */
 export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
@@ -18,7 +18,7 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) =
   return groups;
 }
 
-/** Commonest first. */
+/** How many items have each key, the most common key first. */
 export function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Record<string, number> {
   const groups = [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length);
   return Object.fromEntries(groups.map(([key, group]) => [key, group.length]));

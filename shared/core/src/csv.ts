@@ -57,7 +57,8 @@ function splitBy(delimiter: string, sample: string) {
 }
 
 /**
- * The one that splits most rows into the same number of cells, the header among them: a mark in every row's tag does not.
+ * Picks the separator that splits most rows into the same number of cells. It should split the header too, which a
+ * character inside every row's tag does not.
  * Commas come last, as they may be decimal marks.
  */
 function chooseSeparator(sample: string): string {
@@ -70,7 +71,9 @@ function chooseSeparator(sample: string): string {
 /** Parses a small stretch at a time, so that memory holds only a few rows however long the file is. */
 function visitRows(text: string, delimiter: string, visit: (cells: string[], number: number) => boolean): boolean {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
-  let [number, start, size] = [0, 0, CHUNK_CHARACTERS];
+  let number = 0;
+  let start = 0;
+  let size = CHUNK_CHARACTERS;
   while (start < text.length) {
     const isLast = start + size >= text.length;
     const stretch = text.slice(start, start + size) + (isLast ? '\n' : '');
@@ -83,8 +86,10 @@ function visitRows(text: string, delimiter: string, visit: (cells: string[], num
       if (cells.some(isFilled) && visit(cells, number)) return true;
     }
     if (isLast) break;
-    if (data.length > 0) [start, size] = [start + meta.cursor, CHUNK_CHARACTERS];
-    else if (size < MAX_ROW_CHARACTERS) size *= 2;
+    if (data.length > 0) {
+      start += meta.cursor;
+      size = CHUNK_CHARACTERS;
+    } else if (size < MAX_ROW_CHARACTERS) size *= 2;
     else {
       const cause = `Row ${number + 1} is over ${MAX_ROW_CHARACTERS} characters long`;
       throw new CodedError('limit_exceeded', `${cause}. Check for a quotation mark that is not closed.`);

@@ -7,13 +7,13 @@ const Exact = Decimal.clone({ precision: 40 });
 
 const MILLION = 1e6;
 const SCALES = [1, 100, 10_000, MILLION];
-/** Up to here a double holds every decimal exactly enough to give its digits back. */
-const LARGEST_UNITS = 1e15;
+/** A double keeps every digit of a number below this. */
+const MAX_UNITS = 1e15;
 
-/** As a whole number of 1/`scale`, or NaN. Most amounts are, and whole numbers are many times quicker to work with. */
+/** The amount as a whole number of 1/`scale` units, or NaN if it is not one. Whole numbers are much quicker than decimals. */
 function unitsOf(amount: Amount, scale: number): number {
   const units = typeof amount === 'number' ? Math.round(amount * scale) : Number.NaN;
-  return Math.abs(units) < LARGEST_UNITS && units / scale === amount ? units : Number.NaN;
+  return Math.abs(units) < MAX_UNITS && units / scale === amount ? units : Number.NaN;
 }
 
 export function sum(amounts: Iterable<Amount>): number {
@@ -27,7 +27,7 @@ export function sum(amounts: Iterable<Amount>): number {
   return rest ? rest.plus(new Exact(millionths).div(MILLION)).toNumber() : millionths / MILLION;
 }
 
-/** Null if any is unknown: a sum of the rest would pass for the whole. */
+/** Null if any amount is unknown, since a sum of the others would pass for the total. */
 export function sumOrNull(amounts: (number | null)[]): number | null {
   return amounts.every((amount) => amount !== null) ? sum(amounts) : null;
 }
@@ -37,13 +37,14 @@ export function subtract(a: Amount, b: Amount): number {
 }
 
 export function multiply(...factors: Amount[]): number {
-  let [units, divisor] = [1, 1];
+  let units = 1;
+  let divisor = 1;
   for (const factor of factors) {
     const scale = SCALES.find((candidate) => !Number.isNaN(unitsOf(factor, candidate))) ?? 1;
     units *= unitsOf(factor, scale);
     divisor *= scale;
   }
-  if (Number.isSafeInteger(units) && divisor <= LARGEST_UNITS) return units / divisor;
+  if (Number.isSafeInteger(units) && divisor <= MAX_UNITS) return units / divisor;
   return factors.reduce<Decimal>((product, factor) => product.times(factor), new Exact(1)).toNumber();
 }
 

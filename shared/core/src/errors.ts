@@ -43,6 +43,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The same error with a place, such as a row number, before its message. A bug is returned as it is. */
 export function locate(place: string, error: unknown): unknown {
   return error instanceof CodedError ? new CodedError(error.code, `${place}: ${error.message}`) : error;
 }

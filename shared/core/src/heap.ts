@@ -4,10 +4,10 @@ import { CodedError } from './errors.ts';
 /** The young generation, which is up to 96 MiB of the limit, and the server's own objects. */
 const RESERVED_BYTES = 130e6;
 
-/** What this thread's heap can hold of users' data. */
+/** How many bytes of users' data fit in this thread's heap. */
 export const heapRoom = () => Math.max(0, getHeapStatistics().heap_size_limit - RESERVED_BYTES);
 
-/** Refuses beforehand, since a heap that overflows ends the process. */
+/** Refuses work that needs more memory than there is, since a heap that overflows ends the process. */
 export function requireHeap(bytes: number): void {
   if (bytes <= heapRoom()) return;
   const sizes = `about ${Math.ceil(bytes / 1e6)} MB of memory, and the server has ${Math.floor(heapRoom() / 1e6)} MB for it`;

@@ -1,6 +1,6 @@
 export interface Lazy<T> {
   (): Promise<T>;
-  /** The value if it was ever asked for and came to be, for cleaning up without creating it. */
+  /** The value if it has been created, and otherwise undefined. For cleaning up without creating it. */
   ifStarted(): Promise<T | undefined>;
 }
 

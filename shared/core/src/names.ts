@@ -14,14 +14,14 @@ const SYNONYMS = [
 ];
 
 /** People shorten names more often than they mistype them, so a letter left out counts for little. */
-const remoteness = (given: string, name: string) =>
+const weightedDistance = (given: string, name: string) =>
   distance(given, name) - 0.6 * Math.max(0, name.length - given.length);
 
-/** Undefined where none is near, since an agent would act on a wild guess. */
+/** The valid name that was probably meant. Undefined if none is close, since an agent would act on a wild guess. */
 function nearest(given: string, valid: readonly string[]): string | undefined {
   const typed = given.slice(0, 64).toLowerCase();
   const synonym = SYNONYMS.find((words) => words.includes(typed))?.find((word) => valid.includes(word));
-  const [closest = ''] = valid.toSorted((a, b) => remoteness(typed, a) - remoteness(typed, b));
+  const [closest = ''] = valid.toSorted((a, b) => weightedDistance(typed, a) - weightedDistance(typed, b));
   const [shorter = '', longer = ''] = [bare(typed), bare(closest)].sort((a, b) => a.length - b.length);
   const isNear = longer.includes(shorter) || distance(shorter, longer) <= Math.max(1, 0.4 * longer.length);
   return synonym ?? (isNear ? closest : undefined);

@@ -1,5 +1,5 @@
 /** Anything shorter would match ordinary words and corrupt results. */
-const SHORTEST_SECRET = 6;
+const MIN_SECRET_LENGTH = 6;
 const QUOTE_LENGTH = 300;
 
 const known = new Set<string>();
@@ -7,7 +7,7 @@ const known = new Set<string>();
 /** The forms in which a venue or a library may echo a value, longest first. */
 function spellings(secrets: Iterable<string>): string[] {
   return [...secrets]
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
     .flatMap((secret) => {
       const inJson = JSON.stringify(secret).slice(1, -1);
       return [...new Set([secret, encodeURIComponent(secret), inJson, inJson.replaceAll('/', '\\/')])];
@@ -34,7 +34,7 @@ export function redact(text: string, secrets?: string[]): string {
   return targets.reduce((clean, secret) => clean.replaceAll(secret, '[redacted]'), text);
 }
 
-/** Outside text made fit for a message. Redacts before cutting, so that half a key cannot slip through. */
+/** Quotes text from a user or a venue for a message. It redacts before it cuts, so that half a key cannot slip through. */
 export function quote(value: unknown, length = QUOTE_LENGTH): string {
   const text = redact(String(value)).replace(/\s+/g, ' ').trim();
   return JSON.stringify(text.length > length ? `${text.slice(0, length)}…` : text);

@@ -158,21 +158,21 @@ function readTime(text: string, reading: TimeReading): number | undefined {
     : inZone(wallTime, zone, reading);
 }
 
-function tidy(value: string | number, { shortYears }: TimeReading): string {
+function normalize(value: string | number, { shortYears }: TimeReading): string {
   const text = String(value).trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
   return shortYears ? text.replace(SHORT_YEAR, (_, start, year) => `${start}${year < '70' ? 20 : 19}${year}`) : text;
 }
 
 /** The order that a date such as 25/01/2024 proves, if it proves one. */
 export function dateOrderOf(text: string): TimeReading['dateOrder'] {
-  const [, first, second] = YEAR_LAST.exec(tidy(text, { shortYears: true })) ?? [];
+  const [, first, second] = YEAR_LAST.exec(normalize(text, { shortYears: true })) ?? [];
   if (Number(first) > 12) return 'day_first';
   return Number(second) > 12 ? 'month_first' : undefined;
 }
 
 /** Epoch milliseconds from any usual spelling. Unlike `Date.parse`, it never guesses or uses the machine's zone. */
 export function parseTime(value: string | number, reading: TimeReading = {}): number {
-  const time = readTime(tidy(value, reading), reading);
+  const time = readTime(normalize(value, reading), reading);
   if (time === undefined) {
     throw invalidInput(`${quote(value, 40)} is not a date or time. Write it like 2026-01-31 or 2026-01-31T14:30:00Z.`);
   }

@@ -1,7 +1,7 @@
-/** At most `most` of them, and a count of the rest. */
-export function firstWarnings(warnings: readonly string[], most: number, subject: string): string[] {
-  const more = warnings.length - most;
-  return [...warnings.slice(0, most), ...(more > 0 ? [`${more} more warnings about ${subject}.`] : [])];
+/** The first `limit` warnings, and then one that counts the rest. */
+export function firstWarnings(warnings: readonly string[], limit: number, subject: string): string[] {
+  const more = warnings.length - limit;
+  return [...warnings.slice(0, limit), ...(more > 0 ? [`${more} more warnings about ${subject}.`] : [])];
 }
 
 /** `1 bar`, `2 bars`. */

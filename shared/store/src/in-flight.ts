@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { currentScope, untilAborted, withScope } from '@marketglass/core/call-scope';
 
-interface Flight {
+interface SharedLoad {
   result: Promise<unknown>;
   controller: AbortController;
   waiters: number;
@@ -9,32 +9,32 @@ interface Flight {
 
 /** Lets identical loads share one run, which is cancelled only when every call waiting for it has left. */
 export class InFlight {
-  readonly #flights = new Map<string, Flight>();
+  readonly #loads = new Map<string, SharedLoad>();
 
   has(key: string): boolean {
-    return this.#flights.has(key);
+    return this.#loads.has(key);
   }
 
   async join<T>(key: string, load: () => Promise<T>): Promise<T> {
     const { signal } = currentScope();
     signal.throwIfAborted();
-    const flight = this.#flights.get(key) ?? this.#start(key, load);
-    flight.waiters++;
+    const shared = this.#loads.get(key) ?? this.#start(key, load);
+    shared.waiters++;
     try {
-      return (await untilAborted(flight.result, signal)) as T;
+      return (await untilAborted(shared.result, signal)) as T;
     } finally {
-      if (--flight.waiters === 0) {
-        this.#flights.delete(key);
-        flight.controller.abort();
+      if (--shared.waiters === 0) {
+        this.#loads.delete(key);
+        shared.controller.abort();
       }
     }
   }
 
-  #start(key: string, load: () => Promise<unknown>): Flight {
+  #start(key: string, load: () => Promise<unknown>): SharedLoad {
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
-    const flight = { result: withScope({ signal: controller.signal }, load), controller, waiters: 0 };
-    this.#flights.set(key, flight);
-    return flight;
+    const shared = { result: withScope({ signal: controller.signal }, load), controller, waiters: 0 };
+    this.#loads.set(key, shared);
+    return shared;
   }
 }

@@ -14,7 +14,7 @@ const storeKey = (format: 1 | 2, key: string) => `cache:${format}:${hash('sha256
 /** It covers the key too, so that a sound value under another key fails. */
 const checksumOf = (key: string, json: string) => hash('sha256', `${storeKey(2, key)}${json}`);
 
-/** Whether a format 1 value has the shape and the invariants of its kind, which is all that can vouch for it. */
+/** Whether a format 1 value has the shape and the invariants of its kind, since it has no checksum. */
 export type SoundnessCheck = (value: unknown) => boolean;
 
 export interface SharedEntry {
@@ -37,7 +37,7 @@ function openUnchecked(text: string, isSound: SoundnessCheck): SharedEntry | und
   }
 }
 
-/** Undefined when the entry is absent or damaged, or Redis is out of reach. Writing it again mends it. */
+/** Undefined when the entry is absent or damaged, or Redis is out of reach. The next write replaces a damaged entry. */
 export async function readShared(store: SharedStore, key: string, isSound: SoundnessCheck) {
   // Redis also refuses to read a key that holds another type than text.
   const read = (format: 1 | 2) => store.get(storeKey(format, key)).catch(() => '');

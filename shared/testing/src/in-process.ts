@@ -1,5 +1,6 @@
 import type { Environment } from '@marketglass/core/settings';
-import { type AppSetup, createApp } from '@marketglass/toolkit/app';
+import { createApp } from '@marketglass/toolkit/app';
+import type { AppSetup } from '@marketglass/toolkit/app-setup';
 import { readOptions } from '@marketglass/toolkit/cli/options';
 import { describeServer, type Manifest } from '@marketglass/toolkit/manifest';
 import { LOCAL_CALLER } from '@marketglass/toolkit/policy/enforcer';

@@ -1,10 +1,10 @@
 import { newUsage } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { type Lazy, lazy } from '@marketglass/core/lazy';
-import type { Runtime } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Redis } from 'ioredis';
+import type { AppSetup } from './app-setup.ts';
 import type { Options } from './cli/options.ts';
 import type { LoadedServer } from './loaded-server.ts';
 import { log } from './log.ts';
@@ -13,17 +13,7 @@ import type { CallRecord } from './observe/call-record.ts';
 import { type Caller, Enforcer } from './policy/enforcer.ts';
 import { defaultPolicy } from './policy/policy.ts';
 import { asCodedError, errorResult } from './result.ts';
-import type { ServerDefinition } from './server.ts';
 import type { Progress, RawArguments } from './tool.ts';
-
-export interface AppSetup {
-  manifest: Manifest;
-  loadDefinition(): Promise<ServerDefinition>;
-  options: Options;
-  environment: Environment;
-  /** For programs that embed a server, as the tests do. */
-  overrides?: Partial<Pick<Runtime, 'simulatedVenue' | 'timing'>>;
-}
 
 export interface Call {
   caller: Caller;
@@ -39,7 +29,7 @@ export class App {
   readonly enforcer: Enforcer;
   readonly load: Lazy<LoadedServer>;
   readonly redis: Lazy<Redis | undefined>;
-  /** Each is told of every finished call. */
+  /** Called after every call, by the audit log and the metrics. */
   readonly observers: ((record: CallRecord) => void)[] = [];
   callsInFlight = 0;
 

@@ -1,7 +1,7 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { z } from 'zod';
-import { forgive, withSnakeCaseNames } from './forgiving-input.ts';
+import { coerce, withSnakeCaseNames } from './forgiving-input.ts';
 import { checkDepth } from './input-limits.ts';
 import { toJsonSchema } from './json-schema.ts';
 import type { RawArguments, Tool } from './tool.ts';
@@ -21,7 +21,7 @@ export function argumentReader(tool: Tool): (raw: RawArguments) => RawArguments 
   return (raw) => {
     checkDepth(raw, 'An argument');
     const named = withSnakeCaseNames(raw);
-    const parsed = input.safeParse(forgive(tool.translate?.(named) ?? named, schema), { reportInput: true });
+    const parsed = input.safeParse(coerce(tool.translate?.(named) ?? named, schema), { reportInput: true });
     if (parsed.success) return parsed.data;
     throw invalidInput(parsed.error.issues.slice(0, MAX_ISSUES_SHOWN).map(describeIssue).join(' '));
   };

@@ -10,7 +10,7 @@ export function badCursor() {
   return invalidInput(`cursor does not belong to this call. ${advice}`);
 }
 
-/** A checksum and not a signature: it catches mix-ups, holds no secret, and so works on any replica. */
+/** Catches a cursor that is passed to another call. It is not a signature and needs no secret, so any replica can check it. */
 function checksum(tool: string, args: RawArguments, place: string): string {
   const query = Object.entries(args).filter(([name]) => !PAGE_ARGUMENTS.includes(name));
   return hash('sha256', JSON.stringify([tool, query, place]).toLowerCase(), 'base64url').slice(0, 8);

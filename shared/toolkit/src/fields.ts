@@ -10,10 +10,10 @@ export const timeField = (reading?: TimeReading) => parsedText((text) => parseTi
 
 export const timeframeField = parsedText(parseTimeframe);
 
-/** A short name or id. Its length is bounded without spending catalogue bytes on saying so. */
+/** A short name or id. The length is checked by `refine`, which keeps the limit out of `tools/list`. */
 export const nameField = z
   .string()
   .trim()
   .refine((text) => text.length > 0 && text.length <= 200, 'Give 1 to 200 characters.')
-  // It could not be written into a URL.
+  // A lone surrogate cannot be encoded in a URL.
   .refine((text) => !/\p{Surrogate}/u.test(text), 'It holds half of a character.');

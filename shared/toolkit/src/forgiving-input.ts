@@ -18,14 +18,14 @@ function snakeCase(name: string): string {
 
 /** Respells names in snake_case and drops nulls, which models send for "not given". */
 export function withSnakeCaseNames(raw: RawArguments): RawArguments {
-  const respelt = new Map<string, unknown>();
+  const renamed = new Map<string, unknown>();
   for (const [given, value] of Object.entries(raw)) {
     if (value === null || value === undefined) continue;
     const name = snakeCase(given);
-    if (respelt.has(name)) throw invalidInput(`${quote(name, 60)} is given twice, in two spellings. Keep one.`);
-    respelt.set(name, value);
+    if (renamed.has(name)) throw invalidInput(`${quote(name, 60)} is given twice, in two spellings. Keep one.`);
+    renamed.set(name, value);
   }
-  return Object.fromEntries(respelt);
+  return Object.fromEntries(renamed);
 }
 
 /** Some clients send an object or a list as a JSON string. */
@@ -42,11 +42,8 @@ export function fromJsonText(value: unknown, name: string): unknown {
 }
 
 /** The keys of a map are data, so only its values are converted. */
-function forgiveMap(map: RawArguments, { additionalProperties }: JsonSchema, path: string): RawArguments {
-  const entries = Object.entries(map).map(([key, item]) => [
-    key,
-    forgive(item, additionalProperties, `${path}.${key}`),
-  ]);
+function coerceMap(map: RawArguments, { additionalProperties }: JsonSchema, path: string): RawArguments {
+  const entries = Object.entries(map).map(([key, item]) => [key, coerce(item, additionalProperties, `${path}.${key}`)]);
   return Object.fromEntries(entries);
 }
 
@@ -57,53 +54,53 @@ function adviceOn(name: string, properties: NonNullable<JsonSchema['properties']
   return owner ? `Did you mean "${owner}.${name}"?` : suggest(name, Object.keys(properties));
 }
 
-function forgiveObject(value: unknown, schema: JsonSchema, path: string): unknown {
+function coerceObject(value: unknown, schema: JsonSchema, path: string): unknown {
   const { properties } = schema;
   if (!isRecord(value)) return value;
   checkCount(Object.keys(value), path);
-  if (!properties || Object.keys(properties).length === 0) return forgiveMap(value, schema, path);
+  if (!properties || Object.keys(properties).length === 0) return coerceMap(value, schema, path);
   const entries = Object.entries(withSnakeCaseNames(value)).map(([name, item]) => {
     const itemPath = path ? `${path}.${name}` : name;
-    if (Object.hasOwn(properties, name)) return [name, forgive(item, properties[name], itemPath)];
+    if (Object.hasOwn(properties, name)) return [name, coerce(item, properties[name], itemPath)];
     if (schema.additionalProperties) return [name, item];
     throw invalidInput(`Unknown argument ${quote(itemPath, 80)}. ${adviceOn(name, properties)}`);
   });
   return Object.fromEntries(entries);
 }
 
-function forgiveList(value: unknown, { items }: JsonSchema, path: string): unknown {
+function coerceList(value: unknown, { items }: JsonSchema, path: string): unknown {
   const itemSchema = Array.isArray(items) ? undefined : items;
   const list = Array.isArray(value) ? value : typeof value === 'string' ? value.split(/ ?, ?/) : [value];
   checkCount(list, path);
-  return list.map((item, index) => forgive(item, itemSchema, `${path}.${index}`));
+  return list.map((item, index) => coerce(item, itemSchema, `${path}.${index}`));
 }
 
-function forgiveText(value: unknown, schema: JsonSchema): unknown {
+function coerceText(value: unknown, schema: JsonSchema): unknown {
   // A larger number has already lost digits, and as an id it would name something else.
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
   return schema.enum.find((word) => bare(String(word)) === bare(text)) ?? text;
 }
 
-function forgiveNumber(value: unknown, path: string): unknown {
+function coerceNumber(value: unknown, path: string): unknown {
   if (typeof value !== 'string') return value;
   const text = path.endsWith('_pct') ? value.replace(/%$/, '') : value;
   return DECIMAL.test(text) ? Number(text) : value;
 }
 
 /** Converts a value to the type that its schema asks for wherever the meaning is plain, and leaves the rest to zod. */
-export function forgive(value: unknown, schema: JsonSchema | boolean | undefined, path = ''): unknown {
+export function coerce(value: unknown, schema: JsonSchema | boolean | undefined, path = ''): unknown {
   if (typeof schema !== 'object') return value;
   switch (schema.type) {
     case 'object':
-      return forgiveObject(fromJsonText(value, path), schema, path);
+      return coerceObject(fromJsonText(value, path), schema, path);
     case 'array':
-      return forgiveList(fromJsonText(value, path), schema, path);
+      return coerceList(fromJsonText(value, path), schema, path);
     case 'string':
-      return forgiveText(value, schema);
+      return coerceText(value, schema);
     case 'number':
     case 'integer':
-      return forgiveNumber(value, path);
+      return coerceNumber(value, path);
     case 'boolean':
       return typeof value === 'string' && /^(true|false)$/i.test(value) ? /^t/i.test(value) : value;
     default:

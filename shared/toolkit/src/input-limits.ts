@@ -1,6 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
 
-/** Far more than any argument takes. Checking every item of a longer list would fill the heap with complaints. */
+/** Far more than any argument takes. Checking every item of a longer list would fill the heap with validation errors. */
 const MAX_ITEMS = 1000;
 const MAX_DEPTH = 32;
 

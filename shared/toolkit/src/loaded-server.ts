@@ -3,7 +3,7 @@ import { DEFAULT_TIMING, type Runtime } from '@marketglass/core/runtime';
 import { registerSecret } from '@marketglass/core/secrets';
 import { Settings } from '@marketglass/core/settings';
 import type { SharedStore } from '@marketglass/core/shared-store';
-import type { AppSetup } from './app.ts';
+import type { AppSetup } from './app-setup.ts';
 import { type GuardedTool, guardTool } from './boundary.ts';
 import type { ServerDefinition } from './server.ts';
 

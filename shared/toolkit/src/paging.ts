@@ -16,7 +16,7 @@ export const barePageInput = { ...pageInput, cursor: z.string().optional() };
 /** The keys that say how far an answer can be trusted. */
 export const trustOutput = { complete: z.boolean(), warnings: z.array(z.string()), as_of: z.string() };
 
-/** The keys that stand beside a table. */
+/** The keys that come with a paged table. */
 export const pageOutput = { total: z.number(), ...trustOutput, next_cursor: z.string().optional() };
 
 export interface PageRequest {
@@ -30,7 +30,7 @@ export interface Page {
   next_cursor: string | undefined;
 }
 
-/** A place in a list, to return as `next_cursor`. The boundary seals it to the call's other arguments. */
+/** Encodes a place in a list as `next_cursor`. `guardTool` then ties it to the call's other arguments. */
 export function writeCursor(place: unknown): string {
   return JSON.stringify(place);
 }
@@ -67,7 +67,7 @@ export function pageByOffset<Item>(items: readonly Item[], request: PageRequest,
 
 const positionSchema = z.tuple([z.number(), z.string()]);
 
-/** Unique to an item and unchanging: its time and its id. Negate the time for newest first. */
+/** An item's sort key, which must be unique and never change: its time and its id. Negate the time for newest first. */
 export type Position = z.infer<typeof positionSchema>;
 
 export function comparePositions([timeA, idA]: Position, [timeB, idB]: Position): number {

@@ -18,7 +18,7 @@ class RecentResults {
     }
     const result = await answer();
     const { venueRequests, cacheHits, sameUntil } = usage;
-    // Even data that stays for ever is read by the clock, which decides what the latest bar is.
+    // A result expires even if its data never does, since the latest bar changes with the time.
     const ttl = Math.floor(Math.min(KEEP.live, sameUntil - performance.now()));
     if (venueRequests === 0 && cacheHits > 0 && ttl > 0) {
       this.#kept.set(call, { result, cacheHits }, { ttl, size: call.length + JSON.stringify(result).length });

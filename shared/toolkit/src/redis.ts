@@ -1,7 +1,7 @@
 import { Redis } from 'ioredis';
 import { log } from './log.ts';
 
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 
 /** Resolves once connected or refused. It then reconnects by itself, and commands fail at once while it is down. */
 export async function connectRedis(url: string, demo: boolean): Promise<Redis> {
@@ -12,10 +12,10 @@ export async function connectRedis(url: string, demo: boolean): Promise<Redis> {
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     autoResendUnfulfilledCommands: false,
-    connectTimeout: PATIENCE_MS,
-    socketTimeout: PATIENCE_MS,
+    connectTimeout: TIMEOUT_MS,
+    socketTimeout: TIMEOUT_MS,
     disconnectTimeout: 0,
-    retryStrategy: (tries) => Math.min(100 * tries, PATIENCE_MS),
+    retryStrategy: (tries) => Math.min(100 * tries, TIMEOUT_MS),
   });
   let isLost = false;
   redis.on('error', (error: Error) => {

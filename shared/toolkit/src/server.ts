@@ -3,7 +3,7 @@ import type { Runtime, Simulator } from '@marketglass/core/runtime';
 import type { Variable } from '@marketglass/core/settings';
 import type { Tool } from './tool.ts';
 
-/** A tool's result under an address, so the same policy and redaction apply. */
+/** An MCP resource. Reading it calls a tool, so the tool's policy and redaction apply. */
 export interface Resource {
   /** `{name}` parts become the tool's arguments. */
   uri: string;
@@ -46,6 +46,6 @@ export interface ServerDefinition<Venue = unknown> {
 }
 
 export function defineServer<Venue>(server: ServerDefinition<Venue>): ServerDefinition {
-  // The venue's type has done its work once the tools are checked against it.
+  // The type parameter only checks the tools against `connect`, so it can be dropped here.
   return server as ServerDefinition;
 }

@@ -9,7 +9,7 @@ export interface Table {
   rows: Cell[][];
 }
 
-const LONGEST_CELL = 2000;
+const MAX_CELL_LENGTH = 2000;
 
 const isCell = (cell: unknown) =>
   cell === null || typeof cell === 'string' || typeof cell === 'boolean' || Number.isFinite(cell);
@@ -24,7 +24,7 @@ export const tableSchema = z.object({
 });
 
 /** Cuts text of unbounded length, saying how much is gone. Redacts first, so that half a key cannot slip through. */
-export function clip(text: string, length = LONGEST_CELL): string {
+export function clip(text: string, length = MAX_CELL_LENGTH): string {
   if (text.length <= length) return text;
   const clean = redact(text);
   return clean.length <= length ? clean : `${clean.slice(0, length)}… [${clean.length - length} more characters]`;
@@ -39,8 +39,8 @@ export function toTable(rows: readonly Row[]): Table {
   return { columns, rows: rows.map((row) => columns.map((name) => cellOf(row[name]))) };
 }
 
-/** No table's JSON is longer. Most fit by this count, and are then not written out just to be measured. */
-function mostCharacters({ columns, rows }: Table): number {
+/** An upper bound on the length of a table's JSON. Most tables fit by it, and then need not be serialized to be measured. */
+function maxJsonLength({ columns, rows }: Table): number {
   let total = 30;
   for (const row of [columns, ...rows]) {
     total += 3;
@@ -52,7 +52,7 @@ function mostCharacters({ columns, rows }: Table): number {
 /** A table of as many leading rows as fit in `maxCharacters`, and always of at least one. */
 export function fitTable(rows: readonly Row[], maxCharacters: number): Table {
   let table = toTable(rows);
-  if (mostCharacters(table) <= maxCharacters) return table;
+  if (maxJsonLength(table) <= maxCharacters) return table;
   for (let size = JSON.stringify(table).length; size > maxCharacters && table.rows.length > 1; ) {
     table = toTable(rows.slice(0, Math.max(1, Math.floor((table.rows.length * maxCharacters) / size))));
     size = JSON.stringify(table).length;

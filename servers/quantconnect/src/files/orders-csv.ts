@@ -1,7 +1,8 @@
-import { decimalReader, timeReader } from '@marketglass/core/cells';
 import { type CsvTable, columnKey, openCsv, readCsvTable } from '@marketglass/core/csv';
 import { invalidInput, located } from '@marketglass/core/errors';
+import { decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
+import { timeReader } from '@marketglass/core/time-cells';
 import { allCaveats, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
 import { readOrderType, readStatus } from '@marketglass/venue-quantconnect/lean/codes';
 import { currencyInName, looksUsListed } from '@marketglass/venue-quantconnect/lean/currency';

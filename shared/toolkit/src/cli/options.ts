@@ -25,9 +25,9 @@ export function readChoice<Choice>(flag: Flag, text: string | undefined, choices
   throw invalidInput(`--${flag} takes one of ${Object.keys(choices).join(', ')}${given}.`);
 }
 
-function readWhole(flag: Flag, text: string, least: number): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) >= least && Number(text) <= 65_535) return Number(text);
-  throw invalidInput(`--${flag} takes a number from ${least} to 65535, not "${text}".`);
+function readInteger(flag: Flag, text: string, min: number): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) >= min && Number(text) <= 65_535) return Number(text);
+  throw invalidInput(`--${flag} takes a number from ${min} to 65535, not "${text}".`);
 }
 
 function checkFolder(path: string): string {
@@ -85,8 +85,8 @@ export function readOptions(args: string[], environment: Environment) {
     ),
     policyFile: text('policy'),
     auditLog: text('audit-log') ?? (servesHttp ? 'stderr' : 'off'),
-    maxCalls: readWhole('max-calls', text('max-calls') ?? String(DEFAULT_MAX_CALLS), 1),
-    httpPort: port === undefined ? undefined : readWhole('http', port, 0),
+    maxCalls: readInteger('max-calls', text('max-calls') ?? String(DEFAULT_MAX_CALLS), 1),
+    httpPort: port === undefined ? undefined : readInteger('http', port, 0),
     host: text('host') ?? '127.0.0.1',
     allowHosts: list('allow-host', ','),
     allowOrigins: list('allow-origin', ','),
@@ -97,4 +97,12 @@ export function readOptions(args: string[], environment: Environment) {
     format: text('format'),
     client: text('client'),
   };
+}
+
+/** Refuses any flag but those that `user` obeys. Variables are not checked, since one environment serves every command. */
+export function refuseOtherFlags({ givenFlags }: Options, obeyed: readonly Flag[], user: string): void {
+  const other = givenFlags.find(({ name }) => !obeyed.includes(name));
+  if (!other) return;
+  const list = obeyed.map((flag) => `--${flag}`).join(', ');
+  throw invalidInput(`--${other.name} has no effect on ${user}, which takes ${list}.`);
 }

@@ -3,9 +3,8 @@ import type { App } from '../app.ts';
 import { POLICY_FORMATS } from '../gateways/policy-formats.ts';
 import { LOCAL_CALLER } from '../policy/enforcer.ts';
 import { POLICY_FLAGS } from './flags.ts';
-import { readChoice } from './options.ts';
+import { readChoice, refuseOtherFlags } from './options.ts';
 import { print } from './print.ts';
-import { refuseOtherFlags } from './usage.ts';
 
 export async function run(app: App): Promise<number> {
   const { manifest, options } = app;

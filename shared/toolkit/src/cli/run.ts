@@ -1,5 +1,6 @@
 import { messageOf } from '@marketglass/core/errors';
-import { type App, type AppSetup, createApp } from '../app.ts';
+import { type App, createApp } from '../app.ts';
+import type { AppSetup } from '../app-setup.ts';
 import { log } from '../log.ts';
 import { serveOnStdio } from '../transport/stdio.ts';
 import { commandsOf } from './commands.ts';

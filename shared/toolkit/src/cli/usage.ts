@@ -1,8 +1,8 @@
 import { invalidInput } from '@marketglass/core/errors';
 import type { Manifest } from '../manifest.ts';
 import { commandsOf } from './commands.ts';
-import { FLAGS, type Flag, HTTP_FLAGS, SERVER_FLAGS } from './flags.ts';
-import type { Options } from './options.ts';
+import { FLAGS, HTTP_FLAGS, SERVER_FLAGS } from './flags.ts';
+import { type Options, refuseOtherFlags } from './options.ts';
 
 /** Refuses flags that would be dropped unseen: an empty one, or all but the last of a repeated one. */
 function checkFlagValues({ givenFlags }: Options): void {
@@ -11,14 +11,6 @@ function checkFlagValues({ givenFlags }: Options): void {
     const isChanged = givenFlags.slice(0, index).some((earlier) => earlier.name === name && earlier.value !== value);
     if (isChanged && !('multiple' in FLAGS[name])) throw invalidInput(`--${name} is given twice. Keep one.`);
   }
-}
-
-/** Variables are not checked, since one environment serves every command. */
-export function refuseOtherFlags({ givenFlags }: Options, obeyed: readonly Flag[], user: string): void {
-  const other = givenFlags.find(({ name }) => !obeyed.includes(name));
-  if (!other) return;
-  const list = obeyed.map((flag) => `--${flag}`).join(', ');
-  throw invalidInput(`--${other.name} has no effect on ${user}, which takes ${list}.`);
 }
 
 /** Refuses any word or flag that the command would not obey. */

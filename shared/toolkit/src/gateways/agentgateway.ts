@@ -17,7 +17,7 @@ export function agentgateway({ server, allowed }: Grants, app: App): string {
   refuseMarks([command, ...args], ['$'], 'agentgateway');
   const rules = [
     `mcp.tool.target == "${server}" && mcp.tool.name in ${JSON.stringify(allowed.map(({ name }) => name))}`,
-    // What no rule names is refused. A resource is a tool's result, which the server holds to the same policy.
+    // The gateway refuses whatever no rule names. Resources are safe to pass, since the server applies its policy to them.
     `mcp.resource.target == "${server}"`,
     `mcp.prompt.target == "${server}"`,
   ];

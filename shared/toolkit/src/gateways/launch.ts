@@ -48,7 +48,7 @@ export function launchOf(app: App): Launch {
   const variables = variablesOf(app).map(inUsedForm);
   return {
     command: process.execPath,
-    // Every part of a bundle lies beside its entry.
+    // This module is bundled into the same folder as main.js.
     args: [fileURLToPath(new URL('main.js', import.meta.url)), ...flagsOf(app.options)],
     variables: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
   };

@@ -21,7 +21,7 @@ function policyLayer({ allowed }: Grants): string {
   });
 }
 
-/** Intercept takes one rate limit a window, so the tightest stands. */
+/** Intercept allows one rate limit for each window, so we keep the tightest. */
 function interceptRules({ name, limits }: AllowedTool) {
   const loosestFirst = limits.toSorted((a, b) => b.max - a.max);
   return [...new Map(loosestFirst.map(({ window, max }) => [window, max]))].map(([window, max]) => ({

@@ -8,7 +8,7 @@ import { refuseMismatchedHeaders } from './header-match.ts';
 
 const PARSE_ERROR = { jsonrpc: '2.0', id: null, error: { code: -32700, message: 'The body is not JSON.' } };
 
-/** The SDK hands `AuthInfo` from the request to the server's factory, so the caller rides in it. */
+/** The SDK passes only `AuthInfo` from a request to the server's factory, so we put the caller in it. */
 const asAuthInfo = ({ name, maxRisk }: Caller): AuthInfo => ({ token: '', clientId: name, scopes: [maxRisk] });
 
 function asCaller(auth: AuthInfo | undefined): Caller {

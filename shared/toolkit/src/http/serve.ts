@@ -15,17 +15,17 @@ const MAX_CONNECTIONS = 2048;
 /** Under the 30 s after which orchestrators kill a process. */
 const GRACE_MS = 25_000;
 
-/** Resolves once `stopped` has and the requests under way are answered. */
+/** Serves until `stopped` resolves, and then waits for the open requests to be answered. */
 export async function serveOnHttp(app: App, port: number, stopped: Promise<void>): Promise<void> {
   const access = await createAccess(app.options);
   const mcp = createMcpEndpoint(app);
   const metrics = collectMetrics(app);
-  const underWay = new Set<Promise<unknown>>();
+  const openRequests = new Set<Promise<unknown>>();
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path = ''] = (request.url ?? '').split('?');
     if (!listener.listening) throw new HttpRefusal(503, 'The server is stopping.', { connection: 'close' });
-    // Probes use whatever address they have, and this tells them nothing else.
+    // Health probes send any Host header, so this comes before the host check. It reveals nothing.
     if (path === '/healthz') return sendJson(response, 200, { status: 'ok' });
     access.checkAddressing(request);
     if (access.jwt && METADATA_PATH.test(path)) return sendJson(response, 200, access.jwt.metadata);
@@ -37,10 +37,10 @@ export async function serveOnHttp(app: App, port: number, stopped: Promise<void>
 
   const listener = createServer({ requestTimeout: 60_000, keepAliveTimeout: 65_000 }, (request, response) => {
     const closed: Promise<boolean> = new Promise((resolve) => response.once('close', resolve)).then(() =>
-      underWay.delete(closed),
+      openRequests.delete(closed),
     );
     // A subscription never ends by itself, so stopping does not wait for one.
-    if (request.headers['mcp-method'] !== 'subscriptions/listen') underWay.add(closed);
+    if (request.headers['mcp-method'] !== 'subscriptions/listen') openRequests.add(closed);
     route(request, response).catch((error: unknown) => {
       if (error instanceof HttpRefusal) return error.sendTo(response);
       log(`An HTTP request failed: ${messageOf(error)}`);
@@ -54,7 +54,7 @@ export async function serveOnHttp(app: App, port: number, stopped: Promise<void>
 
   await stopped;
   listener.close();
-  await Promise.race([Promise.all(underWay), setTimeout(GRACE_MS, undefined, { ref: false })]);
+  await Promise.race([Promise.all(openRequests), setTimeout(GRACE_MS, undefined, { ref: false })]);
   await mcp.close();
   listener.closeAllConnections();
 }

@@ -5,7 +5,7 @@ import { isInQuotes } from '@marketglass/core/settings';
 import type { Caller } from '../policy/enforcer.ts';
 import { RISKS } from '../risk.ts';
 
-const SHORTEST_TOKEN = 16;
+const MIN_TOKEN_LENGTH = 16;
 const ENTRY = /^([\w.@-]+)\s*:\s*(\w+)\s*:\s*([\x21-\x7e]+)$/;
 
 const digest = (token: string) => hash('sha256', token, 'buffer');
@@ -14,20 +14,20 @@ function misconfigured(problem: string): CodedError {
   return new CodedError('not_configured', `MARKETGLASS_TOKENS: ${problem}.`);
 }
 
-/** A faulty entry is named by its place, since its text may be a token. */
+/** An error names a faulty entry by its number, since its text may be a token. */
 function readEntry(entry: string, index: number) {
   const [, name, risk, token] = ENTRY.exec(entry) ?? [];
   const maxRisk = RISKS.find((candidate) => candidate === risk?.toLowerCase());
   if (!name || !token || !maxRisk)
     throw misconfigured(`entry ${index + 1} is not NAME:read:TOKEN or NAME:execute:TOKEN`);
   if (isInQuotes(token)) throw misconfigured(`the token of entry ${index + 1} is in quotation marks; remove them`);
-  if (token.length < SHORTEST_TOKEN)
-    throw misconfigured(`the token of entry ${index + 1} is under ${SHORTEST_TOKEN} characters`);
+  if (token.length < MIN_TOKEN_LENGTH)
+    throw misconfigured(`the token of entry ${index + 1} is under ${MIN_TOKEN_LENGTH} characters`);
   registerSecret(token);
   return { caller: { name, maxRisk }, digest: digest(token) };
 }
 
-/** Reads `name:risk:token` entries, parted by commas or lines, and gives the way to find a token's caller. */
+/** Reads `name:risk:token` entries, separated by commas or lines. Returns a function that finds a token's caller. */
 export function namedTokens(text: string): (token: string) => Caller | undefined {
   const lines = text.split('\n').filter((line) => !line.trim().startsWith('#'));
   const entries = lines

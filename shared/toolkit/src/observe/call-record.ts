@@ -1,7 +1,7 @@
 import type { ErrorCode } from '@marketglass/core/errors';
 import type { ToolEntry } from '../manifest.ts';
 
-/** What is told of a call. It has no arguments or messages, which could hold secrets or a strategy's source. */
+/** What observers learn about a finished call. It has no arguments or messages, which could hold secrets or a strategy's source. */
 export interface CallRecord {
   caller: string;
   tool: ToolEntry;

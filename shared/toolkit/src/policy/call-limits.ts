@@ -17,7 +17,7 @@ class CallLimits {
     this.#redis = redis;
   }
 
-  /** A refused call is handed back to every counter, so that retrying too soon costs nothing. */
+  /** A refused call is taken off every counter again, so that retrying too soon costs nothing. */
   async count(tool: string, caller: string, limits: Limit[]): Promise<void> {
     const counters = [...new Set(limits.map((limit) => this.#counter(limit)))];
     const counts = await Promise.all(counters.map((counter) => counter.consume(caller)));
@@ -47,7 +47,7 @@ class CallLimits {
   }
 }
 
-/** Counts in Redis where there is one. Without it, only a read may go on, by this replica's own count. */
+/** Counts calls in Redis if it is set. While Redis is down, reads are counted locally and execute tools are refused. */
 export function limitEnforcer(server: string, redis: Redis | undefined) {
   const local = new CallLimits(server);
   const shared = redis && new CallLimits(server, redis);

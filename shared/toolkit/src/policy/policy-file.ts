@@ -4,7 +4,7 @@ import { CodedError, messageOf } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { z } from 'zod';
-import { forgive } from '../forgiving-input.ts';
+import { coerce } from '../forgiving-input.ts';
 import { checkDepth } from '../input-limits.ts';
 import { toJsonSchema } from '../json-schema.ts';
 import type { ToolEntry } from '../manifest.ts';
@@ -44,7 +44,7 @@ function repeatedKey(json: string): string | undefined {
 function parsePolicy(text: string, tools: readonly ToolEntry[]): Policy {
   const json: unknown = JSON.parse(text);
   checkDepth(json, 'It');
-  const parsed = policySchema.safeParse(forgive(json, toJsonSchema(policySchema, 'input')));
+  const parsed = policySchema.safeParse(coerce(json, toJsonSchema(policySchema, 'input')));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error).replace(/✖ |→ /g, '').replace(/\s+/g, ' '));
   const twice = repeatedKey(text);
   if (twice) throw new Error(`The key ${twice} is there twice. Keep one.`);

@@ -29,7 +29,8 @@ export function boundedLines(maxBytes: number, onTooLong: (id: string | number |
     if (part.at(-1) !== NEWLINE) return;
     if (bytes <= maxBytes) lines.push(Buffer.concat(parts));
     else onTooLong(idOf(edgesOf(parts)));
-    [parts, bytes] = [[], 0];
+    parts = [];
+    bytes = 0;
   }
 
   const lines = new Transform({
