@@ -16,7 +16,11 @@ import { z } from 'zod';
 import { replaceFile } from './replace-file.ts';
 
 /** On no allow-list but this command's own, so no tool can reach it. */
-const session = endpoint('/session/token', z.object({ access_token: z.string().min(1) }), { method: 'POST' });
+const session = endpoint('/session/token', z.object({ access_token: z.string().min(1) }), {
+  method: 'POST',
+  body: { format: 'form', fields: ['api_key', 'request_token', 'checksum'] },
+  secretFields: ['request_token', 'checksum'],
+});
 
 async function firstLine(): Promise<string> {
   const lines = createInterface({ input: process.stdin });
@@ -41,7 +45,6 @@ async function exchange(gate: Gate, api_key: string, secret: string, request_tok
     method: session.method,
     headers: { ...VERSION_HEADERS, 'content-type': 'application/x-www-form-urlencoded' },
     body: new URLSearchParams({ api_key, request_token, checksum }).toString(),
-    secrets: [checksum],
   });
   const failure = api.readFailure(reply) ?? statusFailure(api.name, reply);
   if (failure) throw failure;

@@ -63,9 +63,7 @@ export class Gate {
     const path = address.startsWith(`${this.baseUrl}/`) ? address.slice(this.baseUrl.length) : '';
     const { routes } = currentScope();
     const fitsRequest = (listed: Endpoint) =>
-      listed.method === request.method &&
-      matches(listed.path, path) &&
-      ((listed.method === 'POST' && !listed.body) || obeysRule(request.body, listed.body));
+      listed.method === request.method && matches(listed.path, path) && obeysRule(request.body, listed.body);
     const isAllowed = (listed: Endpoint) =>
       routes ? isRead(listed) && routes.has(routeId(listed)) : isRead(listed) || isSignIn(listed);
     const endpoint = this.#api.endpoints.find((listed) => fitsRequest(listed) && isAllowed(listed));

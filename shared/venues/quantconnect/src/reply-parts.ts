@@ -1,7 +1,7 @@
 import { checked } from '@marketglass/core/checked';
 import { isoOrNull } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/gate/api';
-import { identifier } from '@marketglass/gate/reply-fields';
+import { identifier, optionalNumeric } from '@marketglass/gate/reply-fields';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import { timeOrNull } from './lean/fields.ts';
@@ -12,17 +12,31 @@ export const API_ID = 'quantconnect';
 /** QuantConnect publishes no general limit, so this one is our own. */
 export const PER_SECOND = 10;
 
-/** Every QuantConnect route is a POST, writes included, so only the list of paths keeps this server read-only. */
-export function endpoint<Data>(path: string, reply: z.ZodType<Data>, keepMs: number = KEEP.live): Endpoint<Data> {
+/** Every QuantConnect route is a POST, writes included, so each read lists the `fields` that its body may hold. */
+export function endpoint<Data>(
+  path: string,
+  fields: string[],
+  reply: z.ZodType<Data>,
+  keepMs: number = KEEP.live,
+): Endpoint<Data> {
   const withoutSecrets = z.preprocess(hideSecretsIn, reply);
-  return { api: API_ID, method: 'POST', path, perSecond: PER_SECOND, signed: true, reply: withoutSecrets, keepMs };
+  return {
+    api: API_ID,
+    method: 'POST',
+    path,
+    body: { format: 'json', fields },
+    perSecond: PER_SECOND,
+    signed: true,
+    reply: withoutSecrets,
+    keepMs,
+  };
 }
 
 export const LOADING = 'loading';
 export type Loading = typeof LOADING;
 
 /** A route that may say "loading" while QuantConnect prepares its answer. Such a reply must never be kept. */
-export function slowEndpoint<Data>(path: string, reply: z.ZodType<Data>): Endpoint<Data | Loading> {
+export function slowEndpoint<Data>(path: string, fields: string[], reply: z.ZodType<Data>): Endpoint<Data | Loading> {
   const either = z.unknown().transform((body, context): Data | Loading => {
     if (z.object({ status: z.literal(LOADING) }).safeParse(body).success) return LOADING;
     const parsed = reply.safeParse(body);
@@ -30,7 +44,31 @@ export function slowEndpoint<Data>(path: string, reply: z.ZodType<Data>): Endpoi
     for (const { path, message } of parsed.error.issues) context.addIssue({ code: 'custom', path, message });
     return z.NEVER;
   });
-  return endpoint(path, either, 0);
+  return endpoint(path, fields, either, 0);
+}
+
+export interface Window<Row> {
+  rows: Row[];
+  length: number | null;
+  /** In a live log, the number of lines before the deployment's own. */
+  offset: number | null;
+}
+
+export type WindowEndpoint<Row> = Endpoint<Window<Row> | Loading>;
+
+/** A route that serves a long list by row numbers, under the key `key`. */
+export function windowEndpoint<Row>(
+  path: string,
+  fields: string[],
+  key: string,
+  rows: z.ZodType<Row[]>,
+): WindowEndpoint<Row> {
+  const reply = z.object({ [key]: rows, length: optionalNumeric, deploymentOffset: optionalNumeric });
+  return slowEndpoint(
+    path,
+    fields,
+    reply.transform((body) => ({ rows: body[key], length: body.length, offset: body.deploymentOffset }) as Window<Row>),
+  );
 }
 
 /** A field read by one of the readers that also serve LEAN's files. */

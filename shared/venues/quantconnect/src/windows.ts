@@ -1,34 +1,13 @@
 import { hash } from 'node:crypto';
-import type { Endpoint } from '@marketglass/gate/api';
 import type { Params } from '@marketglass/gate/client';
 import { badReply } from '@marketglass/gate/reply';
-import { optionalNumeric } from '@marketglass/gate/reply-fields';
 import { KEEP } from '@marketglass/store/cache';
-import { z } from 'zod';
 import { isSoundBlock } from './kept-entries.ts';
 import type { QuantConnect, Report } from './quantconnect.ts';
-import { type Loading, slowEndpoint } from './reply-parts.ts';
+import type { Window, WindowEndpoint } from './reply-parts.ts';
 
 /** How often an empty list that nothing confirms is asked for again. */
 const SECOND_LOOKS = 3;
-
-interface Window<Row> {
-  rows: Row[];
-  length: number | null;
-  /** In a live log, the number of lines before the deployment's own. */
-  offset: number | null;
-}
-
-export type WindowEndpoint<Row> = Endpoint<Window<Row> | Loading>;
-
-/** A route that serves a long list by row numbers, under the key `key`. */
-export function windowEndpoint<Row>(path: string, key: string, rows: z.ZodType<Row[]>): WindowEndpoint<Row> {
-  const reply = z.object({ [key]: rows, length: optionalNumeric, deploymentOffset: optionalNumeric });
-  return slowEndpoint(
-    path,
-    reply.transform((body) => ({ rows: body[key], length: body.length, offset: body.deploymentOffset }) as Window<Row>),
-  );
-}
 
 /** The rows from one multiple of the list's width to the next. */
 export interface Block<Row> {

@@ -22,12 +22,17 @@ const version = z.object({
 });
 
 export const account = {
-  authenticate: endpoint('/authenticate', z.object({ success: z.literal(true) }), 0),
-  read: endpoint('/account/read', z.object({ organizationId: identifier, creditBalance: optionalNumeric })),
+  authenticate: endpoint('/authenticate', [], z.object({ success: z.literal(true) }), 0),
+  read: endpoint('/account/read', [], z.object({ organizationId: identifier, creditBalance: optionalNumeric })),
   objects: endpoint(
     '/object/list',
+    ['organizationId', 'path'],
     z.object({ objects: z.array(storedObject), totalPages: optionalNumeric, objectStorageUsed: optionalNumeric }),
   ),
-  objectProperties: endpoint('/object/properties', z.object({ metadata: orEmptyList(storedObject) })),
-  leanVersions: endpoint('/lean/versions/read', z.object({ versions: z.array(version) })),
+  objectProperties: endpoint(
+    '/object/properties',
+    ['organizationId', 'key'],
+    z.object({ metadata: orEmptyList(storedObject) }),
+  ),
+  leanVersions: endpoint('/lean/versions/read', [], z.object({ versions: z.array(version) })),
 };

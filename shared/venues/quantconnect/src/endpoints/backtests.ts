@@ -14,8 +14,8 @@ import {
   readBy,
   slowEndpoint,
   textMap,
+  windowEndpoint,
 } from '../reply-parts.ts';
-import { windowEndpoint } from '../windows.ts';
 
 export const orderList = z.array(z.unknown()).transform(checked(readOrders));
 
@@ -77,10 +77,23 @@ const summary = readBy(readSummary).refine(
 );
 
 export const backtests = {
-  list: endpoint('/backtests/list', z.object({ backtests: z.array(listedBacktest) })),
-  read: endpoint('/backtests/read', z.object({ backtest: summary }), 0),
-  orders: windowEndpoint('/backtests/orders/read', 'orders', orderList),
-  insights: windowEndpoint('/backtests/read/insights', 'insights', insightList),
-  logs: windowEndpoint('/backtests/read/log', 'logs', logLines),
-  chart: slowEndpoint('/backtests/chart/read', chartReply),
+  list: endpoint(
+    '/backtests/list',
+    ['projectId', 'includeStatistics'],
+    z.object({ backtests: z.array(listedBacktest) }),
+  ),
+  read: endpoint('/backtests/read', ['projectId', 'backtestId'], z.object({ backtest: summary }), 0),
+  orders: windowEndpoint('/backtests/orders/read', ['projectId', 'backtestId', 'start', 'end'], 'orders', orderList),
+  insights: windowEndpoint(
+    '/backtests/read/insights',
+    ['projectId', 'backtestId', 'start', 'end'],
+    'insights',
+    insightList,
+  ),
+  logs: windowEndpoint('/backtests/read/log', ['projectId', 'backtestId', 'start', 'end', 'query'], 'logs', logLines),
+  chart: slowEndpoint(
+    '/backtests/chart/read',
+    ['projectId', 'backtestId', 'name', 'count', 'start', 'end'],
+    chartReply,
+  ),
 };

@@ -2,8 +2,16 @@ import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/rep
 import { z } from 'zod';
 import { readMap } from '../lean/fields.ts';
 import { readCash, readHoldings } from '../lean/holdings.ts';
-import { endpoint, optionalTime, optionalWord, orEmptyList, readBy, slowEndpoint, textMap } from '../reply-parts.ts';
-import { windowEndpoint } from '../windows.ts';
+import {
+  endpoint,
+  optionalTime,
+  optionalWord,
+  orEmptyList,
+  readBy,
+  slowEndpoint,
+  textMap,
+  windowEndpoint,
+} from '../reply-parts.ts';
 import { chartReply, insightList, logLines, orderList } from './backtests.ts';
 
 const deployment = z.object({
@@ -21,12 +29,14 @@ const ifSent = <Value>(read: (value: unknown) => Value) =>
 export const live = {
   list: endpoint(
     '/live/list',
+    ['projectId', 'status'],
     z.object({
       live: z.array(deployment.extend({ projectId: identifier, equity: optionalNumeric, error: optionalText })),
     }),
   ),
   read: endpoint(
     '/live/read',
+    ['projectId'],
     deployment.extend({
       projectName: optionalText,
       message: optionalText,
@@ -36,12 +46,23 @@ export const live = {
   ),
   portfolio: endpoint(
     '/live/portfolio/read',
+    ['projectId'],
     z.object({
       portfolio: orEmptyList(z.object({ holdings: ifSent(readHoldings), cash: ifSent(readCash) })),
     }),
   ),
-  orders: windowEndpoint('/live/orders/read', 'orders', orderList),
-  insights: windowEndpoint('/live/insights/read', 'insights', insightList),
-  logs: windowEndpoint('/live/logs/read', 'logs', logLines),
-  chart: slowEndpoint('/live/chart/read', chartReply),
+  orders: windowEndpoint('/live/orders/read', ['projectId', 'start', 'end'], 'orders', orderList),
+  insights: windowEndpoint(
+    '/live/insights/read',
+    ['projectId', 'algorithmId', 'start', 'end'],
+    'insights',
+    insightList,
+  ),
+  logs: windowEndpoint(
+    '/live/logs/read',
+    ['projectId', 'algorithmId', 'startLine', 'endLine', 'deploymentLogs', 'format'],
+    'logs',
+    logLines,
+  ),
+  chart: slowEndpoint('/live/chart/read', ['projectId', 'name', 'count', 'start', 'end'], chartReply),
 };

@@ -47,10 +47,12 @@ const run = z.object({ exitCode: optionalNumeric, parameterSet: textMap, statist
 export const optimizations = {
   list: endpoint(
     '/optimizations/list',
+    ['projectId'],
     z.object({ optimizations: z.array(optimization.extend({ created: optionalTime, sharpeRatio: optionalNumeric })) }),
   ),
   read: endpoint(
     '/optimizations/read',
+    ['optimizationId'],
     z.object({ optimization: optimization.extend({ projectId: optionalId, backtests: mapOf(run).nullish() }) }),
   ),
 };

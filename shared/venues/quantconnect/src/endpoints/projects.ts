@@ -49,18 +49,24 @@ const file = z.object({
 });
 
 export const projects = {
-  read: endpoint('/projects/read', z.object({ projects: z.array(project) })),
-  collaborators: endpoint('/projects/collaboration/read', z.object({ collaborators: z.array(collaborator) })),
+  read: endpoint('/projects/read', ['projectId'], z.object({ projects: z.array(project) })),
+  collaborators: endpoint(
+    '/projects/collaboration/read',
+    ['projectId'],
+    z.object({ collaborators: z.array(collaborator) }),
+  ),
   nodes: endpoint(
     '/projects/nodes/read',
+    ['projectId'],
     z.object({
       nodes: orEmptyList(z.object({ backtest: z.array(node), research: z.array(node), live: z.array(node) }).partial()),
       autoSelectNode: optionalFlag,
     }),
   ),
-  files: endpoint('/files/read', z.object({ files: z.array(file) })),
+  files: endpoint('/files/read', ['projectId', 'name', 'codeSourceId'], z.object({ files: z.array(file) })),
   compile: endpoint(
     '/compile/read',
+    ['projectId', 'compileId'],
     z.object({ state: z.union([z.string(), z.number()]), logs: z.array(z.string()).nullish() }),
   ),
 };
