@@ -27,6 +27,15 @@ export interface RateWindow {
   seconds: number;
 }
 
+/** How a venue refuses a request whose time is wrong, so that the client can sign it again by the venue's clock. */
+export interface TimeRefusal {
+  matches(error: CodedError): boolean;
+  /** A listed route that needs no key and gives epoch milliseconds. Without one, the refusal's Date header is used. */
+  timeRoute?: Endpoint<number>;
+  /** What to do if the request is refused a second time, where there is more to say than "Turn on automatic time". */
+  advice?: string;
+}
+
 /** One venue API: where it is, all that may be sent to it, and how it reports failure. */
 export interface VenueApi {
   id: string;
@@ -40,6 +49,7 @@ export interface VenueApi {
   rateWindows: readonly RateWindow[];
   /** The failure that a reply reports in the venue's own way, whatever its HTTP status. */
   readFailure(reply: Reply): CodedError | undefined;
+  timeRefusal?: TimeRefusal;
 }
 
 /** The setting replaces the default; either way there is one origin, encrypted unless it is this machine. */

@@ -35,8 +35,6 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
   readonly #runtime: Runtime;
   readonly #account: CcxtAccount;
   #exchange: Promise<Venue> | undefined;
-  #clockOffsetMs = 0;
-  #lastNonce = 0;
 
   constructor(api: CcxtApi<Venue>, runtime: Runtime, account: CcxtAccount = {}) {
     super(api, runtime, {
@@ -64,12 +62,10 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
     });
   }
 
-  /** Signs later requests by the venue's clock. Gives how far that is ahead of ours, in milliseconds. */
-  followClock(venueTime: Answer<number>): number {
-    this.#clockOffsetMs = offsetOf(venueTime);
-    this.clock.follow(this.#clockOffsetMs);
-    this.#lastNonce = 0;
-    return this.#clockOffsetMs;
+  /** Signs later requests by the venue's clock. */
+  followClock(venueTime: Answer<number>): void {
+    this.clock.follow(offsetOf(venueTime));
+    this.signingClock.follow(this.clock.offsetMs);
   }
 
   async #sign(endpoint: Endpoint, params: Params): Promise<WireRequest> {
@@ -91,11 +87,7 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
       const { baseUrl } = this.gate;
       const sections = Object.keys(exchange.urls.api ?? {});
       exchange.urls.api = this.#api.urls?.(baseUrl) ?? Object.fromEntries(sections.map((name) => [name, baseUrl]));
-      // Parallel requests in one millisecond must not share a nonce.
-      exchange.nonce = () => {
-        this.#lastNonce = Math.max(this.#lastNonce + 1, Date.now() + this.#clockOffsetMs);
-        return this.#lastNonce;
-      };
+      exchange.nonce = () => this.signingClock.nextNonce();
       return exchange;
     });
     return this.#exchange;

@@ -3,11 +3,12 @@ import { CodedError } from '@marketglass/core/errors';
 import { routeId } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import { cacheOf } from '@marketglass/store/cache';
-import type { Endpoint, VenueApi } from './api.ts';
-import { clockOf, type VenueClock } from './clock.ts';
+import type { Endpoint, TimeRefusal, VenueApi } from './api.ts';
+import { clockOf, offsetOf, type VenueClock } from './clock.ts';
 import { Gate, type WireRequest } from './gate.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
+import { SigningClock } from './signing-clock.ts';
 import { pauseRequests, waitForTurn } from './throttle.ts';
 
 export type Params = Readonly<Record<string, string | number | boolean | null | readonly string[] | undefined>>;
@@ -25,8 +26,8 @@ export interface Answer<Data> {
 export interface Connection {
   /** What tells this account from another, such as its key. Empty for public data. */
   identity: string;
-  /** Called for every try, just before it leaves, so that each has a fresh signature. */
-  buildRequest(endpoint: Endpoint, params: Params, baseUrl: string): WireRequest | Promise<WireRequest>;
+  /** Called for every try, just before it leaves, so that each has a fresh signature. `now` is the time to sign by. */
+  buildRequest(endpoint: Endpoint, params: Params, baseUrl: string, now: number): WireRequest | Promise<WireRequest>;
 }
 
 /** With no Retry-After to go by, a rate limit stops requests for this many backoff steps. */
@@ -36,6 +37,7 @@ const BLIND_PAUSE_STEPS = 8;
 export class VenueClient {
   readonly gate: Gate;
   readonly clock: VenueClock;
+  readonly signingClock: SigningClock;
   /** The start of every cache key for this account at this address. */
   readonly cacheScope: string;
   readonly #api: VenueApi;
@@ -45,19 +47,55 @@ export class VenueClient {
   constructor(api: VenueApi, runtime: Runtime, connection: Connection) {
     this.gate = new Gate(api, runtime);
     this.clock = clockOf(runtime, api.name);
+    this.signingClock = new SigningClock(api.name);
     this.cacheScope = `${api.id}:${hash('sha256', `${runtime.demo} ${this.gate.baseUrl} ${connection.identity}`)}`;
     this.#api = api;
     this.#runtime = runtime;
     this.#connection = connection;
   }
 
-  read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
+  /** If the venue refuses the request's time, the request is sent once more, signed by the venue's own clock. */
+  async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
+    const refusal = this.#api.timeRefusal;
+    if (!refusal) return this.#read(endpoint, params);
+    const keepTimeRefusal = (error: unknown) => {
+      if (error instanceof CodedError && refusal.matches(error)) return error;
+      throw error;
+    };
+    const first = await this.#read(endpoint, params).catch(keepTimeRefusal);
+    if (!(first instanceof CodedError)) return first;
+    await this.#followVenueClock(refusal);
+    const second = await this.#read(endpoint, params).catch(keepTimeRefusal);
+    if (!(second instanceof CodedError)) return second;
+    const tried = `It did so again after the clocks were compared. ${this.signingClock.describeDrift()}.`;
+    throw new CodedError('auth', `${second.message} ${tried} ${refusal.advice ?? 'Turn on automatic time (NTP).'}`);
+  }
+
+  async #followVenueClock({ timeRoute }: TimeRefusal): Promise<void> {
+    if (timeRoute) {
+      const toldTime = await this.#read(timeRoute, {}).catch((error: unknown) => {
+        if (!(error instanceof CodedError)) throw error;
+        const problem = `${this.#api.name} refused the request's time, and its own clock could not be read`;
+        throw new CodedError(error.code, `${problem}. Check this machine's clock. ${error.message}`, error);
+      });
+      this.clock.follow(offsetOf(toldTime));
+    }
+    this.signingClock.follow(this.clock.offsetMs);
+  }
+
+  #read<Data>(endpoint: Endpoint<Data>, params: Params): Promise<Answer<Data>> {
     const given = Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
     const key = `${this.cacheScope} ${routeId(endpoint)} ${JSON.stringify(given)}`;
     return cacheOf(this.#runtime).load(key, endpoint.keepMs ?? 0, () =>
       withRetries(this.#runtime.timing, async () => {
         await waitForTurn(this.#api, endpoint, this.#runtime);
-        const reply = await this.#send(await this.#connection.buildRequest(endpoint, given, this.gate.baseUrl));
+        const request = await this.#connection.buildRequest(
+          endpoint,
+          given,
+          this.gate.baseUrl,
+          this.signingClock.now(),
+        );
+        const reply = await this.#send(request);
         const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
         const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
         return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };

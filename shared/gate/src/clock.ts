@@ -1,11 +1,23 @@
+import type { Check } from '@marketglass/core/check';
 import { CodedError } from '@marketglass/core/errors';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
-import type { Answer } from './client.ts';
+
+/** A client's answer whose `data` is the venue's time, in epoch milliseconds. */
+interface ToldTime<Time = number> {
+  data: Time;
+  asOf: number;
+  receivedAt?: number;
+}
 
 /** A venue's time, learnt from the Date header of its replies. Until one has come, it is this machine's. */
 export class VenueClock {
   #offsetMs = 0;
+
+  /** How far the venue's clock is ahead of this machine's. */
+  get offsetMs(): number {
+    return this.#offsetMs;
+  }
 
   now(): number {
     return this.timeAt(Date.now());
@@ -22,14 +34,14 @@ export class VenueClock {
     if (Number.isNaN(stamp)) return;
     // The stamp is cut to the second, and a cache on the way may have kept it for the reply's age.
     const ageMs = (Number(headers.get('age')) || 0) * SECOND;
-    const least = stamp - receivedAt;
-    const most = stamp + ageMs + SECOND - sentAt;
-    // This machine's clock is finer than the stamp, so it stands while it fits. Otherwise err on the early side,
-    // where no forming bar is taken for a closed one.
-    this.#offsetMs = [0, this.#offsetMs].find((offset) => offset >= least && offset <= most) ?? least;
+    const minOffset = stamp - receivedAt;
+    const maxOffset = stamp + ageMs + SECOND - sentAt;
+    // This machine's clock is finer than the stamp, so it is kept while the two agree. Otherwise the earliest time
+    // that fits is used, so that a bar that is still forming is never taken for a closed one.
+    this.#offsetMs = [0, this.#offsetMs].find((offset) => offset >= minOffset && offset <= maxOffset) ?? minOffset;
   }
 
-  /** For a venue that has told its time outright. */
+  /** Sets the offset from a route that tells the time, which is more exact than a Date header. */
   follow(offsetMs: number): void {
     this.#offsetMs = offsetMs;
   }
@@ -46,15 +58,24 @@ export function clockOf(runtime: Runtime, venue: string): VenueClock {
 }
 
 /** How far the time that a venue told is ahead of this machine's clock. */
-export function offsetOf({ data, asOf, receivedAt = asOf }: Answer<number>): number {
+export function offsetOf({ data, asOf, receivedAt = asOf }: ToldTime): number {
   return Math.round(data - receivedAt);
 }
 
 /** The finding of a `doctor` check of this machine's clock against the time that a venue told. */
-export function describeClock({ data, ...answer }: Answer<number | undefined>, toleranceMs: number): string {
+export function describeClock({ data, ...answer }: ToldTime<number | undefined>, toleranceMs: number): string {
   if (data === undefined) return 'not compared, since the venue did not give its time';
   const offset = offsetOf({ data, ...answer });
   const finding = `${(Math.abs(offset) / SECOND).toFixed(1)} s ${offset < 0 ? 'ahead of' : 'behind'} the venue`;
   if (Math.abs(offset) <= toleranceMs) return finding;
   throw new CodedError('not_configured', `This machine's clock is ${finding}. Turn on automatic time (NTP).`);
+}
+
+/** A `doctor` check of this machine's clock. It fails when the clock is further off than the venue accepts. */
+export function clockCheck(
+  name: string,
+  toleranceMs: number,
+  readTime: (runtime: Runtime) => Promise<ToldTime<number | undefined>>,
+): Check<unknown> {
+  return { name, run: async (_venue, runtime) => describeClock(await readTime(runtime), toleranceMs) };
 }

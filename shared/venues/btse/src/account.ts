@@ -4,7 +4,6 @@ import { type CcxtApi, CcxtClient } from '@marketglass/gate/ccxt-client';
 import type { Answer, Params } from '@marketglass/gate/client';
 import { btseCandles } from './candles.ts';
 import { liveApi, testnetApi } from './endpoints.ts';
-import { Signer } from './signer.ts';
 
 /** One set of BTSE_* variables. Its key is read, and sent, only for the routes that need it. */
 export class Account {
@@ -15,11 +14,11 @@ export class Account {
   readonly #runtime: Runtime;
   readonly #api: CcxtApi;
   readonly #keyless: CcxtClient;
-  readonly #signers: Map<string, Signer>;
-  #signer: Signer | undefined;
+  readonly #signers: Map<string, CcxtClient>;
+  #signer: CcxtClient | undefined;
 
   /** `signers` is shared, so that two accounts with one key draw on one run of nonces. */
-  constructor(id: string, prefix: string, runtime: Runtime, signers: Map<string, Signer>) {
+  constructor(id: string, prefix: string, runtime: Runtime, signers: Map<string, CcxtClient>) {
     this.id = id;
     this.testnet = runtime.settings.flag(`${prefix}_TESTNET`);
     this.#prefix = prefix;
@@ -45,7 +44,7 @@ export class Account {
 
   /** What the user should hear with any result. */
   get warnings(): string[] {
-    return this.#signer?.warnings ?? [];
+    return this.#signer?.signingClock.warnings ?? [];
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params?: Params): Promise<Answer<Data>> {
@@ -53,11 +52,10 @@ export class Account {
   }
 
   /** Read afresh each time, so that a key in a file can be changed without a restart. */
-  requireKey(): Signer {
+  requireKey(): CcxtClient {
     const [apiKey, secret] = this.#runtime.settings.requireSecrets(...this.#keyNames());
     const identity = JSON.stringify([this.testnet, apiKey, secret]);
-    this.#signer =
-      this.#signers.get(identity) ?? new Signer(new CcxtClient(this.#api, this.#runtime, { apiKey, secret }));
+    this.#signer = this.#signers.get(identity) ?? new CcxtClient(this.#api, this.#runtime, { apiKey, secret });
     this.#signers.set(identity, this.#signer);
     return this.#signer;
   }

@@ -1,8 +1,8 @@
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote, registerSecret } from '@marketglass/core/secrets';
+import type { CcxtClient } from '@marketglass/gate/ccxt-client';
 import { Account } from './account.ts';
-import type { Signer } from './signer.ts';
 
 const DEFAULT_ID = 'default';
 const ACCOUNT_VARIABLE = /^(?<prefix>BTSE(?:_(?<id>\w+?))?)_(?:API_(?:KEY|SECRET)(?:_FILE)?|TESTNET)$/;
@@ -15,7 +15,7 @@ export class Accounts {
   readonly #runtime: Runtime;
   readonly #prefixes = new Map<string, string>();
   readonly #opened = new Map<string, Account>();
-  readonly #signers = new Map<string, Signer>();
+  readonly #signers = new Map<string, CcxtClient>();
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;

@@ -3,7 +3,7 @@ import type { Endpoint } from '@marketglass/gate/api';
 import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { readFailure } from './failures.ts';
+import { NonceRefused, readFailure } from './failures.ts';
 import { btseKlines, btseMarkets, btsePublicApi, btseRecentFunding, marketData } from './public-api.ts';
 import * as account from './replies/account.ts';
 import * as market from './replies/market.ts';
@@ -92,6 +92,11 @@ export const liveApi: CcxtApi = {
     ...[prices, openOrders, order, fills, fees, wallets, ledgers].flatMap(both),
   ],
   readFailure,
+  timeRefusal: {
+    matches: (error) => error instanceof NonceRefused,
+    timeRoute: time,
+    advice: 'Turn on automatic time (NTP), and give this server a key that no other program uses.',
+  },
   locate: ({ path, signed }) => ({ path: path.slice(1), section: [signed ? 'private' : 'public'] }),
 };
 

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+/** The rows of a reply that could be read, and what is wrong with each of the others. */
+export interface Rows<Row> {
+  rows: Row[];
+  faults: string[];
+}
+
+/** A list in which one bad row does not hide the others. If no row can be read, the whole reply is bad. */
+export function rowsOf<Row>(row: z.ZodType<Row>): z.ZodType<Rows<Row>> {
+  return z.array(z.unknown()).transform((items, context) => {
+    const results = items.map((item) => row.safeParse(item));
+    const rows = results.flatMap((result) => (result.success ? [result.data] : []));
+    const faults = results
+      .flatMap(({ error }) => error?.issues.slice(0, 1) ?? [])
+      .map(({ path, message }) => `${path.join('.') || 'row'}: ${message}`);
+    if (rows.length === 0 && faults[0]) context.addIssue({ code: 'custom', message: faults[0] });
+    return { rows, faults };
+  });
+}
+
+/** Counts the bad rows too, since they take up room on a page. Use it to tell whether a page is full. */
+export function countSent({ rows, faults }: Rows<unknown>): number {
+  return rows.length + faults.length;
+}
