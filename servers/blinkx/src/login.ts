@@ -10,7 +10,7 @@ import { readBody, statusFailure } from '@marketglass/gate/reply';
 import { print } from '@marketglass/toolkit/cli/print';
 import type { OwnCommand } from '@marketglass/toolkit/server';
 import { api } from '@marketglass/venue-blinkx/api';
-import { TOKEN_FILE, VERSION_HEADERS } from '@marketglass/venue-blinkx/blinkx';
+import { TOKEN_FILE_VARIABLE, VERSION_HEADERS } from '@marketglass/venue-blinkx/client';
 import { endpoint } from '@marketglass/venue-blinkx/reply-parts';
 import { z } from 'zod';
 import { replaceFile } from './replace-file.ts';
@@ -55,11 +55,11 @@ async function run([given, ...extra]: string[], runtime: Runtime): Promise<numbe
   if (extra.length > 0) throw invalidInput('login takes one request token, or one address in quotes.');
   if (runtime.demo) throw invalidInput('The simulated venue needs no login. Leave out --demo.');
   const [key, secret] = runtime.settings.requireSecrets('BLINKX_API_KEY', 'BLINKX_API_SECRET');
-  const file = runtime.settings.text(TOKEN_FILE);
+  const file = runtime.settings.text(TOKEN_FILE_VARIABLE);
   if (!file)
     throw new CodedError(
       'not_configured',
-      `Set ${TOKEN_FILE} to where the token should be kept, here and for the server.`,
+      `Set ${TOKEN_FILE_VARIABLE} to where the token should be kept, here and for the server.`,
     );
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   const gate = new Gate({ ...api, endpoints: [session] }, runtime);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Settings } from '@marketglass/core/settings';
 import { openStream } from '@marketglass/gate/stream-gate';
-import { streamApi } from '@marketglass/venue-blinkx/api';
+import { streamApi } from '@marketglass/venue-blinkx';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { blinkx, order, reply, START, setClock } from './support.ts';

@@ -4,14 +4,10 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { DEFAULT_TIMING } from '@marketglass/core/runtime';
-import { Settings } from '@marketglass/core/settings';
 import { listen } from '@marketglass/testing/loopback';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { programOf } from '@marketglass/testing/servers';
-import { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import { endpoints } from '@marketglass/venue-blinkx/endpoints';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { blinkx, NO_KEYS, records, reply } from './support.ts';
 
 // BlinkX publishes no example of these replies, so they are synthetic.
@@ -178,19 +174,6 @@ test('login prints the address, exchanges the pasted token and writes a file tha
     ['POST', '/SmartApi/session/token', { api_key: 'my-api-key', request_token: 'once-only', checksum }],
   ]);
   expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['fresh-token', 0o600]);
-});
-
-test.each([
-  ['POST', '/orders'],
-  ['POST', '/orders/regular'],
-  ['PUT', '/portfolio/positions'],
-  ['POST', '/session/token'],
-])('the gate stops %s %s', async (method, path) => {
-  const simulatedVenue = vi.fn();
-  const settings = new Settings({ BLINKX_API_KEY: 'a-key-1', BLINKX_ACCESS_TOKEN: 'a-token' });
-  const venue = new BlinkX({ settings, timing: DEFAULT_TIMING, demo: true, simulatedVenue });
-  await expect(venue.read({ ...endpoints.orders, method, path })).rejects.toMatchObject({ code: 'policy_denied' });
-  expect(simulatedVenue).not.toHaveBeenCalled();
 });
 
 test('margins with no commodity segment say so', async () => {

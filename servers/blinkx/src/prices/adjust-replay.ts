@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
 import { type AdjustArguments, adjustPrices } from '@marketglass/tools/backtest/data/adjust';
 import { namesOption } from '@marketglass/tools/backtest/data/symbols';
-import { IST } from '@marketglass/venue-blinkx/market-hours';
+import { IST } from '@marketglass/venue-blinkx';
 import type { Replay } from './replay.ts';
 
 /** A derivative's key does not say whether it is an option's, and an option may halve overnight. */

@@ -4,10 +4,7 @@ import { isoTime } from '@marketglass/core/time';
 import { Grid } from '@marketglass/markets/candles/grid';
 import type { CandleRange } from '@marketglass/markets/model/candles';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import { candlesOf } from '@marketglass/venue-blinkx/candles';
-import { listInstruments } from '@marketglass/venue-blinkx/instruments';
-import { calendar, sessionOn } from '@marketglass/venue-blinkx/market-hours';
+import { type BlinkxAccount, sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
 import { adjustForReplay, type ReplayBars } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
@@ -17,19 +14,19 @@ const MAX_REQUESTS = 60;
 
 /** From the venue's candles. Keys that the code works out as it runs are fetched when it first asks for them. */
 export async function historicalReplay(
-  venue: BlinkX,
+  venue: BlinkxAccount,
   range: CandleRange,
   namedKeys: string[],
   adjustment: AdjustArguments,
 ): Promise<Replay> {
-  venue.keys();
+  venue.requireKeys();
   if (range.start >= range.end) throw invalidInput('replay_start must be before replay_end, which is exclusive.');
   const span = `from ${isoTime(range.start)} to ${isoTime(range.end)}`;
-  const source = candlesOf(venue);
+  const source = venue.candles;
   // The reply shows the venue's clock, at which the replay must stop.
-  await (namedKeys[0] ? source.findMarket(namedKeys[0]) : listInstruments(venue, 'NSE'));
+  await (namedKeys[0] ? source.findMarket(namedKeys[0]) : venue.syncClock());
   const end = Math.min(range.end, source.now());
-  const [firstOpen] = new Grid(range.timeframe, calendar).opens(range.start, end);
+  const [firstOpen] = new Grid(range.timeframe, source.calendar).opens(range.start, end);
   if (firstOpen === undefined) throw invalidInput(`The market has no ${range.timeframe.name} bar ${span}.`);
   const replay = new Replay(namedKeys.length > 0 ? undefined : Math.max(firstOpen, sessionOn(firstOpen).open), end);
   const barMs = range.timeframe.ms;

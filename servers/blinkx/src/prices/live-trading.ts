@@ -1,5 +1,5 @@
 import { MINUTE } from '@marketglass/core/time';
-import { isInSession, isSameSession } from '@marketglass/venue-blinkx/market-hours';
+import { isInSession, isSameSession } from '@marketglass/venue-blinkx';
 
 /** Currencies and commodities keep hours that we do not know, so only a recent trade shows that they are open. */
 const keepsOtherHours = (key: string) => /_(NCD|MFO)$/.test(key);

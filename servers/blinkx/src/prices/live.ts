@@ -1,15 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { currentScope } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
-import { streamApi } from '@marketglass/venue-blinkx/api';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import { findInstrument, PRICE_KEY } from '@marketglass/venue-blinkx/instruments';
-import { isInSession } from '@marketglass/venue-blinkx/market-hours';
-import { readLastPrices, readLastTrade } from '@marketglass/venue-blinkx/quotes';
+import { type BlinkxAccount, isInSession, PRICE_KEY, type PriceStream, streamApi } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
 import { type Feed, LiveTrading } from './live-trading.ts';
-import { PriceStream } from './price-stream.ts';
 import type { PriceSource, Tick } from './source.ts';
 
 // In backoff steps, of a quarter of a second.
@@ -26,7 +22,8 @@ export class LivePrices implements PriceSource {
   readonly mode = 'live';
   readonly warnings = new Set<string>();
   complete = true;
-  readonly #venue: BlinkX;
+  readonly #venue: BlinkxAccount;
+  readonly #runtime: Runtime;
   readonly #firstKeys: string[];
   readonly #stepMs: number;
   /** When each followed key was last heard of. */
@@ -36,11 +33,12 @@ export class LivePrices implements PriceSource {
   #onTick: (tick: Tick) => void = () => {};
   #closedAt: number | undefined;
 
-  constructor(venue: BlinkX, firstKeys: string[]) {
-    venue.keys();
+  constructor(venue: BlinkxAccount, runtime: Runtime, firstKeys: string[]) {
+    venue.requireKeys();
     this.#venue = venue;
+    this.#runtime = runtime;
     this.#firstKeys = firstKeys;
-    this.#stepMs = venue.runtime.timing.backoffMs;
+    this.#stepMs = runtime.timing.backoffMs;
   }
 
   now(): number {
@@ -48,17 +46,17 @@ export class LivePrices implements PriceSource {
   }
 
   async start(onTick: (tick: Tick) => void, onFailure: (error: unknown) => void): Promise<void> {
-    const { demo, simulatedVenue, settings } = this.#venue.runtime;
+    const { demo, simulatedVenue, settings } = this.#runtime;
     this.#onTick = onTick;
     if (!demo && !isInSession(this.now())) {
       this.warnings.add('The run began outside the hours of NSE and BSE, when orders on them wait for the open.');
     }
     // The simulated venue has no socket, so its feed is polled.
     if (!simulatedVenue || settings.text(streamApi.url.variable)) {
-      this.#stream = new PriceStream(this.#venue, {
+      this.#stream = this.#venue.openPriceStream({
         keys: () => this.keys(),
         onPrice: (key, price) => this.#hear('stream', key, price),
-        onTrouble: (warning) => this.#warn(warning),
+        onWarning: (warning) => this.#warn(warning),
       });
     }
     await this.#followAll(this.#firstKeys).catch((error: unknown) => this.#bear(error));
@@ -101,11 +99,11 @@ export class LivePrices implements PriceSource {
 
   /** The simulated market never closes, so that a demo works at any hour. */
   #isKnownOpen(key: string): boolean {
-    return this.#venue.runtime.demo || this.#trading.isOpen(key, this.now());
+    return this.#runtime.demo || this.#trading.isOpen(key, this.now());
   }
 
   async #askLastTrade(key: string): Promise<void> {
-    const trade = await readLastTrade(this.#venue, await findInstrument(this.#venue, key));
+    const trade = await this.#venue.lastTrade(await this.#venue.findInstrument(key));
     if (!trade) return;
     this.#trading.noteTrade(key, trade.time);
     // The price in hand may still be the old close, if the market has only just opened.
@@ -133,7 +131,7 @@ export class LivePrices implements PriceSource {
   async #poll(keys: string[]): Promise<void> {
     const found = [];
     for (const key of keys) {
-      const instrument = await findInstrument(this.#venue, key).catch((error: unknown) => {
+      const instrument = await this.#venue.findInstrument(key).catch((error: unknown) => {
         if (error instanceof CodedError && error.code === 'not_found') return undefined;
         throw error;
       });
@@ -141,19 +139,16 @@ export class LivePrices implements PriceSource {
     }
     if (found.length === 0) return;
     const askedAt = Date.now();
-    const prices = await readLastPrices(
-      this.#venue,
-      found.map(({ instrument }) => instrument),
-    );
+    const prices = await this.#venue.lastPrices(found.map(({ instrument }) => instrument));
     for (const [index, { key }] of found.entries()) {
-      const isOvertaken = this.#stream?.carries(key) && (this.#heardAt.get(key) ?? 0) >= askedAt;
+      const isOvertaken = this.#stream?.hasPrice(key) && (this.#heardAt.get(key) ?? 0) >= askedAt;
       if (!isOvertaken) this.#hear('poll', key, prices[index] ?? 0);
     }
   }
 
   async #keepPolling(signal: AbortSignal): Promise<void> {
     const isQuiet = (key: string) =>
-      !this.#stream?.carries(key) || Date.now() - (this.#heardAt.get(key) ?? 0) > QUIET_STEPS * this.#stepMs;
+      !this.#stream?.hasPrice(key) || Date.now() - (this.#heardAt.get(key) ?? 0) > QUIET_STEPS * this.#stepMs;
     for (;;) {
       await delay(POLL_STEPS * this.#stepMs, undefined, { signal });
       await this.#poll(this.keys().filter(isQuiet)).catch((error: unknown) => this.#bear(error));

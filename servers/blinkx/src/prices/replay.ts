@@ -1,6 +1,6 @@
 import { CodedError } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
-import { isSameSession, sessionOn } from '@marketglass/venue-blinkx/market-hours';
+import { isSameSession, sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
 import type { Ahead, PriceSource, Tick } from './source.ts';
 import type { Tape } from './tape.ts';

@@ -3,7 +3,7 @@ import type { CandleSeries } from '@marketglass/candles/series';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
-import { PRICE_KEY, priceKey, withoutSeries } from '@marketglass/venue-blinkx/instruments';
+import { PRICE_KEY, priceKey, withoutSeries } from '@marketglass/venue-blinkx';
 import { adjustForReplay } from './adjust-replay.ts';
 import { Replay } from './replay.ts';
 import { type Tape, tapeOfBars, tapeOfTicks, withoutOpens } from './tape.ts';

@@ -1,6 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 import { DAY } from '@marketglass/core/time';
-import { sessionOn } from '@marketglass/venue-blinkx/market-hours';
+import { sessionOn } from '@marketglass/venue-blinkx';
 import type { Tick } from './source.ts';
 
 /** One key's prices in time order, each at the first instant when it could have been known. */

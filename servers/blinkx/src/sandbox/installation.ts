@@ -1,6 +1,7 @@
 import { accessSync, chmodSync, constants } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
+import type { Check } from '@marketglass/core/check';
 import { CodedError } from '@marketglass/core/errors';
 
 export interface Installation {
@@ -39,3 +40,8 @@ export function findSandbox(): Installation {
     throw new CodedError('not_configured', `${problem} ${needs} ${advice}`, { cause });
   }
 }
+
+export const sandboxCheck: Check<unknown> = {
+  name: 'Sandbox',
+  run: async () => `installed, with Pyodide ${findSandbox().pyodideVersion}`,
+};

@@ -1,6 +1,6 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import type { Order } from '@marketglass/markets/model/order';
-import { priceKey } from '@marketglass/venue-blinkx/instruments';
+import { priceKey } from '@marketglass/venue-blinkx';
 import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
 import { type Costs, PaperBroker } from './paper-broker.ts';
 import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';

@@ -2,52 +2,51 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
 import {
-  findInstrument,
+  type BlinkxAccount,
+  DEFAULT_EXCHANGE,
   isScripCode,
+  kindOf,
+  type ParsedSymbol,
+  parseSymbol,
   priceKey,
-  readSpelling,
-  type Spelling,
-  USUAL_EXCHANGE,
   withoutSeries,
-} from '@marketglass/venue-blinkx/instruments';
+} from '@marketglass/venue-blinkx';
 import type { PriceSource } from '../prices/source.ts';
 import type { Ticket } from './ticket.ts';
 
 const LOOKUP_MS = 8000;
-const CASH_EXCHANGES = ['NSE', 'BSE'];
 /** How the symbol of a future or an option ends. */
 const CONTRACT = /(FUT|\d[CP]E)$/;
 
 /** Ties an order to the prices of the very instrument that it names, or throws how to mend that. It never guesses. */
-export function keyFinder(venue: BlinkX, source: PriceSource, ties: Map<string, string>) {
+export function keyFinder(venue: BlinkxAccount, source: PriceSource, ties: Map<string, string>) {
   let listFailure: CodedError | undefined;
   /** A series that names no exchange is taken to be on the first one that an order names for it. */
   const exchangeOfSeries = new Map<string, string>();
 
   function fromTies(name: string, exchange: string | undefined): string | undefined {
     const key = ties.get(name);
-    return key && (!exchange || readSpelling(key).exchange === exchange) ? key : undefined;
+    return key && (!exchange || parseSymbol(key).exchange === exchange) ? key : undefined;
   }
 
-  function fromSeries({ name, exchange }: Spelling): string | undefined {
+  function fromSeries({ name, exchange }: ParsedSymbol): string | undefined {
     const bare = withoutSeries(name);
     const keys = source.keys();
-    const exact = keys.find((key) => [bare, name].some((one) => key === priceKey(one, exchange ?? USUAL_EXCHANGE)));
+    const exact = keys.find((key) => [bare, name].some((one) => key === priceKey(one, exchange ?? DEFAULT_EXCHANGE)));
     const loose = keys.find((key) => withoutSeries(key) === bare);
     if (exact || !loose || !exchange) return exact ?? loose;
-    const isOtherKind = CONTRACT.test(bare) === CASH_EXCHANGES.includes(exchange);
+    const isOtherKind = CONTRACT.test(bare) === (kindOf(exchange) === 'spot');
     if (isOtherKind || (exchangeOfSeries.get(loose) ?? exchange) !== exchange) return undefined;
     exchangeOfSeries.set(loose, exchange);
     return loose;
   }
 
-  async function fromList({ name, exchange }: Spelling): Promise<string | CodedError> {
+  async function fromList({ name, exchange }: ParsedSymbol): Promise<string | CodedError> {
     const late = () => new CodedError('timeout', 'The instrument list did not come in time.');
     try {
       if (listFailure) return listFailure;
-      const found = await withDeadline(LOOKUP_MS, late, () => findInstrument(venue, name, exchange));
+      const found = await withDeadline(LOOKUP_MS, late, () => venue.findInstrument(name, exchange));
       return priceKey(found.code, found.exchange);
     } catch (error) {
       const failure = expectedFailure(error);
@@ -61,15 +60,15 @@ export function keyFinder(venue: BlinkX, source: PriceSource, ties: Map<string, 
   }
 
   return async ({ symbol, exchange: givenExchange }: Ticket): Promise<string> => {
-    const spelling = readSpelling(symbol, givenExchange);
+    const spelling = parseSymbol(symbol, givenExchange);
     const { name, exchange } = spelling;
     const key =
       fromTies(withoutSeries(symbol.toUpperCase()), exchange) ??
       fromTies(withoutSeries(name), exchange) ??
-      (isScripCode(name) ? priceKey(name, exchange ?? USUAL_EXCHANGE) : fromSeries(spelling)) ??
+      (isScripCode(name) ? priceKey(name, exchange ?? DEFAULT_EXCHANGE) : fromSeries(spelling)) ??
       (await fromList(spelling));
     if (typeof key === 'string') return key;
-    const example = `{${quote(symbol, 40)}: "${priceKey('<scrip code>', exchange ?? USUAL_EXCHANGE)}"}`;
+    const example = `{${quote(symbol, 40)}: "${priceKey('<scrip code>', exchange ?? DEFAULT_EXCHANGE)}"}`;
     const advice = `Use its scrip code as tradingsymbol, or pass symbols like ${example}.`;
     throw invalidInput(`${quote(symbol, 40)} cannot be tied to a price. ${advice} (${key.message})`);
   };

@@ -2,7 +2,7 @@ import { multiply, sum } from '@marketglass/core/decimal';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY } from '@marketglass/core/time';
 import { blankOrder, type Order } from '@marketglass/markets/model/order';
-import { istMidnight } from '@marketglass/venue-blinkx/market-hours';
+import { istMidnight } from '@marketglass/venue-blinkx';
 import type { Tick } from '../prices/source.ts';
 import { Ledger } from './ledger.ts';
 import type { OrderKeywords, Ticket } from './ticket.ts';

@@ -1,6 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { PRICE_KEY, priceKey, withoutSeries } from '@marketglass/venue-blinkx/instruments';
+import { PRICE_KEY, priceKey, withoutSeries } from '@marketglass/venue-blinkx';
 
 const KEY_LITERAL = /["'](-?\d{1,12}_[A-Z]{3})["']/g;
 const SUBSCRIPTION = /\bsubscribe\(\s*["']?(-?\d{1,12})["']?\s*,\s*["']([A-Z]{3})["']/g;

@@ -1,11 +1,10 @@
 import { backtestTools as mount } from '@marketglass/tools/backtest/tools';
-import { CANDLE_ROUTES, candlesOf } from '@marketglass/venue-blinkx/candles';
-import { IST } from '@marketglass/venue-blinkx/market-hours';
+import { type BlinkxAccount, blinkx, IST } from '@marketglass/venue-blinkx';
 
 export const backtestTools = mount({
-  routes: CANDLE_ROUTES,
+  routes: blinkx.routes.candles,
   exchanges: ['blinkx'],
-  candles: candlesOf,
+  candles: (venue: BlinkxAccount) => venue.candles,
   exampleSymbol: 'RELIANCE',
   defaultTimeframe: '1d',
   zoneMinutes: IST.zoneMinutes,

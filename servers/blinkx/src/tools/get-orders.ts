@@ -1,15 +1,13 @@
 import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
-import { readOrders } from '@marketglass/venue-blinkx/account';
-import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
-import { endpoints } from '@marketglass/venue-blinkx/endpoints';
+import { blinkx } from '@marketglass/venue-blinkx';
 import { accountTool, symbolInput } from './account-tool.ts';
 
 export const getOrders = accountTool({
   name: 'blinkx_get_orders',
   title: 'Orders',
   description: "Today's real orders, open or not, oldest first. GTT triggers are not listed.",
-  routes: [...INSTRUMENT_ROUTES, endpoints.orders],
+  routes: blinkx.routes.orderHistory,
   input: symbolInput,
   output: ordersOutput,
-  run: async (args, { venue }) => presentOrders(await readOrders(venue, args.symbol), args),
+  run: async (args, { venue }) => presentOrders(await venue.orderHistory(args), args),
 });

@@ -2,10 +2,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { symbolAsList } from '@marketglass/tools/market-fields';
 import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
-import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import { endpoints } from '@marketglass/venue-blinkx/endpoints';
-import { readQuotes } from '@marketglass/venue-blinkx/quotes';
+import { type BlinkxAccount, blinkx } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 
 const MAX_QUOTES = 50;
@@ -15,13 +12,13 @@ export const getQuotes = defineTool({
   title: 'Quotes',
   description: "Prices with the day's range, change and volume.",
   risk: 'read',
-  routes: [...INSTRUMENT_ROUTES, endpoints.quotes],
+  routes: blinkx.routes.tickers,
   input: z.object({ symbols: z.array(nameField).min(1).max(MAX_QUOTES) }),
   translate: symbolAsList,
   output: tickersOutput,
   example: { symbols: ['RELIANCE', 'NSE:INFY', 'NIFTY 50'] },
-  async run({ symbols }, { venue }: ToolContext<BlinkX>) {
-    const listing = await readQuotes(venue, symbols);
+  async run({ symbols }, { venue }: ToolContext<BlinkxAccount>) {
+    const listing = await venue.tickers({ symbols });
     return presentTickers(listing, { limit: MAX_QUOTES }, (ticker) => listing.items.indexOf(ticker));
   },
 });

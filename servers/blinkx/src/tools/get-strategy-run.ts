@@ -3,7 +3,7 @@ import { pageInput, pageOutput, readCursor, writeCursor } from '@marketglass/too
 import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { runsOf } from '../strategy/runs.ts';
-import { LONGEST_WAIT_SECONDS, type Place, presentRun, runOutput, waitForEnd } from './run-result.ts';
+import { MAX_WAIT_SECONDS, type Place, presentRun, runOutput, waitForEnd } from './run-result.ts';
 
 const placeSchema = z.tuple([z.int().min(0), z.int().min(0)]);
 
@@ -16,7 +16,7 @@ export const getStrategyRun = defineTool({
   input: z.object({
     run_id: nameField,
     tail: z.boolean().optional().describe('The last rows instead'),
-    wait_seconds: z.number().min(0).default(0).describe(`For the run to end; at most ${LONGEST_WAIT_SECONDS}`),
+    wait_seconds: z.number().min(0).default(0).describe(`For the run to end; at most ${MAX_WAIT_SECONDS}`),
     ...pageInput,
   }),
   output: runOutput.extend({ next_cursor: pageOutput.next_cursor }),
@@ -24,7 +24,7 @@ export const getStrategyRun = defineTool({
   async run(args, { runtime, caller, signal }) {
     const run = runsOf(runtime).find(caller, args.run_id);
     const [order, log] = readCursor(args.cursor, placeSchema) ?? [0, 0];
-    await waitForEnd(run, Math.min(args.wait_seconds, LONGEST_WAIT_SECONDS), signal);
+    await waitForEnd(run, Math.min(args.wait_seconds, MAX_WAIT_SECONDS), signal);
     if (args.tail) return presentRun(run, args.limit);
     const page = presentRun(run, args.limit, [order, log]);
     const next: Place = [order + page.orders.rows.length, log + page.logs.rows.length];

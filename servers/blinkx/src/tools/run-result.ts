@@ -11,7 +11,7 @@ import type { Run } from '../strategy/run.ts';
 
 const TABLE_CHARACTERS = 12_000;
 const MAX_WARNINGS = 12;
-export const LONGEST_WAIT_SECONDS = 50;
+export const MAX_WAIT_SECONDS = 50;
 
 const UNFINISHED_REPLAY =
   'The replay got only as far as clock. It wakes for every sleep, at night too, so sleep a whole bar at a time.';

@@ -1,6 +1,7 @@
 import { readCandles } from '@marketglass/candles/read';
 import { currentScope } from '@marketglass/core/call-scope';
 import { invalidInput } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
 import { DAY, MINUTE, SECOND } from '@marketglass/core/time';
 import { timeframeOf } from '@marketglass/core/timeframe';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
@@ -8,11 +9,7 @@ import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { defineTool, type RawArguments, type ToolContext } from '@marketglass/toolkit/tool';
 import { adjustInput } from '@marketglass/tools/backtest/arguments';
 import { poolOf } from '@marketglass/tools/backtest/threads/pool';
-import { streamRoute } from '@marketglass/venue-blinkx/api';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import { CANDLE_ROUTES } from '@marketglass/venue-blinkx/candles';
-import { endpoints } from '@marketglass/venue-blinkx/endpoints';
-import { IST, istMidnight } from '@marketglass/venue-blinkx/market-hours';
+import { type BlinkxAccount, blinkx, blinkxRoutes, IST, istMidnight } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { historicalReplay } from '../prices/historical-replay.ts';
@@ -25,7 +22,7 @@ import { STRATEGY_EXAMPLE } from '../strategy/example.ts';
 import { keyFinder } from '../strategy/key-finder.ts';
 import { namedKeys, readTies } from '../strategy/price-keys.ts';
 import { runsOf } from '../strategy/runs.ts';
-import { LONGEST_WAIT_SECONDS, presentRun, runOutput, waitForEnd } from './run-result.ts';
+import { MAX_WAIT_SECONDS, presentRun, runOutput, waitForEnd } from './run-result.ts';
 
 const input = z.object({
   code: z.string().min(1).max(LIMITS.codeCharacters),
@@ -40,7 +37,7 @@ const input = z.object({
   cost_per_trade: z.number().min(0).max(1e6).default(0).describe('Rupees a fill'),
   cost_pct: z.number().min(0).max(10).default(0),
   max_seconds: z.number().min(0.1).max(LIMITS.runSeconds).default(600).describe('Of real time'),
-  wait_seconds: z.number().min(0).default(30).describe(`For the run to end; at most ${LONGEST_WAIT_SECONDS}`),
+  wait_seconds: z.number().min(0).default(30).describe(`For the run to end; at most ${MAX_WAIT_SECONDS}`),
 });
 
 /** A plain list of keys names prices to follow, and ties no symbol. */
@@ -53,7 +50,8 @@ function translate({ symbols, ...rest }: RawArguments): RawArguments {
 async function openPrices(
   args: z.output<typeof input>,
   ties: Map<string, string>,
-  venue: BlinkX,
+  venue: BlinkxAccount,
+  runtime: Runtime,
 ): Promise<PriceSource> {
   const {
     replay_json: json,
@@ -76,11 +74,11 @@ async function openPrices(
   if (file === undefined) {
     if (args.adjust || args.splits)
       throw invalidInput('adjust and splits need a replay. Live prices are never adjusted.');
-    return new LivePrices(venue, keys);
+    return new LivePrices(venue, runtime, keys);
   }
   // A file can be long enough to hold up other calls.
-  const located = await venue.runtime.files.locate(file);
-  const data = await poolOf(venue.runtime).run('readSupplied', [located, reading], currentScope().signal);
+  const located = await runtime.files.locate(file);
+  const data = await poolOf(runtime).run('readSupplied', [located, reading], currentScope().signal);
   return suppliedReplay(data, ties, keys, args);
 }
 
@@ -95,18 +93,18 @@ export const runStrategy = defineTool({
     'get_token, logger. Await asyncio.sleep in every loop. Returns when the run ends or after wait_seconds.',
   risk: 'execute',
   riskReason: "Runs the caller's Python in a sandboxed process, against a paper broker.",
-  routes: [...CANDLE_ROUTES, endpoints.lastPrices, endpoints.quotes, streamRoute],
+  routes: [...new Set([...blinkx.routes.candles, ...blinkxRoutes.livePrices])],
   input,
   translate,
   output: runOutput,
   example: STRATEGY_EXAMPLE,
-  async run(args, { venue, runtime, caller, signal }: ToolContext<BlinkX>) {
+  async run(args, { venue, runtime, caller, signal }: ToolContext<BlinkxAccount>) {
     const calledAt = performance.now();
     const installation = findSandbox();
     const runs = runsOf(runtime);
     runs.checkRoom();
     const ties = readTies(args.symbols);
-    const source = await openPrices(args, ties, venue);
+    const source = await openPrices(args, ties, venue, runtime);
     signal.throwIfAborted();
     const desk = new Desk(
       source,
@@ -115,7 +113,7 @@ export const runStrategy = defineTool({
     );
     const { code, session_id: sessionId, max_seconds: maxSeconds } = args;
     const run = runs.start({ caller, code, sessionId, maxSeconds, source, desk, installation });
-    const secondsLeft = LONGEST_WAIT_SECONDS - (performance.now() - calledAt) / SECOND;
+    const secondsLeft = MAX_WAIT_SECONDS - (performance.now() - calledAt) / SECOND;
     await waitForEnd(run, Math.max(0, Math.min(args.wait_seconds, secondsLeft)), signal);
     // A caller who gave up never learns the run's id.
     if (signal.aborted) run.stop('stop_strategy');

@@ -3,16 +3,7 @@ import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { presentListing } from '@marketglass/tools/listing';
-import { INSTRUMENT_ROUTES } from '@marketglass/venue-blinkx/api';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
-import {
-  EXCHANGES,
-  isNamed,
-  listInstruments,
-  priceKey,
-  readSpelling,
-  USUAL_EXCHANGE,
-} from '@marketglass/venue-blinkx/instruments';
+import { type BlinkxAccount, blinkx, DEFAULT_EXCHANGE, EXCHANGES, priceKey } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 
 export const searchInstruments = defineTool({
@@ -20,24 +11,17 @@ export const searchInstruments = defineTool({
   title: 'Instruments',
   description: 'Finds instruments by symbol, name or scrip code. price_key is their key in LTP_STORE.',
   risk: 'read',
-  routes: INSTRUMENT_ROUTES,
+  routes: blinkx.routes.markets,
   input: z.object({
     query: nameField,
-    exchange: z.enum(EXCHANGES).optional().meta({ default: USUAL_EXCHANGE }),
+    exchange: z.enum(EXCHANGES).optional().meta({ default: DEFAULT_EXCHANGE }),
     ...pageInput,
   }),
   output: z.object({ instruments: tableSchema, ...pageOutput }),
   example: { query: 'reliance' },
-  async run(args, { venue }: ToolContext<BlinkX>) {
-    const { name, exchange = USUAL_EXCHANGE } = readSpelling(args.query, args.exchange);
-    const listing = await listInstruments(venue, exchange);
-    const words = name.split(/\s+/);
-    const items = listing.items.filter(
-      (found) =>
-        isNamed(found, name) || words.every((word) => `${found.symbol} ${found.name}`.toUpperCase().includes(word)),
-    );
-    return presentListing('instruments', { ...listing, items }, args, {
-      positionOf: (found) => [isNamed(found, name) ? 0 : 1, `${found.expiry} ${found.symbol} ${found.token}`],
+  async run(args, { venue }: ToolContext<BlinkxAccount>) {
+    return presentListing('instruments', await venue.searchInstruments(args.query, args.exchange), args, {
+      positionOf: (found) => [found.isExact ? 0 : 1, `${found.expiry} ${found.symbol} ${found.token}`],
       toRow: (found) => ({
         symbol: found.symbol,
         name: found.name,

@@ -9,12 +9,12 @@ import { endpoints } from './endpoints.ts';
 import { openInstruments, signedInstruments } from './instrument-list.ts';
 import { API_ID } from './reply-parts.ts';
 
-export const LOG_IN =
+export const LOGIN_ADVICE =
   'A token lasts a day: ask the user to run this server\'s login command, as in "marketglass blinkx login".';
 
-const MEANINGS = new Map<unknown, [ErrorCode, string]>([
-  ['TokenException', ['auth', LOG_IN]],
-  ['PermissionException', ['permission', `Check the app's permissions and IP address. ${LOG_IN}`]],
+const ERROR_TYPES = new Map<unknown, [ErrorCode, string]>([
+  ['TokenException', ['auth', LOGIN_ADVICE]],
+  ['PermissionException', ['permission', `Check the app's permissions and IP address. ${LOGIN_ADVICE}`]],
   ['InputException', ['invalid_input', 'Check the arguments.']],
   ...['NetworkException', 'DataException', 'GeneralException'].map((type): [string, [ErrorCode, string]] => [
     type,
@@ -36,7 +36,7 @@ const failure = z
 function readFailure({ json, status }: Reply): CodedError | undefined {
   const body = failure.safeParse(json).data ?? {};
   const isRefused = [status, body.code].some((code) => code === 401 || code === 403);
-  const meaning = MEANINGS.get(body.error_type) ?? (isRefused ? MEANINGS.get('TokenException') : undefined);
+  const meaning = ERROR_TYPES.get(body.error_type) ?? (isRefused ? ERROR_TYPES.get('TokenException') : undefined);
   const isFailure = body.status === 'error' || body.success === false;
   if (!meaning && (status >= 300 || !isFailure)) return undefined;
   const [code, advice] = meaning ?? ['bad_reply', 'Try again.'];
@@ -56,6 +56,7 @@ export const api: VenueApi = {
   readFailure,
 };
 
+/** The instrument list's second address, which needs no login. */
 export const openApi: VenueApi = {
   ...api,
   id: openInstruments.api,
@@ -71,5 +72,5 @@ export const streamApi: StreamApi = {
   outgoing: /^\{"a":"s","p":\[("-?\d{1,12}_[A-Z]{3}",?)+\]\}$/,
 };
 
-/** Stands for the stream in the catalogue. */
+/** The route under which a server's catalogue lists the stream. */
 export const streamRoute: Route = { api: `${API_ID}-stream`, method: 'GET', path: '/ws' };

@@ -4,17 +4,18 @@ import { invalidInput } from '@marketglass/core/errors';
 import type { Endpoint } from '@marketglass/gate/api';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { API_ID } from './reply-parts.ts';
+import { API_ID, SIGNED } from './reply-parts.ts';
 
-export interface Instrument {
-  /** The name, for an index, which has no symbol. */
+/** One row of the instrument list. */
+export interface InstrumentRow {
+  /** An index has no trading symbol, so its name stands here. */
   symbol: string;
   market: string;
   exchange: string;
   name: string;
-  /** The scrip code, by which the stream knows it. */
+  /** The scrip code, which identifies the instrument on the price stream. */
   code: string;
-  /** By which candles are asked for. */
+  /** The instrument token, which identifies the instrument in a request for candles. */
   token: string;
   lotSize: number | null;
   tickSize: number | null;
@@ -23,15 +24,15 @@ export interface Instrument {
 }
 
 export interface InstrumentList {
-  instruments: Instrument[];
-  /** Rows whose cells could not be told apart. */
-  unread: number;
+  instruments: InstrumentRow[];
+  /** How many rows were skipped because their cells did not line up with the header. */
+  unreadRows: number;
 }
 
-const REQUIRED = ['instrumenttoken', 'exchangetoken', 'tradingsymbol', 'name', 'exchange'];
+const REQUIRED_COLUMNS = ['instrumenttoken', 'exchangetoken', 'tradingsymbol', 'name', 'exchange'];
 const MARKETS = new Map(Object.entries({ EQ: 'equity', FUT: 'future', CE: 'option', PE: 'option' }));
 
-function toInstrument(cell: (column: string) => string): Instrument {
+function toRow(cell: (column: string) => string): InstrumentRow {
   const isIndex = cell('tradingsymbol') === '' || /indices|index/i.test(cell('segment'));
   return {
     symbol: cell('tradingsymbol') || cell('name'),
@@ -51,17 +52,17 @@ function readList(text: string): InstrumentList {
   const csv = openCsv(text);
   const [header] = csv.top;
   const columns = header?.cells.map(columnKey) ?? [];
-  if (!REQUIRED.every((name) => columns.includes(name))) throw invalidInput('it is not the instrument list');
-  const codeAt = columns.indexOf('exchangetoken');
-  const list: InstrumentList = { instruments: [], unread: 0 };
+  if (!REQUIRED_COLUMNS.every((name) => columns.includes(name))) throw invalidInput('it is not the instrument list');
+  const codeIndex = columns.indexOf('exchangetoken');
+  const list: InstrumentList = { instruments: [], unreadRows: 0 };
   csv.some((given, number) => {
     if (number === header?.number) return false;
     // The documented sample has a row that lacks its code, with the later cells moved up.
-    const lacksCode = given.length === columns.length - 1 && Number.isNaN(Number(given[codeAt]));
-    const cells = lacksCode ? given.toSpliced(codeAt, 0, '') : given;
+    const isCodeMissing = given.length === columns.length - 1 && Number.isNaN(Number(given[codeIndex]));
+    const cells = isCodeMissing ? given.toSpliced(codeIndex, 0, '') : given;
     const cell = (column: string) => cells[columns.indexOf(column)]?.trim() ?? '';
-    if (cells.length === columns.length && cell('instrumenttoken')) list.instruments.push(toInstrument(cell));
-    else list.unread++;
+    if (cells.length === columns.length && cell('instrumenttoken')) list.instruments.push(toRow(cell));
+    else list.unreadRows++;
     return false;
   });
   if (list.instruments.length === 0) throw invalidInput('it lists no instruments');
@@ -73,4 +74,4 @@ const list = { method: 'GET', path: '/instruments/{exchange}', perSecond: 3, rep
 
 /** Above `/SmartApi` the list is reported to need no login. The documentation gives both addresses. */
 export const openInstruments: Endpoint<InstrumentList> = { ...list, api: `${API_ID}-open` };
-export const signedInstruments: Endpoint<InstrumentList> = { ...list, api: API_ID, signed: true };
+export const signedInstruments: Endpoint<InstrumentList> = { ...list, ...SIGNED };

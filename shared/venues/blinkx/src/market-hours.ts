@@ -6,13 +6,13 @@ export const IST = { zoneMinutes: 330 };
 const ZONE = IST.zoneMinutes * MINUTE;
 const OPENS_AFTER = (9 * 60 + 15) * MINUTE;
 const CLOSES_AFTER = (15 * 60 + 30) * MINUTE;
-/** Two holidays on either side of a weekend. */
-const LONGEST_HOLIDAY = 5 * DAY;
+/** A weekend and the holidays around it close the market for at most this long. */
+const MAX_HOLIDAY_SPAN = 5 * DAY;
 
 export const istMidnight = (time: number) => Math.floor((time + ZONE) / DAY) * DAY - ZONE;
 
-/** As the venue writes a time: in IST, with no zone. */
-export const istText = (time: number) => new Date(time + ZONE).toISOString().slice(0, 19).replace('T', ' ');
+/** Writes a time as BlinkX does: in IST, with no zone. */
+export const formatIst = (time: number) => new Date(time + ZONE).toISOString().slice(0, 19).replace('T', ' ');
 
 export function sessionOn(time: number) {
   const midnight = istMidnight(time);
@@ -38,5 +38,5 @@ export const calendar: TradingCalendar = {
   offsetMs: ({ ms }) => (ms >= DAY ? 0 : OPENS_AFTER) - ZONE,
   tradesIn,
   looksLikeHoliday: ({ start, end }) =>
-    end - start <= LONGEST_HOLIDAY && start <= sessionOn(start).open && end >= sessionOn(end - 1).close,
+    end - start <= MAX_HOLIDAY_SPAN && start <= sessionOn(start).open && end >= sessionOn(end - 1).close,
 };

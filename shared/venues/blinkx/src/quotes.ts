@@ -1,13 +1,15 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { divide, multiply, subtract } from '@marketglass/core/decimal';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoOrNull } from '@marketglass/core/time';
 import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { Ticker } from '@marketglass/markets/model/market-data';
-import type { BlinkX } from './blinkx.ts';
+import type { BlinkxClient } from './client.ts';
 import { endpoints } from './endpoints.ts';
-import type { Instrument } from './instrument-list.ts';
-import { findInstrument, withoutSeries } from './instruments.ts';
+import { findInstrument } from './instruments.ts';
+import type { Instrument } from './markets.ts';
+import { withoutSeries } from './symbols.ts';
 
 /** Whether quotes want the series suffix is unconfirmed, so both spellings are asked for. */
 function spellingsOf({ exchange, symbol }: Instrument): string[] {
@@ -20,29 +22,29 @@ function entryOf<Entry>(reply: Record<string, Entry>, instrument: Instrument): E
     .find(Boolean);
 }
 
-/** In the order of `instruments`; undefined where the venue sent none. */
-export async function readLastPrices(venue: BlinkX, instruments: Instrument[]) {
-  const { data } = await venue.read(endpoints.lastPrices, { i: instruments.flatMap(spellingsOf) });
+/** The prices in the order of `instruments`, with undefined for each one that the venue left out. */
+export async function readLastPrices(client: BlinkxClient, instruments: Instrument[]) {
+  const { data } = await client.read(endpoints.lastPrices, { i: instruments.flatMap(spellingsOf) });
   return instruments.map((instrument) => entryOf(data, instrument)?.last_price);
 }
 
-/** Undefined where the venue does not say when it was. An index has no trades, only the time of its value. */
-export async function readLastTrade(venue: BlinkX, instrument: Instrument) {
-  const { data } = await venue.read(endpoints.quotes, { i: spellingsOf(instrument) });
+/** The last trade, or undefined if the venue does not give its time. For an index, the time is that of its last value. */
+export async function readLastTrade(client: BlinkxClient, instrument: Instrument) {
+  const { data } = await client.read(endpoints.quotes, { i: spellingsOf(instrument) });
   const entry = entryOf(data, instrument);
   const time = entry?.last_trade_time ?? entry?.timestamp;
   return entry?.last_price && time ? { price: entry.last_price, time } : undefined;
 }
 
-export async function readQuotes(venue: BlinkX, symbols: string[]): Promise<Listing<Ticker>> {
+export async function readQuotes(client: BlinkxClient, symbols: readonly string[]): Promise<Listing<Ticker>> {
   const found = await gather(
     symbols.map((symbol) => ({
       name: `Prices of ${quote(symbol, 40)}`,
-      load: async () => wholeListing([await findInstrument(venue, symbol)], Date.now()),
+      load: async () => wholeListing([await findInstrument(client, symbol)], Date.now()),
     })),
   );
-  const instruments = [...new Set(found.items)];
-  const { data, asOf } = await venue.read(endpoints.quotes, { i: instruments.flatMap(spellingsOf) });
+  const instruments = uniqueBy(found.items, ({ exchange, token }) => `${exchange} ${token}`);
+  const { data, asOf } = await client.read(endpoints.quotes, { i: instruments.flatMap(spellingsOf) });
   const items = instruments.flatMap((instrument): Ticker[] => {
     const entry = entryOf(data, instrument);
     if (!entry) return [];
@@ -60,8 +62,8 @@ export async function readQuotes(venue: BlinkX, symbols: string[]): Promise<List
     const { symbol, market } = instrument;
     return [{ symbol, market, ...prices, changePct, volume: entry.volume, openInterest: entry.oi, extra }];
   });
-  const lacking = instruments.filter((instrument) => !entryOf(data, instrument)).map(({ symbol }) => symbol);
-  const warnings = lacking.length > 0 ? [`BlinkX sent no quote for ${lacking.join(', ')}.`] : [];
+  const missing = instruments.filter((instrument) => !entryOf(data, instrument)).map(({ symbol }) => symbol);
+  const warnings = missing.length > 0 ? [`BlinkX sent no quote for ${missing.join(', ')}.`] : [];
   if (items.length === 0) throw new CodedError('not_found', [...found.warnings, ...warnings].join(' '));
-  return { items, asOf, complete: found.complete && lacking.length === 0, warnings: [...found.warnings, ...warnings] };
+  return { items, asOf, complete: found.complete && missing.length === 0, warnings: [...found.warnings, ...warnings] };
 }

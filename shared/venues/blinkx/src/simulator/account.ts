@@ -1,5 +1,5 @@
 import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
-import { istText } from '../market-hours.ts';
+import { formatIst } from '../market-hours.ts';
 import { priceOf } from './market.ts';
 
 const FIRST_ORDER_AT = Math.floor(Date.now() / HOUR) * HOUR - 2 * HOUR;
@@ -12,7 +12,7 @@ const PLACED = [
   ['SBIN', 'BUY', 'LIMIT', 60, 0, 'CANCELLED', 0.97],
 ] as const;
 
-const paise = (amount: number) => Number(amount.toFixed(2));
+const roundToPaise = (amount: number) => Number(amount.toFixed(2));
 
 const orders = PLACED.map(
   ([symbol, transaction_type, order_type, quantity, filled_quantity, status, factor], index) => {
@@ -30,7 +30,7 @@ const orders = PLACED.map(
       filled_quantity,
       status,
       price,
-      order_timestamp: istText(time),
+      order_timestamp: formatIst(time),
       trigger_price: order_type === 'SL' ? price + 1 : 0,
       average_price: filled_quantity ? price : 0,
       status_message: status === 'REJECTED' ? 'Insufficient funds.' : null,
@@ -40,7 +40,7 @@ const orders = PLACED.map(
 
 const filled = orders.filter(({ filled_quantity }) => filled_quantity > 0);
 
-function marked(tradingsymbol: string, quantity: number, average_price: number) {
+function atLastPrice(tradingsymbol: string, quantity: number, average_price: number) {
   const last_price = priceOf(tradingsymbol.replace('-EQ', ''));
   return {
     tradingsymbol,
@@ -48,13 +48,13 @@ function marked(tradingsymbol: string, quantity: number, average_price: number) 
     quantity,
     average_price,
     last_price,
-    pnl: paise((last_price - average_price) * quantity),
+    pnl: roundToPaise((last_price - average_price) * quantity),
   };
 }
 
 function positions() {
   const net = filled.map(({ tradingsymbol, transaction_type, filled_quantity, price }) => {
-    const position = marked(tradingsymbol, transaction_type === 'BUY' ? filled_quantity : -filled_quantity, price);
+    const position = atLastPrice(tradingsymbol, transaction_type === 'BUY' ? filled_quantity : -filled_quantity, price);
     return { ...position, product: 'MIS', multiplier: 1, realised: 0, unrealised: position.pnl };
   });
   return { net, day: net };
@@ -81,7 +81,7 @@ export const accountRoutes: Record<string, () => unknown> = {
   '/portfolio/positions': positions,
   '/portfolio/holdings': () =>
     ['SBIN', 'TCS'].map((symbol) => ({
-      ...marked(`${symbol}-EQ`, 30, priceOf(symbol, FIRST_ORDER_AT - 200 * DAY)),
+      ...atLastPrice(`${symbol}-EQ`, 30, priceOf(symbol, FIRST_ORDER_AT - 200 * DAY)),
       product: 'CNC',
     })),
 };

@@ -3,9 +3,9 @@ import { timeframeOf } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/markets/candles/grid';
 import { type SimulatedAsset, simulatedCandle, simulatedPrice } from '@marketglass/markets/simulation/prices';
 import { INTERVALS } from '../candles.ts';
-import { calendar, IST, istText, sessionOn } from '../market-hours.ts';
+import { calendar, formatIst, IST, sessionOn } from '../market-hours.ts';
 
-export class Refusal extends Error {}
+export class InputException extends Error {}
 
 function listed(code: string, symbol: string, name: string, typicalPrice: number) {
   const asset: SimulatedAsset = {
@@ -56,7 +56,7 @@ export function quotes(query: URLSearchParams) {
     const level = (step: number) => [{ price: Number((last_price + step).toFixed(1)) }];
     const ohlc = { open, high, low, close: simulatedPrice(asset, now - DAY) };
     const depth = { buy: level(-0.1), sell: level(0.1) };
-    return [[spelling, { last_price, timestamp: istText(now), volume: Math.round(volume), ohlc, depth }]];
+    return [[spelling, { last_price, timestamp: formatIst(now), volume: Math.round(volume), ohlc, depth }]];
   });
   return Object.fromEntries(entries);
 }
@@ -64,16 +64,18 @@ export function quotes(query: URLSearchParams) {
 export function candles(token: string, name: string, query: URLSearchParams) {
   const asset = LISTED.find((one) => one.token === token)?.asset;
   const interval = INTERVALS.find((one) => one.interval === name);
-  if (!asset || !interval) throw new Refusal('invalid token or interval');
-  const [from = 0, to = 0] = ['from', 'to'].map((edge) => parseTime(query.get(edge) ?? '', IST));
-  if (to - from > interval.days * DAY) throw new Refusal(`interval exceeds max limit: ${interval.days} days`);
+  if (!asset || !interval) throw new InputException('invalid token or interval');
+  const from = parseTime(query.get('from') ?? '', IST);
+  const to = parseTime(query.get('to') ?? '', IST);
+  if (to - from > interval.days * DAY) throw new InputException(`interval exceeds max limit: ${interval.days} days`);
   const opens = [...new Grid(timeframeOf(interval.ms), calendar).opens(from, Math.min(to + 1, Date.now()))];
   const rows = opens.flatMap((time) => {
     const session = sessionOn(time);
-    const [start, end] = [Math.max(time, session.open), Math.min(time + interval.ms, session.close, Date.now())];
-    if (start >= end || HOLIDAY.test(istText(time))) return [];
+    const start = Math.max(time, session.open);
+    const end = Math.min(time + interval.ms, session.close, Date.now());
+    if (start >= end || HOLIDAY.test(formatIst(time))) return [];
     const [, open, high, low, close, volume] = simulatedCandle(asset, start, end);
-    return [[`${istText(time).replace(' ', 'T')}+0530`, open, high, low, close, Math.round(volume)]];
+    return [[`${formatIst(time).replace(' ', 'T')}+0530`, open, high, low, close, Math.round(volume)]];
   });
   return { candles: rows };
 }

@@ -4,26 +4,27 @@ import { quote } from '@marketglass/core/secrets';
 import { MINUTE } from '@marketglass/core/time';
 import { numeric } from '@marketglass/gate/reply-fields';
 import { openStream, type Stream } from '@marketglass/gate/stream-gate';
-import { streamApi } from '@marketglass/venue-blinkx/api';
-import type { BlinkX } from '@marketglass/venue-blinkx/blinkx';
+import { streamApi } from './api.ts';
+import type { BlinkxClient } from './client.ts';
 
-export const PRICE_FIELD = 'BLINKX_STREAM_PRICE_FIELD';
+export const PRICE_FIELD_VARIABLE = 'BLINKX_STREAM_PRICE_FIELD';
 
-const LONGEST_PAUSE_STEPS = 128;
-/** A socket can die without closing. */
-const LONGEST_SILENCE = MINUTE;
+const MAX_BACKOFF_STEPS = 128;
+/** A socket can die without closing, so one that is silent for this long is opened again. */
+const MAX_SILENCE = MINUTE;
 
-interface StreamUser {
+export interface PriceListener {
+  /** The price keys to subscribe to, asked for at every connection. */
   keys(): string[];
   onPrice(key: string, price: number): void;
-  onTrouble(warning: string): void;
+  onWarning(warning: string): void;
 }
 
 /** The venue's socket, kept connected and subscribed until it is closed. */
 export class PriceStream {
-  readonly #venue: BlinkX;
-  readonly #user: StreamUser;
-  /** By key, since this connection opened. Later ticks hold only the fields that changed. */
+  readonly #client: BlinkxClient;
+  readonly #listener: PriceListener;
+  /** Each key's last price on this connection. It is kept because later ticks hold only the fields that changed. */
   readonly #prices = new Map<string, number>();
   #stream: Stream | undefined;
   #isOpen = false;
@@ -31,18 +32,18 @@ export class PriceStream {
   #failures = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(venue: BlinkX, user: StreamUser) {
-    this.#venue = venue;
-    this.#user = user;
+  constructor(client: BlinkxClient, listener: PriceListener) {
+    this.#client = client;
+    this.#listener = listener;
     this.#connect();
   }
 
-  /** Whether it could still bring a first price. */
+  /** Whether the stream may still bring a first price, so that it is worth waiting for. */
   get isHealthy(): boolean {
     return this.#failures === 0;
   }
 
-  carries(key: string): boolean {
+  hasPrice(key: string): boolean {
     return this.#prices.has(key);
   }
 
@@ -57,16 +58,16 @@ export class PriceStream {
   }
 
   #connect(): void {
-    this.#timer = setTimeout(() => this.#reconnect('fell silent'), LONGEST_SILENCE);
+    this.#timer = setTimeout(() => this.#reconnect('fell silent'), MAX_SILENCE);
     this.#open().catch((error: unknown) => this.#reconnect(`could not be opened: ${messageOf(error)}`));
   }
 
   async #open(): Promise<void> {
-    const query = { ...this.#venue.keys() };
-    this.#stream = await openStream(streamApi, this.#venue.runtime.settings, query, {
+    const query = { ...this.#client.keys() };
+    this.#stream = await openStream(streamApi, this.#client.runtime.settings, query, {
       onOpen: () => {
         this.#isOpen = true;
-        this.subscribe(this.#user.keys());
+        this.subscribe(this.#listener.keys());
       },
       onMessage: (json) => {
         this.#timer?.refresh();
@@ -83,11 +84,11 @@ export class PriceStream {
     this.#isOpen = false;
     this.#prices.clear();
     if (this.#isClosed) return;
-    this.#user.onTrouble(
+    this.#listener.onWarning(
       `The price stream ${cause}. Until it is back, prices are polled and moves between polls are missed.`,
     );
-    const steps = Math.min(2 ** this.#failures++, LONGEST_PAUSE_STEPS);
-    this.#timer = setTimeout(() => this.#connect(), steps * this.#venue.runtime.timing.backoffMs);
+    const steps = Math.min(2 ** this.#failures++, MAX_BACKOFF_STEPS);
+    this.#timer = setTimeout(() => this.#connect(), steps * this.#client.runtime.timing.backoffMs);
   }
 
   /** Whether ticks come bare, batched or under `p` is unconfirmed. */
@@ -101,19 +102,19 @@ export class PriceStream {
   }
 
   #readTick(key: string, fields: Record<string, unknown>): void {
-    if (!this.#user.keys().includes(key)) return;
-    const field = this.#venue.runtime.settings.text(PRICE_FIELD) ?? 'ltp';
+    if (!this.#listener.keys().includes(key)) return;
+    const field = this.#client.runtime.settings.text(PRICE_FIELD_VARIABLE) ?? 'ltp';
     const sent = numeric.safeParse(fields[field]).data;
     const price = sent !== undefined && sent > 0 ? sent : this.#prices.get(key);
     if (price === undefined) {
       const seen = `it has ${quote(Object.keys(fields).join(', '), 200)}`;
-      this.#user.onTrouble(
-        `The stream's snapshot of ${key} has no price in ${field}; ${seen}. Set ${PRICE_FIELD}. Prices are polled instead.`,
+      this.#listener.onWarning(
+        `The stream's snapshot of ${key} has no price in ${field}; ${seen}. Set ${PRICE_FIELD_VARIABLE}. Prices are polled instead.`,
       );
       return;
     }
     this.#failures = 0;
     this.#prices.set(key, price);
-    this.#user.onPrice(key, price);
+    this.#listener.onPrice(key, price);
   }
 }

@@ -1,6 +1,6 @@
 import type { Simulator } from '@marketglass/core/runtime';
 import { accountRoutes } from './account.ts';
-import { candles, instrumentList, quotes, Refusal } from './market.ts';
+import { candles, InputException, instrumentList, quotes } from './market.ts';
 
 const KEY = 'demo-blinkx-key';
 const TOKEN = 'demo-blinkx-token-91f3';
@@ -13,7 +13,7 @@ function dataOf(path: string, query: URLSearchParams): unknown {
   if (token && interval) return candles(token, interval, query);
   if (path === '/quote' || path === '/quote/ltp') return quotes(query);
   const route = accountRoutes[path];
-  if (!route) throw new Refusal('Route not found');
+  if (!route) throw new InputException('Route not found');
   return route();
 }
 
@@ -28,7 +28,7 @@ function venue({ url, headers }: Request): Response {
   try {
     return Response.json({ status: 'success', data: dataOf(path, searchParams) });
   } catch (error) {
-    if (error instanceof Refusal) return refuse(400, 'InputException', error.message);
+    if (error instanceof InputException) return refuse(400, 'InputException', error.message);
     throw error;
   }
 }

@@ -4,12 +4,13 @@ import type { Runtime } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
 import type { Endpoint } from '@marketglass/gate/api';
 import { type Answer, type Connection, type Params, VenueClient } from '@marketglass/gate/client';
-import { api, LOG_IN, openApi } from './api.ts';
+import { clockOf } from '@marketglass/gate/clock';
+import { api, LOGIN_ADVICE, openApi } from './api.ts';
 
-export const TOKEN_FILE = 'BLINKX_ACCESS_TOKEN_FILE';
+export const TOKEN_FILE_VARIABLE = 'BLINKX_ACCESS_TOKEN_FILE';
 export const VERSION_HEADERS = { 'x-version': '3', 'x-blinkx-version': '3' };
 
-export interface Keys {
+interface Keys {
   api_key: string;
   access_token: string;
 }
@@ -27,43 +28,55 @@ function connection(authorization = ''): Connection {
   };
 }
 
-export class BlinkX {
+/** Sends requests to BlinkX with the current access token. */
+export class BlinkxClient {
   readonly runtime: Runtime;
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
   }
 
-  /** Read afresh each time. The file comes first, since `login` can renew it and cannot renew a variable. */
+  /** Reads the keys afresh. The token file comes before the variable, because `login` can renew only the file. */
   keys(): Keys {
     const { settings } = this.runtime;
-    const file = settings.text(TOKEN_FILE);
-    const fromFile = file && existsSync(file) && new Settings({ [TOKEN_FILE]: file }).secret('BLINKX_ACCESS_TOKEN');
+    const file = settings.text(TOKEN_FILE_VARIABLE);
+    const fromFile =
+      file && existsSync(file) && new Settings({ [TOKEN_FILE_VARIABLE]: file }).secret('BLINKX_ACCESS_TOKEN');
     const access_token = fromFile || (settings.text('BLINKX_ACCESS_TOKEN') && settings.secret('BLINKX_ACCESS_TOKEN'));
     const api_key = settings.secret('BLINKX_API_KEY');
     if (api_key && access_token) return { api_key, access_token };
-    const missing = [!api_key && 'BLINKX_API_KEY', !access_token && `BLINKX_ACCESS_TOKEN (or ${TOKEN_FILE})`];
-    const otherwise = 'A replay or backtest on supplied prices needs no key, and --demo gives simulated data.';
+    const missing = [!api_key && 'BLINKX_API_KEY', !access_token && `BLINKX_ACCESS_TOKEN (or ${TOKEN_FILE_VARIABLE})`];
+    const alternatives = 'A replay or backtest on supplied prices needs no key, and --demo gives simulated data.';
     throw new CodedError(
       'not_configured',
-      `This needs ${missing.filter(Boolean).join(' and ')}. ${LOG_IN} ${otherwise}`,
+      `This needs ${missing.filter(Boolean).join(' and ')}. ${LOGIN_ADVICE} ${alternatives}`,
     );
   }
 
-  client({ api_key, access_token } = this.keys()): VenueClient {
-    return new VenueClient(api, this.runtime, connection(`token ${api_key}:${access_token}`));
+  /** The time by BlinkX's clock, as its latest reply showed it. */
+  now(): number {
+    return clockOf(this.runtime, api.name).now();
+  }
+
+  /** A start for cache keys that leaves out the access token, which changes every day. */
+  lastingCacheScope(): string {
+    return this.#signedClient({ ...this.keys(), access_token: '' }).cacheScope;
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params?: Params): Promise<Answer<Data>> {
     if (!endpoint.signed) return new VenueClient(openApi, this.runtime, connection()).read(endpoint, params);
     const keys = this.keys();
     try {
-      return await this.client(keys).read(endpoint, params);
+      return await this.#signedClient(keys).read(endpoint, params);
     } catch (error) {
       const isRenewed =
         error instanceof CodedError && error.code === 'auth' && this.keys().access_token !== keys.access_token;
-      if (isRenewed) return this.client().read(endpoint, params);
+      if (isRenewed) return this.#signedClient().read(endpoint, params);
       throw error;
     }
+  }
+
+  #signedClient({ api_key, access_token } = this.keys()): VenueClient {
+    return new VenueClient(api, this.runtime, connection(`token ${api_key}:${access_token}`));
   }
 }
