@@ -1,9 +1,11 @@
+// Serves the root and every package: Vitest finds this file from any folder, and runs the tests under that folder.
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const common = {
-  setupFiles: ['shared/testing/src/no-network.ts'],
-  // Lets worker threads load TypeScript when a server runs from source.
-  execArgv: ['--import', new URL('scripts/support/typescript-loader.js', import.meta.url).href],
+  setupFiles: [fileURLToPath(new URL('shared/testing/src/setup.ts', import.meta.url))],
+  // The setup file keeps test files apart, at a small part of the cost of a process for each.
+  isolate: false,
   testTimeout: 60_000,
   hookTimeout: 60_000,
 };
@@ -13,6 +15,7 @@ const shipping = '**/*.shipping.test.ts';
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {

@@ -7,6 +7,7 @@ import { LOCAL_CALLER } from '@marketglass/toolkit/policy/enforcer';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { createMcpServer } from '@marketglass/toolkit/transport/mcp-server';
 import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
+import { outputValidator } from './output-validator.ts';
 
 const manifests = new WeakMap<ServerDefinition, Manifest>();
 
@@ -24,7 +25,7 @@ export async function connectInProcess(server: ServerDefinition, { args, environ
   const app = await createApp({ manifest, loadDefinition: async () => server, options, environment, overrides });
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
   await createMcpServer(app, LOCAL_CALLER).connect(serverSide);
-  const client = new Client({ name: 'in-process', version: '1' });
+  const client = new Client({ name: 'in-process', version: '1' }, { jsonSchemaValidator: outputValidator });
   await client.connect(clientSide);
   return {
     client,
