@@ -1,40 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { connect } from '@marketglass/testing/connect';
-import { freePort } from '@marketglass/testing/loopback';
 import { httpSession, serveHttp } from '@marketglass/testing/programs';
-import { policyFile, scratchFolder } from '@marketglass/testing/scratch';
+import { startRedis } from '@marketglass/testing/redis';
+import { policyFile } from '@marketglass/testing/scratch';
 import { loadDefinition } from '@marketglass/testing/servers';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sampleVenueServer } from '../shared/gate/test/sample-venue.ts';
 import { testStoredEntries } from './support/stored-entries.ts';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
-
-async function startRedis(port?: number) {
-  port ??= await freePort();
-  const child = spawn('redis-server', [
-    '--bind',
-    '127.0.0.1',
-    '--port',
-    `${port}`,
-    '--save',
-    '',
-    '--dir',
-    scratchFolder(),
-  ]);
-  const exited = once(child, 'exit');
-  const stop = async () => {
-    child.kill('SIGKILL');
-    await exited;
-  };
-  onTestFinished(stop);
-  await new Promise((resolve, reject) => {
-    child.stdout.on('data', (chunk) => `${chunk}`.includes('Ready to accept') && resolve(port));
-    exited.then(() => reject(new Error('redis-server ended')), reject);
-  });
-  return { port, stop, child, env: { MARKETGLASS_REDIS_URL: `redis://127.0.0.1:${port}` } };
-}
 
 async function twoReplicas(server, setup = {}) {
   const { env } = await startRedis();

@@ -1,15 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lazy } from '@marketglass/core/lazy';
+import { routeId } from '@marketglass/core/route';
 import { connect } from '@marketglass/testing/connect';
 import { fillExample } from '@marketglass/testing/examples';
 import { unlimited } from '@marketglass/testing/scratch';
 import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
+import { routesThatMayWrite } from '@marketglass/venue-contract/allow-list';
 import { describe, expect, test } from 'vitest';
-
-/** Words in the routes by which these venues change an account or hand out a credential. */
-const CHANGES_SOMETHING =
-  /place|cancel|modify|amend|create|update|delete|liquidate|withdraw|transfer|\/set-|close-|convert|auth0|\/stop|login|session/i;
 
 const BAD_REPLIES = {
   '{}': () => Response.json({}),
@@ -35,12 +33,40 @@ async function recordExamples(definition) {
   return calls.filter(({ requests }) => requests.length > 0);
 }
 
+describe('the check of an allow-list', () => {
+  test.each([
+    ['binance', 'POST', '/api/v3/order'],
+    ['binance', 'DELETE', '/api/v3/openOrders'],
+    ['bybit', 'POST', '/v5/order/create'],
+    ['okx', 'POST', '/api/v5/trade/order'],
+    ['hyperliquid', 'POST', '/exchange'],
+    ['kraken', 'POST', '/0/private/AddOrder'],
+    ['kraken', 'POST', '/derivatives/api/v3/sendorder'],
+    ['quantconnect', 'POST', '/live/auth0/read'],
+    ['blinkx', 'POST', '/session/token'],
+  ])('fails %s %s %s, which is not a reviewed read', (api, method, path) => {
+    expect(routesThatMayWrite([{ api, method, path }])).toEqual([`${api} ${method} ${path}`]);
+  });
+
+  test.each(['/api/v2/private/buy', '/api/v2/private/cancel_all', '/api/v2/private/withdraw'])(
+    'fails GET %s by its words, since some venues trade on a GET',
+    (path) => expect(routesThatMayWrite([{ api: 'deribit', method: 'GET', path }])).toHaveLength(1),
+  );
+
+  test('passes a GET on the path of an order, and a reviewed POST', () => {
+    const order = { api: 'binance', method: 'GET', path: '/api/v3/order' };
+    expect(routesThatMayWrite([order, { api: 'quantconnect', method: 'POST', path: '/live/read' }])).toEqual([]);
+  });
+});
+
 describe.each(SERVERS)('%s', (server) => {
   const examples = lazy(async () => recordExamples(await loadDefinition(server)));
 
   test('sends nothing outside the committed allow-list, which holds only reads', async () => {
     const { tools } = JSON.parse(readFileSync(join(ROOT, 'servers', server, 'catalogue.json'), 'utf8'));
-    expect(tools.flatMap(({ routes }) => routes).filter((route) => CHANGES_SOMETHING.test(route))).toEqual([]);
+    const declared = (await loadDefinition(server)).tools.flatMap(({ routes }) => routes);
+    expect(new Set(tools.flatMap(({ routes }) => routes))).toEqual(new Set(declared.map(routeId)));
+    expect(routesThatMayWrite(declared)).toEqual([]);
     expect((await examples()).length).toBeGreaterThan(0);
     for (const { name, requests } of await examples()) {
       const listed = tools

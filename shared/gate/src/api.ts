@@ -39,9 +39,9 @@ export interface TimeRefusal {
 /** One venue API: where it is, all that may be sent to it, and how it reports failure. */
 export interface VenueApi {
   id: string;
-  /** As it reads in a message. */
+  /** The name that messages use. */
   name: string;
-  /** `without` is taken off the end of its path, for routes that lie above the rest. */
+  /** `without` is removed from the end of the URL's path, for an API that lies above the address that users set. */
   baseUrl: { variable: string; default: string; without?: RegExp };
   /** The allow-list. */
   endpoints: readonly Endpoint[];
@@ -52,7 +52,7 @@ export interface VenueApi {
   timeRefusal?: TimeRefusal;
 }
 
-/** The setting replaces the default; either way there is one origin, encrypted unless it is this machine. */
+/** The user's base URL, or else the default. It must be encrypted unless it points at this machine. */
 export function resolveBaseUrl(setting: VenueApi['baseUrl'], settings: Settings, scheme: 'http' | 'ws' = 'http'): URL {
   const url = URL.parse(settings.text(setting.variable) ?? setting.default);
   if (!url || !isEncryptedOrLocal(url, scheme) || url.username || url.password || url.search || url.hash) {

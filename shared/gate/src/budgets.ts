@@ -1,22 +1,23 @@
+/** One rate window, as it applies to one request. */
 export interface Allowance {
   key: string;
   /** The most weight that may be sent in any span of `windowMs`. */
   max: number;
   windowMs: number;
-  /** What the request at hand counts for. A whole number from 1 to `max`. */
+  /** What the request counts for: a whole number, at most `max`. */
   weight: number;
 }
 
 /** The record of recent venue requests and of waits that venues have asked for. */
 export interface Budgets {
-  /** Counts one request against every allowance and gives 0, or counts none and gives the milliseconds to wait. */
+  /** If the request fits in every allowance, counts it and returns 0. Otherwise returns the milliseconds to wait. */
   take(allowances: Allowance[]): Promise<number>;
   pause(key: string, ms: number): Promise<void>;
   /** Milliseconds left of the pause; 0 when there is none. */
   pausedFor(key: string): Promise<number>;
 }
 
-/** A sliding window: fixed ones would let twice the limit through around their edges. */
+/** Counts in sliding windows, because fixed windows let twice the limit through around their edges. */
 export class LocalBudgets implements Budgets {
   /** For each key, one time for each unit of weight sent, oldest first. */
   readonly #sentAt = new Map<string, number[]>();
@@ -25,6 +26,7 @@ export class LocalBudgets implements Budgets {
   async take(allowances: Allowance[]): Promise<number> {
     const now = performance.now();
     const waits = allowances.map(({ key, max, windowMs, weight }) => {
+      // The request fits once this unit of weight, and all before it, have left the window.
       const lastToExpire = this.#sentAt.get(key)?.at(weight - max - 1) ?? -Infinity;
       return lastToExpire + windowMs - now;
     });

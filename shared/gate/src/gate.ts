@@ -31,6 +31,14 @@ function matches(pattern: string, path: string): boolean {
   return wanted.length === given.length && given.every(fits);
 }
 
+const formEncode = (value: string) => new URLSearchParams({ '': value }).toString().slice(1);
+
+/** A POST's input is all in its body, since some venues let the query override it. A GET has no body. */
+function hasAllowedInput(request: WireRequest, { method, body: rule }: Endpoint): boolean {
+  if (method === 'GET') return !request.body;
+  return new URL(request.url).search === '' && obeysRule(request.body, rule);
+}
+
 /** The values of the route's secret fields, wherever the request carries them, and those that the request names itself. */
 function secretsOf(request: WireRequest, { secretFields = [], body: rule }: Endpoint): string[] {
   const names = secretFields.map((name) => name.toLowerCase());
@@ -40,7 +48,9 @@ function secretsOf(request: WireRequest, { secretFields = [], body: rule }: Endp
     ...((rule && request.body && bodyFields(request.body, rule.format)) || []),
   ];
   const values = fields.filter(([name]) => names.includes(name.toLowerCase())).map(([, value]) => String(value));
-  return [...values, ...(request.secrets ?? [])];
+  // A venue may echo a value as a form spells it, or the token of `Bearer <token>` alone.
+  const spellings = values.flatMap((value) => [value, formEncode(value), value.replace(/^\w+ /, '')]);
+  return [...spellings, ...(request.secrets ?? [])];
 }
 
 /** The only way to a venue. A request leaves only if its origin, method, path and body are those of a listed read. */
@@ -63,7 +73,7 @@ export class Gate {
     const path = address.startsWith(`${this.baseUrl}/`) ? address.slice(this.baseUrl.length) : '';
     const { routes } = currentScope();
     const fitsRequest = (listed: Endpoint) =>
-      listed.method === request.method && matches(listed.path, path) && obeysRule(request.body, listed.body);
+      listed.method === request.method && matches(listed.path, path) && hasAllowedInput(request, listed);
     const isAllowed = (listed: Endpoint) =>
       routes ? isRead(listed) && routes.has(routeId(listed)) : isRead(listed) || isSignIn(listed);
     const endpoint = this.#api.endpoints.find((listed) => fitsRequest(listed) && isAllowed(listed));

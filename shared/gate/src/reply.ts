@@ -19,7 +19,7 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d
 export function parseJson(text: string): unknown {
   const isLongInteger = (token: string) => /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
   try {
-    // Parsed as it is first: the pattern below is only quick on well-formed strings.
+    // The text is parsed unchanged first, because the pattern below is quick only on well-formed JSON.
     const parsed: unknown = JSON.parse(text);
     if (!MAY_HOLD_LONG_INTEGER.test(text)) return parsed;
     return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isLongInteger(token) ? `"${token}"` : token)));
@@ -39,14 +39,14 @@ const STATUS_MEANINGS: Record<number, [ErrorCode, string]> = {
   451: ['permission', 'The venue bars this account or region.'],
 };
 
-/** What the HTTP status alone says; undefined for a success. */
+/** The error for a reply's HTTP status, or undefined for a success. */
 export function statusFailure(venue: string, { status, text }: Reply): CodedError | undefined {
   if (status >= 200 && status < 300) return undefined;
-  const otherwise: [ErrorCode, string] =
+  const fallback: [ErrorCode, string] =
     status >= 500
       ? ['venue_unavailable', 'Try again shortly.']
       : ['bad_reply', `${status < 400 ? 'Redirects are never followed. ' : ''}Check the base URL setting.`];
-  const [code, advice] = STATUS_MEANINGS[status] ?? otherwise;
+  const [code, advice] = STATUS_MEANINGS[status] ?? fallback;
   const body = text.trim() === '' ? '' : `: ${quote(text, 200)}`;
   return new CodedError(code, `${venue} answered HTTP ${status}${body}. ${advice}`);
 }

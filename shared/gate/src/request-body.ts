@@ -6,16 +6,22 @@ type Field = [name: string, value: unknown];
 function jsonFields(body: string): Field[] | undefined {
   try {
     const parsed: unknown = JSON.parse(body);
-    // A repeated key would vanish here, and the venue might obey the copy that we did not see.
+    // Parsing keeps only the last copy of a repeated key, and the venue might obey the first. So the body must be
+    // exactly what JSON.stringify writes.
     return isRecord(parsed) && JSON.stringify(parsed) === body ? Object.entries(parsed) : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** The top-level fields of a body, or undefined if it is not in the format. */
+function formFields(body: string): Field[] | undefined {
+  const fields = [...new URLSearchParams(body)];
+  return new Map(fields).size === fields.length ? fields : undefined;
+}
+
+/** The top-level fields of a body, or undefined if the body is not in the format or repeats a field. */
 export function bodyFields(body: string, format: BodyRule['format']): Field[] | undefined {
-  return format === 'json' ? jsonFields(body) : [...new URLSearchParams(body)];
+  return format === 'json' ? jsonFields(body) : formFields(body);
 }
 
 /** Whether a body holds every fixed field of the rule, and nothing that the rule does not list. */

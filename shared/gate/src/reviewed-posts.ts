@@ -38,6 +38,7 @@ const POST_READS = new Set(QUANTCONNECT_READS.map((path) => `quantconnect POST $
 /** Routes that hand out a credential. A person may use them from the command line, but no tool may. */
 const SIGN_INS = new Set(['blinkx POST /session/token']);
 
+/** Whether a tool may use the route: any GET, or a reviewed POST. */
 export function isRead(route: Route): boolean {
   return route.method === 'GET' || POST_READS.has(routeId(route));
 }

@@ -11,8 +11,8 @@ local wait = 0
 for index, key in ipairs(KEYS) do
   local allowance = allowances[index]
   redis.call('ZREMRANGEBYSCORE', key, 0, now - allowance.windowMs)
-  local place = allowance.weight - allowance.max - 1
-  local lastToExpire = redis.call('ZRANGE', key, place, place, 'WITHSCORES')[2]
+  local rank = allowance.weight - allowance.max - 1
+  local lastToExpire = redis.call('ZRANGE', key, rank, rank, 'WITHSCORES')[2]
   if lastToExpire then wait = math.max(wait, lastToExpire + allowance.windowMs - now) end
 end
 if wait > 0 then return math.ceil(wait) end
@@ -24,7 +24,7 @@ return 0`;
 
 const LENGTHEN_PAUSE = `if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end`;
 
-/** Budgets that all replicas draw on. While Redis is lost, each falls back on its own. */
+/** Budgets that all replicas share through Redis. While Redis is out of reach, each replica counts for itself. */
 export class SharedBudgets implements Budgets {
   readonly #local = new LocalBudgets();
   readonly #store: SharedStore;

@@ -4,7 +4,7 @@ import type { Settings } from '@marketglass/core/settings';
 import { resolveBaseUrl, type VenueApi } from './api.ts';
 import { parseJson } from './reply.ts';
 
-const LONGEST_MESSAGE = 1e6;
+const MAX_MESSAGE_LENGTH = 1e6;
 
 export interface StreamApi {
   name: string;
@@ -17,13 +17,13 @@ export interface StreamListener {
   onOpen(): void;
   /** Undefined for a message that is not JSON. */
   onMessage(json: unknown): void;
-  /** Also when it never opened. No reason is given, since one could quote the address and its keys. */
+  /** Also called when the socket never opened. It gets no reason, since that could quote the address and its keys. */
   onClose(): void;
 }
 
 export interface Stream {
   send(message: unknown): void;
-  /** The listener hears nothing after this. */
+  /** The listener is not called again after this. */
   close(): void;
 }
 
@@ -52,7 +52,7 @@ export async function openStream(
   socket.onerror = end;
   socket.onmessage = ({ data }) => {
     const text = typeof data === 'string' ? data : new TextDecoder().decode(data);
-    listener.onMessage(text.length > LONGEST_MESSAGE ? undefined : parseJson(text));
+    listener.onMessage(text.length > MAX_MESSAGE_LENGTH ? undefined : parseJson(text));
   };
   return {
     close,

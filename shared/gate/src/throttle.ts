@@ -6,7 +6,7 @@ import type { Endpoint, RateWindow, VenueApi } from './api.ts';
 import { type Allowance, type Budgets, LocalBudgets } from './budgets.ts';
 import { SharedBudgets } from './shared-budgets.ts';
 
-/** The rest of each limit is left to the user's other programs. */
+/** We use this share of each limit, and leave the rest to the user's other programs. */
 const SHARE_OF_LIMIT = 0.8;
 
 const budgetsOf = perRuntime<Budgets>(({ sharedStore }) =>
@@ -17,29 +17,32 @@ const budgetsOf = perRuntime<Budgets>(({ sharedStore }) =>
 function allowancesOf(api: VenueApi, endpoint: Endpoint, { timing }: Runtime): Allowance[] {
   const allowance = (key: string, window: RateWindow, weight: number): Allowance => {
     const max = Math.max(1, Math.floor(window.weight * SHARE_OF_LIMIT));
+    const windowMs = Math.ceil(window.seconds * timing.throttleWindowMs);
     // A request that outweighs the whole allowance takes all of it, or it would wait for ever.
-    return { key, max, windowMs: window.seconds * timing.throttleWindowMs, weight: Math.min(weight, max) };
+    return { key, max, windowMs, weight: Math.min(Math.ceil(weight), max) };
   };
   const { weight = 1, perSecond } = endpoint;
   const ofApi = api.rateWindows.map((window) => allowance(`${api.id} ${window.seconds}s`, window, weight));
   return perSecond ? [...ofApi, allowance(routeId(endpoint), { weight: perSecond, seconds: 1 }, 1)] : ofApi;
 }
 
-/** Resolves when a request to `endpoint` may leave. */
+function waitTooLong(reason: string, waitMs: number): CodedError {
+  const advice = `Nothing will be sent to it for ${Math.ceil(waitMs / 1000)} s; try again then.`;
+  return new CodedError('rate_limited', `${reason} ${advice}`, { retryAfterMs: waitMs });
+}
+
+/** Resolves when a request to `endpoint` may leave. A long wait is an error, so that the call does not just time out. */
 export async function waitForTurn(api: VenueApi, endpoint: Endpoint, runtime: Runtime): Promise<void> {
   const budgets = budgetsOf(runtime);
   const allowances = allowancesOf(api, endpoint, runtime);
+  const { longestWaitMs } = runtime.timing;
   for (;;) {
-    const paused = await budgets.pausedFor(api.id);
-    if (paused > runtime.timing.longestWaitMs) {
-      const wait = `Nothing will be sent to it for ${Math.ceil(paused / 1000)} s; try again then.`;
-      throw new CodedError('rate_limited', `${api.name} asked us to stop for a while. ${wait}`, {
-        retryAfterMs: paused,
-      });
-    }
-    const wait = paused || (await budgets.take(allowances));
-    if (wait === 0) return;
-    await sleep(wait);
+    const pausedMs = await budgets.pausedFor(api.id);
+    if (pausedMs > longestWaitMs) throw waitTooLong(`${api.name} asked us to stop for a while.`, pausedMs);
+    const waitMs = pausedMs || (await budgets.take(allowances));
+    if (waitMs === 0) return;
+    if (waitMs > longestWaitMs) throw waitTooLong(`Our share of ${api.name}'s rate limit is used up.`, waitMs);
+    await sleep(waitMs);
   }
 }
 
