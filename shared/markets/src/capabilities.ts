@@ -19,23 +19,23 @@ export interface OrderHistory {
   orderHistory(filter: HistoryFilter): Promise<History<Order>>;
 }
 
-export interface Fills {
+export interface Fills<Result extends History<Fill> = History<Fill>> {
   /** The venue chooses the span where the filter does not. */
-  fills(filter: HistoryFilter): Promise<History<Fill>>;
+  fills(filter: HistoryFilter): Promise<Result>;
 }
 
 export interface Positions {
   positions(filter: OrderFilter): Promise<Listing<Position>>;
 }
 
-export interface Balances {
+export interface Balances<Result extends Listing<Balance> = Listing<Balance>> {
   /** Of every wallet, or of the one named in the venue's own words. */
-  balances(filter: { wallet?: string }): Promise<Listing<Balance>>;
+  balances(filter: { wallet?: string }): Promise<Result>;
 }
 
-export interface Markets {
+export interface Markets<Listed extends Market = Market> {
   /** Every listed market, or those of one kind. */
-  markets(kind?: MarketKind): Promise<Listing<Market>>;
+  markets(kind?: MarketKind): Promise<Listing<Listed>>;
 }
 
 export interface Tickers {
@@ -64,6 +64,11 @@ export interface FundingRates {
   fundingRates(symbols?: readonly string[]): Promise<Listing<FundingRate>>;
 }
 
+export interface PastFunding {
+  /** The rates that one perpetual has paid. The venue chooses the span where the query does not. */
+  fundingHistory(query: { symbol: string; start?: number; end?: number }): Promise<Listing<FundingRate>>;
+}
+
 export interface CandleSource {
   candles: Candles;
 }
@@ -79,4 +84,5 @@ export type Capabilities = OpenOrders &
   OrderBooks &
   Trades &
   FundingRates &
+  PastFunding &
   CandleSource;

@@ -12,6 +12,10 @@ export interface AccountInfo {
   hasKey: boolean;
   /** Whether it is on the venue's test network, with no real money. */
   testnet?: boolean;
+  /** Throws when the key is missing. A tool with a signed route calls it before it sends anything. */
+  requireKey?(): unknown;
+  /** Warnings about the key or the clock, which a tool with a signed route adds to its result. */
+  warnings?: readonly string[];
 }
 
 /** The accounts that the environment names on one venue. Public data needs no key, so there is always a default one. */

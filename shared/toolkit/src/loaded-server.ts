@@ -35,7 +35,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
   for (const { name, secret } of server.variables) {
     if (secret) registerSecret(environment[name]?.trim() ?? '');
   }
-  const venue = server.connect(runtime);
+  const venue = server.connect?.(runtime);
   const guarded = new Map<string, GuardedTool>();
   return {
     definition: server,

@@ -35,8 +35,8 @@ export interface ServerDefinition<Venue = unknown> {
   title: string;
   instructions: string;
   variables: readonly Variable[];
-  /** Builds the adapter, once, at the first call. It must not need a key or send anything. */
-  connect(runtime: Runtime): Venue;
+  /** Builds `context.venue` at the first call, for tools that read it. It must not need a key or send anything. */
+  connect?(runtime: Runtime): Venue;
   loadSimulator(): Promise<{ createSimulator(): Simulator }>;
   tools: readonly Tool<NoInfer<Venue>>[];
   checks: readonly Check<NoInfer<Venue>>[];

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { type ListingLayout, presentListing } from './listing.ts';
 
 const HOURS_A_YEAR = 365 * 24;
+const DEFAULT_INTERVAL_HOURS = 8;
 
 export const fundingOutput = z.object({ funding: tableSchema, ...pageOutput });
 
@@ -26,4 +27,17 @@ export const fundingLayout: ListingLayout<FundingRate> = {
 
 export function presentFunding(listing: Listing<FundingRate>, request: PageRequest): z.input<typeof fundingOutput> {
   return presentListing('funding', listing, request, fundingLayout);
+}
+
+const hourlySize = ({ rate, intervalHours }: FundingRate) => Math.abs(rate) / (intervalHours ?? DEFAULT_INTERVAL_HOURS);
+
+/** Lists the largest rate for an hour first, whichever side pays it. */
+export function presentFundingBySize(
+  listing: Listing<FundingRate>,
+  request: PageRequest,
+): z.input<typeof fundingOutput> {
+  return presentListing('funding', listing, request, {
+    toRow: fundingLayout.toRow,
+    positionOf: (funding) => [-hourlySize(funding), funding.symbol],
+  });
 }

@@ -16,7 +16,7 @@ import { z } from 'zod';
 import { marketField } from './market-fields.ts';
 import { volumeAssumptions } from './volumes.ts';
 
-const USUAL = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
+const DEFAULT_INDICATORS = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
 
 interface IndicatorsToolSpec<Venue> {
   name: string;
@@ -25,7 +25,7 @@ interface IndicatorsToolSpec<Venue> {
 }
 
 /** A bare name stands for the indicator with its default parameters. */
-function translate({ indicators, ...rest }: RawArguments): RawArguments {
+export function translateIndicators({ indicators, ...rest }: RawArguments): RawArguments {
   const given = fromJsonText(indicators, 'indicators');
   const list = typeof given === 'string' ? given.split(',') : given;
   const named = Array.isArray(list) ? list.map((item) => (typeof item === 'string' ? { name: item } : item)) : list;
@@ -34,7 +34,73 @@ function translate({ indicators, ...rest }: RawArguments): RawArguments {
 
 const cellOf = (value = Number.NaN) => (Number.isFinite(value) ? Number(value.toPrecision(10)) : null);
 
+export const indicatorsInput = {
+  symbol: nameField,
+  timeframe: timeframeField,
+  indicators: strategyConfigSchema.shape.indicators,
+  count: z.int().min(1).max(100).default(1),
+  end: timeField().optional(),
+  market: marketField,
+};
+
+export const indicatorsOutput = z.object({
+  symbol: z.string(),
+  market: z.string(),
+  timeframe: z.string(),
+  values: tableSchema,
+  assumptions: z.record(z.string(), z.string()).optional(),
+  ...trustOutput,
+});
+
+export type IndicatorsRequest = z.output<z.ZodObject<typeof indicatorsInput>>;
+
 /** The latest values of the backtest's indicators, from the backtest's own code. */
+export async function readIndicatorValues(
+  candles: Candles,
+  { symbol, timeframe, count, ...args }: IndicatorsRequest,
+): Promise<z.input<typeof indicatorsOutput>> {
+  const indicators = readIndicators(args.indicators?.length ? args.indicators : DEFAULT_INDICATORS, 'indicators');
+  const market = await candles.findMarket(symbol, args.market);
+  const grid = new Grid(timeframe, candles.calendar);
+  const now = candles.now();
+  const end = Math.min(grid.ceil(args.end ?? now), grid.firstUnclosed(now));
+  const wanted = count + Math.max(...indicators.map(warmUpBars));
+  const readBack = (from: number) => candles.candles(market, { timeframe, start: grid.back(from, wanted), end });
+  const latest = await readBack(end);
+  const series = latest.endsAt === undefined ? latest : await readBack(latest.endsAt);
+  if (series.candles.length === 0) {
+    throw new CodedError('not_found', `${market.symbol} has no closed ${timeframe.name} bars before ${isoTime(end)}.`);
+  }
+  const bars = toBars(series.candles);
+  const sources = indicators.map((indicator) => indicator.source);
+  const assumptions = volumeAssumptions(sources, [{ symbol: market.symbol, bars }], series.assumptions);
+  const lines = indicators.flatMap((indicator) => {
+    const fields = fieldsOf(indicator);
+    return computeIndicator(indicator, bars).map((values, index) => ({
+      name: fields.length > 1 ? `${indicator.key}.${fields[index]}` : indicator.key,
+      values,
+    }));
+  });
+  const first = Math.max(0, series.candles.length - count);
+  const rows = series.candles.slice(first).map(([time, , , , close], offset) => ({
+    ...Object.fromEntries(lines.map(({ name, values }) => [name, cellOf(values[first + offset])])),
+    time: isoTime(time),
+    close,
+  }));
+  const early = `There are only ${series.candles.length} of the ${wanted} bars that settle these values`;
+  const isEarly = series.candles.length < wanted;
+  return {
+    symbol: market.symbol,
+    market: market.market,
+    timeframe: timeframe.name,
+    values: toTable(rows.map(({ time, close, ...values }) => ({ time, close, ...values }))),
+    assumptions,
+    complete: series.complete,
+    warnings: [...series.warnings, ...(isEarly ? [`${early}, so some may be missing or differ from a chart's.`] : [])],
+    as_of: isoTime(series.asOf),
+  };
+}
+
 export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Venue>): Tool<Venue> {
   return defineTool({
     ...spec,
@@ -43,76 +109,14 @@ export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Ve
       'Indicator values on the last `count` closed bars, computed as backtest does; see list_indicators. ' +
       'By default RSI, MACD, Bollinger, ATR, EMA and ADX.',
     risk: 'read',
-    input: z.object({
-      symbol: nameField,
-      timeframe: timeframeField,
-      indicators: strategyConfigSchema.shape.indicators,
-      count: z.int().min(1).max(100).default(1),
-      end: timeField().optional(),
-      market: marketField,
-    }),
-    translate,
-    output: z.object({
-      symbol: z.string(),
-      market: z.string(),
-      timeframe: z.string(),
-      values: tableSchema,
-      assumptions: z.record(z.string(), z.string()).optional(),
-      ...trustOutput,
-    }),
+    input: z.object(indicatorsInput),
+    translate: translateIndicators,
+    output: indicatorsOutput,
     example: {
       symbol: 'BTC/USDT',
       timeframe: '4h',
       indicators: [{ name: 'rsi' }, { name: 'ema', params: { period: 50 } }],
     },
-    async run({ symbol, timeframe, count, ...args }, { venue }: ToolContext<Venue>) {
-      const indicators = readIndicators(args.indicators?.length ? args.indicators : USUAL, 'indicators');
-      const candles = source(venue);
-      const market = await candles.findMarket(symbol, args.market);
-      const grid = new Grid(timeframe, candles.calendar);
-      const now = candles.now();
-      const end = Math.min(grid.ceil(args.end ?? now), grid.firstUnclosed(now));
-      const wanted = count + Math.max(...indicators.map(warmUpBars));
-      const readBack = (from: number) => candles.candles(market, { timeframe, start: grid.back(from, wanted), end });
-      const latest = await readBack(end);
-      const series = latest.endsAt === undefined ? latest : await readBack(latest.endsAt);
-      if (series.candles.length === 0) {
-        throw new CodedError(
-          'not_found',
-          `${market.symbol} has no closed ${timeframe.name} bars before ${isoTime(end)}.`,
-        );
-      }
-      const bars = toBars(series.candles);
-      const sources = indicators.map((indicator) => indicator.source);
-      const assumptions = volumeAssumptions(sources, [{ symbol: market.symbol, bars }], series.assumptions);
-      const lines = indicators.flatMap((indicator) => {
-        const fields = fieldsOf(indicator);
-        return computeIndicator(indicator, bars).map((values, index) => ({
-          name: fields.length > 1 ? `${indicator.key}.${fields[index]}` : indicator.key,
-          values,
-        }));
-      });
-      const first = Math.max(0, series.candles.length - count);
-      const rows = series.candles.slice(first).map(([time, , , , close], offset) => ({
-        ...Object.fromEntries(lines.map(({ name, values }) => [name, cellOf(values[first + offset])])),
-        time: isoTime(time),
-        close,
-      }));
-      const early = `There are only ${series.candles.length} of the ${wanted} bars that settle these values`;
-      const isEarly = series.candles.length < wanted;
-      return {
-        symbol: market.symbol,
-        market: market.market,
-        timeframe: timeframe.name,
-        values: toTable(rows.map(({ time, close, ...values }) => ({ time, close, ...values }))),
-        assumptions,
-        complete: series.complete,
-        warnings: [
-          ...series.warnings,
-          ...(isEarly ? [`${early}, so some may be missing or differ from a chart's.`] : []),
-        ],
-        as_of: isoTime(series.asOf),
-      };
-    },
+    run: (args, { venue }: ToolContext<Venue>) => readIndicatorValues(source(venue), args),
   });
 }

@@ -1,4 +1,4 @@
-import { nameField } from '@marketglass/toolkit/fields';
+import { nameField, timeField } from '@marketglass/toolkit/fields';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 
@@ -10,6 +10,16 @@ export const marketField = z.preprocess(asKind, z.enum(['spot', 'futures'])).opt
 
 /** For a list: no symbol means every market. */
 export const orderFilterInput = { symbol: nameField.optional(), market: marketField };
+
+export const spanInput = { start: timeField().optional(), end: timeField().optional() };
+
+const MAX_SYMBOLS = 30;
+
+export const symbolsField = z
+  .array(nameField)
+  .refine(({ length }) => length > 0 && length <= MAX_SYMBOLS, `Give 1 to ${MAX_SYMBOLS} symbols.`);
+
+export const countField = (byDefault: number, max: number) => z.int().min(1).max(max).default(byDefault);
 
 /** For a tool that takes `symbols`, since most of the others take `symbol`. */
 export function symbolAsList({ symbol, ...rest }: RawArguments): RawArguments {

@@ -1,0 +1,27 @@
+export { balanceLayout } from './balances.ts';
+export {
+  balancesTool,
+  fillsTool,
+  openOrdersTool,
+  orderHistoryTool,
+  positionsTool,
+  spanKeys,
+} from './builders/account.ts';
+export { CANDLES_USAGE, candlesTool } from './builders/candles.ts';
+export { indicatorsTool } from './builders/indicators.ts';
+export {
+  fundingHistoryTool,
+  fundingRatesTool,
+  orderBookTool,
+  searchMarketsTool,
+  tickersTool,
+  tradesTool,
+} from './builders/market-data.ts';
+export { venueTool } from './builders/venue-tool.ts';
+export { fundingLayout, fundingOutput, presentFunding } from './funding.ts';
+export { type ListingLayout, presentListing } from './listing.ts';
+export { countField, marketField, orderFilterInput, spanInput, symbolAsList, symbolsField } from './market-fields.ts';
+export { orderBookOutput, presentOrderBook } from './order-book.ts';
+export { orderLayout, ordersOutput, presentOrders } from './orders.ts';
+export { liquidationDistancePct, positionLayout, positionsOutput } from './positions.ts';
+export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';
