@@ -1,3 +1,4 @@
+import { drawdownsOf } from '@marketglass/performance/drawdowns';
 import { extentOf, formatChange, formatNumber } from './numbers.ts';
 import {
   type Box,
@@ -50,12 +51,7 @@ const MAX_MARKED_TRADES = 60;
 type Scale = (value: number) => number;
 
 function drawdowns({ equity, drawdownPct }: EquityChart, start: number): Float64Array {
-  if (drawdownPct) return Float64Array.from(drawdownPct).map((percent) => -Math.abs(percent));
-  let peak = start;
-  return Float64Array.from(equity).map((value) => {
-    if (value > peak) peak = value;
-    return 100 * (value / peak - 1);
-  });
+  return Float64Array.from(drawdownPct ?? drawdownsOf(equity, start), (percent) => -Math.abs(percent));
 }
 
 /** The equity on the drawn line at a moment, interpolated between the points of a thinned curve. */

@@ -1,6 +1,6 @@
 import { computeIndicator, fieldsOf, warmUpBars } from '@marketglass/backtest/indicators/indicator';
-import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
-import { readIndicators } from '@marketglass/backtest/strategy/strategy';
+import { strategyConfigSchema } from '@marketglass/backtest/rules/config';
+import { readIndicators } from '@marketglass/backtest/rules/rules';
 import { toBars } from '@marketglass/core/bars';
 import { CodedError } from '@marketglass/core/errors';
 import type { Route } from '@marketglass/core/route';

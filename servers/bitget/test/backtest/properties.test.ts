@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@marketglass/backtest/strategy/templates';
+import { TEMPLATES } from '@marketglass/backtest/rules/templates';
 import { randomWalk } from '@marketglass/testing/random-walk';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';

@@ -1,6 +1,3 @@
-import { DAY } from '@marketglass/core/time';
-import { firstFrom } from '../simulation/study.ts';
-
 /** Closing values, bar by bar. */
 export interface Curve {
   time: Float64Array;
@@ -8,25 +5,6 @@ export interface Curve {
   /** What the starting balance would be worth if it had bought at the first close and held. */
   benchmark: Float64Array;
   drawdownPct: Float64Array;
-}
-
-export function drawdownsOf(equity: Float64Array, start: number): Float64Array {
-  let peak = start;
-  return equity.map((value) => {
-    peak = Math.max(peak, value);
-    return 100 * (1 - value / peak);
-  });
-}
-
-/** The longest time from a peak to its recovery, or to the end. */
-export function longestDrawdownDays({ time, drawdownPct }: Curve, barMs: number): number {
-  let peakTime = time[0]! - barMs;
-  let longest = 0;
-  for (let bar = 0; bar < time.length; bar++) {
-    if (drawdownPct[bar]! > 0 || drawdownPct[bar - 1]! > 0) longest = Math.max(longest, time[bar]! - peakTime);
-    if (drawdownPct[bar] === 0) peakTime = time[bar]!;
-  }
-  return longest / DAY;
 }
 
 function extremes(values: Float64Array, from: number, to: number): [lowest: number, highest: number] {
@@ -59,18 +37,4 @@ export function thin(curve: Curve, most: number): Curve {
   const pick = (values: Float64Array) => Float64Array.from(bars, (bar) => values[bar]!);
   const { time, equity, benchmark, drawdownPct } = curve;
   return { time: pick(time), equity: pick(equity), benchmark: pick(benchmark), drawdownPct: pick(drawdownPct) };
-}
-
-/** The change in equity over each calendar month that has bars, in the zone `zoneMs` east of UTC. */
-export function monthlyPnl({ time, equity }: Curve, start: number, zoneMs: number) {
-  const months = [];
-  for (let bar = 0, before = start; bar < time.length; ) {
-    const date = new Date(time[bar]! + zoneMs);
-    bar = Math.max(bar + 1, firstFrom(time, Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1) - zoneMs));
-    const after = equity[bar - 1]!;
-    const return_pct = before > 0 ? 100 * (after / before - 1) : null;
-    months.push({ month: date.toISOString().slice(0, 7), pnl: after - before, return_pct });
-    before = after;
-  }
-  return months;
 }

@@ -1,15 +1,17 @@
 import { DAY, isoTime } from '@marketglass/core/time';
+import { drawdownsOf, longestDrawdownMs } from '@marketglass/performance/drawdowns';
+import { monthlyReturns } from '@marketglass/performance/monthly-returns';
 import { metricsOf } from '../metrics.ts';
-import { type Bits, countSet } from '../signals/bits.ts';
-import { alwaysReverses, type Signals } from '../signals/signals.ts';
+import { diagnose, neverHeld, whyNoTrades } from '../rules/diagnostics.ts';
+import type { Strategy } from '../rules/rules.ts';
+import { type Bits, countSet } from '../rules/signals/bits.ts';
+import { alwaysReverses, type Signals } from '../rules/signals/signals.ts';
 import { benchmarkCurve, benchmarkOf, marketBenchmark } from '../simulation/benchmark.ts';
 import { Portfolio } from '../simulation/portfolio.ts';
+import { newTallies } from '../simulation/sink.ts';
 import type { Study } from '../simulation/study.ts';
-import { newTallies } from '../simulation/tallies.ts';
 import { packTrades, type Trade } from '../simulation/trade.ts';
-import type { Strategy } from '../strategy/strategy.ts';
-import { type Curve, drawdownsOf, longestDrawdownDays, monthlyPnl, thin } from './curve.ts';
-import { diagnose, neverHeld, whyNoTrades } from './diagnostics.ts';
+import { type Curve, thin } from './curve.ts';
 import { tradeFigures } from './trade-figures.ts';
 import { fewTradesWarnings, nullWarnings, unitWarnings } from './warnings.ts';
 
@@ -48,7 +50,7 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
     total_days: (time.at(-1)! - time[0]! + barMs) / DAY,
     starting_balance: startingBalance,
     ...metrics,
-    max_drawdown_duration_days: longestDrawdownDays(curve, barMs),
+    max_drawdown_duration_days: longestDrawdownMs(time, drawdownPct, time[0]! - barMs) / DAY,
     ...benchmark,
     excess_return_pct: metrics.total_return_pct - benchmark.benchmark_return_pct,
     ...closed?.figures,
@@ -85,7 +87,7 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
     })),
     trades: packTrades(trades),
     extremeTrades: closed && { top: closed.top, bottom: closed.bottom },
-    months: monthlyPnl(curve, startingBalance, zoneMs),
+    months: monthlyReturns(time, equity, startingBalance, zoneMs),
     tableCurve: thin(curve, TABLE_POINTS),
     chartCurve: thin(curve, CHART_POINTS),
     diagnostics: { entries, exits },

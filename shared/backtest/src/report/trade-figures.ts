@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '@marketglass/core/time';
-import { finite } from '../metrics.ts';
-import type { TradeTally } from '../simulation/tallies.ts';
+import { finiteOrNull } from '@marketglass/performance/figures';
+import type { TradeTally } from '../simulation/sink.ts';
 import type { Trade } from '../simulation/trade.ts';
 
 const EXTREME_TRADES = 3;
@@ -38,9 +38,9 @@ export function tradeFigures(trades: readonly Trade[], tally: TradeTally) {
   const held = closed.reduce((total, trade) => total + trade.exitTime - trade.entryTime, 0);
   return {
     figures: {
-      avg_win: finite(averageWin),
-      avg_loss: finite(-averageLoss),
-      payoff_ratio: finite(averageWin / averageLoss),
+      avg_win: finiteOrNull(averageWin),
+      avg_loss: finiteOrNull(-averageLoss),
+      payoff_ratio: finiteOrNull(averageWin / averageLoss),
       best_trade: byPnl[0]!.pnl,
       worst_trade: byPnl.at(-1)!.pnl,
       avg_hold_time: describeDuration(held / closed.length),

@@ -1,6 +1,6 @@
 import { counted } from '@marketglass/core/warnings';
 import type { Metrics } from '../metrics.ts';
-import type { Settings } from '../strategy/strategy.ts';
+import type { Settings } from '../rules/rules.ts';
 
 /** The usual rule of thumb for a sample that says anything. */
 const FEW_TRADES = 30;

@@ -1,7 +1,6 @@
-import { metricsOf } from '../metrics.ts';
+import { figuresOfCurve } from '@marketglass/performance/figures';
 import type { Portfolio } from './portfolio.ts';
 import { firstFrom, type Market, type Span } from './study.ts';
-import { newTallies } from './tallies.ts';
 
 /** What the starting balance is worth, along the timeline, if it buys equal parts at the span's first closes. */
 export function benchmarkCurve(portfolio: Portfolio, span: Span): Float64Array {
@@ -20,9 +19,7 @@ export type Benchmark = ReturnType<typeof benchmarkOf>;
 
 /** Holding's figures, measured as a strategy's are. */
 export function benchmarkOf(curve: Float64Array, { from, to }: Span, periodsPerYear: number) {
-  const tallies = newTallies(curve[from]!);
-  tallies.returns.add(curve, from, to, 0, 1);
-  const held = metricsOf(tallies, to - from, periodsPerYear);
+  const held = figuresOfCurve(curve.subarray(from, to), curve[from]!, periodsPerYear);
   return {
     benchmark_return_pct: held.total_return_pct,
     benchmark_sharpe_ratio: held.sharpe_ratio,

@@ -1,11 +1,11 @@
-import { type IndicatorSource, Lines } from '../signals/lines.ts';
-import { SignalMaker, type Signals } from '../signals/signals.ts';
-import type { Strategy } from '../strategy/strategy.ts';
-import type { Journal } from './account.ts';
-import { type Instrument, instrumentOf } from './instrument.ts';
-import { type Leg, simulate } from './simulate.ts';
+import type { Journal } from '../rules/broker/account.ts';
+import { type Instrument, instrumentOf } from '../rules/broker/instrument.ts';
+import { type Leg, simulate } from '../rules/broker/simulate.ts';
+import type { Strategy } from '../rules/rules.ts';
+import { type IndicatorSource, Lines } from '../rules/signals/lines.ts';
+import { SignalMaker, type Signals } from '../rules/signals/signals.ts';
+import { newTallies, type Tallies } from './sink.ts';
 import { firstFrom, type Span, type Study, timelineOf } from './study.ts';
-import { newTallies, type Tallies } from './tallies.ts';
 
 /** For indicators that a thread keeps to itself. */
 const INDICATOR_BYTES = 24e6;
@@ -72,8 +72,7 @@ export class Portfolio {
     });
     if (isAlone || !summed) return results;
     for (const { trades } of results) total.trades.include(trades, (leg.to - leg.from) / barsOfAll);
-    const { returns } = total;
-    if (returns.equity > 0 && returns.add(summed, leg.from, leg.to, 0, 1) < leg.to) returns.addRuin();
+    total.returns.addCurve(summed, leg.from, leg.to);
     return results;
   }
 

@@ -1,5 +1,5 @@
 import { type Column, withParam } from '../indicators/indicator.ts';
-import { type CONDITION_LISTS, type Condition, columnsOf, type Settings, type Strategy } from '../strategy/strategy.ts';
+import { type CONDITION_LISTS, type Condition, columnsOf, type Settings, type Strategy } from '../rules/rules.ts';
 
 /** What one value of an axis does to a strategy. */
 export type Change =

@@ -1,7 +1,8 @@
-import { finite, type Metrics } from '../metrics.ts';
+import { annualRatio, finiteOrNull, volatilityOf } from '@marketglass/performance/figures';
+import type { Metrics } from '../metrics.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
+import { newTallies } from '../simulation/sink.ts';
 import type { Span } from '../simulation/study.ts';
-import { newTallies } from '../simulation/tallies.ts';
 import { chanceBestIsBelow, expectedBest } from './deflated-sharpe.ts';
 import { type Grid, strategyAt } from './grid.ts';
 import { newTrack, TimingMeter } from './timing.ts';
@@ -79,11 +80,12 @@ export function weighLuck(portfolio: Portfolio, grid: Grid, winner: number, { sh
   const correlation = correlationOfTries(portfolio, grid);
   const beyondLuck = (score - expectedBest(grid.combinations, 1 - correlation)) * deviation;
   const bars = timeline.length;
-  const volatility = Math.sqrt((returns.squares - returns.sum ** 2 / bars) / (bars - 1));
   return {
     probability: chanceBestIsBelow(score, grid.combinations, correlation),
     /** The winner's Sharpe ratio, had its timing earned only what the luckiest try's would. */
-    luckySharpe: finite(sharpe - (beyondLuck / bars / volatility) * Math.sqrt(study.periodsPerYear)),
+    luckySharpe: finiteOrNull(
+      sharpe - annualRatio(beyondLuck / bars, volatilityOf(returns, bars), study.periodsPerYear),
+    ),
   };
 }
 

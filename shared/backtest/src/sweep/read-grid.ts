@@ -3,9 +3,9 @@ import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { readParamName, readParamValue } from '../indicators/indicator.ts';
 import { asNumber, findName, readName } from '../names.ts';
-import { DIRECTIONS, SETTINGS } from '../strategy/config.ts';
-import { findIndicator, readOperand } from '../strategy/operand.ts';
-import { CONDITION_LISTS, checkStrategy, readOperator, type Settings, type Strategy } from '../strategy/strategy.ts';
+import { DIRECTIONS, SETTINGS } from '../rules/config.ts';
+import { findIndicator, readOperand } from '../rules/operand.ts';
+import { CONDITION_LISTS, checkStrategy, readOperator, type Settings, type Strategy } from '../rules/rules.ts';
 import { type Axis, type Change, type Grid, indicatorOf, largestOf, withChange } from './grid.ts';
 
 const MAX_COMBINATIONS = 250_000;

@@ -1,9 +1,9 @@
 import { metricsOf } from '../metrics.ts';
 import { Portfolio, type Prepared } from '../simulation/portfolio.ts';
+import { newTallies } from '../simulation/sink.ts';
 import type { Span } from '../simulation/study.ts';
-import { newTallies } from '../simulation/tallies.ts';
 import { strategyAt } from './grid.ts';
-import { type SharedIndicators, sharedSource, shareIndicators } from './shared-indicators.ts';
+import { type SharedIndicators, sharedSource, shareIndicators } from './shared-series.ts';
 import { type Sweep, scoreOf } from './sweep.ts';
 
 const [TAKEN, DONE] = [0, 1];

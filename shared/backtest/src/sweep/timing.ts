@@ -1,4 +1,5 @@
-import type { Holding } from '../simulation/account.ts';
+import { returnBetween } from '@marketglass/performance/figures';
+import type { Holding } from '../rules/broker/account.ts';
 import { barOf, closeOf, openOf } from '../simulation/moment.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
 import type { Span } from '../simulation/study.ts';
@@ -114,7 +115,7 @@ export class TimingMeter {
     let earned = 0;
     let returnSquares = 0;
     for (let step = 0; step < gains.length && before[step]! > 0; step++) {
-      const change = equity[from + step]! / before[step]! - 1;
+      const change = returnBetween(before[step]!, equity[from + step]!);
       gained += gains[step]!;
       gainSquares += gains[step]! ** 2;
       earned += change;

@@ -1,8 +1,9 @@
-import { finite, type Metrics, metricsOf } from '../metrics.ts';
+import { finiteOrNull } from '@marketglass/performance/figures';
+import { type Metrics, metricsOf } from '../metrics.ts';
 import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
-import { newTallies } from '../simulation/tallies.ts';
+import { newTallies } from '../simulation/sink.ts';
 import { normalCdf } from './deflated-sharpe.ts';
 import { strategyAt, valuesAt } from './grid.ts';
 import { findingOf } from './luck.ts';
@@ -12,7 +13,7 @@ import { newTrack, TimingMeter } from './timing.ts';
 
 function meanOf(values: (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === 'number');
-  return finite(known.reduce((sum, value) => sum + value, 0) / known.length);
+  return finiteOrNull(known.reduce((sum, value) => sum + value, 0) / known.length);
 }
 
 /** Trades each fold's choice on the span after its training. `found` has each thread's choices. */

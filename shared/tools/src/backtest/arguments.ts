@@ -1,4 +1,4 @@
-import { strategyConfigSchema } from '@marketglass/backtest/strategy/config';
+import { strategyConfigSchema } from '@marketglass/backtest/rules/config';
 import { checked } from '@marketglass/core/checked';
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';

@@ -1,4 +1,4 @@
-import { columnsOf, readStrategy } from '@marketglass/backtest/strategy/strategy';
+import { columnsOf, readStrategy } from '@marketglass/backtest/rules/rules';
 import { invalidInput } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';

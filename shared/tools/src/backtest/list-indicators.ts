@@ -1,7 +1,7 @@
 import { INDICATOR_NAMES, INDICATORS } from '@marketglass/backtest/indicators/catalogue';
 import { COLUMNS, NAME_ALIASES } from '@marketglass/backtest/indicators/indicator';
-import { OPERATOR_ALIASES } from '@marketglass/backtest/strategy/strategy';
-import { TEMPLATES } from '@marketglass/backtest/strategy/templates';
+import { OPERATOR_ALIASES } from '@marketglass/backtest/rules/rules';
+import { TEMPLATES } from '@marketglass/backtest/rules/templates';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-import { readStrategy } from '@marketglass/backtest/strategy/strategy';
+import { readStrategy } from '@marketglass/backtest/rules/rules';
 import { largestOf, usedColumns } from '@marketglass/backtest/sweep/grid';
 import { readGrid } from '@marketglass/backtest/sweep/read-grid';
 import { foldsOf, OBJECTIVES, type WalkForwardPlan } from '@marketglass/backtest/sweep/sweep';

@@ -1,6 +1,6 @@
 import type { Column } from '@marketglass/backtest/indicators/indicator';
+import { type Strategy, warmUpOf } from '@marketglass/backtest/rules/rules';
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
-import { type Strategy, warmUpOf } from '@marketglass/backtest/strategy/strategy';
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';

@@ -1,4 +1,4 @@
-import { MAX_SYMBOLS } from '@marketglass/backtest/strategy/config';
+import { MAX_SYMBOLS } from '@marketglass/backtest/rules/config';
 import type { CandleSeries } from '@marketglass/candles/series';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';

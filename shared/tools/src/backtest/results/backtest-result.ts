@@ -1,6 +1,6 @@
 import type { Report } from '@marketglass/backtest/report/report';
+import type { Strategy } from '@marketglass/backtest/rules/rules';
 import { countTrades, type Trade, unpackTrade } from '@marketglass/backtest/simulation/trade';
-import type { Strategy } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';

@@ -1,6 +1,6 @@
-import { defaultFeeOf } from '@marketglass/backtest/simulation/instrument';
+import { defaultFeeOf } from '@marketglass/backtest/rules/broker/instrument';
+import { DEFAULT_FEES, type Strategy } from '@marketglass/backtest/rules/rules';
 import type { Market } from '@marketglass/backtest/simulation/study';
-import { DEFAULT_FEES, type Strategy } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
 import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';

@@ -1,8 +1,8 @@
 import type { Bars } from '@marketglass/core/bars';
 import { LRUCache } from 'lru-cache';
-import { columnOf, computeIndicator, type Indicator, indicatorId } from '../indicators/indicator.ts';
-import type { Series } from '../indicators/series.ts';
-import type { Operand } from '../strategy/operand.ts';
+import { columnOf, computeIndicator, type Indicator, indicatorId } from '../../indicators/indicator.ts';
+import type { Series } from '../../indicators/series.ts';
+import type { Operand } from '../operand.ts';
 import { type Line, numberLine, seriesLine } from './line.ts';
 
 /** Gives an indicator's fields if they are kept elsewhere, such as in memory that threads share. */

@@ -1,9 +1,10 @@
-import type { Settings } from '../strategy/strategy.ts';
+import type { ReturnTotals } from '@marketglass/performance/return-totals';
+import { barOf, closeOf, type Moment } from '../../simulation/moment.ts';
+import type { Tallies, TradeTally } from '../../simulation/sink.ts';
+import type { ExitReason, Trade } from '../../simulation/trade.ts';
+import type { Settings } from '../rules.ts';
 import type { Instrument } from './instrument.ts';
-import { barOf, closeOf, type Moment } from './moment.ts';
 import { HAIR } from './stops.ts';
-import type { ReturnTally, Tallies, TradeTally } from './tallies.ts';
-import type { ExitReason, Trade } from './trade.ts';
 
 /** A position, which bears every price move after the moment `entered` and up to the moment `left`. */
 export interface Holding {
@@ -26,7 +27,7 @@ export class Account {
   readonly #instrument: Instrument;
   readonly #settings: Settings;
   readonly #fees: number;
-  readonly #returns: ReturnTally;
+  readonly #returns: ReturnTotals;
   readonly #trades: TradeTally;
   readonly #journal: Journal;
   #cash = Number.NaN;
@@ -137,7 +138,7 @@ export class Account {
     // With no position, every return after the first is zero and adds nothing.
     const last = quantity === 0 ? from + 1 : end;
     const survived = quantity === 0 ? last : this.#firstRuinous(from, last);
-    const reached = this.#returns.add(close, from, survived, cash, quantity);
+    const reached = this.#returns.addPosition(close, from, survived, cash, quantity);
     const { equity } = this.#journal;
     if (equity) for (let bar = from; bar < end; bar++) equity[bar] = cash + quantity * close[bar]!;
     this.#bar = end;

@@ -1,6 +1,6 @@
-import { countSet } from '../signals/bits.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
-import { type Condition, describeCondition, type Strategy } from '../strategy/strategy.ts';
+import { type Condition, describeCondition, type Strategy } from './rules.ts';
+import { countSet } from './signals/bits.ts';
 
 export type Diagnostic = ReturnType<typeof diagnose>[number];
 

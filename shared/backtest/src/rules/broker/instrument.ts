@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
-import { DEFAULT_FEES } from '../strategy/strategy.ts';
-import { type FundingCharge, fundingCharges } from './funding.ts';
-import type { Market, Study } from './study.ts';
+import { type FundingCharge, fundingCharges } from '../../simulation/funding.ts';
+import type { Market, Study } from '../../simulation/study.ts';
+import { DEFAULT_FEES } from '../rules.ts';
 
 /** One market, ready to be traded. */
 export interface Instrument {

@@ -1,12 +1,12 @@
+import { barOf, closeOf, openOf } from '../../simulation/moment.ts';
+import type { Tallies } from '../../simulation/sink.ts';
+import type { Span } from '../../simulation/study.ts';
+import type { Settings } from '../rules.ts';
 import { isSet, nextSet } from '../signals/bits.ts';
 import type { Signals } from '../signals/signals.ts';
-import type { Settings } from '../strategy/strategy.ts';
 import { Account, type Journal } from './account.ts';
 import type { Instrument } from './instrument.ts';
-import { barOf, closeOf, openOf } from './moment.ts';
 import { Stops } from './stops.ts';
-import type { Span } from './study.ts';
-import type { Tallies } from './tallies.ts';
 
 export interface Leg extends Span {
   /** Closes a position at the last close, with its costs, where a backtest would leave it open. */

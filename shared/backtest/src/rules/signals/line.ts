@@ -1,4 +1,4 @@
-import type { Series } from '../indicators/series.ts';
+import type { Series } from '../../indicators/series.ts';
 import { type Bits, emptyBits, wordsFor } from './bits.ts';
 
 const BLOCK = 8;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_FEES } from './strategy.ts';
+import { DEFAULT_FEES } from './rules.ts';
 
 export const MAX_SYMBOLS = 20;
 const MAX_ITEMS = 20;

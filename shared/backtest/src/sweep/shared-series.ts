@@ -1,5 +1,5 @@
 import { fieldsOf, type Indicator, indicatorId } from '../indicators/indicator.ts';
-import type { IndicatorSource } from '../signals/lines.ts';
+import type { IndicatorSource } from '../rules/signals/lines.ts';
 import { type Axis, type Grid, indicatorOf, strategyAt, usedIndicators } from './grid.ts';
 import type { Sweep } from './sweep.ts';
 

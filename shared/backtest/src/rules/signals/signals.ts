@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Condition, Operator, Side, Strategy } from '../strategy/strategy.ts';
+import type { Condition, Operator, Side, Strategy } from '../rules.ts';
 import { type Bits, emptyBits } from './bits.ts';
 import { type Comparison, compare } from './line.ts';
 import type { Lines } from './lines.ts';

@@ -1,8 +1,8 @@
 import type { Bars } from '@marketglass/core/bars';
-import type { Settings } from '../strategy/strategy.ts';
+import { barOf, closeOf, type Moment, openOf } from '../../simulation/moment.ts';
+import type { ExitReason } from '../../simulation/trade.ts';
+import type { Settings } from '../rules.ts';
 import type { Instrument } from './instrument.ts';
-import { barOf, closeOf, type Moment, openOf } from './moment.ts';
-import type { ExitReason } from './trade.ts';
 
 export interface StopExit {
   moment: Moment;
