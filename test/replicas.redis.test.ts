@@ -1,11 +1,11 @@
 import { connect } from '@marketglass/testing/connect';
 import { httpSession, serveHttp } from '@marketglass/testing/programs';
 import { startRedis } from '@marketglass/testing/redis';
+import { sampleVenueServer } from '@marketglass/testing/sample-venue';
 import { policyFile } from '@marketglass/testing/scratch';
 import { loadDefinition } from '@marketglass/testing/servers';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { sampleVenueServer } from '../shared/gate/test/sample-venue.ts';
 import { testStoredEntries } from './support/stored-entries.ts';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
 

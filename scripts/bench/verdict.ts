@@ -3,9 +3,6 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Candle } from '@marketglass/core/bars';
-import { formatTable } from '@marketglass/toolkit/cli/print';
-import { type Row, toTable } from '@marketglass/toolkit/table';
-import { requireTarget } from '../support/measure.ts';
 import {
   DIRECTIONS,
   drifting,
@@ -15,7 +12,10 @@ import {
   shuffled,
   TREND_SWEEPS,
   trending,
-} from '../support/verdict-trials.ts';
+} from '@marketglass/testing/verdict-trials';
+import { formatTable } from '@marketglass/toolkit/cli/print';
+import { type Row, toTable } from '@marketglass/toolkit/table';
+import { requireTarget } from '../support/measure.ts';
 import { startServer } from './workbench.ts';
 
 const BARS = 3000;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { connect } from '@marketglass/testing/connect';
+import { sampleVenueServer } from '@marketglass/testing/sample-venue';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { sampleVenueServer } from '../../gate/test/sample-venue.ts';
 
 const withKeyFile = (content) =>
   connect(sampleVenueServer, {

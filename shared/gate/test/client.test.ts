@@ -1,6 +1,6 @@
 import { connect } from '@marketglass/testing/connect';
+import { sampleVenueServer } from '@marketglass/testing/sample-venue';
 import { describe, expect, test, vi } from 'vitest';
-import { sampleVenueServer } from './sample-venue.ts';
 
 const refusal = (status, headers = {}) => new Response('no', { status, headers });
 const firstReplies = (...replies) => ({ venue: () => replies.shift() });

@@ -1,9 +1,9 @@
 import { connect } from '@marketglass/testing/connect';
 import { listen } from '@marketglass/testing/loopback';
+import { SAMPLE_SIGNATURE, sampleVenueServer } from '@marketglass/testing/sample-venue';
 import nock from 'nock';
 import { describe, expect, test } from 'vitest';
 import { MAX_REPLY_BYTES } from '../src/gate.ts';
-import { SAMPLE_SIGNATURE, sampleVenueServer } from './sample-venue.ts';
 
 const BASE = 'https://venue.invalid/v1';
 

@@ -1,5 +1,4 @@
 import { randomWalk } from '@marketglass/testing/random-walk';
-import { expect, test } from 'vitest';
 import {
   DIRECTIONS,
   drifting,
@@ -7,7 +6,8 @@ import {
   runTrials,
   TREND_SWEEPS,
   trending,
-} from '../../../../scripts/support/verdict-trials.ts';
+} from '@marketglass/testing/verdict-trials';
+import { expect, test } from 'vitest';
 import { bitget, crossOf, records, toCsv, when } from '../support.ts';
 
 const TOOL = 'run_parameter_sweep';

@@ -2,8 +2,8 @@
 import type { Candle } from '@marketglass/core/bars';
 import { seededRandom } from '@marketglass/core/random';
 import { HOUR } from '@marketglass/core/time';
-import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import type { RawArguments } from '@marketglass/toolkit/tool';
+import { randomWalk, toCsv } from './random-walk.ts';
 
 const VOLATILITY = 0.01;
 const START = Date.UTC(2020, 0, 1);

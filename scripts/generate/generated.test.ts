@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { ROOT, SERVERS } from '@marketglass/testing/servers';
 import { describe, expect, test } from 'vitest';
-import { unannouncedBreaks } from '../scripts/generate/changelog.ts';
-import { generatedFor } from '../scripts/generate/files.ts';
-import { releasedServers } from '../scripts/generate/released.ts';
+import { unannouncedBreaks } from './changelog.ts';
+import { generatedFor } from './files.ts';
+import { releasedServers } from './released.ts';
 
 test('no released server is gone without a changelog entry', () => {
   const gone = releasedServers(ROOT).filter((server) => !SERVERS.includes(server));

@@ -1,11 +1,11 @@
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import type { Endpoint, VenueApi } from '@marketglass/gate/api';
+import { VenueClient } from '@marketglass/gate/client';
+import { identifier } from '@marketglass/gate/reply-fields';
 import { KEEP } from '@marketglass/store/cache';
-import { sampleServer } from '@marketglass/testing/sample-server';
 import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import type { Endpoint, VenueApi } from '../src/api.ts';
-import { VenueClient } from '../src/client.ts';
-import { identifier } from '../src/reply-fields.ts';
+import { sampleServer } from './sample-server.ts';
 
 export const SAMPLE_SIGNATURE = 'signature-of-this-request';
 
