@@ -29,7 +29,7 @@ export interface Positions {
 }
 
 export interface Balances<Result extends Listing<Balance> = Listing<Balance>> {
-  /** Of every wallet, or of the one named in the venue's own words. */
+  /** The balances of every wallet, or of the one that `wallet` names in the venue's own words. */
   balances(filter: { wallet?: string }): Promise<Result>;
 }
 
@@ -39,7 +39,7 @@ export interface Markets<Listed extends Market = Market> {
 }
 
 export interface Tickers {
-  /** Of the markets that `symbols` name one each, of all that `symbol` could mean, or else of every market. */
+  /** Gives one ticker for each of `symbols`, or all that `symbol` could mean. With neither, it gives every ticker. */
   tickers(filter: OrderFilter & { symbols?: readonly string[] }): Promise<Listing<Ticker>>;
 }
 

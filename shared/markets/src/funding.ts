@@ -5,7 +5,7 @@ import type { FundingHistory } from './model/candles.ts';
 
 export type Payment = FundingHistory['payments'][number];
 
-const LONGEST_USUAL_INTERVAL = 8 * HOUR;
+const MAX_FUNDING_INTERVAL = 8 * HOUR;
 
 /** Venues cap a rate at a few percent. */
 const MAX_RATE = 0.1;
@@ -17,25 +17,24 @@ export function isUnbrokenRun(value: unknown): boolean {
   const { data: payments } = paymentList.safeParse(value);
   // Payments fall due on the hour, give or take the second in which the venue stamps them.
   const hours = payments?.map(({ time }) => (time % HOUR < SECOND ? Math.floor(time / HOUR) : Number.NaN));
-  const follows = (hour: number, before = hour - 1) =>
-    hour > before && (hour - before) * HOUR <= LONGEST_USUAL_INTERVAL;
+  const follows = (hour: number, before = hour - 1) => hour > before && (hour - before) * HOUR <= MAX_FUNDING_INTERVAL;
   return hours?.every((hour, index) => follows(hour, hours[index - 1])) ?? false;
 }
 
-/** Each time once, oldest first. */
+/** Joins lists of payments, oldest first, keeping one payment for each time. */
 export function mergePayments(...lists: (readonly Payment[])[]): Payment[] {
   return uniqueBy(lists.flat(), ({ time }) => time).sort((a, b) => a.time - b.time);
 }
 
-/** The part of `known`, which is all that the venue has from `start` on, that falls from `start` to `end` inclusive. */
+/** The payments from `start` to `end` inclusive. `known` must hold all that the venue has from `start` on. */
 export function fundingBetween(known: readonly Payment[], start: number, end: number, now: number): FundingHistory {
   const [first, second] = known;
-  const interval = first && second ? second.time - first.time : LONGEST_USUAL_INTERVAL;
+  const interval = first && second ? second.time - first.time : MAX_FUNDING_INTERVAL;
   const earliest = first?.time ?? Math.min(end, now);
-  const mayLackSome = earliest - Math.min(interval, LONGEST_USUAL_INTERVAL) > start;
+  const mayMissEarlier = earliest - Math.min(interval, MAX_FUNDING_INTERVAL) > start;
   return {
     payments: known.filter(({ time }) => time >= start && time <= end),
-    reachesBackTo: mayLackSome ? earliest : null,
+    reachesBackTo: mayMissEarlier ? earliest : null,
   };
 }
 

@@ -19,12 +19,13 @@ export function mapListing<From, To>(listing: Listing<From>, convert: (item: Fro
   return { ...listing, items: listing.items.map(convert) };
 }
 
+/** Marks a listing as incomplete. `warning` says what is missing. */
 export function withGap<Item>(listing: Listing<Item>, warning: string): Listing<Item> {
   return { ...listing, complete: false, warnings: [...listing.warnings, warning] };
 }
 
 export interface Part<Item> {
-  /** Starts the sentence "… are missing": "Spot orders". */
+  /** A plural such as "Spot orders", which starts the warning "… are missing". */
   name: string;
   load(): Promise<Listing<Item>>;
 }

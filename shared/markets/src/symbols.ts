@@ -44,7 +44,7 @@ function namesPair({ whole, pair }: Spelling, listed: Market): boolean {
 
 const namesBase = ({ pair, needsQuote }: Spelling, listed: Market) => !needsQuote && basesOf(listed).includes(pair);
 
-/** As a filter reads a spelling: the venue's own symbol means that market, and a bare coin all of its markets. */
+/** Matches a filter's symbol. The venue's own symbol means that market, and a bare coin means all of its markets. */
 export function matchEveryMarket<Listed extends Market>(spelling: Spelling, markets: readonly Listed[]): Listed[] {
   const own = markets.filter((listed) => isOwnSymbol(spelling.whole, listed));
   if (own.length > 0) return own;

@@ -27,20 +27,20 @@ export interface Accounts<Account> {
 
 /** A venue as a library. `Account` is the capabilities that it has, and any methods of its own. */
 export interface Venue<Account extends Partial<Capabilities> = Partial<Capabilities>> {
-  /** Such as `bitget`. */
+  /** The name that tool names start with, such as `bitget`. */
   id: string;
-  /** As it reads in a message. */
+  /** The name that messages use, such as `Bitget`. */
   name: string;
   variables: readonly Variable[];
-  /** Between them, the whole allow-list. */
+  /** The endpoints of these APIs are the venue's whole allow-list. */
   apis: readonly VenueApi[];
   /** The routes that each capability may reach, those for the market list and the clock included. */
   routes: { readonly [Name in keyof Account & keyof Capabilities]: readonly Route[] };
   /** Whether the environment may name more accounts than the default one, so that tools take `account_id`. */
   hasSeveralAccounts?: boolean;
-  /** The same object for each runtime. Making it needs no key and sends nothing. */
+  /** Always gives the same object for one runtime. Making it needs no key and sends nothing. */
   accounts(runtime: Runtime): Accounts<Account>;
-  /** For `doctor`. */
+  /** The checks that `doctor` runs. */
   checks: readonly Check<unknown>[];
   loadSimulator(): Promise<{ createSimulator(): Simulator }>;
 }

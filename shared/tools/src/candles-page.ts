@@ -5,7 +5,8 @@ import { invalidInput } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/markets/candles/grid';
-import type { CandleMarket, CandleSeries, Candles, Gap } from '@marketglass/markets/model/candles';
+import type { CandleSeries, Candles, Gap } from '@marketglass/markets/model/candles';
+import type { Market, MarketKind } from '@marketglass/markets/model/market';
 import { type PageRequest, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { fitTable, tableSchema, toTable } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
@@ -14,13 +15,13 @@ import { pictureTitle } from './picture.ts';
 
 /** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
 const PAGE_CHARACTERS = 31_000;
-/** More than that many characters can hold. */
+/** No more bars than this can fit in `PAGE_CHARACTERS`. */
 const MAX_PAGE_BARS = 800;
 const MAX_GAPS = 50;
 
 export interface CandleRequest extends PageRequest {
   symbol: string;
-  market?: 'spot' | 'futures' | undefined;
+  market?: MarketKind | undefined;
   timeframe: Timeframe;
   start?: number | undefined;
   end?: number | undefined;
@@ -51,7 +52,7 @@ export const candlesOutput = z.object({
 });
 
 /** Where the next page starts, and how many bars the pages before it held. */
-const placeSchema = z.tuple([number, number]);
+const cursorSchema = z.tuple([number, number]);
 
 function candleRow([time, open, high, low, close, volume, quoteVolume]: Candle) {
   const volumes = { volume: Number.isNaN(volume) ? undefined : volume, quote_volume: quoteVolume };
@@ -67,7 +68,7 @@ function checkOrder({ start, end }: CandleRequest): void {
 }
 
 /** The start of the first day from `start` on that has a bar. Daily bars find it in few requests. */
-async function firstDayWithBars(source: Candles, market: CandleMarket, start: number, end: number): Promise<number> {
+async function firstDayWithBars(source: Candles, market: Market, start: number, end: number): Promise<number> {
   const timeframe = timeframeOf(DAY);
   const days = await source.candles(market, {
     timeframe,
@@ -77,8 +78,8 @@ async function firstDayWithBars(source: Candles, market: CandleMarket, start: nu
   return (days.candles[0] ?? days.forming)?.[0] ?? end;
 }
 
-/** The bars of one page, and where it ends. A start before the market's history does not give page upon empty page. */
-async function fetchPage(source: Candles, market: CandleMarket, grid: Grid, page: PageSpan) {
+/** Fetches one page of bars. If the page is empty, it skips ahead to the first day that has bars. */
+async function fetchPage(source: Candles, market: Market, grid: Grid, page: PageSpan) {
   const { start, bars, closedEnd, end, onProgress } = page;
   const read = async (from: number) => {
     const until = grid.forward(from, bars, closedEnd);
@@ -99,10 +100,11 @@ async function fetchPage(source: Candles, market: CandleMarket, grid: Grid, page
 interface PageSpan {
   start: number;
   bars: number;
-  /** The end of the whole range's closed bars, and its end as asked, which may take in the forming bar. */
+  /** Where the closed bars of the whole range end. */
   closedEnd: number;
+  /** The end that was asked for, which may take in the forming bar. */
   end: number;
-  onProgress(bars: number, of: number): void;
+  onProgress(bars: number, total: number): void;
 }
 
 function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
@@ -131,9 +133,9 @@ export async function readCandlePage(
   const grid = new Grid(request.timeframe, source.calendar);
   const end = request.end ?? grid.floor(now, 1);
   let closedEnd = Math.min(grid.ceil(end), grid.firstUnclosed(now));
-  const place = readCursor(request.cursor, placeSchema);
-  const barsBefore = place?.[1] ?? 0;
-  const givenStart = place?.[0] ?? request.start;
+  const cursor = readCursor(request.cursor, cursorSchema);
+  const barsBefore = cursor?.[1] ?? 0;
+  const givenStart = cursor?.[0] ?? request.start;
   let reported = 0;
   const onProgress = (progress: number, total: number) => {
     if (progress > reported) context.reportProgress({ progress, total });
@@ -155,31 +157,32 @@ export async function readCandlePage(
   const candles = fitTable(series.candles.map(candleRow), PAGE_CHARACTERS);
   const next = series.candles[candles.rows.length]?.[0] ?? until;
   const shown = barsBefore + candles.rows.length;
-  const left = grid.count(next, closedEnd);
+  const barsLeft = grid.count(next, closedEnd);
   const gaps = presentGaps(series, next);
   if (request.generate_chart) {
     const title = pictureTitle(`${market.symbol} ${market.market}, ${request.timeframe.name}`, context.runtime.demo);
-    const subtitle = left > 0 || barsBefore > 0 ? `Bars ${barsBefore + 1} to ${shown} of ${shown + left}` : undefined;
+    const subtitle =
+      barsLeft > 0 || barsBefore > 0 ? `Bars ${barsBefore + 1} to ${shown} of ${shown + barsLeft}` : undefined;
     const zoneMs = -(source.calendar?.offsetMs(timeframeOf(DAY)) ?? 0);
     context.attachPng(await drawCandles({ title, subtitle, zoneMs }, series.candles.slice(0, candles.rows.length)));
   }
-  const leftOut = `${left} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
+  const leftOut = `${barsLeft} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
   return {
     symbol: market.symbol,
     market: market.market,
     timeframe: request.timeframe.name,
     candles,
     gaps: gaps.table,
-    forming: left === 0 && series.forming ? candleRow(series.forming) : null,
+    forming: barsLeft === 0 && series.forming ? candleRow(series.forming) : null,
     assumptions: series.assumptions,
-    total: shown + left,
+    total: shown + barsLeft,
     complete: series.complete,
     warnings: [
       ...series.warnings,
       ...gaps.warnings,
-      ...(left > 0 ? [`${leftOut} Pass next_cursor as cursor, or use a longer timeframe.`] : []),
+      ...(barsLeft > 0 ? [`${leftOut} Pass next_cursor as cursor, or use a longer timeframe.`] : []),
     ],
     as_of: isoTime(series.asOf),
-    next_cursor: left > 0 ? writeCursor([next, shown]) : undefined,
+    next_cursor: barsLeft > 0 ? writeCursor([next, shown]) : undefined,
   };
 }

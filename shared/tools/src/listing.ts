@@ -9,7 +9,7 @@ export interface ListingLayout<Item> {
   maxCharacters?: number;
 }
 
-/** One page of a listing: its table under `key`, and beside it what a reader must know to trust it. */
+/** One page of a listing, as a table under `key`, with the listing's `complete`, `warnings` and `as_of`. */
 export function presentListing<Key extends string, Item>(
   key: Key,
   listing: Listing<Item>,

@@ -8,7 +8,7 @@ const asKind = (word: unknown) =>
 
 export const marketField = z.preprocess(asKind, z.enum(['spot', 'futures'])).optional();
 
-/** For a list: no symbol means every market. */
+/** The arguments that filter a list. Without a symbol, the list covers every market. */
 export const orderFilterInput = { symbol: nameField.optional(), market: marketField };
 
 export const spanInput = { start: timeField().optional(), end: timeField().optional() };
@@ -21,7 +21,9 @@ export const symbolsField = z
 
 export const countField = (byDefault: number, max: number) => z.int().min(1).max(max).default(byDefault);
 
-/** For a tool that takes `symbols`, since most of the others take `symbol`. */
+/** Lets a tool that takes `symbols` accept `symbol` too, which most other tools take. */
 export function symbolAsList({ symbol, ...rest }: RawArguments): RawArguments {
-  return symbol === undefined ? rest : 'symbols' in rest ? { symbol, ...rest } : { ...rest, symbols: symbol };
+  if (symbol === undefined) return rest;
+  // A call that gives both keeps `symbol`, and is then refused for it.
+  return 'symbols' in rest ? { symbol, ...rest } : { ...rest, symbols: symbol };
 }

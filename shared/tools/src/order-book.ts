@@ -36,7 +36,8 @@ const quoteValue = (levels: Level[]) => sum(levels.map((level) => multiply(...le
 export function presentOrderBook(book: OrderBook, depth: number): z.input<typeof orderBookOutput> {
   const bids = book.bids.toSorted(([a], [b]) => b - a).slice(0, depth);
   const asks = book.asks.toSorted(([a], [b]) => a - b).slice(0, depth);
-  const [bid, ask] = [bids[0]?.[0], asks[0]?.[0]];
+  const bid = bids[0]?.[0];
+  const ask = asks[0]?.[0];
   const top =
     bid === undefined || ask === undefined ? null : { mid: multiply(sum([bid, ask]), 0.5), spread: subtract(ask, bid) };
   const isCrossed = top !== null && top.spread < 0;

@@ -1,3 +1,3 @@
-/** A picture can be passed on without the result that says `demo: true`. The label leads, since long titles are cut. */
+/** Labels simulated data, since a picture may be shared without its result. The label is first, as long titles are cut. */
 export const pictureTitle = (title: string, isSimulated: boolean) =>
   isSimulated ? `Simulated data · ${title}` : title;

@@ -27,7 +27,7 @@ export function tickerRow(ticker: Ticker): Row {
   };
 }
 
-/** By symbol, or by `rank` (lowest first). A rank that moves with prices can move a row between two pages. */
+/** Sorts by `rank`, lowest first, then by symbol. A rank that moves with prices can move a row between two pages. */
 export function presentTickers<Item extends Ticker>(
   listing: Listing<Item>,
   request: PageRequest,

@@ -11,7 +11,7 @@ const LOOK_BACK_MS = 1000 * DAY;
 
 type Read = (range: CandleRange) => Promise<CandleSeries>;
 
-/** Venues go on serving such bars, at the last price, for a market that they have closed. */
+/** An idle bar is flat and has no volume. Venues go on serving such bars for a market that they have closed. */
 const isIdle = ([, , high, low, , volume]: Candle) => volume === 0 && high === low;
 
 const barsOf = ({ candles, forming }: CandleSeries) => (forming ? [...candles, forming] : candles);

@@ -3,7 +3,7 @@ import { isoTime } from '@marketglass/core/time';
 import type { CandleFeed, CandleRoute } from './feed.ts';
 import type { Grid } from './grid.ts';
 
-/** Enough to keep the throttle busy over a slow link, and few enough to leave other calls their turn. */
+/** This many requests keep the throttle busy over a slow link, and still leave other calls their turn. */
 const PARALLEL_PAGES = 6;
 
 /** One request: the open times that it should bring, oldest first, and the routes to try. */
@@ -15,10 +15,10 @@ export interface Page {
 /** Fetches the bars at given open times. It goes by time, never by the length of a reply or a venue's edge rules. */
 export class Download {
   readonly candles = new Map<number, Candle>();
-  /** Open times that every route was asked for in vain. */
+  /** Open times for which no route had a bar. */
   readonly absent: number[] = [];
-  /** Open times of pages that drew a warning. Keeping their bars would lose the warning. */
-  readonly doubted = new Set<number>();
+  /** Open times of pages that drew a warning. Caching their bars would lose the warning. */
+  readonly uncacheable = new Set<number>();
   readonly warnings = new Map<'off_grid' | 'conflict', string>();
   asOf: number | undefined;
   readonly #feed: CandleFeed;
@@ -52,7 +52,7 @@ export class Download {
     const queue = [...pages];
     const work = async () => {
       for (let page = queue.shift(); page; page = queue.shift()) {
-        await this.#complete(page);
+        await this.#loadPage(page);
         onPage(page.opens.length);
       }
     };
@@ -63,21 +63,21 @@ export class Download {
     }
   }
 
-  /** A hole between two bars of one reply is the venue's own. Bars lacking at either end may lie on another page. */
-  async #complete({ opens, routes }: Page): Promise<void> {
+  /** A bar missing between two others does not exist. Bars missing at either end of a reply are asked for again. */
+  async #loadPage({ opens, routes }: Page): Promise<void> {
     await this.#fetch({ opens, routes });
     const closed = opens.filter((open) => open < this.#grid.firstUnclosed(this.#now));
-    const isHere = (open: number) => this.candles.has(open);
-    const first = closed.findIndex(isHere);
-    const last = closed.findLastIndex(isHere);
+    const isLoaded = (open: number) => this.candles.has(open);
+    const first = closed.findIndex(isLoaded);
+    const last = closed.findLastIndex(isLoaded);
     const ends = first < 0 ? [closed] : [closed.slice(0, first), closed.slice(last + 1)];
-    if (first >= 0) this.absent.push(...closed.slice(first, last).filter((open) => !isHere(open)));
+    if (first >= 0) this.absent.push(...closed.slice(first, last).filter((open) => !isLoaded(open)));
     if (first < 0 && routes.length === 1) {
       this.absent.push(...closed);
       return;
     }
     const others = routes.length > 1 ? routes.slice(1) : routes;
-    for (const page of ends.flatMap((lacking) => this.plan(lacking, others))) await this.#complete(page);
+    for (const page of ends.flatMap((missing) => this.plan(missing, others))) await this.#loadPage(page);
   }
 
   async #fetch({ opens, routes: [route] }: Page): Promise<void> {
@@ -87,33 +87,34 @@ export class Download {
     const answer = await route?.fetch({ start, end, bars, isLive: end > this.#now });
     if (!answer) return;
     this.asOf = Math.min(this.asOf ?? Infinity, answer.asOf);
-    const isSound = this.#take(answer.data.filter(([time]) => time >= start && time < end));
-    if (!isSound) for (const open of opens) this.doubted.add(open);
+    const isValid = this.#addRows(answer.data.filter(([time]) => time >= start && time < end));
+    if (!isValid) for (const open of opens) this.uncacheable.add(open);
   }
 
-  #take(rows: Candle[]): boolean {
+  /** Returns false if the rows drew a warning. */
+  #addRows(rows: Candle[]): boolean {
     const { venue } = this.#feed;
     const page = new Map<number, Candle>();
-    const disputed = new Set<number>();
-    let isSound = true;
+    const conflicting = new Set<number>();
+    let isValid = true;
     for (const row of rows) {
       const [time] = row;
-      const twin = page.get(time);
+      const duplicate = page.get(time);
       if (this.#grid.floor(time) !== time) {
         const problem = `${venue} sent bars that open between ${this.#grid.timeframe.name} boundaries`;
         this.warnings.set('off_grid', `${problem}, such as ${isoTime(time)}. They are left out.`);
-        isSound = false;
+        isValid = false;
         continue;
       }
-      if (twin && String(twin) !== String(row)) {
+      if (duplicate && String(duplicate) !== String(row)) {
         this.warnings.set('conflict', `${venue} sent two different bars for ${isoTime(time)}. Neither is used.`);
-        disputed.add(time);
-        isSound = false;
+        conflicting.add(time);
+        isValid = false;
       }
       page.set(time, row);
     }
-    for (const [time, row] of page) if (!disputed.has(time)) this.candles.set(time, row);
-    return isSound;
+    for (const [time, row] of page) if (!conflicting.has(time)) this.candles.set(time, row);
+    return isValid;
   }
 
   #oldestOn(route: CandleRoute): number {

@@ -1,6 +1,7 @@
 import type { Candle } from '@marketglass/core/bars';
 import type { Answer } from '@marketglass/gate/client';
-import type { MarketStatus, TradingCalendar } from '../model/candles.ts';
+import type { TradingCalendar } from '../model/candles.ts';
+import type { Market } from '../model/market.ts';
 
 /** The bars that open at or after `start` and before `end`. Both are bar boundaries. */
 export interface PageWindow {
@@ -13,7 +14,7 @@ export interface PageWindow {
 
 /** One endpoint that serves bars of one length. */
 export interface CandleRoute {
-  /** The widest window that it may be given. */
+  /** The most bars that one request may ask for. */
   pageBars: number;
   /** How far back from now it has bars. Left out when it has them all. */
   reachMs?: number;
@@ -22,14 +23,14 @@ export interface CandleRoute {
 }
 
 /** All that the pager must know about one market's candles. */
-export interface CandleFeed extends MarketStatus {
+export interface CandleFeed extends Pick<Market, 'isTrading' | 'delistedAt'> {
   /** The `name` of its API, as it reads in a message. */
   venue: string;
-  /** Tells these bars from all others: the client's `cacheScope`, the market and the kind of price. */
+  /** Names this series in the cache. It holds the client's `cacheScope`, the market and the kind of price. */
   cacheKey: string;
   /** The bar lengths that the venue serves, up to a day. Other timeframes are built from them. */
   barLengths: readonly number[];
-  /** In order of preference. What one lacks at either end of a window is asked of the next. */
+  /** The routes in order of preference. Bars that one lacks at either end of a window are asked of the next. */
   routes(barMs: number): CandleRoute[];
   calendar?: TradingCalendar | undefined;
   /** When the venue says that it listed the market. Bars absent before then are not gaps. */

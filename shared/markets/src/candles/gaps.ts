@@ -18,7 +18,7 @@ export function findGaps(candles: readonly Candle[], grid: Grid, start: number, 
   return gaps;
 }
 
-/** `source` starts the sentence. */
+/** Describes the gaps in one warning. `source` names the venue or file that lacks the bars. */
 export function gapWarnings(source: string, gaps: readonly Gap[], { name }: Timeframe): string[] {
   if (!gaps[0]) return [];
   const bars = gaps.reduce((total, gap) => total + gap.bars, 0);
@@ -27,8 +27,8 @@ export function gapWarnings(source: string, gaps: readonly Gap[], { name }: Time
   return [`${source} lacks ${bars} of the ${name} bars, ${where} ${span}. Nothing was filled in.`];
 }
 
-/** Sets aside holidays and the time before the market was listed, and words the rest as warnings. */
-export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, feed: CandleFeed) {
+/** Sets aside holidays and the time before the market was listed, and describes what is left in warnings. */
+export function classifyGaps(found: Gap[], candles: readonly Candle[], grid: Grid, feed: CandleFeed) {
   const firstBar = candles[0]?.[0];
   const lead = found[0] && found[0].start < (firstBar ?? Infinity) ? found[0] : undefined;
   const isBeforeListing = lead && feed.listedAt && lead.end <= feed.listedAt + DAY;
@@ -41,9 +41,9 @@ export function judgeGaps(found: Gap[], candles: readonly Candle[], grid: Grid, 
     const breaks = `${counted(holidays.length, 'break')} of whole days, the first from ${isoTime(holidays[0].start)}`;
     warnings.push(`The bars have ${breaks}. They are taken as market holidays.`);
   }
-  if (isBeforeListing)
+  if (isBeforeListing) {
     warnings.push(`${feed.venue} listed this market on ${isoTime(feed.listedAt ?? 0).slice(0, 10)}.`);
-  else if (lead && !isHoliday(lead) && firstBar !== undefined) {
+  } else if (lead && !isHoliday(lead) && firstBar !== undefined) {
     warnings.push(`The first bar is at ${isoTime(firstBar)}; ${feed.venue}'s history may start there.`);
   }
   return { gaps, warnings: [...warnings, ...gapWarnings(feed.venue, gaps, grid.timeframe)] };

@@ -9,7 +9,7 @@ import type { CandleRange, CandleSeries, Gap } from '../model/candles.ts';
 import { findDelisting, mayEndEarly, statedDelisting } from './delisting.ts';
 import { Download } from './download.ts';
 import type { CandleFeed } from './feed.ts';
-import { findGaps, judgeGaps } from './gaps.ts';
+import { classifyGaps, findGaps } from './gaps.ts';
 import { Grid } from './grid.ts';
 import { resample } from './resample.ts';
 import { CandleStore } from './store.ts';
@@ -25,7 +25,7 @@ const ABSENT_AFTER_MS = HOUR;
 const ESTIMATE_DIGITS = 5;
 
 /** The longest bar that the venue serves and that `timeframe` is a whole number of. */
-function buildingBlock(timeframe: Timeframe, feed: CandleFeed): Timeframe {
+function sourceTimeframe(timeframe: Timeframe, feed: CandleFeed): Timeframe {
   const fitting = feed.barLengths.filter((ms) => (timeframe.months ? DAY : timeframe.ms) % ms === 0);
   if (fitting.length > 0) return timeframeOf(Math.max(...fitting));
   const shortest = timeframeOf(Math.min(...feed.barLengths)).name;
@@ -37,8 +37,9 @@ function tooLong(need: string, limit: number): CodedError {
   return new CodedError('limit_exceeded', `This range takes ${need}, and the limit is ${limit} a call. ${advice}`);
 }
 
+/** The part of a download that can no longer change, and so may be cached. */
 function finalPart(download: Download, barMs: number, now: number) {
-  const isOld = (open: number, ageMs: number) => open + barMs + ageMs <= now && !download.doubted.has(open);
+  const isOld = (open: number, ageMs: number) => open + barMs + ageMs <= now && !download.uncacheable.has(open);
   return {
     candles: [...download.candles.values()].filter(([open]) => isOld(open, FINAL_AFTER_MS)),
     absent: download.absent.filter((open) => isOld(open, ABSENT_AFTER_MS)),
@@ -62,13 +63,13 @@ async function load(feed: CandleFeed, grid: Grid, range: CandleRange, startedAt:
   const download = new Download(feed, grid, startedAt);
   const pages = download.plan(wanted);
   if (pages.length > maxRequests) throw tooLong(`${pages.length} requests to ${feed.venue}`, maxRequests);
-  // The replies may show that it is earlier than was thought, and that a bar taken for closed is still forming.
+  // The replies may show that the venue's clock is behind ours, so that a bar taken as closed is still forming.
   const now = () => Math.min(startedAt, clock.timeAt(machineStart));
-  let atHand = opens.length - wanted.length;
+  let loadedBars = opens.length - wanted.length;
   try {
     await download.run(pages, (bars) => {
-      atHand += bars;
-      range.onProgress?.(atHand, opens.length);
+      loadedBars += bars;
+      range.onProgress?.(loadedBars, opens.length);
     });
   } finally {
     // What a failed call did fetch is kept, so that trying again gets further.
@@ -97,7 +98,7 @@ function touchedBy(gaps: readonly Gap[], grid: Grid): Set<number> {
 async function readSeries(feed: CandleFeed, range: CandleRange, runtime: Runtime, endsAt = Infinity) {
   const startedAt = clockOf(runtime, feed.venue).now();
   const grid = new Grid(range.timeframe, feed.calendar);
-  const venueGrid = new Grid(buildingBlock(range.timeframe, feed), feed.calendar);
+  const venueGrid = new Grid(sourceTimeframe(range.timeframe, feed), feed.calendar);
   const start = grid.ceil(Math.max(0, range.start));
   const lastEnd = endsAt < startedAt ? venueGrid.ceil(endsAt) : venueGrid.floor(startedAt, 1);
   const end = Math.max(start, Math.min(grid.ceil(range.end), lastEnd));
@@ -105,33 +106,33 @@ async function readSeries(feed: CandleFeed, range: CandleRange, runtime: Runtime
   const { now, asOf } = loaded;
   const parts = feed.isVolumeInQuote ? loaded.candles.map(withBaseVolume) : loaded.candles;
 
-  const closedOn = (on: Grid, bars: Candle[]) => {
-    const unclosed = on.firstUnclosed(now);
+  const closedBars = (barGrid: Grid, bars: Candle[]) => {
+    const unclosed = barGrid.firstUnclosed(now);
     const candles = bars.filter(([time]) => time < unclosed);
     const forming = bars.find(([time]) => time === unclosed) ?? null;
-    const found = findGaps(candles, on, start, Math.min(end, unclosed));
-    return { candles, forming, ...judgeGaps(found, candles, on, feed) };
+    const found = findGaps(candles, barGrid, start, Math.min(end, unclosed));
+    return { candles, forming, ...classifyGaps(found, candles, barGrid, feed) };
   };
-  const ofVenue = closedOn(venueGrid, parts);
+  const venueBars = closedBars(venueGrid, parts);
   const series: CandleSeries = {
-    ...ofVenue,
+    ...venueBars,
     asOf,
-    complete: ofVenue.gaps.length === 0,
-    warnings: [...loaded.warnings, ...ofVenue.warnings],
+    complete: venueBars.gaps.length === 0,
+    warnings: [...loaded.warnings, ...venueBars.warnings],
     ...(feed.isVolumeInQuote && { assumptions: { volume: describeBaseVolume(feed) } }),
   };
   if (venueGrid.timeframe.name === grid.timeframe.name) return series;
 
   // A bar built from only some of its parts could have the wrong open, high, low or close, so it is a gap too.
-  const partial = touchedBy(ofVenue.gaps, grid);
+  const partial = touchedBy(venueBars.gaps, grid);
   const whole = resample(parts, grid).filter(([time]) => !partial.has(time));
-  const { candles, forming, gaps } = closedOn(grid, whole);
+  const { candles, forming, gaps } = closedBars(grid, whole);
   if (partial.size > 0) series.warnings.push(`The ${grid.timeframe.name} bars that need them are left out.`);
   return { ...series, candles, forming, gaps };
 }
 
 /**
- * Any range of any timeframe from a feed: each closed bar once, the gaps named, and the forming bar apart.
+ * Reads any range of any timeframe from a feed. It gives each closed bar once, the gaps, and the forming bar.
  * The bars of a delisted market end at the delisting.
  */
 export async function readCandles(feed: CandleFeed, range: CandleRange, runtime: Runtime): Promise<CandleSeries> {
@@ -139,14 +140,14 @@ export async function readCandles(feed: CandleFeed, range: CandleRange, runtime:
   const stated = statedDelisting(feed, now);
   const series = await readSeries(feed, range, runtime, stated);
   const read = (other: CandleRange) => readSeries(feed, other, runtime);
-  const isDoubted = stated === undefined && mayEndEarly(feed, series);
-  const endsAt = isDoubted
-    ? await findDelisting(feed, read, buildingBlock(range.timeframe, feed), range.start, now)
+  const mayBeDelisted = stated === undefined && mayEndEarly(feed, series);
+  const endsAt = mayBeDelisted
+    ? await findDelisting(feed, read, sourceTimeframe(range.timeframe, feed), range.start, now)
     : stated;
   if (endsAt === undefined || endsAt >= new Grid(range.timeframe, feed.calendar).ceil(Math.min(range.end, now))) {
     return series;
   }
-  const cut = isDoubted ? await readSeries(feed, { ...range, onProgress: undefined }, runtime, endsAt) : series;
+  const cut = mayBeDelisted ? await readSeries(feed, { ...range, onProgress: undefined }, runtime, endsAt) : series;
   const warning = `This market stopped trading on ${feed.venue} at ${isoTime(endsAt)}, so its bars end there.`;
   return { ...cut, endsAt, warnings: [...cut.warnings, warning] };
 }

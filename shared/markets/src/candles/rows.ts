@@ -9,7 +9,7 @@ export const candleRow = z
   .tuple([...PRICE_CELLS, optionalNumeric.optional()], z.unknown())
   .transform(([time, open, high, low, close, volume]): Candle => [time, open, high, low, close, volume ?? Number.NaN]);
 
-/** Such a row that also holds the volume in the quote coin, at `index`, unless it is too short. */
+/** A candle row that also holds the volume in the quote coin at `index`. A shorter row has no quote volume. */
 export function candleRowWithQuoteVolume(index: number): z.ZodType<Candle> {
   const dropBetween = (row: unknown) => (Array.isArray(row) ? row.slice(0, index + 1).toSpliced(6, index - 6) : row);
   const cells = z.tuple([...PRICE_CELLS, optionalNumeric.optional(), optionalNumeric.optional()]);

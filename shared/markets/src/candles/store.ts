@@ -7,7 +7,7 @@ import type { Grid } from './grid.ts';
 
 const BLOCK_BARS = 1000;
 
-/** A venue may mend a hole, or an empty reply may have been a passing fault, so an absence is believed only so long. */
+/** How long a bar is remembered as absent. The venue may fill the hole, or its empty reply may have been a fault. */
 const ABSENCE_MS = HOUR;
 
 const number = z.number();
@@ -85,21 +85,21 @@ export class CandleStore {
   }
 
   async #block(index: number): Promise<Block> {
-    const block = await this.#cache.get<Block>(`${this.#key} ${index}`, (value) => this.#isSound(value, index));
+    const block = await this.#cache.get<Block>(`${this.#key} ${index}`, (value) => this.#isValid(value, index));
     return block && block.absentUntil > this.#clock.now()
       ? block
       : { candles: block?.candles ?? [], absent: [], absentUntil: 0 };
   }
 
-  /** Each bar opens once, on the grid, inside this block and in the past. */
-  #isSound(value: unknown, index: number): boolean {
+  /** In a valid block, each bar opens once, on the grid, inside the block and in the past. */
+  #isValid(value: unknown, index: number): boolean {
     const { data: block } = storedBlock.safeParse(value);
     if (!block) return false;
     const now = this.#clock.now();
     const opens = block.candles.map(([time]) => time);
     const belongs = (time: number) => this.#indexOf(time) === index && this.#grid.floor(time) === time && time < now;
-    const isBelievedTooLong = block.absent.length > 0 && block.absentUntil > now + ABSENCE_MS;
-    return new Set(opens).size === opens.length && [...opens, ...block.absent].every(belongs) && !isBelievedTooLong;
+    const expiresTooLate = block.absent.length > 0 && block.absentUntil > now + ABSENCE_MS;
+    return new Set(opens).size === opens.length && [...opens, ...block.absent].every(belongs) && !expiresTooLate;
   }
 
   #indexOf(time: number): number {

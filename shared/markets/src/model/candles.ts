@@ -1,30 +1,15 @@
 import type { Candle } from '@marketglass/core/bars';
 import type { Timeframe } from '@marketglass/core/timeframe';
-
-export interface MarketStatus {
-  /** Whether the venue has the market open for trading. Left out where it does not say. */
-  isTrading?: boolean | undefined;
-  /** When the venue closed the market for good, or will. */
-  delistedAt?: number | null | undefined;
-}
-
-export interface CandleMarket extends MarketStatus {
-  /** The venue's own spelling. */
-  symbol: string;
-  /** `spot`, `perpetual`, `future`, `equity`... */
-  market: string;
-  /** A fraction a side, where the venue publishes it. */
-  takerFee?: number | null;
-}
+import type { Market, MarketKind } from './market.ts';
 
 export interface CandleRange {
   timeframe: Timeframe;
   /** Bars that open at or after `start` and before `end`, in epoch milliseconds. */
   start: number;
   end: number;
-  /** Told after each venue page how many of the bars asked for are at hand. */
-  onProgress?: ((bars: number, of: number) => void) | undefined;
-  /** Replaces the usual cap on venue requests, for a caller with more or less time. */
+  /** Called after each request with the number of bars loaded so far and the number asked for. */
+  onProgress?: ((bars: number, total: number) => void) | undefined;
+  /** Replaces the default cap on venue requests, for a caller with more or less time. */
   maxRequests?: number;
 }
 
@@ -43,7 +28,7 @@ export interface CandleSeries {
   gaps: Gap[];
   /** When the market stopped trading, if that cut the range short. */
   endsAt?: number;
-  /** What was worked out and not read from the venue, by the name of the column. */
+  /** Explains each column that was estimated rather than read from the venue. */
   assumptions?: Record<string, string>;
   asOf: number;
   complete: boolean;
@@ -57,24 +42,24 @@ export interface FundingHistory {
   reachesBackTo: number | null;
 }
 
-/** For a market that closes, or whose days do not start at 00:00 UTC. */
+/** The hours of a market that closes, or whose days do not start at 00:00 UTC. */
 export interface TradingCalendar {
   /** How far the bars' opens are shifted from UTC boundaries: -330 minutes for days that start at midnight IST. */
   offsetMs(timeframe: Timeframe): number;
-  /** Whether the market trades at any moment from `start` to before `end`. Where it does not, no bar is a gap. */
+  /** Whether the market trades at any moment from `start` to before `end`. If not, a missing bar is not a gap. */
   tradesIn(start: number, end: number): boolean;
-  /** For a calendar that does not know its holidays. */
+  /** Guesses whether a gap is a holiday, for a calendar that has no list of them. */
   looksLikeHoliday?(gap: Gap): boolean;
 }
 
-export interface Candles<Market extends CandleMarket = CandleMarket> {
+export interface Candles<Listed extends Market = Market> {
   /** Left out for a market that never closes. */
   calendar?: TradingCalendar;
-  /** From any usual spelling. A symbol that could mean several markets means spot, unless `kind` says otherwise. */
-  findMarket(symbol: string, kind?: 'spot' | 'futures'): Promise<Market>;
-  /** The time by the venue's clock. Ask after `findMarket`, whose market list has shown that clock. */
+  /** Takes any usual spelling. A symbol that could mean several markets means spot, unless `kind` says otherwise. */
+  findMarket(symbol: string, kind?: MarketKind): Promise<Listed>;
+  /** The time by the venue's clock. Call `findMarket` first, since the clock is learned from the venue's replies. */
   now(): number;
-  candles(market: Market, range: CandleRange): Promise<CandleSeries>;
-  /** For perpetuals. */
-  fundingHistory?(market: Market, start: number, end: number): Promise<FundingHistory>;
+  candles(market: Listed, range: CandleRange): Promise<CandleSeries>;
+  /** The funding that a perpetual paid from `start` to `end`. */
+  fundingHistory?(market: Listed, start: number, end: number): Promise<FundingHistory>;
 }

@@ -25,14 +25,14 @@ export interface Ticker extends MarketName {
 /** The quantity is in the base coin. */
 export type Level = [price: number, quantity: number];
 
-/** Levels may stand in any order. */
+/** The levels may be in any order. */
 export interface OrderBook extends MarketName {
   bids: Level[];
   asks: Level[];
   asOf: number;
 }
 
-/** Anyone's trade. */
+/** A public trade. */
 export interface Trade {
   id: string;
   time: number;

@@ -1,3 +1,5 @@
+import type { MarketKind } from './market.ts';
+
 /** A venue's code that we have no word for. */
 export type Unknown = `unknown_${string}`;
 
@@ -34,7 +36,7 @@ export interface Order {
   extra?: Extra;
 }
 
-/** For an adapter to spread under what its venue reports. */
+/** Nulls for the fields that a venue may not report. An adapter spreads this first, then sets what it knows. */
 export const blankOrder = {
   clientId: null,
   price: null,
@@ -50,5 +52,5 @@ export const blankOrder = {
 export interface OrderFilter {
   /** Any usual spelling. One that could mean several markets means all of them. */
   symbol?: string;
-  market?: 'spot' | 'futures';
+  market?: MarketKind;
 }

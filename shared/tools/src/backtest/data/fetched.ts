@@ -5,7 +5,8 @@ import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/markets/candles/grid';
-import type { CandleMarket, Candles } from '@marketglass/markets/model/candles';
+import type { Candles } from '@marketglass/markets/model/candles';
+import type { Market } from '@marketglass/markets/model/market';
 import type { FetchArguments } from '../arguments.ts';
 import { fetchFunding, fundingKnownFrom, type Window } from './funding.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
@@ -33,7 +34,7 @@ function windowOf({ period, start, end }: FetchArguments, grid: Grid, now: numbe
 }
 
 /** Left to its default, the window starts no earlier than the venue's funding history. */
-async function tradedWindow(args: FetchArguments, source: Candles, markets: CandleMarket[], grid: Grid) {
+async function tradedWindow(args: FetchArguments, source: Candles, markets: Market[], grid: Grid) {
   const asked = windowOf(args, grid, source.now());
   const assumptions: Record<string, string> = {};
   if (!args.funding || args.start !== undefined || args.period !== undefined) return { ...asked, assumptions };

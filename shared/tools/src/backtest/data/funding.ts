@@ -1,7 +1,8 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
-import type { CandleMarket, Candles, FundingHistory } from '@marketglass/markets/model/candles';
+import type { Candles, FundingHistory } from '@marketglass/markets/model/candles';
+import type { Market } from '@marketglass/markets/model/market';
 import type { MarketHistory } from './history.ts';
 
 const WAY_ON = 'pass funding: false to leave funding out';
@@ -11,9 +12,9 @@ export interface Window {
   end: number;
 }
 
-const paysFunding = ({ market }: CandleMarket) => market === 'perpetual';
+const paysFunding = ({ market }: Market) => market === 'perpetual';
 
-async function readFunding(source: Candles, market: CandleMarket, { start, end }: Window): Promise<FundingHistory> {
+async function readFunding(source: Candles, market: Market, { start, end }: Window): Promise<FundingHistory> {
   if (!source.fundingHistory) throw invalidInput(`The funding of ${market.symbol} cannot be read; ${WAY_ON}.`);
   return source.fundingHistory(market, start, end).catch((error: unknown) => {
     const failure = expectedFailure(error);
@@ -23,7 +24,7 @@ async function readFunding(source: Candles, market: CandleMarket, { start, end }
 }
 
 /** The earliest time in `window` from which the funding of all the markets is known. */
-export async function fundingKnownFrom(source: Candles, markets: CandleMarket[], window: Window): Promise<number> {
+export async function fundingKnownFrom(source: Candles, markets: Market[], window: Window): Promise<number> {
   const histories = await Promise.all(markets.filter(paysFunding).map((market) => readFunding(source, market, window)));
   return Math.max(window.start, ...histories.map(({ reachesBackTo }) => reachesBackTo ?? window.start));
 }
@@ -31,7 +32,7 @@ export async function fundingKnownFrom(source: Candles, markets: CandleMarket[],
 /** All the funding of the time in which a position can be held, or a refusal. */
 export async function fetchFunding(
   source: Candles,
-  market: CandleMarket,
+  market: Market,
   held: Window,
   isWanted: boolean,
 ): Promise<Pick<MarketHistory, 'funding' | 'fundingCover'>> {
