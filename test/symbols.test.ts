@@ -5,12 +5,11 @@ import { COINS } from '@marketglass/markets/simulation/coins';
 import { readSpelling } from '@marketglass/markets/spelling';
 import { findListed, matchEveryMarket } from '@marketglass/markets/symbols';
 import { connect } from '@marketglass/testing/connect';
-import { BITGET_MARKETS } from '@marketglass/venue-bitget/simulator/markets';
-import { createSimulator } from '@marketglass/venue-bitget/simulator/simulator';
+import { BITGET_MARKETS } from '@marketglass/venue-bitget/simulator';
 import { BTSE_MARKETS } from '@marketglass/venue-btse/simulator/candle-routes';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { candleSource } from '../servers/bitget/src/candle-sources.ts';
+import { candlesFrom } from '../servers/bitget/src/exchanges.ts';
 import bitget from '../servers/bitget/src/main.ts';
 import btse from '../servers/btse/src/main.ts';
 
@@ -24,9 +23,9 @@ const contract = (symbol, base, quote, { settle = quote, expiry } = {}) => ({
 });
 
 const yymmdd = (time) => time && new Date(time).toISOString().slice(2, 10).replaceAll('-', '');
-const simulatedVenue = createSimulator().venue;
+const simulatedVenue = (await bitget.loadSimulator()).createSimulator().venue;
 const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-const finderOf = (exchange) => (symbol, kind) => candleSource(exchange, runtime).findMarket(symbol, kind);
+const finderOf = (exchange) => (symbol, kind) => candlesFrom(runtime, exchange).findMarket(symbol, kind);
 
 /** Names that real venues list and that trip a careless reader. */
 const AWKWARD = [

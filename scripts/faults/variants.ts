@@ -1,6 +1,6 @@
 import type { Environment } from '@marketglass/core/settings';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator/simulator';
+import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator';
 import { DEMO_SECOND_DEPLOYMENT } from '@marketglass/venue-quantconnect/simulator/ids';
 
 /** A call that takes a tool to routes that its example does not reach. */

@@ -1,35 +1,107 @@
-import { backtestTools } from './tools/backtest-tools.ts';
-import { getBalances } from './tools/get-balances.ts';
-import { getCandles } from './tools/get-candles.ts';
-import { getFills } from './tools/get-fills.ts';
-import { getFundingHistory } from './tools/get-funding-history.ts';
-import { getFundingRates } from './tools/get-funding-rates.ts';
-import { getIndicators } from './tools/get-indicators.ts';
+import { nameField } from '@marketglass/toolkit/fields';
+import { barePageInput } from '@marketglass/toolkit/paging';
+import { tableSchema, toTable } from '@marketglass/toolkit/table';
+import {
+  balancesTool,
+  CANDLES_USAGE,
+  candlesTool,
+  countField,
+  fillsTool,
+  fundingHistoryTool,
+  fundingRatesTool,
+  indicatorsTool,
+  marketField,
+  openOrdersTool,
+  orderBookTool,
+  orderFilterInput,
+  orderHistoryTool,
+  positionsTool,
+  searchMarketsTool,
+  spanInput,
+  spanKeys,
+  symbolsField,
+  tradesTool,
+} from '@marketglass/tools';
+import { backtestTools } from '@marketglass/tools/backtest/tools';
+import { bitget, MAX_LEVELS, MAX_TRADES } from '@marketglass/venue-bitget';
+import { z } from 'zod';
+import { CANDLE_ROUTES, candlesFrom, EXCHANGE_IDS } from './exchanges.ts';
+import { marketColumns } from './market-columns.ts';
 import { getLongShortRatio } from './tools/get-long-short-ratio.ts';
 import { getOpenInterest } from './tools/get-open-interest.ts';
-import { getOpenOrders } from './tools/get-open-orders.ts';
-import { getOrderBook } from './tools/get-order-book.ts';
-import { getOrderHistory } from './tools/get-order-history.ts';
-import { getPositions } from './tools/get-positions.ts';
 import { getTickers } from './tools/get-tickers.ts';
-import { getTrades } from './tools/get-trades.ts';
-import { searchMarkets } from './tools/search-markets.ts';
+
+const historyInput = { ...orderFilterInput, ...spanInput, ...barePageInput };
+
+/** A history result says from when it was read, since Bitget may keep less than was asked for. */
+const startKey = { output: { start: z.string() }, present: spanKeys.present };
 
 export const tools = [
-  searchMarkets,
+  searchMarketsTool(bitget, {
+    description: 'Finds markets by coin or symbol, with their steps, minimums, fees and leverage.',
+    input: { query: nameField.optional(), market: marketField, ...barePageInput },
+    columns: marketColumns,
+  }),
   getTickers,
-  getOrderBook,
-  getTrades,
-  getCandles,
-  getIndicators,
-  getFundingRates,
-  getFundingHistory,
+  orderBookTool(bitget, {
+    input: { symbol: nameField, market: marketField, depth: countField(15, MAX_LEVELS) },
+    example: { symbol: 'BTC/USDT:USDT', depth: 10 },
+  }),
+  tradesTool(bitget, { input: { symbol: nameField, market: marketField, limit: countField(50, MAX_TRADES) } }),
+  candlesTool(bitget, {
+    description: `Candles on UTC boundaries. BTC/USDT is spot, BTC/USDT:USDT the perpetual. Volume is in the base coin. ${CANDLES_USAGE}`,
+    routes: bitget.routes.anyPriceCandles,
+    extraInput: { market: marketField, price_type: z.enum(['last', 'mark', 'index']).default('last') },
+    source: (account, { price_type }) => account.candlesOf(price_type),
+  }),
+  indicatorsTool(bitget, { routes: bitget.routes.lastPriceCandles }),
+  fundingRatesTool(bitget, {
+    input: { symbols: symbolsField.optional(), ...barePageInput },
+    example: { symbols: ['BTCUSDT', 'DOGEUSDT'] },
+  }),
+  fundingHistoryTool(bitget, {
+    description: "A perpetual's past funding rates, newest first; 30 days by default.",
+    input: { symbol: nameField, ...spanInput, ...barePageInput },
+  }),
   getOpenInterest,
   getLongShortRatio,
-  getOpenOrders,
-  getPositions,
-  getBalances,
-  getFills,
-  getOrderHistory,
-  ...backtestTools,
+  openOrdersTool(bitget, {
+    description:
+      'Your open spot and futures orders, with trigger, trailing, TP/SL, OCO, iceberg and TWAP orders. side is the direction of the trade ' +
+      "itself. BTCUSDT means spot and perpetual. Not listed: bots' orders, and a classic account's margin, OCO, iceberg, TWAP and spot trailing orders.",
+  }),
+  positionsTool(bitget, {
+    description: 'Your futures positions, coin-margined too, sized in the base coin.',
+    input: { symbol: nameField.optional(), ...barePageInput },
+  }),
+  balancesTool(bitget, {
+    description: "Your balances by wallet, earn included, and Bitget's USDT value of each wallet.",
+    input: barePageInput,
+    extra: {
+      output: { wallets: tableSchema },
+      present: ({ values }) => ({
+        wallets: toTable(values.map(({ wallet, usdtValue }) => ({ wallet, usdt_value: usdtValue }))),
+      }),
+    },
+  }),
+  fillsTool(bitget, {
+    description: 'Your own trades with fees, newest first; 7 days by default, back to 90.',
+    input: historyInput,
+    extra: startKey,
+  }),
+  orderHistoryTool(bitget, {
+    description:
+      'Your filled and canceled orders by creation time, without untriggered ones; 7 days by default, back to 90.',
+    input: historyInput,
+    extra: startKey,
+  }),
+  ...backtestTools({
+    routes: CANDLE_ROUTES,
+    exchanges: EXCHANGE_IDS,
+    candles: candlesFrom,
+    exampleSymbol: 'BTC/USDT',
+    defaultTimeframe: '4h',
+    zoneMinutes: 0,
+    wholeShares: false,
+  }),
 ];

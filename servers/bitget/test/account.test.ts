@@ -1,5 +1,5 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
-import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '@marketglass/venue-bitget/simulator/holdings';
+import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '@marketglass/venue-bitget/simulator';
 import { describe, expect, test } from 'vitest';
 import { as, on, records, refuse, reply } from './support.ts';
 

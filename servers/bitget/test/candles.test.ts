@@ -1,5 +1,5 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
-import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator/candle-routes';
+import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator';
 import { afterEach, expect, test, vi } from 'vitest';
 import { bitget, crossOf, records, refuse, reply } from './support.ts';
 

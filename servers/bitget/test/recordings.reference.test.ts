@@ -1,5 +1,6 @@
+import { isOfRoute, namesIn, recording } from '@marketglass/testing/bitget-recordings';
 import { afterEach, expect, test, vi } from 'vitest';
-import { isOfRoute, namesIn, recording } from './recordings.ts';
+import server from '../src/main.ts';
 import { as, bitget, records } from './support.ts';
 
 const BTC = { symbol: 'BTCUSDT' };
@@ -30,7 +31,8 @@ const READINGS = {
 afterEach(() => vi.useRealTimers());
 
 test('every recording of a route that a tool reads has a reading', () => {
-  expect(Object.keys(READINGS).sort()).toEqual(namesIn('replies', 'bitget').sort());
+  const routes = server.tools.flatMap((tool) => tool.routes);
+  expect(Object.keys(READINGS).sort()).toEqual(namesIn(routes, 'replies', 'bitget').sort());
 });
 
 test.each(Object.entries(READINGS))('%s', async (name, [tool, args, key, expected]) => {

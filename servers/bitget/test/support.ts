@@ -2,7 +2,7 @@ import { connect, type TestSetup } from '@marketglass/testing/connect';
 import { toCsv } from '@marketglass/testing/random-walk';
 import { records } from '@marketglass/testing/results';
 import { unlimited } from '@marketglass/testing/scratch';
-import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator/simulator';
+import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator';
 import { expect } from 'vitest';
 import server from '../src/main.ts';
 

@@ -1,24 +1,22 @@
 import { pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { presentListing } from '@marketglass/tools/listing';
-import { symbolAsList } from '@marketglass/tools/market-fields';
-import { OPEN_INTEREST_ENDPOINTS } from '@marketglass/venue-bitget/market/positioning';
+import { presentListing, symbolAsList, symbolsField, venueTool } from '@marketglass/tools';
+import { bitget } from '@marketglass/venue-bitget';
 import { z } from 'zod';
-import { marketTool, symbolsField } from './support.ts';
 
-export const getOpenInterest = marketTool({
+export const getOpenInterest = venueTool(bitget, {
   name: 'bitget_get_open_interest',
   title: 'Open interest',
   description: 'Open interest of futures now, in the base coin and at the mark price.',
-  routes: OPEN_INTEREST_ENDPOINTS,
-  input: z.object({ symbols: symbolsField }),
+  routes: bitget.routes.openInterest,
+  input: { symbols: symbolsField },
   translate: symbolAsList,
   output: z.object({ open_interest: tableSchema, ...pageOutput }),
   example: { symbols: ['BTCUSDT'] },
-  run: async ({ symbols }, { venue }) =>
+  run: async ({ symbols }, account) =>
     presentListing(
       'open_interest',
-      await venue.openInterest(symbols),
+      await account.openInterest(symbols),
       { limit: symbols.length },
       {
         positionOf: ({ value, symbol }) => [-(value ?? 0), symbol],

@@ -1,5 +1,6 @@
 import { epochToMs } from '@marketglass/core/time';
 import { epochMs, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { type Rows, rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 
 export const optionalCode = optionalText.transform((code) => code?.toLowerCase() ?? null);
@@ -25,4 +26,9 @@ export function listOf<Row>(row: z.ZodType<Row>) {
     .array(row)
     .nullable()
     .transform((rows) => rows ?? []);
+}
+
+/** Like `listOf`, but a bad row is set aside and the others are kept. */
+export function nullableRowsOf<Row>(row: z.ZodType<Row>): z.ZodType<Rows<Row>> {
+  return z.preprocess((list) => (list === null ? [] : list), rowsOf(row));
 }

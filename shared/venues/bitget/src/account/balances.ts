@@ -1,10 +1,13 @@
+import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { numeric, upperText } from '@marketglass/gate/reply-fields';
 import { gather, type Listing, type Part, withGap } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { z } from 'zod';
+import { accountEndpoint } from '../endpoint.ts';
 import { CLASSIC_WALLET_ENDPOINTS, CLASSIC_WALLETS, FURTHER_WALLETS } from './classic-wallets.ts';
-import { accountEndpoint, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { UNIFIED_WALLET_ENDPOINTS, UNIFIED_WALLETS } from './unified-wallets.ts';
 import { type Holding, holdingsOf, type Wallet, type WalletValue } from './wallets.ts';
 
@@ -38,9 +41,10 @@ function partOf(session: Session, { name, wallet, endpoint, params }: Wallet): P
     name,
     async load() {
       const { data, asOf } = await session.read(endpoint, params);
-      const { holdings = [], values = [], gap } = data;
+      const { holdings = [], values = [], faults = [], gap } = data;
       const balances = holdings.filter(isHeld).map((holding) => ({ wallet, ...holding }));
-      return { items: [...balances, ...values], asOf, complete: !gap, warnings: gap ? [gap] : [] };
+      const listing = listingOf<Item>({ data: { rows: [...balances, ...values], faults }, asOf }, 'Bitget', name);
+      return gap ? withGap(listing, gap) : listing;
     },
   };
 }
@@ -79,6 +83,21 @@ async function readUnified(session: Session): Promise<Balances> {
   };
 }
 
-export function readBalances(session: Session): Promise<Balances> {
-  return session.inMode((mode) => (mode === 'unified' ? readUnified(session) : readClassic(session)));
+const WALLET_NAMES = new Set(
+  [...CLASSIC_WALLETS, ...[...FURTHER_WALLETS.values()].flat(), ...UNIFIED_WALLETS, EARN]
+    .map(({ wallet }) => wallet)
+    .filter((wallet) => wallet !== 'all'),
+);
+
+/** Each isolated margin pair has a wallet of its own, such as `isolated_margin_btcusdt`. */
+const walletGroupOf = (wallet: string) => (wallet.startsWith('isolated_margin_') ? 'isolated_margin' : wallet);
+
+/** The balances of every wallet, or of the one named. The values always cover every wallet. */
+export async function readBalances(session: Session, only?: string): Promise<Balances> {
+  if (only && !WALLET_NAMES.has(walletGroupOf(only))) {
+    throw invalidInput(`Bitget has no wallet ${quote(only, 40)}. Use one of ${[...WALLET_NAMES].join(', ')}.`);
+  }
+  const listing = await session.inMode((mode) => (mode === 'unified' ? readUnified(session) : readClassic(session)));
+  if (!only) return listing;
+  return { ...listing, items: listing.items.filter(({ wallet }) => wallet === only || walletGroupOf(wallet) === only) };
 }

@@ -1,10 +1,9 @@
 import { sum, sumOrNull } from '@marketglass/core/decimal';
 import { lowerText, numeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
-import { CATEGORY_NAMES } from '../categories.ts';
+import { CATEGORY_NAMES, COIN_MARGINED, PRODUCT_TYPES } from '../categories.ts';
+import { accountEndpoint } from '../endpoint.ts';
 import { optionalCode } from '../fields.ts';
-import { COIN_MARGINED, PRODUCT_TYPES } from '../market/markets.ts';
-import { accountEndpoint } from './session.ts';
 import { cashRow, type Holding, holdingsOf, type Wallet, type WalletReply } from './wallets.ts';
 
 /** The row's own `available` is not read: it counts the margin of cross positions and ignores their losses. */

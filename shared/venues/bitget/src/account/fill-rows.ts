@@ -8,10 +8,9 @@ import {
 } from '@marketglass/gate/reply-fields';
 import type { Fill } from '@marketglass/markets/model/fill';
 import { z } from 'zod';
-import { isFutures, marketWord } from '../categories.ts';
+import { COIN_MARGINED, isFutures, marketWord } from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
 import { optionalCode, present, timestamp } from '../fields.ts';
-import { COIN_MARGINED } from '../market/markets.ts';
 import { type Charge, classicDirection, feeOf } from './order-fields.ts';
 import { unifiedCharges } from './unified-orders.ts';
 

@@ -1,24 +1,27 @@
 import type { Endpoint } from '@marketglass/gate/api';
 import type { Params } from '@marketglass/gate/client';
-import { type Listing, type Part, wholeListing } from '@marketglass/markets/listing';
+import { rowsOf } from '@marketglass/gate/rows';
+import { type Listing, mapListing, type Part } from '@marketglass/markets/listing';
 import type { Order, OrderFilter } from '@marketglass/markets/model/order';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { z } from 'zod';
-import { isFutures } from '../categories.ts';
-import { listOf } from '../fields.ts';
+import { CATEGORY_NAMES, isFutures } from '../categories.ts';
+import { accountEndpoint } from '../endpoint.ts';
+import { nullableRowsOf } from '../fields.ts';
 import { futuresOrder, futuresPlanOrder, openSpotOrder, spotTriggerOrder } from './classic-orders.ts';
-import { barePage, futuresPage, type Page, pagedPart, pageMark, unifiedPage } from './pages.ts';
+import { futuresPage, type Page, pageCursor, pagedPart, unifiedPage } from './pages.ts';
 import { readAccount, type Scope } from './scopes.ts';
-import { accountEndpoint, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { STRATEGY_NAMES, strategyRow, toStrategyOrder } from './strategy-orders.ts';
 import { unifiedOrder } from './unified-orders.ts';
 
-const spotOrders = accountEndpoint('v2/spot/trade/unfilled-orders', 20, barePage(openSpotOrder));
+const spotOrders = accountEndpoint('v2/spot/trade/unfilled-orders', 20, rowsOf(openSpotOrder));
 const spotTriggers = accountEndpoint(
   'v2/spot/trade/current-plan-order',
   20,
   z
-    .object({ orderList: listOf(spotTriggerOrder), idLessThan: pageMark, nextFlag: z.boolean().nullish() })
-    .transform((data): Page<Order> => ({ items: data.orderList, next: data.idLessThan, hasMore: data.nextFlag })),
+    .object({ orderList: nullableRowsOf(spotTriggerOrder), idLessThan: pageCursor, nextFlag: z.boolean().nullish() })
+    .transform((data): Page<Order> => ({ ...data.orderList, next: data.idLessThan, hasMore: data.nextFlag })),
 );
 const futuresOrders = accountEndpoint('v2/mix/order/orders-pending', 10, futuresPage(futuresOrder));
 const futuresPlans = accountEndpoint('v2/mix/order/orders-plan-pending', 10, futuresPage(futuresPlanOrder));
@@ -26,8 +29,8 @@ const unifiedOrders = accountEndpoint('v3/trade/unfilled-orders', 20, unifiedPag
 const unifiedStrategies = accountEndpoint(
   'v3/trade/unfilled-strategy-orders',
   20,
-  // The documentation's example is a bare list, and its table of fields a list under a key.
-  z.union([z.array(strategyRow), z.object({ list: listOf(strategyRow) }).transform((data) => data.list)]),
+  // Bitget's documentation shows a bare list in its example, but a list under a key in its table of fields.
+  z.union([rowsOf(strategyRow), z.object({ list: nullableRowsOf(strategyRow) }).transform((data) => data.list)]),
 );
 
 export const OPEN_ORDER_ENDPOINTS = [
@@ -49,12 +52,10 @@ function partsOf(session: Session, scope: Scope): Part<Order>[] {
     const strategies = Object.entries(STRATEGY_NAMES).map(([type, name]) => ({
       name,
       async load() {
-        const { data, asOf } = await session.read(unifiedStrategies, { category, type });
-        const holdMode = data.length > 0 && isFutures(category) ? await session.holdMode() : null;
-        return wholeListing(
-          data.map((row) => toStrategyOrder(row, type, holdMode)),
-          asOf,
-        );
+        const answer = await session.read(unifiedStrategies, { category, type });
+        const listing = listingOf(answer, 'Bitget', `${CATEGORY_NAMES[category]} ${name}`);
+        const holdMode = listing.items.length > 0 && isFutures(category) ? await session.holdMode() : null;
+        return mapListing(listing, (row) => toStrategyOrder(row, type, holdMode));
       },
     }));
     return [paged('orders', unifiedOrders), ...strategies];
@@ -67,7 +68,8 @@ function partsOf(session: Session, scope: Scope): Part<Order>[] {
     ];
   }
   return [
-    // Whether these come without being asked for is unconfirmed. They stand first since, of two copies, theirs is later.
+    // Bitget does not say that the plain query includes partly filled orders. They come first because the first copy
+    // of an order is kept, and an order in both lists was filled further by the time of this one.
     paged('partly filled orders', futuresOrders, { status: 'partially_filled' }),
     paged('orders', futuresOrders),
     paged('trigger orders', futuresPlans, { planType: 'normal_plan' }),

@@ -7,16 +7,19 @@ import {
   upperText,
   wordFor,
 } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { type Listing, wholeListing } from '@marketglass/markets/listing';
+import type { OrderFilter } from '@marketglass/markets/model/order';
 import type { Position } from '@marketglass/markets/model/position';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { z } from 'zod';
-import { marketWord } from '../categories.ts';
+import { CATEGORY_NAMES, COIN_MARGINED, marketWord } from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
-import { listOf, presentAmount, presentPrice } from '../fields.ts';
-import { COIN_MARGINED } from '../market/markets.ts';
+import { accountEndpoint } from '../endpoint.ts';
+import { nullableRowsOf, presentAmount, presentPrice } from '../fields.ts';
 import { scopeParams } from './pages.ts';
 import { readAccount } from './scopes.ts';
-import { accountEndpoint, type Session } from './session.ts';
+import type { Session } from './session.ts';
 
 const sideField = lowerText.transform((side) => wordFor({ long: 'long', short: 'short' } as const, side));
 
@@ -92,16 +95,17 @@ const unifiedPosition = sharedFields
   );
 
 export const POSITION_ENDPOINTS = {
-  classic: accountEndpoint('v2/mix/position/all-position', 5, z.array(classicPosition)),
+  classic: accountEndpoint('v2/mix/position/all-position', 5, rowsOf(classicPosition)),
   unified: accountEndpoint(
     'v3/position/current-position',
     20,
-    z.object({ list: listOf(unifiedPosition) }).transform((data) => data.list),
+    z.object({ list: nullableRowsOf(unifiedPosition) }).transform((data) => data.list),
   ),
 };
 
 /** No margin coin is sent: naming one would hide the positions held in any other. */
-export function readPositions(session: Session, symbol: string | undefined): Promise<Listing<Position>> {
+export async function readPositions(session: Session, { symbol, market }: OrderFilter): Promise<Listing<Position>> {
+  if (market === 'spot') return wholeListing([], session.now());
   return readAccount<Position>(
     session,
     { symbol, market: 'futures' },
@@ -110,11 +114,9 @@ export function readPositions(session: Session, symbol: string | undefined): Pro
         {
           name: 'positions',
           async load() {
-            const { data, asOf } = await session.read(POSITION_ENDPOINTS[scope.mode], scopeParams(scope));
-            return wholeListing(
-              data.filter(({ quantity }) => quantity !== 0),
-              asOf,
-            );
+            const answer = await session.read(POSITION_ENDPOINTS[scope.mode], scopeParams(scope));
+            const listing = listingOf(answer, 'Bitget', `${CATEGORY_NAMES[scope.category]} positions`);
+            return { ...listing, items: listing.items.filter(({ quantity }) => quantity !== 0) };
           },
         },
       ],

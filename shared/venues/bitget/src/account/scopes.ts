@@ -2,9 +2,8 @@ import { uniqueBy } from '@marketglass/core/collections';
 import type { Listing, Part } from '@marketglass/markets/listing';
 import { gather } from '@marketglass/markets/listing';
 import type { OrderFilter } from '@marketglass/markets/model/order';
-import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf } from '../categories.ts';
-import { COIN_MARGINED } from '../market/markets.ts';
-import { marketsMeant } from '../market/search.ts';
+import { CATEGORY_NAMES, type Category, COIN_MARGINED, categoriesOf, categoryOf } from '../categories.ts';
+import { matchingMarkets } from '../market/market-lists.ts';
 import type { AccountMode, Session } from './session.ts';
 
 /** One category of an account, and the symbol to ask it for, if just one is wanted there. */
@@ -30,7 +29,7 @@ export async function readAccount<Item extends { symbol: string }>(
   filter: OrderFilter,
   { parts, keyOf }: AccountReader<Item>,
 ): Promise<Listing<Item>> {
-  const meant = filter.symbol ? await marketsMeant(session.publicClient, filter.symbol, filter.market) : undefined;
+  const meant = filter.symbol ? await matchingMarkets(session.publicClient, filter.symbol, filter.market) : undefined;
   const categories = meant ? [...new Set(meant.items.map(categoryOf))] : categoriesOf(filter.market);
 
   function partsOf(mode: AccountMode, category: Category): Part<Item>[] {

@@ -1,25 +1,18 @@
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint } from '@marketglass/gate/api';
-import type { CcxtClient } from '@marketglass/gate/ccxt-client';
 import type { Answer, Params, VenueClient } from '@marketglass/gate/client';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint, venueCodeOf } from '../api.ts';
+import { accountEndpoint } from '../endpoint.ts';
+import { venueCodeOf } from '../failures.ts';
 import { optionalCode } from '../fields.ts';
-import { publicClient, serverTime } from '../market/market-data.ts';
-import { BITGET_MARKET_ENDPOINTS } from '../market/markets.ts';
 
 export type AccountMode = 'classic' | 'unified';
 
-const STALE_TIMESTAMP = '40008';
 const NO_PERMISSION = '40014';
 const IS_CLASSIC = '40084';
 const IS_UNIFIED = '40085';
-
-export function accountEndpoint<Data>(path: string, perSecond: number, data: z.ZodType<Data>): Endpoint<Data> {
-  return bitgetEndpoint(path, data, { perSecond, signed: true, keepMs: KEEP.live });
-}
 
 const unifiedProbe = accountEndpoint(
   'v3/account/settings',
@@ -30,38 +23,26 @@ const classicProbe = accountEndpoint('v2/spot/account/info', 1, z.object({}));
 
 export const MODE_ENDPOINTS = [unifiedProbe, classicProbe];
 
-/** What any account tool may need: the account's mode, the venue's clock, and the markets that a symbol means. */
-export const SESSION_ROUTES = [...MODE_ENDPOINTS, serverTime, ...BITGET_MARKET_ENDPOINTS];
-
-/** One key's signed reads. */
+/** Makes the signed reads of one key, and knows whether its account is a classic or a unified one. */
 export class Session {
   readonly publicClient: VenueClient;
-  readonly #client: CcxtClient;
+  readonly #client: VenueClient;
   readonly #runtime: Runtime;
-  #followedAt = 0;
   #modeChanges = 0;
 
-  constructor(client: CcxtClient, runtime: Runtime) {
-    this.publicClient = publicClient(runtime);
+  constructor(client: VenueClient, publicClient: VenueClient, runtime: Runtime) {
+    this.publicClient = publicClient;
     this.#client = client;
     this.#runtime = runtime;
   }
 
-  /** By the venue's clock, as its replies have shown it. */
+  /** The time by Bitget's clock, as its replies have shown it. */
   now(): number {
     return this.#client.clock.now();
   }
 
-  async read<Data>(endpoint: Endpoint<Data>, params?: Params): Promise<Answer<Data>> {
-    try {
-      return await this.#client.read(endpoint, params);
-    } catch (error) {
-      if (venueCodeOf(error) !== STALE_TIMESTAMP) throw error;
-      const time = await this.publicClient.read(serverTime);
-      if (time.asOf !== this.#followedAt) this.#client.followClock(time);
-      this.#followedAt = time.asOf;
-      return this.#client.read(endpoint, params);
-    }
+  read<Data>(endpoint: Endpoint<Data>, params?: Params): Promise<Answer<Data>> {
+    return this.#client.read(endpoint, params);
   }
 
   mode(): Promise<AccountMode> {
@@ -92,7 +73,7 @@ export class Session {
     }
   }
 
-  /** A passing failure says nothing about the mode. An unclear refusal is settled by asking the other API. */
+  /** Asks a unified route, then a classic one if the refusal was unclear. A temporary failure says nothing of the mode. */
   async #detectMode(): Promise<AccountMode> {
     try {
       await this.read(unifiedProbe);

@@ -3,9 +3,8 @@
 import { nonZeroNumeric, sideField } from '@marketglass/gate/reply-fields';
 import type { Order } from '@marketglass/markets/model/order';
 import { z } from 'zod';
-import { marketWord } from '../categories.ts';
+import { COIN_MARGINED, marketWord } from '../categories.ts';
 import { optionalCode } from '../fields.ts';
-import { COIN_MARGINED } from '../market/markets.ts';
 import {
   executionField,
   limitPrice,

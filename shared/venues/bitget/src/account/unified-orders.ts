@@ -1,10 +1,9 @@
 import { nonZeroNumeric, optionalNumeric, optionalText, sideField, upperText } from '@marketglass/gate/reply-fields';
 import type { Order } from '@marketglass/markets/model/order';
 import { z } from 'zod';
-import { isFutures, marketWord } from '../categories.ts';
+import { COIN_MARGINED, isFutures, marketWord } from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
 import { optionalCode, presentAmount, presentPrice, timestamp } from '../fields.ts';
-import { COIN_MARGINED } from '../market/markets.ts';
 import {
   executionField,
   feeOf,

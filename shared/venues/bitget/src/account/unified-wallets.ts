@@ -1,8 +1,8 @@
 import { divide, multiply, subtract, sumOrNull, toCents } from '@marketglass/core/decimal';
 import { nonZeroNumeric, numeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
+import { accountEndpoint } from '../endpoint.ts';
 import { listOf, presentAmount } from '../fields.ts';
-import { accountEndpoint } from './session.ts';
 import { cashRow, type Holding, holdingsOf, type Wallet, type WalletReply } from './wallets.ts';
 
 /** The share of the pool by which its coins' values may fall short through rounding and moving prices. */

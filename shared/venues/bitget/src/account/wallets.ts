@@ -3,6 +3,7 @@ import { sum } from '@marketglass/core/decimal';
 import type { Endpoint } from '@marketglass/gate/api';
 import type { Params } from '@marketglass/gate/client';
 import { numeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import type { Balance } from '@marketglass/markets/model/balance';
 import { z } from 'zod';
 import { presentAmount } from '../fields.ts';
@@ -18,6 +19,8 @@ export type Holding = Omit<Balance, 'wallet'> & { wallet?: string };
 
 export interface WalletReply {
   holdings?: Holding[];
+  /** What is wrong with each row that could not be read. */
+  faults?: string[];
   values?: WalletValue[];
   /** Says what money the holdings leave out. */
   gap?: string;
@@ -32,7 +35,7 @@ export interface Wallet {
 }
 
 export const holdingsOf = (row: z.ZodType<Holding>) =>
-  z.array(row).transform((holdings): WalletReply => ({ holdings }));
+  rowsOf(row).transform(({ rows, faults }): WalletReply => ({ holdings: rows, faults }));
 
 export const cashRow = z
   .object({ coin: upperText, available: numeric, frozen: presentAmount, locked: optionalNumeric })

@@ -4,10 +4,10 @@ import type { Answer, VenueClient } from '@marketglass/gate/client';
 import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { MarketKind } from '@marketglass/markets/model/market';
 import { findListed } from '@marketglass/markets/symbols';
-import { type BitgetMarket, bitgetMarkets } from './markets.ts';
+import { type BitgetMarket, marketLists } from './markets.ts';
 
 export function findMarket(client: VenueClient, symbol: string, kind?: MarketKind): Promise<BitgetMarket> {
-  return findListed(bitgetMarkets(client), symbol, kind);
+  return findListed(marketLists(client), symbol, kind);
 }
 
 /** The row of one market, in a reply that may hold those of others. */

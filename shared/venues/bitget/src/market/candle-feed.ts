@@ -6,14 +6,15 @@ import type { Params, VenueClient } from '@marketglass/gate/client';
 import type { CandleFeed, CandleRoute } from '@marketglass/markets/candles/feed';
 import { candleRowWithQuoteVolume } from '@marketglass/markets/candles/rows';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
+import { publicEndpoint } from '../endpoint.ts';
+import type { BitgetMarket } from './markets.ts';
 
 export type PriceKind = 'last' | 'mark' | 'index';
 
 /** Spot rows hold the volume in USDT before that in the quote coin. */
 const candlesAt = (path: string) =>
-  bitgetEndpoint(path, z.array(candleRowWithQuoteVolume(path.startsWith('v2/spot') ? 7 : 6)));
+  publicEndpoint(path, z.array(candleRowWithQuoteVolume(path.startsWith('v2/spot') ? 7 : 6)));
 
 const spotRecent = candlesAt('v2/spot/market/candles');
 const spotHistory = candlesAt('v2/spot/market/history-candles');
@@ -26,7 +27,7 @@ const futuresHistory: Record<PriceKind, Endpoint<Candle[]>> = {
 const coinMarginedRecent = candlesAt('v3/market/candles');
 const coinMarginedHistory = candlesAt('v3/market/history-candles');
 
-export const BITGET_CANDLE_ENDPOINTS = [
+export const CANDLE_ENDPOINTS = [
   spotRecent,
   spotHistory,
   futuresRecent,
@@ -34,7 +35,7 @@ export const BITGET_CANDLE_ENDPOINTS = [
   coinMarginedRecent,
   coinMarginedHistory,
 ];
-export const BITGET_REFERENCE_PRICE_ENDPOINTS = [futuresHistory.mark, futuresHistory.index];
+export const REFERENCE_PRICE_ENDPOINTS = [futuresHistory.mark, futuresHistory.index];
 
 /**
  * From 6 hours on, the plain spellings open at 16:00 UTC. The recent endpoint's reach is a day less than ccxt's
@@ -107,7 +108,7 @@ function withoutVolume([time, open, high, low, close]: Candle): Candle {
 /** Under any other status, such as `maintain` or `limit_open`, the market is still listed. */
 const DELISTED_STATUSES = ['off', 'offline'];
 
-export function bitgetFeed(client: VenueClient, market: BitgetMarket, price: PriceKind): CandleFeed {
+export function candleFeed(client: VenueClient, market: BitgetMarket, price: PriceKind): CandleFeed {
   if (price !== 'last' && !market.productType) {
     throw invalidInput(`Only futures have a ${price} price. Name a perpetual, like BTC/USDT:USDT.`);
   }

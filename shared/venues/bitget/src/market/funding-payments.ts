@@ -4,8 +4,9 @@ import { epochMs, numeric } from '@marketglass/gate/reply-fields';
 import { isUnbrokenRun, mergePayments, type Payment } from '@marketglass/markets/funding';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
+import { publicEndpoint } from '../endpoint.ts';
+import type { BitgetMarket } from './markets.ts';
 
 const paymentRow = z
   .object({ fundingTime: epochMs, fundingRate: numeric })
@@ -15,14 +16,14 @@ const coinMarginedPaymentRow = z
   .object({ fundingRateTimestamp: epochMs, fundingRate: numeric })
   .transform((row): Payment => ({ time: row.fundingRateTimestamp, rate: row.fundingRate }));
 
-const history = bitgetEndpoint('v2/mix/market/history-fund-rate', z.array(paymentRow), { keepMs: KEEP.live });
-const coinMarginedHistory = bitgetEndpoint(
+const history = publicEndpoint('v2/mix/market/history-fund-rate', z.array(paymentRow), { keepMs: KEEP.live });
+const coinMarginedHistory = publicEndpoint(
   'v3/market/history-fund-rate',
   z.object({ resultList: z.array(coinMarginedPaymentRow).nullable() }).transform((data) => data.resultList ?? []),
   { keepMs: KEEP.live },
 );
 
-export const BITGET_FUNDING_ENDPOINTS = [history, coinMarginedHistory];
+export const FUNDING_HISTORY_ENDPOINTS = [history, coinMarginedHistory];
 
 const PAGE_SIZE = 100;
 const MAX_PAGES = 100;
@@ -37,7 +38,7 @@ function readPage(client: VenueClient, { symbol, productType }: BitgetMarket, pa
  * Payments from the newest back to `start`, or to the end of Bitget's history, oldest first. The route has page numbers
  * and no time filter, so the unbroken run already fetched is kept and its pages are skipped.
  */
-export async function readBitgetPayments(
+export async function readPayments(
   client: VenueClient,
   runtime: Runtime,
   market: BitgetMarket,

@@ -8,14 +8,15 @@ import { gather, type Listing, wholeListing } from '@marketglass/markets/listing
 import type { FundingRate } from '@marketglass/markets/model/market-data';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
-import { CATEGORY_NAMES, marketWord } from '../categories.ts';
+import { CATEGORY_NAMES, COIN_MARGINED, marketWord, PRODUCT_TYPES, type ProductType } from '../categories.ts';
+import { publicEndpoint } from '../endpoint.ts';
 import { present, presentAmount } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
-import { readBitgetPayments } from './funding-payments.ts';
-import { type BitgetMarket, COIN_MARGINED, PRODUCT_TYPES, type ProductType } from './markets.ts';
+import { readPayments } from './funding-payments.ts';
+import type { BitgetMarket } from './markets.ts';
 
 const INTERVAL_HOURS = [1, 2, 4, 8];
+const DEFAULT_HISTORY_MS = 30 * DAY;
 
 const rateRow = z.object({
   symbol: upperText,
@@ -26,7 +27,7 @@ const rateRow = z.object({
   maxFundingRate: optionalNumeric,
 });
 
-const ratesAt = (path: string) => bitgetEndpoint(path, z.array(rateRow), { keepMs: KEEP.live });
+const ratesAt = (path: string) => publicEndpoint(path, z.array(rateRow), { keepMs: KEEP.live });
 const currentFunding = ratesAt('v2/mix/market/current-fund-rate');
 const coinMarginedFunding = ratesAt('v3/market/current-fund-rate');
 
@@ -73,10 +74,13 @@ export async function readFundingHistory(
   client: VenueClient,
   runtime: Runtime,
   market: BitgetMarket,
-  { start, end }: { start: number; end: number },
+  span: { start?: number; end?: number },
 ): Promise<Listing<FundingRate>> {
+  const end = Math.min(span.end ?? Infinity, client.clock.now());
+  const start = span.start ?? end - DEFAULT_HISTORY_MS;
+  if (start >= end) throw invalidInput('start must be in the past and before end.');
   requirePerpetual(market);
-  const known = await readBitgetPayments(client, runtime, market, { start: start - DAY, end });
+  const known = await readPayments(client, runtime, market, { start: start - DAY, end });
   const rates = known.map(({ time, rate }, index): FundingRate => {
     const hours = Math.round((time - (known[index - 1]?.time ?? 0)) / HOUR);
     const intervalHours = INTERVAL_HOURS.includes(hours) ? hours : market.fundingHours;

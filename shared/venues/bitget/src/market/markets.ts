@@ -4,16 +4,8 @@ import type { Market } from '@marketglass/markets/model/market';
 import type { MarketLists } from '@marketglass/markets/symbols';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
-
-export const PRODUCT_TYPES = ['USDT-FUTURES', 'USDC-FUTURES', 'COIN-FUTURES'] as const;
-export type ProductType = (typeof PRODUCT_TYPES)[number];
-
-/**
- * Coin-margined contracts are served by the v3 routes alone, whatever the account's mode. Their sizes count contracts
- * of 1 USD, where every other market's count the base coin.
- */
-export const COIN_MARGINED = 'COIN-FUTURES' satisfies ProductType;
+import { COIN_MARGINED, PRODUCT_TYPES, type ProductType } from '../categories.ts';
+import { publicEndpoint } from '../endpoint.ts';
 
 export interface BitgetMarket extends Market {
   /** Undefined for spot. */
@@ -150,22 +142,22 @@ const coinMarginedRow = sharedFields
     }),
   );
 
-const spotSymbols = bitgetEndpoint('v2/spot/public/symbols', z.array(spotRow), { keepMs: KEEP.markets });
-const contracts = bitgetEndpoint('v2/mix/market/contracts', z.array(contractRow), { keepMs: KEEP.markets });
-const instruments = bitgetEndpoint('v3/market/instruments', z.array(coinMarginedRow), { keepMs: KEEP.markets });
+const spotSymbols = publicEndpoint('v2/spot/public/symbols', z.array(spotRow), { keepMs: KEEP.markets });
+const contracts = publicEndpoint('v2/mix/market/contracts', z.array(contractRow), { keepMs: KEEP.markets });
+const instruments = publicEndpoint('v3/market/instruments', z.array(coinMarginedRow), { keepMs: KEEP.markets });
 
-export const BITGET_MARKET_ENDPOINTS = [spotSymbols, contracts, instruments];
+export const MARKET_ENDPOINTS = [spotSymbols, contracts, instruments];
 
 /** One product's markets: spot when there is no product type. */
-export async function readBitgetMarkets(client: VenueClient, productType?: ProductType) {
+export async function readMarkets(client: VenueClient, productType?: ProductType) {
   if (!productType) return client.read(spotSymbols);
   if (productType === COIN_MARGINED) return client.read(instruments, { category: productType });
   const answer = await client.read(contracts, { productType });
   return { ...answer, data: answer.data.map((contract): BitgetMarket => ({ ...contract, productType })) };
 }
 
-export function bitgetMarkets(client: VenueClient): MarketLists<BitgetMarket> {
-  const list = async (productType?: ProductType) => (await readBitgetMarkets(client, productType)).data;
+export function marketLists(client: VenueClient): MarketLists<BitgetMarket> {
+  const list = async (productType?: ProductType) => (await readMarkets(client, productType)).data;
   return {
     venue: 'Bitget',
     spot: () => list(),

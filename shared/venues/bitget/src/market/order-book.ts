@@ -3,10 +3,11 @@ import { numeric } from '@marketglass/gate/reply-fields';
 import type { Level, OrderBook } from '@marketglass/markets/model/market-data';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import { tradedCoinsAt } from '../coin-margined.ts';
+import { publicEndpoint } from '../endpoint.ts';
 import { positivePrice } from '../fields.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import type { BitgetMarket } from './markets.ts';
 
 export const MAX_LEVELS = 100;
 
@@ -14,14 +15,14 @@ export const MAX_LEVELS = 100;
 const FUTURES_DEPTHS = [1, 5, 15, 50];
 
 const levels = z.array(z.tuple([numeric, numeric], z.unknown()).transform(([price, size]): Level => [price, size]));
-const bookAt = (path: string) => bitgetEndpoint(path, z.object({ bids: levels, asks: levels }), { keepMs: KEEP.live });
+const bookAt = (path: string) => publicEndpoint(path, z.object({ bids: levels, asks: levels }), { keepMs: KEEP.live });
 const spotBook = bookAt('v2/spot/market/orderbook');
 const futuresBook = bookAt('v2/mix/market/merge-depth');
 
 const usdLevels = z.array(
   z.tuple([positivePrice, numeric], z.unknown()).transform(([price, usd]): Level => [price, tradedCoinsAt(price, usd)]),
 );
-const coinMarginedBook = bitgetEndpoint(
+const coinMarginedBook = publicEndpoint(
   'v3/market/orderbook',
   z.object({ b: usdLevels, a: usdLevels }).transform(({ a, b }) => ({ bids: b, asks: a })),
   { keepMs: KEEP.live },

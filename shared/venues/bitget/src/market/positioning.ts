@@ -6,10 +6,12 @@ import { epochMs, numeric, upperText } from '@marketglass/gate/reply-fields';
 import { type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint, NO_DATA, venueCodeOf } from '../api.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
+import { publicEndpoint } from '../endpoint.ts';
+import { NO_DATA, venueCodeOf } from '../failures.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import type { BitgetMarket } from './markets.ts';
 import { CONTRACT_TICKER_ENDPOINTS, readTicker } from './tickers.ts';
 
 export interface OpenInterest {
@@ -21,7 +23,7 @@ export interface OpenInterest {
   value: number | null;
 }
 
-const openInterest = bitgetEndpoint(
+const openInterest = publicEndpoint(
   'v2/mix/market/open-interest',
   z
     .object({ openInterestList: z.array(z.object({ symbol: upperText, size: numeric })) })
@@ -29,7 +31,7 @@ const openInterest = bitgetEndpoint(
   { keepMs: KEEP.live },
 );
 
-const coinMarginedOpenInterest = bitgetEndpoint(
+const coinMarginedOpenInterest = publicEndpoint(
   'v3/market/open-interest',
   z
     .object({ list: z.array(z.object({ symbol: upperText, openInterest: numeric })) })
@@ -79,7 +81,7 @@ function ratiosAt(path: string, long: string, short: string) {
     }))
     .pipe(z.object({ time: epochMs, long: numeric, short: numeric }))
     .transform((read): LongShort => ({ ...read, ratio: divide(read.long, read.short) }));
-  return bitgetEndpoint(`v2/mix/market/${path}`, z.array(row), { perSecond: 1, keepMs: KEEP.live });
+  return publicEndpoint(`v2/mix/market/${path}`, z.array(row), { perSecond: 1, keepMs: KEEP.live });
 }
 
 export const RATIO_ENDPOINTS = {

@@ -1,17 +1,26 @@
 import { multiply } from '@marketglass/core/decimal';
 import type { Answer, VenueClient } from '@marketglass/gate/client';
 import { nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
-import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
-import type { MarketKind } from '@marketglass/markets/model/market';
+import type { Tickers } from '@marketglass/markets/capabilities';
+import { gather, type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
 import type { Ticker } from '@marketglass/markets/model/market-data';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
-import { CATEGORY_NAMES, type Category, categoriesOf, categoryOf, isFutures, marketWord } from '../categories.ts';
+import {
+  CATEGORY_NAMES,
+  type Category,
+  COIN_MARGINED,
+  categoriesOf,
+  categoryOf,
+  isFutures,
+  marketWord,
+} from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
+import { publicEndpoint } from '../endpoint.ts';
 import { presentAmount, presentPrice } from '../fields.ts';
 import { readEachSymbol, rowOf } from './by-symbol.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import { matchingMarkets } from './market-lists.ts';
+import type { BitgetMarket } from './markets.ts';
 
 export interface BitgetTicker extends Ticker {
   /** Comparable between markets, which the quote volume is not. */
@@ -71,11 +80,11 @@ const coinMarginedRow = z
     }),
   );
 
-const tickersAt = (path: string) => bitgetEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
+const tickersAt = (path: string) => publicEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
 const spotTickers = tickersAt('v2/spot/market/tickers');
 const futuresTickers = tickersAt('v2/mix/market/tickers');
 const futuresTicker = tickersAt('v2/mix/market/ticker');
-const coinMarginedTickers = bitgetEndpoint('v3/market/tickers', z.array(coinMarginedRow), { keepMs: KEEP.live });
+const coinMarginedTickers = publicEndpoint('v3/market/tickers', z.array(coinMarginedRow), { keepMs: KEEP.live });
 
 export const CONTRACT_TICKER_ENDPOINTS = [futuresTicker, coinMarginedTickers];
 export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, ...CONTRACT_TICKER_ENDPOINTS];
@@ -114,25 +123,33 @@ export async function readTicker(client: VenueClient, market: BitgetMarket): Pro
   return { data: toTicker(data, categoryOf(market)), asOf };
 }
 
-/** Of the symbols given, or else of every market. */
-export function readTickers(
+function readCategories(client: VenueClient, categories: Category[]): Promise<Listing<BitgetTicker>> {
+  return gather(
+    categories.map((category) => ({
+      name: `${CATEGORY_NAMES[category]} prices`,
+      async load() {
+        const { data, asOf } = await readRows(client, category);
+        const tickers = data.map((row) => toTicker(row, category));
+        return wholeListing(tickers, asOf);
+      },
+    })),
+  );
+}
+
+export type TickerFilter = Parameters<Tickers['tickers']>[0];
+
+/** The tickers of the markets that `symbols` name one each, of all that `symbol` could mean, or else of every market. */
+export async function readTickers(
   client: VenueClient,
-  symbols: readonly string[] | undefined,
-  kind: MarketKind | undefined,
+  { symbols, symbol, market: kind }: TickerFilter,
 ): Promise<Listing<BitgetTicker>> {
   if (symbols) {
     return readEachSymbol(client, symbols, { what: 'Prices', kind, read: (market) => readTicker(client, market) });
   }
-  return gather(
-    categoriesOf(kind).map((category) => ({
-      name: `${CATEGORY_NAMES[category]} prices`,
-      async load() {
-        const { data, asOf } = await readRows(client, category);
-        return wholeListing(
-          data.map((row) => toTicker(row, category)),
-          asOf,
-        );
-      },
-    })),
-  );
+  if (!symbol) return readCategories(client, categoriesOf(kind));
+  const markets = await matchingMarkets(client, symbol, kind);
+  const listing = await readCategories(client, [...new Set(markets.items.map(categoryOf))]);
+  const isWanted = (ticker: Ticker) =>
+    markets.items.some((listed) => listed.symbol === ticker.symbol && listed.market === ticker.market);
+  return markets.warnings.reduce(withGap, { ...listing, items: listing.items.filter(isWanted) });
 }

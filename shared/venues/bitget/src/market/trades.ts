@@ -5,10 +5,11 @@ import type { MarketName } from '@marketglass/markets/model/market';
 import type { Trade } from '@marketglass/markets/model/market-data';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { bitgetEndpoint } from '../api.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import { tradedCoinsAt } from '../coin-margined.ts';
+import { publicEndpoint } from '../endpoint.ts';
 import { positivePrice } from '../fields.ts';
-import { type BitgetMarket, COIN_MARGINED } from './markets.ts';
+import type { BitgetMarket } from './markets.ts';
 
 export const MAX_TRADES = 100;
 
@@ -18,8 +19,8 @@ const trades = z.array(
     .transform(({ tradeId, ts, side, price, size }): Trade => ({ id: tradeId, time: ts, side, price, quantity: size })),
 );
 
-const spotTrades = bitgetEndpoint('v2/spot/market/fills', trades, { perSecond: 10, keepMs: KEEP.live });
-const futuresTrades = bitgetEndpoint('v2/mix/market/fills', trades, { keepMs: KEEP.live });
+const spotTrades = publicEndpoint('v2/spot/market/fills', trades, { perSecond: 10, keepMs: KEEP.live });
+const futuresTrades = publicEndpoint('v2/mix/market/fills', trades, { keepMs: KEEP.live });
 
 const usdTrade = z
   .object({ execId: identifier, ts: epochMs, side: sideField, price: positivePrice, size: numeric })
@@ -32,7 +33,7 @@ const usdTrade = z
       quantity: tradedCoinsAt(price, size),
     }),
   );
-const coinMarginedTrades = bitgetEndpoint('v3/market/fills', z.array(usdTrade), { keepMs: KEEP.live });
+const coinMarginedTrades = publicEndpoint('v3/market/fills', z.array(usdTrade), { keepMs: KEEP.live });
 
 export const TRADE_ENDPOINTS = [spotTrades, futuresTrades, coinMarginedTrades];
 

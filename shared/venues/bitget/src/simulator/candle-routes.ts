@@ -7,7 +7,7 @@ import {
   simulatedBars,
   simulatedPayments,
 } from '@marketglass/markets/simulation/series';
-import { COIN_MARGINED } from '../market/markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import {
   badLimit,
   badParameter,

@@ -2,7 +2,7 @@
 
 import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
 import { simulatedPrice } from '@marketglass/markets/simulation/prices';
-import { COIN_MARGINED } from '../market/markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import { BITGET_MARKETS, type SimulatedBitgetMarket } from './markets.ts';
 
 export type Plan = 'trigger' | 'trailing' | 'stop_loss' | 'take_profit' | 'oco' | 'iceberg' | 'twap';
@@ -11,7 +11,7 @@ export interface SimulatedOrder {
   orderId: string;
   symbol: string;
   category: string;
-  /** Of the trade itself. */
+  /** The direction of the trade itself, not of the position. */
   side: 'buy' | 'sell';
   /** Whether it closes a position. */
   closes: boolean;
@@ -52,8 +52,10 @@ function order(market: SimulatedBitgetMarket, time: number, factor: number, term
   return { ...identity, closes: false, status: 'live', filled: '0', price, fee, feeCoin, ...terms };
 }
 
-const [BTC, ETH] = [marketOf('SPOT', 'BTCUSDT'), marketOf('SPOT', 'ETHUSDT')];
-const [BTC_PERP, ETH_PERP] = [marketOf('USDT-FUTURES', 'BTCUSDT'), marketOf('USDT-FUTURES', 'ETHUSDT')];
+const BTC = marketOf('SPOT', 'BTCUSDT');
+const ETH = marketOf('SPOT', 'ETHUSDT');
+const BTC_PERP = marketOf('USDT-FUTURES', 'BTCUSDT');
+const ETH_PERP = marketOf('USDT-FUTURES', 'ETHUSDT');
 const COIN_PERP = marketOf('COIN-FUTURES', 'BTCUSD_CM');
 
 const RESTING: [SimulatedBitgetMarket, factor: number, Terms][] = [
@@ -79,7 +81,7 @@ export const OPEN_ORDERS = RESTING.map(([market, factor, terms], index) =>
   order(market, TODAY - (index + 1) * 47 * MINUTE, factor, terms),
 );
 
-/** Every five hours for 85 days. */
+/** The account has placed an order every five hours for 85 days. */
 export const PAST_ORDERS = Array.from({ length: 408 }, (_, index) => {
   const market = index % 20 === 5 ? COIN_PERP : ([BTC, BTC_PERP, ETH_PERP][index % 3] ?? BTC);
   const size = market === COIN_PERP ? '1500' : market === ETH_PERP ? '0.8' : '0.02';
@@ -101,7 +103,8 @@ const HELD = [
 
 export function positions() {
   return HELD.map(([market, side, size, marginCoin]) => {
-    const [entry, mark] = [priceOf(market, TODAY - 3 * DAY), priceOf(market, Date.now())];
+    const entry = priceOf(market, TODAY - 3 * DAY);
+    const mark = priceOf(market, Date.now());
     const gainPerUnit = market === COIN_PERP ? 1 / Number(entry) - 1 / Number(mark) : Number(mark) - Number(entry);
     const liquidationPrice = priceOf(market, TODAY - 3 * DAY, side === 'long' ? 0.68 : 1.32);
     const row = { symbol: market.symbol, marginCoin, marginMode: 'crossed', total: String(size), leverage: '3' };

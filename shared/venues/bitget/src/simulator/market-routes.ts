@@ -8,7 +8,7 @@ import {
   type SimulatedRoutes,
   simulatedFundingRate,
 } from '@marketglass/markets/simulation/series';
-import { COIN_MARGINED } from '../market/markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import {
   badParameter,
   bitgetReply,

@@ -1,7 +1,7 @@
 import { COINS } from '@marketglass/markets/simulation/coins';
 import type { SimulatedAsset } from '@marketglass/markets/simulation/prices';
 import { fundingHoursOf, LISTED_AT } from '@marketglass/markets/simulation/series';
-import { COIN_MARGINED } from '../market/markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
 
 export interface SimulatedBitgetMarket {
   symbol: string;

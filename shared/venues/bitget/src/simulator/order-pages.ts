@@ -16,7 +16,8 @@ export function orderRoute({ orders, isListed, toRow, wrap, longestDays = 90 }: 
   return (query: URLSearchParams): Response => {
     const limit = numberIn(query, 'limit', 20);
     if (limit > 100) return badLimit(100);
-    const [start, end] = [numberIn(query, 'startTime', 0), numberIn(query, 'endTime', Infinity)];
+    const start = numberIn(query, 'startTime', 0);
+    const end = numberIn(query, 'endTime', Infinity);
     if (start > 0 && end - start > longestDays * DAY) {
       return bitgetRefusal('00001', `startTime and endTime interval cannot be greater than ${longestDays} days`);
     }

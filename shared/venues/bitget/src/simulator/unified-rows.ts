@@ -1,4 +1,4 @@
-import { COIN_MARGINED } from '../market/markets.ts';
+import { COIN_MARGINED } from '../categories.ts';
 import { type Plan, positionSideOf, type positions, type SimulatedOrder } from './holdings.ts';
 import { identityOf } from './order-pages.ts';
 

@@ -1,11 +1,14 @@
-import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator/candle-routes';
-import { classicRoutes } from '@marketglass/venue-bitget/simulator/classic-routes';
-import { marketRoutes } from '@marketglass/venue-bitget/simulator/market-routes';
-import { unifiedRoutes } from '@marketglass/venue-bitget/simulator/unified-routes';
+import { example, namesIn, pathOf, recording } from '@marketglass/testing/bitget-recordings';
 import { expect, test } from 'vitest';
-import { example, namesIn, recording, routeOf } from './recordings.ts';
+import { api } from '../src/api.ts';
+import { simulatedBitgetCandles } from '../src/simulator/candle-routes.ts';
+import { classicRoutes } from '../src/simulator/classic-routes.ts';
+import { marketRoutes } from '../src/simulator/market-routes.ts';
+import { unifiedRoutes } from '../src/simulator/unified-routes.ts';
 
-const RECORDINGS = namesIn('replies', 'bitget');
+const RECORDINGS = namesIn(api.endpoints, 'replies', 'bitget');
+
+const routeOf = (name) => pathOf(api.endpoints, name);
 
 /** The simulator's reply to the request that a file answers. */
 function simulated(name) {
@@ -52,14 +55,14 @@ test.each(RECORDINGS)('the simulator has the keys and types of %s, and no others
   const own = shapeOf([await simulated(name)]);
   // Some recordings are cut short or older, so the simulator's keys may come from any one of the route.
   const ofRoute = RECORDINGS.filter((other) => routeOf(other) === routeOf(name)).map(recording);
-  expect({ lacking: beyond(shapeOf([recording(name)]), own), invented: beyond(own, shapeOf(ofRoute)) }).toEqual({
-    lacking: [],
+  expect({ missing: beyond(shapeOf([recording(name)]), own), invented: beyond(own, shapeOf(ofRoute)) }).toEqual({
+    missing: [],
     invented: [],
   });
 });
 
 // No recording shows these routes, so the documentation's examples stand in. The simulator may leave keys out.
-const DOCUMENTED = namesIn('bitget').filter(
+const DOCUMENTED = namesIn(api.endpoints, 'bitget').filter(
   (name) =>
     /market|account/.test(name) &&
     !/candles|SPOT|USDC|COIN/.test(name) &&

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { referencePath } from '@marketglass/testing/reference';
-import server from '../src/main.ts';
+import type { Route } from '@marketglass/core/route';
+import { referencePath } from './reference.ts';
 
 const readJson = (...parts: string[]) => JSON.parse(readFileSync(referencePath(...parts), 'utf8'));
 
@@ -13,12 +13,12 @@ export const example = (name: string) => readJson('bitget', `${name}.json`);
 export const isOfRoute = (name: string, path: string) =>
   name.split('.')[0] === path.slice('/api/'.length).replaceAll('/', '-');
 
-const READ_PATHS = server.tools.flatMap(({ routes }) => routes.map(({ path }) => path));
+/** The path of the route that a file is named for, if it is one of `routes`. */
+export const pathOf = (routes: readonly Route[], name: string) =>
+  routes.find(({ path }) => isOfRoute(name, path))?.path;
 
-export const routeOf = (name: string) => READ_PATHS.find((path) => isOfRoute(name, path));
-
-/** The files of a folder that are of a route which some tool reads. */
-export const namesIn = (...folder: string[]) =>
+/** The names of the files in a reference folder that belong to one of `routes`. */
+export const namesIn = (routes: readonly Route[], ...folder: string[]) =>
   readdirSync(referencePath(...folder))
     .map((file) => file.replace(/\.json$/, ''))
-    .filter(routeOf);
+    .filter((name) => pathOf(routes, name));

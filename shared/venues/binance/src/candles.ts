@@ -1,40 +1,36 @@
-import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import type { Runtime } from '@marketglass/core/runtime';
 import { DAY, MINUTE } from '@marketglass/core/time';
 import { timeframeOf } from '@marketglass/core/timeframe';
-import { CcxtClient } from '@marketglass/gate/ccxt-client';
 import { clockOf } from '@marketglass/gate/clock';
 import type { CandleFeed } from '@marketglass/markets/candles/feed';
 import { readCandles } from '@marketglass/markets/candles/pager';
 import { fundingBetween, mergePayments, type Payment } from '@marketglass/markets/funding';
 import type { Candles } from '@marketglass/markets/model/candles';
 import type { Market } from '@marketglass/markets/model/market';
-import { findListed } from '@marketglass/markets/symbols';
-import { binanceFunding, binanceFutures, binanceSpot } from './api.ts';
+import { futures, futuresClient, spot, spotApi, spotClient } from './api.ts';
+import { findMarket } from './markets.ts';
 
-const INTERVALS = [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440];
+const INTERVAL_MINUTES = [1, 3, 5, 15, 30, 60, 120, 240, 360, 480, 720, 1440];
 const MAX_ROWS = 1000;
 
-/** Futures refuse a wider span, however few rows it holds. */
-const LONGEST_FUTURES_SPAN = 200 * DAY;
+/** The futures route refuses a wider span, however few rows it holds. */
+const MAX_FUTURES_SPAN = 200 * DAY;
 
-const spotClient = perRuntime((runtime) => new CcxtClient(binanceSpot.api, runtime));
-const futuresClient = perRuntime((runtime) => new CcxtClient(binanceFutures.api, runtime));
-
-/** Replies start at `startTime`, and both edges are included. */
+/** Binance sends the oldest bars from `startTime` on, and includes both ends of the range. */
 function feedOf({ symbol, market, listedAt, isTrading, delistedAt }: Market, runtime: Runtime): CandleFeed {
   const isSpot = market === 'spot';
   const client = isSpot ? spotClient(runtime) : futuresClient(runtime);
-  const { klines } = isSpot ? binanceSpot : binanceFutures;
+  const { klines } = isSpot ? spot : futures;
   return {
     venue: 'Binance',
     cacheKey: `${client.cacheScope} ${symbol}`,
-    barLengths: INTERVALS.map((minutes) => minutes * MINUTE),
+    barLengths: INTERVAL_MINUTES.map((minutes) => minutes * MINUTE),
     listedAt,
     isTrading,
     delistedAt,
     routes: (barMs) => [
       {
-        pageBars: isSpot ? MAX_ROWS : Math.min(MAX_ROWS, LONGEST_FUTURES_SPAN / barMs),
+        pageBars: isSpot ? MAX_ROWS : Math.min(MAX_ROWS, MAX_FUTURES_SPAN / barMs),
         fetch: ({ start, end, bars }) =>
           client.read(klines, {
             symbol,
@@ -50,9 +46,9 @@ function feedOf({ symbol, market, listedAt, isTrading, delistedAt }: Market, run
 
 async function readPayments(symbol: string, start: number, end: number, runtime: Runtime): Promise<Payment[]> {
   let payments: Payment[] = [];
-  // A start of 0 would be read as none, which gives the latest page.
+  // Binance reads a start of 0 as no start, and would send the latest page.
   for (let from = Math.max(1, start); from <= end; ) {
-    const { data } = await futuresClient(runtime).read(binanceFunding, { symbol, startTime: from, limit: MAX_ROWS });
+    const { data } = await futuresClient(runtime).read(futures.funding, { symbol, startTime: from, limit: MAX_ROWS });
     payments = mergePayments(payments, data);
     const next = (payments.at(-1)?.time ?? -Infinity) + MINUTE;
     if (next <= from) break;
@@ -61,17 +57,10 @@ async function readPayments(symbol: string, start: number, end: number, runtime:
   return payments;
 }
 
-/** Spot and USD-M futures. */
-export function binanceCandles(runtime: Runtime): Candles<Market> {
-  const clock = clockOf(runtime, binanceSpot.api.name);
-  const lists = {
-    venue: 'Binance',
-    // The permission sets are most of the list's size.
-    spot: async () => (await spotClient(runtime).read(binanceSpot.markets, { showPermissionSets: false })).data.symbols,
-    futures: async () => (await futuresClient(runtime).read(binanceFutures.markets)).data.symbols,
-  };
+export function candleSource(runtime: Runtime): Candles<Market> {
+  const clock = clockOf(runtime, spotApi.name);
   return {
-    findMarket: (symbol, kind) => findListed(lists, symbol, kind),
+    findMarket: (symbol, kind) => findMarket(runtime, symbol, kind),
     now: () => clock.now(),
     candles: async (market, range) => readCandles(feedOf(market, runtime), range, runtime),
     fundingHistory: async ({ symbol }, start, end) =>

@@ -1,8 +1,8 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
 import { CcxtClient } from '@marketglass/gate/ccxt-client';
-import { accountApi } from '@marketglass/venue-bitget/account/account';
 import { expect, test, vi } from 'vitest';
+import { api } from '../src/api.ts';
 
 const SPOT = {
   id: 'BTCUSDT',
@@ -19,7 +19,7 @@ test.each([false, true])(
   async (uta) => {
     const simulatedVenue = vi.fn();
     const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-    const client = new CcxtClient(accountApi, runtime, {
+    const client = new CcxtClient(api, runtime, {
       apiKey: 'a-key-1',
       secret: 'a-secret',
       password: 'a-phrase',

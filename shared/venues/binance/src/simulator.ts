@@ -1,3 +1,4 @@
+import type { Simulator } from '@marketglass/core/runtime';
 import { DAY } from '@marketglass/core/time';
 import { parseTimeframe } from '@marketglass/core/timeframe';
 import { COINS } from '@marketglass/markets/simulation/coins';
@@ -13,6 +14,7 @@ import {
 const ASSETS = Object.values(COINS);
 const INTERVALS = '1m 3m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d'.split(' ');
 
+/** The delivery date that Binance gives a perpetual, in the year 2100. */
 const NEVER_DUE = 4133404800000;
 
 const refusal = (code: number, msg: string) => Response.json({ code, msg }, { status: 400 });
@@ -35,17 +37,17 @@ function exchangeInfo(contract: object) {
   return () => Response.json({ timezone: 'UTC', serverTime: Date.now(), symbols: ASSETS.map(row) });
 }
 
-function klines(mostRows: number, longestSpan: number) {
+function klines(maxRows: number, maxSpan: number) {
   return onAsset((asset, query) => {
     const interval = query.get('interval') ?? '';
     if (!INTERVALS.includes(interval)) return refusal(-1120, 'Invalid interval.');
     const barMs = parseTimeframe(interval).ms;
     const from = numberIn(query, 'startTime', 0);
     const to = numberIn(query, 'endTime', Date.now());
-    if (from > 0 && query.has('endTime') && to - from > longestSpan) {
+    if (from > 0 && query.has('endTime') && to - from > maxSpan) {
       return refusal(-4088, 'Maximum time interval is 200 days.');
     }
-    const limit = Math.min(mostRows, numberIn(query, 'limit', 500));
+    const limit = Math.min(maxRows, numberIn(query, 'limit', 500));
     const bars = simulatedBars(asset, { barMs, from, to, limit, keep: query.has('startTime') ? 'oldest' : 'newest' });
     const rows = bars.map(([time, open, high, low, close, volume]) => {
       const figures = [open, high, low, close, volume].map(String);
@@ -63,11 +65,21 @@ const fundingRate = onAsset((asset, query) => {
   return Response.json(page.map(({ time, rate }) => ({ fundingTime: time + 3, fundingRate: rate.toFixed(8) })));
 });
 
-/** Binance's spot and USD-M market lists, candles and funding history. */
-export const simulatedBinanceCandles: SimulatedRoutes = {
+const ROUTES: SimulatedRoutes = {
   '/api/v3/exchangeInfo': exchangeInfo({}),
   '/api/v3/klines': klines(1000, Infinity),
   '/fapi/v1/exchangeInfo': exchangeInfo({ contractType: 'PERPETUAL', onboardDate: LISTED_AT, deliveryDate: NEVER_DUE }),
   '/fapi/v1/klines': klines(1500, 200 * DAY),
   '/fapi/v1/fundingRate': fundingRate,
 };
+
+/** Serves Binance's spot and USD-M market lists, candles and funding history. */
+export function createSimulator(): Simulator {
+  return {
+    environment: {},
+    venue(request) {
+      const { pathname, searchParams } = new URL(request.url);
+      return ROUTES[pathname]?.(searchParams) ?? new Response('Not Found', { status: 404 });
+    },
+  };
+}

@@ -1,15 +1,18 @@
 import { createHmac } from 'node:crypto';
 import type { Simulator } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
-import { simulatedBinanceCandles } from '@marketglass/venue-binance/simulator/simulator';
-import { simulatedBtseCandles } from '@marketglass/venue-btse/simulator/candle-routes';
 import { simulatedBitgetCandles } from './candle-routes.ts';
 import { classicRoutes, earnRoutes } from './classic-routes.ts';
 import { marketRoutes } from './market-routes.ts';
 import { bitgetRefusal } from './markets.ts';
 import { unifiedRoutes } from './unified-routes.ts';
 
-/** Each opens the same holdings as another kind of account. `oneWay` is a unified account in one-way mode. */
+// Tests compare a server's answers with these tables, and vary the rules of the candle routes.
+export { isClassic, OPEN_ORDERS, PAST_ORDERS } from './holdings.ts';
+export { BITGET_MARKETS } from './markets.ts';
+export { simulatedBitgetCandles };
+
+/** Each key opens the same holdings in a different kind of account. `oneWay` is a unified account in one-way mode. */
 export const DEMO_KEYS = {
   classic: 'bg_demo_classic',
   unified: 'bg_demo_unified',
@@ -40,14 +43,8 @@ function refusalOf({ url, method, headers }: Request): Response | undefined {
     : bitgetRefusal('40085', 'You are in Unified Account mode');
 }
 
-/** Bitget, and the public candles of the other exchanges that a backtest can name. */
 export function createSimulator(): Simulator {
-  const publicRoutes = {
-    ...simulatedBitgetCandles(),
-    ...marketRoutes,
-    ...simulatedBinanceCandles,
-    ...simulatedBtseCandles,
-  };
+  const publicRoutes = { ...simulatedBitgetCandles(), ...marketRoutes };
   const signedRoutes = { ...classicRoutes, ...earnRoutes, ...unifiedRoutes('hedge_mode') };
   const oneWayRoutes = { ...signedRoutes, ...unifiedRoutes('one_way_mode') };
   return {

@@ -1,0 +1,44 @@
+import { epochMs, nonZeroNumeric, numeric, optionalText } from '@marketglass/gate/reply-fields';
+import { candleRowWithQuoteVolume } from '@marketglass/markets/candles/rows';
+import { paymentAt } from '@marketglass/markets/funding';
+import type { Market } from '@marketglass/markets/model/market';
+import { z } from 'zod';
+
+/** The published fees of an account with no discount. Binance's API tells fees only to a request with a key. */
+const TAKER_FEES = { spot: 0.001, futures: 0.0005 };
+
+const marketRow = z
+  .object({
+    symbol: z.string(),
+    baseAsset: z.string(),
+    quoteAsset: z.string(),
+    marginAsset: z.string().optional(),
+    contractType: z.string().optional(),
+    status: optionalText,
+    onboardDate: nonZeroNumeric,
+    deliveryDate: nonZeroNumeric,
+  })
+  .transform(
+    ({ symbol, baseAsset, quoteAsset, marginAsset, contractType, status, onboardDate, deliveryDate }): Market => ({
+      symbol,
+      // A dated contract that has settled has an empty contract type.
+      market: contractType === undefined ? 'spot' : contractType.includes('PERPETUAL') ? 'perpetual' : 'future',
+      base: baseAsset,
+      quote: quoteAsset,
+      settle: contractType === undefined ? null : (marginAsset ?? quoteAsset),
+      contractSize: 1,
+      listedAt: onboardDate,
+      isTrading: status === null ? undefined : status === 'TRADING',
+      // A perpetual is due in the year 2100 until its delisting is announced.
+      delistedAt: deliveryDate,
+      takerFee: TAKER_FEES[contractType === undefined ? 'spot' : 'futures'],
+    }),
+  );
+
+const paymentRow = z
+  .object({ fundingTime: epochMs, fundingRate: numeric })
+  .transform((row) => paymentAt(row.fundingTime, row.fundingRate));
+
+export const marketsReply = z.object({ symbols: z.array(marketRow) });
+export const klinesReply = z.array(candleRowWithQuoteVolume(7));
+export const fundingReply = z.array(paymentRow);

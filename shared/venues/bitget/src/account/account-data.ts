@@ -1,0 +1,46 @@
+import type { Runtime } from '@marketglass/core/runtime';
+import { type CcxtAccount, CcxtClient } from '@marketglass/gate/ccxt-client';
+import { type AccountVariables, perKey } from '@marketglass/markets/accounts';
+import type { Listing } from '@marketglass/markets/listing';
+import type { HistoryFilter } from '@marketglass/markets/model/fill';
+import type { OrderFilter } from '@marketglass/markets/model/order';
+import { api } from '../api.ts';
+import { publicClient } from '../market/market-data.ts';
+import { DEMO_TRADING_VARIABLE, type KeySuffix } from '../variables.ts';
+import { readBalances } from './balances.ts';
+import { readFills, readOrderHistory } from './history.ts';
+import { readOpenOrders } from './open-orders.ts';
+import { readPositions } from './positions.ts';
+import { Session } from './session.ts';
+
+const DEMO_TRADING_NOTE = "This is Bitget's demo-trading account, not real money.";
+
+const sessionOf = perKey(
+  (key: CcxtAccount, runtime) => new Session(new CcxtClient(api, runtime, key), publicClient(runtime), runtime),
+);
+
+/** The reads that need the account's key. */
+export function accountData(variables: AccountVariables<KeySuffix>, runtime: Runtime) {
+  const isDemoTrading = () => runtime.settings.flag(DEMO_TRADING_VARIABLE);
+
+  function currentSession(): Session {
+    const key = variables.requireKey();
+    const options = { sandboxMode: isDemoTrading() };
+    return sessionOf({ apiKey: key.API_KEY, secret: key.SECRET_KEY, password: key.PASSPHRASE, options }, runtime);
+  }
+
+  /** Runs a read, and says so in its result if the money is not real. */
+  async function withSession<Result extends Listing<unknown>>(read: (session: Session) => Promise<Result>) {
+    const result = await read(currentSession());
+    return isDemoTrading() ? { ...result, warnings: [DEMO_TRADING_NOTE, ...result.warnings] } : result;
+  }
+
+  return {
+    accountMode: async () => currentSession().mode(),
+    openOrders: (filter: OrderFilter) => withSession((session) => readOpenOrders(session, filter)),
+    orderHistory: (filter: HistoryFilter) => withSession((session) => readOrderHistory(session, filter)),
+    fills: (filter: HistoryFilter) => withSession((session) => readFills(session, filter)),
+    positions: (filter: OrderFilter) => withSession((session) => readPositions(session, filter)),
+    balances: ({ wallet }: { wallet?: string }) => withSession((session) => readBalances(session, wallet)),
+  };
+}
