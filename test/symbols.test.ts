@@ -6,7 +6,7 @@ import { readSpelling } from '@marketglass/markets/spelling';
 import { findListed, matchEveryMarket } from '@marketglass/markets/symbols';
 import { connect } from '@marketglass/testing/connect';
 import { BITGET_MARKETS } from '@marketglass/venue-bitget/simulator';
-import { BTSE_MARKETS } from '@marketglass/venue-btse/simulator/candle-routes';
+import { BTSE_MARKETS } from '@marketglass/venue-btse/simulator';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { candlesFrom } from '../servers/bitget/src/exchanges.ts';

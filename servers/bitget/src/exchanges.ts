@@ -2,33 +2,15 @@ import { invalidInput } from '@marketglass/core/errors';
 import type { Runtime, Simulator } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { baseUrlVariable } from '@marketglass/gate/base-url-variable';
-import { CcxtClient } from '@marketglass/gate/ccxt-client';
-import { accountsFromVariables } from '@marketglass/markets/accounts';
 import type { CandleSource } from '@marketglass/markets/capabilities';
 import type { Candles } from '@marketglass/markets/model/candles';
 import type { Venue } from '@marketglass/markets/venue';
 import { binance } from '@marketglass/venue-binance';
 import { bitget } from '@marketglass/venue-bitget';
-import { btseCandles } from '@marketglass/venue-btse/candles';
-import { btsePublicApi } from '@marketglass/venue-btse/public-api';
-
-const btse: Venue<CandleSource> = {
-  id: 'btse',
-  name: 'BTSE',
-  variables: [],
-  apis: [btsePublicApi],
-  routes: { candles: btsePublicApi.endpoints },
-  accounts: accountsFromVariables({
-    prefix: 'BTSE',
-    secrets: [],
-    open: (_variables, runtime) => ({ candles: btseCandles(new CcxtClient(btsePublicApi, runtime), runtime) }),
-  }),
-  checks: [],
-  loadSimulator: () => import('@marketglass/venue-btse/simulator/simulator'),
-};
+import { btseCandleSource } from '@marketglass/venue-btse';
 
 /** The exchanges besides Bitget whose candles a backtest can use. */
-const OTHER_EXCHANGES: Venue<CandleSource>[] = [binance, btse];
+const OTHER_EXCHANGES: Venue<CandleSource>[] = [binance, btseCandleSource];
 const EXCHANGES: Venue<CandleSource>[] = [bitget, ...OTHER_EXCHANGES];
 
 /** What `exchange` may name. The first is the default. */

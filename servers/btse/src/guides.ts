@@ -18,7 +18,7 @@ export const resources: Resource[] = [
 
 const symbol = { name: 'symbol', description: 'A market, such as BTC-PERP', default: 'BTC-PERP' };
 const account = { name: 'account_id', description: 'An id from btse_list_accounts', default: 'default' };
-const CANDOUR = 'If a result is incomplete, simulated or has warnings, say so first.';
+const STATE_LIMITS = 'If a result is incomplete, simulated or has warnings, say so first.';
 
 export const prompts: Prompt[] = [
   {
@@ -27,7 +27,7 @@ export const prompts: Prompt[] = [
     arguments: [symbol, account],
     text:
       'With account_id {account_id}, call btse_market_snapshot for {symbol}, and btse_get_ohlcv for its last 24 hourly bars. ' +
-      `Describe the price and its trend, the spread and depth, and who is paying funding. ${CANDOUR}`,
+      `Describe the price and its trend, the spread and depth, and who is paying funding. ${STATE_LIMITS}`,
   },
   {
     name: 'position_review',
@@ -35,7 +35,7 @@ export const prompts: Prompt[] = [
     arguments: [symbol, account],
     text:
       'With account_id {account_id}, call btse_position_risk and btse_account_overview for {symbol}. For each position give ' +
-      `its size, profit, distance to liquidation and whether a stop covers it, the riskiest first. ${CANDOUR}`,
+      `its size, profit, distance to liquidation and whether a stop covers it, the riskiest first. ${STATE_LIMITS}`,
   },
   {
     name: 'account_summary',
@@ -43,6 +43,6 @@ export const prompts: Prompt[] = [
     arguments: [account],
     text:
       'Call btse_account_overview with account_id {account_id}. Sum up its balances, free margin, positions and open ' +
-      `orders, and point out each position without a stop. ${CANDOUR}`,
+      `orders, and point out each position without a stop. ${STATE_LIMITS}`,
   },
 ];

@@ -2,21 +2,15 @@ import { accountOverview } from './tools/account-overview.ts';
 import { getAccountFees } from './tools/get-account-fees.ts';
 import { getFundingHistory } from './tools/get-funding-history.ts';
 import { getLeverage } from './tools/get-leverage.ts';
-import { getMarketSummary } from './tools/get-market-summary.ts';
-import { getOhlcv } from './tools/get-ohlcv.ts';
-import { getOpenOrders } from './tools/get-open-orders.ts';
 import { getOrder } from './tools/get-order.ts';
-import { getOrderbook } from './tools/get-orderbook.ts';
-import { getPositions } from './tools/get-positions.ts';
 import { getPrice } from './tools/get-price.ts';
 import { getRiskLimit } from './tools/get-risk-limit.ts';
-import { getTradeHistory } from './tools/get-trade-history.ts';
-import { getTrades } from './tools/get-trades.ts';
-import { getWalletBalance } from './tools/get-wallet-balance.ts';
 import { getWalletHistory } from './tools/get-wallet-history.ts';
 import { listAccounts } from './tools/list-accounts.ts';
 import { marketSnapshot } from './tools/market-snapshot.ts';
 import { positionRisk } from './tools/position-risk.ts';
+import { getOpenOrders, getPositions, getTradeHistory, getWalletBalance } from './tools/shared-account.ts';
+import { getMarketSummary, getOhlcv, getOrderbook, getTrades } from './tools/shared-market-data.ts';
 
 export const tools = [
   getOpenOrders,

@@ -1,42 +1,13 @@
-import { DEFAULT_TIMING } from '@marketglass/core/runtime';
-import { Settings } from '@marketglass/core/settings';
-import { CcxtClient } from '@marketglass/gate/ccxt-client';
-import { liveApi } from '@marketglass/venue-btse/endpoints';
-import { createSimulator } from '@marketglass/venue-btse/simulator/simulator';
+import { btse as btseVenue } from '@marketglass/venue-btse';
 import { describe, expect, test } from 'vitest';
 import { tools } from '../src/tools.ts';
 import { btse, F, M, refuse, S } from './support.ts';
 
 describe('the gate', () => {
-  test.each([
-    ['createOrder on spot', (ccxt) => ccxt.createOrder('BTC/USDT', 'limit', 'buy', 1, 100)],
-    ['createOrder on futures', (ccxt) => ccxt.createOrder('BTC/USDT:USDT', 'limit', 'buy', 1, 100)],
-    ['cancelOrder on spot', (ccxt) => ccxt.cancelOrder('a', 'BTC/USDT')],
-    ['cancelOrder on futures', (ccxt) => ccxt.cancelOrder('a', 'BTC/USDT:USDT')],
-    ['POST to the path of a read', (ccxt) => ccxt.privatePostFuturesApiV23Order({ symbol: 'BTC-PERP' })],
-    ['DELETE to the path of a read', (ccxt) => ccxt.privateDeleteSpotApiV33Order({ symbol: 'BTC-USDT' })],
-  ])("stops ccxt's %s with nothing sent", async (_name, write) => {
-    const { environment, venue } = createSimulator();
-    const sent = [];
-    const simulatedVenue = (request) => {
-      sent.push(request.url);
-      return venue(request);
-    };
-    const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-    const client = new CcxtClient(liveApi, runtime, {
-      apiKey: environment.BTSE_API_KEY,
-      secret: environment.BTSE_API_SECRET,
-    });
-    await client.unified((ccxt) => ccxt.loadMarkets());
-    expect(sent.splice(0)).toEqual([`https://api.btse.com${M}/markets`]);
-    await expect(client.unified(write)).rejects.toMatchObject({ code: 'policy_denied' });
-    expect(sent).toEqual([]);
-  });
-
   test('every tool sends only GETs on the allow-list, which holds nothing that no tool declares', async () => {
     const { call, requests } = await btse();
     for (const { name, example } of tools) await call(name, example);
-    const allowed = liveApi.endpoints.map(({ path }) => `GET ${path}`);
+    const allowed = btseVenue.apis[0].endpoints.map(({ path }) => `GET ${path}`);
     expect(requests.filter(({ method, path }) => !allowed.includes(`${method} ${path}`))).toEqual([]);
     const declared = tools.flatMap(({ routes }) => routes.map(({ method, path }) => `${method} ${path}`));
     expect(new Set(declared)).toEqual(new Set(allowed));

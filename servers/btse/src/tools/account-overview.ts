@@ -1,25 +1,28 @@
 import type { Listing } from '@marketglass/markets/listing';
-import { unknownMarket } from '@marketglass/markets/symbols';
 import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { balanceLayout } from '@marketglass/tools/balances';
-import { type ListingLayout, presentListing } from '@marketglass/tools/listing';
-import { orderLayout } from '@marketglass/tools/orders';
-import { positionLayout } from '@marketglass/tools/positions';
-import type { Account } from '@marketglass/venue-btse/account';
-import { both, openOrders, positions, wallets } from '@marketglass/venue-btse/endpoints';
-import { PRODUCT_NAMES, type Product } from '@marketglass/venue-btse/markets';
-import type { BtseOrder } from '@marketglass/venue-btse/order-mapping';
-import { listOpenOrders } from '@marketglass/venue-btse/orders';
-import { type BtsePosition, listPositions } from '@marketglass/venue-btse/positions';
-import { select } from '@marketglass/venue-btse/selection';
-import { type Exposure, exposureOf } from '@marketglass/venue-btse/stops';
-import { listWallets } from '@marketglass/venue-btse/wallets';
+import {
+  balanceLayout,
+  type ListingLayout,
+  orderLayout,
+  positionLayout,
+  presentListing,
+  venueTool,
+} from '@marketglass/tools';
+import {
+  type BtseAccount,
+  type BtseOrder,
+  type BtsePosition,
+  btse,
+  type Exposure,
+  exposureOf,
+  PRODUCT_NAMES,
+  type Product,
+} from '@marketglass/venue-btse';
 import { z } from 'zod';
-import { accountTool } from './account-tool.ts';
+import { marginTable } from './margin-table.ts';
 import { loadSections } from './sections.ts';
-import { balancesOf, marginTable } from './wallet-tables.ts';
 
 const MAX_ROWS = 30;
 const TABLE_CHARACTERS = 7000;
@@ -50,35 +53,31 @@ function findExposed(held: Listing<BtsePosition>, orders: readonly BtseOrder[]):
 }
 
 /** Asks only the products that have a market for the symbol. */
-async function loadAccount(account: Account, symbol: string | undefined) {
-  const selection = await select(account, { symbol });
-  const isListed = (product: Product) => selection.listed(product).length > 0;
-  if (symbol !== undefined && !selection.listFailure && !selection.products.some(isListed)) {
-    throw unknownMarket('BTSE', symbol, undefined);
-  }
-  const isWanted = (market: Product) =>
-    selection.products.includes(market) && (symbol === undefined || selection.listFailure || isListed(market));
+async function loadAccount(account: BtseAccount, symbol: string | undefined) {
+  const products = await account.productsWith(symbol);
   const ordersOn = (market: Product) =>
-    isWanted(market)
-      ? { name: `${PRODUCT_NAMES[market]} orders`, load: () => listOpenOrders(account, { symbol, market }) }
+    products.includes(market)
+      ? { name: `${PRODUCT_NAMES[market]} orders`, load: () => account.openOrders({ symbol, market }) }
       : undefined;
   return loadSections({
-    wallets: { name: 'Balances', load: () => listWallets(account) },
+    balances: { name: 'Balances', load: () => account.balances({}) },
     spot: ordersOn('spot'),
     futures: ordersOn('futures'),
-    positions: isWanted('futures') ? { name: 'Positions', load: () => listPositions(account, symbol) } : undefined,
+    positions: products.includes('futures')
+      ? { name: 'Positions', load: () => account.positions({ symbol }) }
+      : undefined,
   });
 }
 
 const table = tableSchema.optional();
 
-export const accountOverview = accountTool({
+export const accountOverview = venueTool(btse, {
   name: 'btse_account_overview',
   title: 'BTSE account overview',
   description:
     'Balances, futures margin, positions and the oldest open orders in one call. positions_without_stop lists ' +
     'those that no visible stop order would close in full. A section that fails is left out and named.',
-  routes: [...both(wallets), positions, ...both(openOrders)],
+  routes: [...new Set([...btse.routes.balances, ...btse.routes.positions, ...btse.routes.openOrders])],
   input: { symbol: nameField.optional() },
   output: z.object({
     balances: table,
@@ -92,7 +91,7 @@ export const accountOverview = accountTool({
   example: {},
   async run({ symbol }, account) {
     const { sections, trust } = await loadAccount(account, symbol);
-    const { wallets, spot, futures, positions } = sections;
+    const { balances, spot, futures, positions } = sections;
     const either = spot ?? futures;
     const orders = either && { ...either, items: [...(spot?.items ?? []), ...(futures?.items ?? [])] };
     const cuts: string[] = [];
@@ -100,7 +99,7 @@ export const accountOverview = accountTool({
       listing: Listing<Item> | undefined,
       layout: ListingLayout<Item>,
       name: string,
-      rest: string,
+      advice: string,
     ) {
       if (!listing) return undefined;
       const { shown, total } = presentListing(
@@ -109,12 +108,12 @@ export const accountOverview = accountTool({
         { limit: MAX_ROWS },
         { ...layout, maxCharacters: TABLE_CHARACTERS },
       );
-      if (shown.rows.length < total) cuts.push(`Only ${shown.rows.length} of ${total} ${name} are shown. ${rest}`);
+      if (shown.rows.length < total) cuts.push(`Only ${shown.rows.length} of ${total} ${name} are shown. ${advice}`);
       return shown;
     }
     return {
-      balances: firstRows(wallets && balancesOf(wallets), balanceLayout, 'balances', 'Use btse_get_wallet_balance.'),
-      margin: wallets && marginTable(wallets),
+      balances: firstRows(balances, balanceLayout, 'balances', 'Use btse_get_wallet_balance.'),
+      margin: balances && marginTable(balances.wallets),
       positions: firstRows(positions, positionLayout, 'positions', 'Use btse_get_positions.'),
       positions_without_stop: firstRows(
         positions && findExposed(positions, futures?.items ?? []),

@@ -1,17 +1,14 @@
 import { pageInput } from '@marketglass/toolkit/paging';
-import { orderFilterInput } from '@marketglass/tools/market-fields';
-import { presentTickers, tickersOutput } from '@marketglass/tools/tickers';
-import { both, prices, tickers } from '@marketglass/venue-btse/endpoints';
-import { listPrices } from '@marketglass/venue-btse/market-data';
-import { accountTool } from './account-tool.ts';
+import { orderFilterInput, presentTickers, tickersOutput, venueTool } from '@marketglass/tools';
+import { btse } from '@marketglass/venue-btse';
 
-export const getPrice = accountTool({
+export const getPrice = venueTool(btse, {
   name: 'btse_get_price',
   title: 'BTSE prices',
   description: 'Last and index price, and for futures the mark price. No key needed.',
-  routes: [...both(prices), tickers],
+  routes: btse.routes.prices,
   input: { ...orderFilterInput, ...pageInput },
   output: tickersOutput,
   example: { symbol: 'BTC-PERP' },
-  run: async (args, account) => presentTickers(await listPrices(account, args), args),
+  run: async (args, account) => presentTickers(await account.prices(args), args),
 });

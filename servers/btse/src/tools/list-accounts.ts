@@ -1,6 +1,6 @@
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
-import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
-import type { Accounts } from '@marketglass/venue-btse/accounts';
+import { defineTool } from '@marketglass/toolkit/tool';
+import { btse } from '@marketglass/venue-btse';
 import { z } from 'zod';
 
 export const listAccounts = defineTool({
@@ -13,9 +13,12 @@ export const listAccounts = defineTool({
   input: z.object({}),
   output: z.object({ accounts: tableSchema }),
   example: {},
-  run: async (_args, { venue }: ToolContext<Accounts>) => ({
+  run: async (_args, { runtime }) => ({
     accounts: toTable(
-      venue.all().map(({ id, testnet, hasKey }) => ({ id, env: testnet ? 'testnet' : 'live', has_key: hasKey })),
+      btse
+        .accounts(runtime)
+        .all()
+        .map(({ id, testnet, hasKey }) => ({ id, env: testnet ? 'testnet' : 'live', has_key: hasKey })),
     ),
   }),
 });

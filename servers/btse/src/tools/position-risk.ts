@@ -1,10 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
-import { presentListing } from '@marketglass/tools/listing';
-import { liquidationDistancePct, positionLayout, positionsOutput } from '@marketglass/tools/positions';
-import { positions } from '@marketglass/venue-btse/endpoints';
-import { type BtsePosition, listPositions } from '@marketglass/venue-btse/positions';
-import { accountTool } from './account-tool.ts';
+import { liquidationDistancePct, positionLayout, positionsOutput, presentListing, venueTool } from '@marketglass/tools';
+import { type BtsePosition, btse } from '@marketglass/venue-btse';
 
 const DANGER_PCT = 5;
 const WARNING_PCT = 10;
@@ -17,18 +14,18 @@ function riskOf(position: BtsePosition) {
   return { risk_flag: flag, distance_pct: distance };
 }
 
-export const positionRisk = accountTool({
+export const positionRisk = venueTool(btse, {
   name: 'btse_position_risk',
   title: 'BTSE liquidation risk',
   description:
     "How far each position's mark price is from BTSE's own liquidation price. risk_flag is danger within " +
     `${DANGER_PCT}%, warning within ${WARNING_PCT}%, else ok; unknown where BTSE gives no liquidation price.`,
-  routes: [positions],
+  routes: btse.routes.positions,
   input: { symbol: nameField.optional(), ...pageInput },
   output: positionsOutput,
   example: {},
   run: async (args, account) =>
-    presentListing('positions', await listPositions(account, args.symbol), args, {
+    presentListing('positions', await account.positions(args), args, {
       toRow: (position: BtsePosition) => ({
         symbol: position.symbol,
         ...riskOf(position),

@@ -1,7 +1,7 @@
 import { isoTime } from '@marketglass/core/time';
-import { gather, type Listing, type Part } from '@marketglass/markets/listing';
+import { gather, type Part } from '@marketglass/markets/listing';
 
-type Loaded<Parts> = { [Key in keyof Parts]?: Parts[Key] extends Part<infer Item> ? Listing<Item> : never };
+type Loaded<Parts> = { [Key in keyof Parts]?: Parts[Key] extends { load(): Promise<infer Result> } ? Result : never };
 
 /** Loads the sections of one answer at once. One that fails is absent and named in a warning, never empty. */
 export async function loadSections<Parts extends Record<string, Part<unknown> | undefined>>(parts: Parts) {

@@ -2,17 +2,17 @@ import { groupBy } from '@marketglass/core/collections';
 import { sum, sumOrNull } from '@marketglass/core/decimal';
 import type { Fill } from '@marketglass/markets/model/fill';
 import { toTable } from '@marketglass/toolkit/table';
-import type { LedgerEntry } from '@marketglass/venue-btse/ledger-entries';
+import type { LedgerEntry } from '@marketglass/venue-btse';
 
 const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
 const KINDS_UNKNOWN = 'Some entries have a type or status that we do not know, and stand apart in totals.';
 
-/** Over the whole range, so that a month's fees take one call and not every page. */
+/** Sums the whole range, so that a month's fees take one call, however many pages the fills fill. */
 export function fillTotals(fills: readonly Fill[]) {
-  const rows = [...groupBy(fills, ({ feeCurrency }) => feeCurrency)].map(([fee_currency, own]) => ({
+  const rows = [...groupBy(fills, ({ feeCurrency }) => feeCurrency)].map(([fee_currency, group]) => ({
     fee_currency,
-    fills: own.length,
-    fees: sumOrNull(own.map(({ fee }) => fee)),
+    fills: group.length,
+    fees: sumOrNull(group.map(({ fee }) => fee)),
   }));
   const isWhole = rows.every(({ fee_currency, fees }) => fee_currency !== null && fees !== null);
   return { totals: toTable(rows), warnings: isWhole ? [] : [FEES_UNKNOWN] };
@@ -20,10 +20,11 @@ export function fillTotals(fills: readonly Fill[]) {
 
 export function ledgerTotals(entries: readonly LedgerEntry[]) {
   const groups = groupBy(entries, ({ type, status, asset }) => `${type} ${status} ${asset}`);
-  const rows = [...groups.values()].map((own) => {
-    const { type, status, asset } = own[0];
-    const [amount, fees] = [sum(own.map((entry) => entry.amount)), sumOrNull(own.map(({ fee }) => fee))];
-    return { type, status, asset, entries: own.length, amount, fees };
+  const rows = [...groups.values()].map((group) => {
+    const { type, status, asset } = group[0];
+    const amount = sum(group.map((entry) => entry.amount));
+    const fees = sumOrNull(group.map(({ fee }) => fee));
+    return { type, status, asset, entries: group.length, amount, fees };
   });
   const isKnown = rows.every(({ type, status }) => !`${type} ${status}`.includes('unknown_'));
   return { totals: toTable(rows), warnings: isKnown ? [] : [KINDS_UNKNOWN] };

@@ -1,51 +1,82 @@
-import { CodedError } from '@marketglass/core/errors';
-import type { Runtime } from '@marketglass/core/runtime';
-import { quote, registerSecret } from '@marketglass/core/secrets';
-import type { CcxtClient } from '@marketglass/gate/ccxt-client';
-import { Account } from './account.ts';
+import { accountsFromVariables } from '@marketglass/markets/accounts';
+import type { MarketQuery } from '@marketglass/markets/capabilities';
+import { wholeListing } from '@marketglass/markets/listing';
+import type { HistoryFilter } from '@marketglass/markets/model/fill';
+import type { MarketKind } from '@marketglass/markets/model/market';
+import type { OrderFilter } from '@marketglass/markets/model/order';
+import { listFills } from './account/fills.ts';
+import { DEFAULT_DAYS, readSpan } from './account/history.ts';
+import { listLedger } from './account/ledger.ts';
+import { findOrder, listOpenOrders, type OrderKey } from './account/orders.ts';
+import { listPositions } from './account/positions.ts';
+import { listFees, listLeverage, readRiskLimit } from './account/terms.ts';
+import { listBalances } from './account/wallets.ts';
+import { markets, time } from './endpoints.ts';
+import { listFunding } from './market/funding.ts';
+import { productOf } from './market/markets.ts';
+import { readOrderBook } from './market/order-book.ts';
+import { productsWith } from './market/selection.ts';
+import { listNamedTickers, listPrices, listTickers } from './market/tickers.ts';
+import { listTrades } from './market/trades.ts';
+import { KEY_SUFFIXES, Session } from './session.ts';
 
-const DEFAULT_ID = 'default';
-const ACCOUNT_VARIABLE = /^(?<prefix>BTSE(?:_(?<id>\w+?))?)_(?:API_(?:KEY|SECRET)(?:_FILE)?|TESTNET)$/;
-const SECRET_VARIABLE = /_API_(KEY|SECRET)$/;
-
-const normalise = (id: string) => id.toLowerCase().replace(/[^a-z\d]+/g, '_');
-
-/** The accounts that the environment names. The default one is always there, with or without a key. */
-export class Accounts {
-  readonly #runtime: Runtime;
-  readonly #prefixes = new Map<string, string>();
-  readonly #opened = new Map<string, Account>();
-  readonly #signers = new Map<string, CcxtClient>();
-
-  constructor(runtime: Runtime) {
-    this.#runtime = runtime;
-    for (const name of runtime.settings.names().sort()) {
-      const { prefix, id = DEFAULT_ID } = ACCOUNT_VARIABLE.exec(name)?.groups ?? {};
-      if (!prefix) continue;
-      if (prefix === 'BTSE' || !this.#prefixes.has(normalise(id))) this.#prefixes.set(normalise(id), prefix);
-      if (SECRET_VARIABLE.test(name)) registerSecret(runtime.settings.text(name) ?? '');
-    }
-    if (!this.#prefixes.has(DEFAULT_ID)) this.#prefixes.set(DEFAULT_ID, 'BTSE');
-  }
-
-  all(): Account[] {
-    return this.#ids().map((id) => this.get(id));
-  }
-
-  get(given = DEFAULT_ID): Account {
-    const id = normalise(given);
-    const prefix = this.#prefixes.get(id);
-    if (!prefix) {
-      const stem = `BTSE_${id.toUpperCase()}`;
-      const advice = `Use one of ${this.#ids().join(', ')}, or set ${stem}_API_KEY and ${stem}_API_SECRET and restart.`;
-      throw new CodedError('not_configured', `There is no account ${quote(given, 40)}. ${advice}`);
-    }
-    const account = this.#opened.get(id) ?? new Account(id, prefix, this.#runtime, this.#signers);
-    this.#opened.set(id, account);
-    return account;
-  }
-
-  #ids(): string[] {
-    return [...new Set([DEFAULT_ID, ...this.#prefixes.keys()])];
-  }
+/** These need no key. They belong to an account because a testnet account reads the testnet's markets. */
+function publicReads(session: Session) {
+  return {
+    candles: session.candles,
+    async markets(kind?: MarketKind) {
+      const { data, asOf } = await session.read(markets);
+      return wholeListing(
+        data.symbols.filter((market) => !kind || productOf(market) === kind),
+        asOf,
+      );
+    },
+    tickers: ({ symbols, ...filter }: OrderFilter & { symbols?: readonly string[] }) =>
+      symbols ? listNamedTickers(session, symbols, filter.market) : listTickers(session, filter),
+    prices: (filter: OrderFilter) => listPrices(session, filter),
+    orderBook: (query: MarketQuery, depth: number) => readOrderBook(session, query, depth),
+    trades: (query: MarketQuery, count: number) => listTrades(session, query, count),
+    latestFunding: (symbol: string | undefined, count: number) => listFunding(session, symbol, count),
+    productsWith: (symbol: string | undefined) => productsWith(session, symbol),
+    serverTime: () => session.read(time),
+  };
 }
+
+function signedReads(session: Session) {
+  return {
+    openOrders: (filter: OrderFilter) => listOpenOrders(session, filter),
+    order: (key: OrderKey, market?: MarketKind) => findOrder(session, key, market),
+    positions: (filter: OrderFilter) => listPositions(session, filter),
+    balances: ({ wallet }: { wallet?: string }) => listBalances(session, wallet),
+    fills: (filter: HistoryFilter) =>
+      readSpan(session, filter, DEFAULT_DAYS.fills, (span) => listFills(session, filter, span)),
+    ledger: (filter: HistoryFilter) =>
+      readSpan(session, filter, DEFAULT_DAYS.ledger, (span) => listLedger(session, filter, span)),
+    fees: (filter: OrderFilter) => listFees(session, filter),
+    leverage: (symbol: string) => listLeverage(session, symbol),
+    riskLimit: (symbol: string) => readRiskLimit(session, symbol),
+  };
+}
+
+function openAccount(session: Session) {
+  return {
+    testnet: session.testnet,
+    baseUrl: session.baseUrl,
+    requireKey: () => session.requireKey(),
+    get warnings() {
+      return session.warnings;
+    },
+    ...publicReads(session),
+    ...signedReads(session),
+  };
+}
+
+export type BtseAccount = ReturnType<typeof openAccount>;
+
+export const accounts = accountsFromVariables({
+  prefix: 'BTSE',
+  secrets: KEY_SUFFIXES,
+  optional: ['TESTNET'],
+  hasSeveralAccounts: true,
+  open: (variables, runtime) => openAccount(new Session(variables, runtime)),
+});

@@ -1,30 +1,26 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import type { Check } from '@marketglass/core/check';
+import { locate } from '@marketglass/core/errors';
 import { SECOND } from '@marketglass/core/time';
 import { describeClock } from '@marketglass/gate/clock';
-import type { Account } from './account.ts';
-import type { Accounts } from './accounts.ts';
-import { time } from './endpoints.ts';
-import { listMarkets, type Product } from './markets.ts';
-import { listOpenOrders } from './orders.ts';
-import { listPositions } from './positions.ts';
+import { DEFAULT_ACCOUNT_ID } from '@marketglass/markets/accounts';
+import { accounts, type BtseAccount } from './accounts.ts';
+import type { Product } from './market/markets.ts';
 
 const CLOCK_TOLERANCE_MS = 5 * SECOND;
 
-/** The accounts with a key; with none, the default one, whose error names the variables to set. */
-function keyed(accounts: Accounts): Account[] {
-  const chosen = accounts.all().filter((account) => account.hasKey || account.id !== 'default');
-  return chosen.length > 0 ? chosen : [accounts.get()];
-}
-
-function onEachAccount(name: string, probe: (account: Account) => Promise<string>) {
+/** Skips a default account that has no key, unless it is the only one: then its error names the variables to set. */
+function onEachAccount(name: string, check: (account: BtseAccount) => Promise<string>): Check<unknown> {
   return {
     name,
-    async run(accounts: Accounts) {
+    async run(_venue, runtime) {
+      const all = accounts(runtime).all();
+      const inUse = all.filter(({ id, hasKey }) => hasKey || id !== DEFAULT_ACCOUNT_ID || all.length === 1);
       const findings = [];
-      for (const account of keyed(accounts)) {
-        const finding = await probe(account).catch(expectedFailure);
-        if (finding instanceof CodedError) throw new CodedError(finding.code, `${account.id}: ${finding.message}`);
+      for (const account of inUse) {
+        const finding = await check(account).catch((error: unknown) => {
+          throw locate(account.id, expectedFailure(error));
+        });
         findings.push(`${account.id}: ${finding}`);
       }
       return findings.join('; ');
@@ -32,15 +28,16 @@ function onEachAccount(name: string, probe: (account: Account) => Promise<string
   };
 }
 
-const countOrders = (market: Product) => async (account: Account) =>
-  `${(await listOpenOrders(account, { market })).items.length} open`;
+const countOrders = (market: Product) => async (account: BtseAccount) =>
+  `${(await account.openOrders({ market })).items.length} open`;
 
 export const checks = [
-  onEachAccount('reach', async (account) => `${account.baseUrl} lists ${(await listMarkets(account)).length} markets`),
-  onEachAccount('clock', async (account) => {
-    return describeClock(await account.read(time), CLOCK_TOLERANCE_MS);
-  }),
-  onEachAccount('key', async (account) => `accepted, ${(await listPositions(account)).items.length} positions`),
+  onEachAccount(
+    'reach',
+    async (account) => `${account.baseUrl} lists ${(await account.markets()).items.length} markets`,
+  ),
+  onEachAccount('clock', async (account) => describeClock(await account.serverTime(), CLOCK_TOLERANCE_MS)),
+  onEachAccount('key', async (account) => `accepted, ${(await account.positions({})).items.length} positions`),
   onEachAccount('spot orders', countOrders('spot')),
   onEachAccount('futures orders', countOrders('futures')),
 ];

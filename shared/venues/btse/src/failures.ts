@@ -2,28 +2,41 @@ import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Reply } from '@marketglass/gate/reply';
 import { z } from 'zod';
-import { BTSE_FAILURES } from './public-api.ts';
 
 /** The request's time was refused: this machine's clock is off, or another program used the same nonce. */
 export class NonceRefused extends CodedError {}
 
-/** Unlike a bare 404, this is BTSE's word that it looked. */
+/** BTSE looked for the order and does not have it. A bare 404 does not prove that. */
 export class OrderNotFound extends CodedError {}
 
 const code = z.union([z.number(), z.string()]);
 const text = z.string().nullish();
 
+/** BTSE's APIs report failure in four shapes. Each is read as a code and a message. */
 const refusal = z.union([
-  z.object({ success: z.literal(false), code: code.nullish(), msg: text }).transform(({ code, msg }) => [code, msg]),
-  z.object({ errorCode: code, message: text }).transform(({ errorCode, message }) => [errorCode, message]),
-  z.object({ error: z.string(), code, message: text }).transform(({ code, message }) => [code, message]),
+  z
+    .object({ success: z.literal(false), code: code.nullish(), msg: text })
+    .transform(({ code, msg }) => ({ code, message: msg })),
+  z.object({ errorCode: code, message: text }).transform(({ errorCode, message }) => ({ code: errorCode, message })),
+  z.object({ error: z.string(), code, message: text }),
   // Futures routes report some failures as a status inside a 200. An order has a status too, but also an id.
   z
     .object({ status: z.number(), message: z.string().min(1), orderID: z.literal('').nullish() })
-    .transform(({ status, message }) => [status, message]),
+    .transform(({ status, message }) => ({ code: status, message })),
 ]);
 
 const INVALID_NONCE = /invalid nonce/i;
+
+/** What BTSE's own codes mean, on every route. */
+const ERROR_CODES = new Map<string, ErrorCode>([
+  ['-2', 'invalid_input'],
+  ['-7', 'auth'],
+  ['-11', 'venue_unavailable'],
+  ['-7006', 'not_found'],
+  ['303', 'rate_limited'],
+  ['10002', 'auth'],
+  ['10010004', 'invalid_input'],
+]);
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
   auth: 'Check the key, the secret, and whether they are for the testnet (BTSE_TESTNET).',
@@ -35,10 +48,10 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   bad_reply: 'Nothing was read. Try again.',
 };
 
-/** Undefined where the HTTP status is the better guide. */
+/** Our code for a refusal, or undefined where the HTTP status says more than the body. */
 function meaningOf(venueCode: string, message: string, { status }: Reply): ErrorCode | undefined {
   if (status === 403 || /permission/i.test(message)) return 'permission';
-  const known = BTSE_FAILURES.get(venueCode);
+  const known = ERROR_CODES.get(venueCode);
   if (known || status >= 300) return known;
   return venueCode === '-1' ? 'venue_unavailable' : 'bad_reply';
 }
@@ -49,10 +62,11 @@ export function readFailure(reply: Reply): CodedError | undefined {
     const isNonce = reply.status >= 400 && INVALID_NONCE.test(reply.text);
     return isNonce ? new NonceRefused('auth', `BTSE refused the request: ${quote(reply.text)}.`) : undefined;
   }
-  const [venueCode, message] = [String(body[0] ?? 'none'), String(body[1] ?? 'no reason given')];
-  const said = `BTSE refused the request: ${quote(message)} (code ${quote(venueCode, 20)}).`;
-  if (INVALID_NONCE.test(message)) return new NonceRefused('auth', said);
-  if (venueCode === '16' || /order not found/i.test(message)) return new OrderNotFound('not_found', said);
+  const venueCode = String(body.code ?? 'none');
+  const message = body.message ?? 'no reason given';
+  const summary = `BTSE refused the request: ${quote(message)} (code ${quote(venueCode, 20)}).`;
+  if (INVALID_NONCE.test(message)) return new NonceRefused('auth', summary);
+  if (venueCode === '16' || /order not found/i.test(message)) return new OrderNotFound('not_found', summary);
   const meaning = meaningOf(venueCode, message, reply);
-  return meaning && new CodedError(meaning, `${said} ${ADVICE[meaning]}`);
+  return meaning && new CodedError(meaning, `${summary} ${ADVICE[meaning]}`);
 }

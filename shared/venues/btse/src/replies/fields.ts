@@ -1,4 +1,5 @@
 import { nonZeroNumeric, wordFor } from '@marketglass/gate/reply-fields';
+import { type Rows, rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 
 export const flag = z.boolean().nullish().transform(Boolean);
@@ -12,3 +13,8 @@ export const direction = z
 
 /** A take-profit or stop-loss that is tied to an order or a position. */
 export const attachedOrder = z.object({ orderId: z.string().nullish(), triggerPrice: nonZeroNumeric }).nullish();
+
+/** For routes that answer with one object in BTSE's documentation and with a list in recorded replies. */
+export function oneOrMore<Row>(row: z.ZodType<Row>): z.ZodType<Rows<Row>> {
+  return z.preprocess((body) => (Array.isArray(body) ? body : [body]), rowsOf(row));
+}

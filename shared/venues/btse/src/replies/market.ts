@@ -1,4 +1,4 @@
-import { epochToMs } from '@marketglass/core/time';
+import { epochToMs, SECOND } from '@marketglass/core/time';
 import {
   epochMs,
   identifier,
@@ -8,6 +8,8 @@ import {
   sideField,
   upperText,
 } from '@marketglass/gate/reply-fields';
+import { candleRow } from '@marketglass/markets/candles/rows';
+import { paymentAt } from '@marketglass/markets/funding';
 import { z } from 'zod';
 
 export const clock = z.object({ iso: z.iso.datetime() }).transform(({ iso }) => Date.parse(iso));
@@ -37,7 +39,7 @@ export const price = z.object({
   markPrice: nonZeroNumeric,
 });
 
-/** Price and size. On futures the size is contracts. */
+/** Each level is a price and a size. On futures the size is in contracts. */
 const levels = z.array(z.tuple([numeric, numeric]));
 
 export const book = z.object({ bids: levels, asks: levels });
@@ -49,6 +51,13 @@ export const trade = z.object({
   price: numeric,
   size: numeric,
 });
+
+/** BTSE gives the time of a candle in seconds. */
+export const kline = candleRow.transform((candle) => candle.with(0, candle[0] * SECOND) as typeof candle);
+
+export const fundingPayment = z
+  .object({ timestamp: epochMs, rate: numeric })
+  .transform((row) => paymentAt(row.timestamp, row.rate));
 
 export const fundingBySymbol = z.record(
   z.string(),

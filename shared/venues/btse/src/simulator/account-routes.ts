@@ -1,12 +1,11 @@
 import type { SimulatedRoutes } from '@marketglass/markets/simulation/series';
-import { btseReply } from './candle-routes.ts';
 import { FEES, fillRows, newestFirst } from './history.ts';
 import { FUTURES_CASH, futuresWallet, positionRows, SPOT_WALLET } from './holdings.ts';
 import { ledgerRoutes } from './ledger.ts';
 import { riskTiers } from './market-routes.ts';
 import { type DemoMarket, marketNamed, type Product } from './markets.ts';
 import { type OrderRow, openOrders } from './orders.ts';
-import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, SPOT, WALLET } from './wire.ts';
+import { FUTURES, type Handler, onBoth, onMarkets, onOneMarket, SPOT, v1Reply, WALLET } from './wire.ts';
 
 const isOn = (markets: DemoMarket[]) => (row: { symbol: string }) =>
   markets.some(({ symbol }) => symbol === row.symbol);
@@ -58,7 +57,7 @@ export function accountRoutes(startedAt: number): SimulatedRoutes {
         query,
       ),
     ),
-    [`${WALLET}/assets`]: () => btseReply(SPOT_WALLET),
+    [`${WALLET}/assets`]: () => v1Reply(SPOT_WALLET),
     [`${FUTURES}/user/wallet`]: (query) => {
       const names = query.has('wallet') ? query.getAll('wallet') : [...FUTURES_CASH.keys()];
       return Response.json(names.map((name) => futuresWallet(name, positions())));

@@ -1,10 +1,9 @@
 import { multiply } from '@marketglass/core/decimal';
 import { DAY, HOUR } from '@marketglass/core/time';
 import { numberIn, type SimulatedRoutes, simulatedFundingRate } from '@marketglass/markets/simulation/series';
-import { btseRefusal, btseReply } from './candle-routes.ts';
 import { beats, newestFirst } from './history.ts';
 import { marketNamed } from './markets.ts';
-import { FUTURES, WALLET } from './wire.ts';
+import { FUTURES, v1Refusal, v1Reply, WALLET } from './wire.ts';
 
 interface Entry {
   timestamp: number;
@@ -41,7 +40,7 @@ function walletPage(entries: Entry[], type: string, query: URLSearchParams): Res
   const size = numberIn(query, 'pageSize', 10);
   const first = (numberIn(query, 'currentPage', 1) - 1) * size;
   const rows = entries.toReversed().slice(first, first + size);
-  return btseReply(
+  return v1Reply(
     rows.map(({ timestamp, wallet, amount, description }) => ({
       transactionTime: timestamp,
       transactionRef: String(timestamp / 100),
@@ -67,7 +66,7 @@ function walletHistory(query: URLSearchParams): Response {
   const asset = query.get('asset');
   if (walletType === 'CROSS') return walletPage(fundingPaid(query), 'FUNDING', query);
   if (walletType === 'SPOT' && asset) return walletPage(asset === 'USDT' ? deposits(query) : [], 'DEPOSIT', query);
-  return walletType === 'ISOLATED' && query.has('walletName') ? btseReply([]) : btseRefusal('Invalid parameter');
+  return walletType === 'ISOLATED' && query.has('walletName') ? v1Reply([]) : v1Refusal('Invalid parameter');
 }
 
 /** One ledger, as each of BTSE's three routes gives it. */

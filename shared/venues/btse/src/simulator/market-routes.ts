@@ -8,9 +8,9 @@ import {
   simulatedFundingRate,
   simulatedPayments,
 } from '@marketglass/markets/simulation/series';
-import { btseRefusal, btseReply, simulatedBtseCandles } from './candle-routes.ts';
-import { type DemoMarket, MARKETS, priceOf, quoteValue, sizeWorth } from './markets.ts';
-import { FUTURES, onBoth, onMarkets, SPOT } from './wire.ts';
+import { candleRoutes } from './candle-routes.ts';
+import { BTSE_MARKETS, type DemoMarket, EXPIRES_AT, priceOf, quoteValue, sizeWorth } from './markets.ts';
+import { FUTURES, MARKET_DATA, onBoth, onMarkets, SPOT, v1Refusal, v1Reply } from './wire.ts';
 
 const TRADE_EVERY_MS = 3 * SECOND;
 
@@ -20,6 +20,36 @@ const times = <T>(length: number, make: (index: number) => T) => Array.from({ le
 function quoteAt(market: DemoMarket, now: number, ticks: number): string {
   const { priceDecimals } = market.asset;
   return (priceOf(market, now) + ticks * 10 ** -priceDecimals).toFixed(priceDecimals);
+}
+
+function marketRow({ id, symbol, type, product, asset, unit }: DemoMarket) {
+  const isSpot = product === 'spot';
+  const priceStep = (10 ** -asset.priceDecimals).toFixed(asset.priceDecimals);
+  const sizeStep = isSpot ? String(unit) : '1';
+  return {
+    symbol: id,
+    type,
+    category: 'CRYPTO',
+    tradeCurrency: isSpot ? asset.name : symbol,
+    baseCurrency: asset.name,
+    quoteCurrency: 'USDT',
+    displayName: asset.name,
+    active: true,
+    minOrderPrice: priceStep,
+    minPriceIncrement: priceStep,
+    pricePrecision: asset.priceDecimals,
+    minOrderSize: sizeStep,
+    maxOrderSize: '5000000',
+    minSizeIncrement: sizeStep,
+    sizePrecision: sizeStep.split('.')[1]?.length ?? 0,
+    ...(!isSpot && { contractSize: String(unit), availableSettlement: ['USD', 'USDT'] }),
+    ...(type === 'FuturesTimeBased' && {
+      contractStartTime: EXPIRES_AT - 180 * DAY,
+      matchingStartTime: EXPIRES_AT - 180 * DAY + 15 * SECOND,
+      becomeInactiveTime: EXPIRES_AT,
+      contractEndTime: EXPIRES_AT + 30 * SECOND,
+    }),
+  };
 }
 
 function tickerRow(market: DemoMarket) {
@@ -64,27 +94,27 @@ function priceRow(market: DemoMarket) {
 /** Markets v1 takes the long spelling or the short one. */
 function onListedMarket(handle: (market: DemoMarket, query: URLSearchParams) => Response) {
   return (query: URLSearchParams) => {
-    const market = MARKETS.find(({ id, symbol }) => [id, symbol].includes(query.get('symbol') ?? ''));
-    return market ? handle(market, query) : btseRefusal('Invalid symbol');
+    const market = BTSE_MARKETS.find(({ id, symbol }) => [id, symbol].includes(query.get('symbol') ?? ''));
+    return market ? handle(market, query) : v1Refusal('Invalid symbol');
   };
 }
 
 function book(market: DemoMarket, query: URLSearchParams): Response {
   const now = Date.now();
   const depth = numberIn(query, 'depth', 10);
-  if (depth > 50) return btseRefusal('Invalid depth');
+  if (depth > 50) return v1Refusal('Invalid depth');
   const side = (sign: number) =>
     times(depth, (level) => [
       quoteAt(market, now, sign * (1 + 3 * level)),
       String(sizeWorth(market, 2000 + 40_000 * noise(seedOf(market.symbol) + sign, level))),
     ]);
   // The best ask comes last.
-  return btseReply({ timestamp: now, bids: side(-1), asks: side(1).reverse() });
+  return v1Reply({ timestamp: now, bids: side(-1), asks: side(1).reverse() });
 }
 
 function trades(market: DemoMarket, query: URLSearchParams): Response {
   const limit = numberIn(query, 'limit', 100);
-  if (limit > 500) return btseRefusal('Invalid limit');
+  if (limit > 500) return v1Refusal('Invalid limit');
   const latest = Math.floor(Date.now() / TRADE_EVERY_MS);
   const seed = seedOf(market.symbol);
   const rows = times(limit, (age) => {
@@ -102,7 +132,7 @@ function trades(market: DemoMarket, query: URLSearchParams): Response {
       side,
     };
   });
-  return btseReply(rows);
+  return v1Reply(rows);
 }
 
 function funding(markets: DemoMarket[], query: URLSearchParams): Response {
@@ -127,12 +157,13 @@ export function riskTiers({ symbol }: DemoMarket) {
 }
 
 export const marketRoutes: SimulatedRoutes = {
-  ...simulatedBtseCandles,
-  '/public-api/market/v1/ticker/24hr': () => btseReply(MARKETS.map(tickerRow)),
+  ...candleRoutes,
+  [`${MARKET_DATA}/markets`]: () => v1Reply({ symbols: BTSE_MARKETS.map(marketRow) }),
+  [`${MARKET_DATA}/ticker/24hr`]: () => v1Reply(BTSE_MARKETS.map(tickerRow)),
   [`${SPOT}/time`]: () => Response.json({ iso: new Date().toISOString(), epoch: Math.floor(Date.now() / SECOND) }),
   ...onBoth('/price', (product) => onMarkets(product, (markets) => Response.json(markets.map(priceRow)))),
-  '/public-api/market/v1/orderbook': onListedMarket(book),
-  '/public-api/market/v1/trades': onListedMarket(trades),
+  [`${MARKET_DATA}/orderbook`]: onListedMarket(book),
+  [`${MARKET_DATA}/trades`]: onListedMarket(trades),
   [`${FUTURES}/funding_history`]: onMarkets('futures', funding),
-  [`${FUTURES}/market/risk_limit`]: onMarkets('futures', (markets) => btseReply(markets.flatMap(riskTiers))),
+  [`${FUTURES}/market/risk_limit`]: onMarkets('futures', (markets) => v1Reply(markets.flatMap(riskTiers))),
 };

@@ -1,6 +1,6 @@
 import { multiply, subtract } from '@marketglass/core/decimal';
 import { MINUTE } from '@marketglass/core/time';
-import { type DemoMarket, MARKETS, marketNamed, priceOf, quoteValue, sizeWorth, uuidOf } from './markets.ts';
+import { BTSE_MARKETS, type DemoMarket, marketNamed, priceOf, quoteValue, sizeWorth, uuidOf } from './markets.ts';
 
 interface Plan {
   market: DemoMarket;
@@ -170,6 +170,6 @@ function ladder(market: DemoMarket): Plan[] {
 }
 
 export function openOrders(now: number): OrderRow[] {
-  const plans = [...handPlaced(), ...MARKETS.flatMap(ladder)];
+  const plans = [...handPlaced(), ...BTSE_MARKETS.flatMap(ladder)];
   return plans.map((plan, index) => orderRow(plan, now - (plans.length - index) * (17 * MINUTE + 137), now));
 }

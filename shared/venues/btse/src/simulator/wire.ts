@@ -1,13 +1,21 @@
 import type { SimulatedRoutes } from '@marketglass/markets/simulation/series';
-import { type DemoMarket, MARKETS, type Product } from './markets.ts';
+import { BTSE_MARKETS, type DemoMarket, type Product } from './markets.ts';
 
 export type Handler = (query: URLSearchParams) => Response;
 
+export const MARKET_DATA = '/public-api/market/v1';
 export const SPOT = '/spot/api/v3.3';
 export const FUTURES = '/futures/api/v2.3';
-
 export const WALLET = '/public-api/wallet/v1/user';
 
+/** A reply of markets v1 or wallet v1, which wrap their data. */
+export const v1Reply = (data: unknown) =>
+  Response.json({ data, code: 1, msg: 'Success', success: true, time: Date.now() });
+
+export const v1Refusal = (msg: string) =>
+  Response.json({ data: [], code: 10010004, msg, success: false, time: Date.now() }, { status: 400 });
+
+/** A refusal of the spot or futures API. */
 export const refusal = (errorCode: number, message: string, status = 400) =>
   Response.json({ status, errorCode, message, extraData: null }, { status });
 
@@ -22,7 +30,9 @@ export function onMarkets(
 ): Handler {
   return (query) => {
     const symbol = query.get('symbol');
-    const markets = MARKETS.filter((market) => market.product === product && (!symbol || market.symbol === symbol));
+    const markets = BTSE_MARKETS.filter(
+      (market) => market.product === product && (!symbol || market.symbol === symbol),
+    );
     if (Number(query.get('count')) > 500) return refusal(-2, "Can't support count more than 500");
     return markets.length > 0 ? handle(markets, query) : refusal(-7006, 'Unsupported symbol');
   };

@@ -1,0 +1,79 @@
+import { uniqueBy } from '@marketglass/core/collections';
+import { invalidInput } from '@marketglass/core/errors';
+import { DAY } from '@marketglass/core/time';
+import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/listing';
+import type { Fill } from '@marketglass/markets/model/fill';
+import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { Span } from '@marketglass/markets/paging/by-time';
+import { fills } from '../endpoints.ts';
+import { inCoins, marketOf, type Product, withContractSizes } from '../market/markets.ts';
+import { gatherSelected, type Selection } from '../market/selection.ts';
+import type { FillRow } from '../replies/account.ts';
+import type { Session } from '../session.ts';
+import { readHistory, singlePageReader } from './history.ts';
+
+const MAX_SPOT_MARKETS = 10;
+const ONE_SPOT_MARKET = 'BTSE gives spot fills for one market at a time: pass a symbol such as BTC-USDT.';
+
+async function readFills(session: Session, product: Product, span: Span, symbol: string | undefined, marketCount = 1) {
+  const isSpot = product === 'spot';
+  const name = `${isSpot ? symbol : product} fills`;
+  const paramsOf = ({ start, now }: Span) => ({
+    symbol,
+    includeOld: (!isSpot && start < now - 7 * DAY) || undefined,
+  });
+  const rows = await readHistory<FillRow>(
+    {
+      name,
+      readPage: singlePageReader(session, fills[product], name, paramsOf),
+      // Both sides of a trade with oneself have the same trade id.
+      keyOf: ({ tradeId, orderId }) => `${tradeId} ${orderId}`,
+      sharedBy: marketCount,
+    },
+    span,
+  );
+  return mapListing(
+    isSpot ? rows : await withContractSizes(session, rows),
+    (row): Fill => ({
+      id: row.tradeId,
+      orderId: row.orderId,
+      time: row.timestamp,
+      symbol: row.symbol,
+      market: marketOf(row.symbol, product),
+      side: row.side,
+      price: row.filledPrice,
+      quantity: isSpot ? row.filledSize : inCoins(row.filledSize, row.contractSize),
+      fee: row.feeAmount,
+      feeCurrency: row.feeCurrency,
+      realizedPnl: isSpot ? null : (row.realizedPnl ?? row.realizedPnL),
+      extra: { contracts: !isSpot && row.contractSize === null ? row.filledSize : null, client_id: row.clOrderID },
+    }),
+  );
+}
+
+async function readSpotFills(session: Session, selection: Selection, filter: OrderFilter, span: Span) {
+  // Without the list the selection is empty, which must not read as "no fills".
+  if (selection.listFailure) throw selection.listFailure;
+  const markets = selection.listed('spot');
+  if (filter.symbol === undefined || markets.length > MAX_SPOT_MARKETS) {
+    throw invalidInput(ONE_SPOT_MARKET);
+  }
+  const listing = await gather(
+    markets.map(({ symbol }) => ({
+      name: `${symbol} fills`,
+      load: () => readFills(session, 'spot', span, symbol, markets.length),
+    })),
+  );
+  // Markets of one coin share a book, so BTSE may send a fill under more than one of them.
+  return { ...listing, items: uniqueBy(listing.items, ({ id, orderId }) => `${id} ${orderId}`) };
+}
+
+export async function listFills(session: Session, filter: OrderFilter, span: Span): Promise<Listing<Fill>> {
+  const load = (product: Product, selection: Selection) =>
+    product === 'spot'
+      ? readSpotFills(session, selection, filter, span)
+      : readFills(session, product, span, selection.onlySymbol(product));
+  if (filter.symbol !== undefined || filter.market !== undefined) return gatherSelected(session, filter, 'fills', load);
+  const futures = await gatherSelected(session, { market: 'futures' }, 'fills', load);
+  return withGap(futures, `Spot fills are missing. ${ONE_SPOT_MARKET}`);
+}

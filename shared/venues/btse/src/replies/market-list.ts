@@ -1,0 +1,46 @@
+import { nonZeroNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import type { Market } from '@marketglass/markets/model/market';
+import { z } from 'zod';
+
+/** A listed market. Its `symbol` is the spelling of orders and positions, such as BTC-PERP. */
+export interface BtseMarket extends Market {
+  /** The spelling of the market-data routes, such as BTC-PERP-USDT. */
+  id: string;
+  /** The coin as wallets name it: SATS, where the market trades lots of K_SATS. */
+  coin: string;
+}
+
+/** K_SATS-USD is priced for a thousand SATS, so it is not the market SATS/USD. */
+const IN_LOTS = /^[KMB]_/;
+
+const listedMarket = z
+  .object({
+    symbol: z.string(),
+    type: z.string(),
+    tradeCurrency: optionalText,
+    baseCurrency: z.string(),
+    quoteCurrency: z.string(),
+    contractSize: nonZeroNumeric,
+    active: z.boolean().nullish(),
+    becomeInactiveTime: nonZeroNumeric,
+  })
+  .transform((row): BtseMarket => {
+    const isSpot = row.type === 'Spot';
+    const [baseInSymbol = row.baseCurrency] = row.symbol.split('-');
+    return {
+      id: row.symbol,
+      symbol: isSpot ? row.symbol : (row.tradeCurrency ?? row.symbol),
+      market: isSpot ? 'spot' : row.type === 'FuturesPerpetual' ? 'perpetual' : 'future',
+      base: IN_LOTS.test(baseInSymbol) ? baseInSymbol : row.baseCurrency,
+      baseInSymbol,
+      coin: row.baseCurrency.replace(IN_LOTS, ''),
+      quote: row.quoteCurrency,
+      settle: isSpot ? null : row.quoteCurrency,
+      listedAt: null,
+      isTrading: row.active ?? undefined,
+      delistedAt: row.becomeInactiveTime,
+      contractSize: isSpot ? 1 : row.contractSize,
+    };
+  });
+
+export const marketList = z.object({ symbols: z.array(listedMarket) });
