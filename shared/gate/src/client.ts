@@ -54,10 +54,10 @@ export class VenueClient {
     this.#connection = connection;
   }
 
-  /** If the venue refuses the request's time, the request is sent once more, signed by the venue's own clock. */
+  /** If the venue refuses a signed request's time, the request is sent once more, signed by the venue's own clock. */
   async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
     const refusal = this.#api.timeRefusal;
-    if (!refusal) return this.#read(endpoint, params);
+    if (!refusal || !endpoint.signed) return this.#read(endpoint, params);
     const keepTimeRefusal = (error: unknown) => {
       if (error instanceof CodedError && refusal.matches(error)) return error;
       throw error;

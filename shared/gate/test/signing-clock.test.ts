@@ -7,7 +7,7 @@ import { clockCheck } from '../src/clock.ts';
 
 const DRIFT_MS = 300_000;
 const time = { api: 'sample', method: 'GET', path: '/time', reply: z.number() };
-const balance = { ...time, path: '/balance' };
+const balance = { ...time, path: '/balance', signed: true };
 
 /** A client without ccxt, of a venue whose clock is five minutes ahead. */
 function connect({ timeRoute, refusesAll = false }) {
@@ -55,6 +55,12 @@ test('a second refusal is final', async () => {
   const { client, paths } = connect({ timeRoute: time, refusesAll: true });
   await expect(client.read(balance)).rejects.toMatchObject({ code: 'auth', message: expect.stringContaining('NTP') });
   expect(paths).toEqual(['/balance', '/time', '/balance']);
+});
+
+test('a request that is not signed is not sent again, since its tool may not read the time route', async () => {
+  const { client, paths } = connect({ timeRoute: time, refusesAll: true });
+  await expect(client.read({ ...balance, signed: false })).rejects.toMatchObject({ code: 'auth' });
+  expect(paths).toEqual(['/balance']);
 });
 
 test("doctor's check fails only beyond the venue's tolerance", async () => {
