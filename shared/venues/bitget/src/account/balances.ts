@@ -70,7 +70,7 @@ async function readClassic(session: Session): Promise<Balances> {
   return { ...listing, items: balancesIn(listing), values };
 }
 
-/** Bitget values only the pool. Other wallets get a null value, so that the pool's does not pass for the whole. */
+/** Bitget gives a value only for the trading wallet. The others get null, so that it does not pass for the total. */
 async function readUnified(session: Session): Promise<Balances> {
   const main = await gather(UNIFIED_WALLETS.map((wallet) => partOf(session, wallet)));
   const listing = await readMore(session, main, [EARN]);

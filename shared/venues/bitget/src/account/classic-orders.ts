@@ -27,7 +27,7 @@ import {
 const classicOrder = orderIdentity.extend({ side: sideField, orderType: executionField, cTime: timestamp });
 const updatedAt = z.union([z.literal('').transform(() => null), timestamp]).nullish();
 
-/** JSON inside a string, by coin. Its `newFees` entry repeats the others without naming their coins. */
+/** A spot order's fees are JSON inside a string, keyed by coin. The `newFees` entry repeats the others without naming their coins. */
 const spotCharges = optionalText
   .transform((text) => (text ? parseJson(text) : {}))
   .pipe(z.record(z.string(), z.object({ feeCoinCode: optionalText, totalFee: optionalNumeric })))
@@ -181,7 +181,7 @@ export const futuresPlanOrder = futuresFields
         reduce_only: closes,
         whole_position: row.planType.startsWith('pos_') || null,
         callback_pct: row.callbackRatio,
-        // On an exit these repeat its own trigger.
+        // On an order that closes a position, these fields only repeat its own trigger price.
         take_profit: isExit ? null : (row.stopSurplusTriggerPrice ?? row.presetStopSurplusPrice),
         stop_loss: isExit ? null : (row.stopLossTriggerPrice ?? row.presetStopLossPrice),
       },

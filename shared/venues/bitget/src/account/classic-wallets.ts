@@ -24,7 +24,7 @@ function futuresWallet(rows: z.output<typeof futuresRow>[]): WalletReply {
   // In multi-asset mode other coins back the positions too.
   const pledged = rows.flatMap((row) => (row.assetMode === 'union' && row.assetList) || []);
   const margins = rows.map((row): Holding => {
-    // Its own entry among those coins cannot count the others' value, as the equity might.
+    // The equity might include the other coins' value, so the margin coin's own entry is used where there is one.
     const own = pledged.find(({ coin }) => coin === row.marginCoin);
     return {
       asset: row.marginCoin,

@@ -40,7 +40,10 @@ const unifiedFills = accountEndpoint('v3/trade/fills', 20, unifiedPage(unifiedFi
 export const ORDER_HISTORY_ENDPOINTS = [spotOrders, futuresOrders, unifiedOrders];
 export const FILL_ENDPOINTS = [spotFills, futuresFills, unifiedFills];
 
-/** "Now" is rounded up to a minute, so that calls made together ask the same thing and share their requests. */
+/**
+ * Fills in a span and cuts it to the 90 days that Bitget keeps. "Now" is rounded up to a minute, so that calls made
+ * together ask for the same span and share their requests.
+ */
 function spanOf(filter: HistoryFilter, now: number) {
   const horizon = Math.ceil(now / MINUTE + 1) * MINUTE;
   const oldest = horizon - RETENTION;

@@ -68,8 +68,8 @@ function partsOf(session: Session, scope: Scope): Part<Order>[] {
     ];
   }
   return [
-    // Bitget does not say that the plain query includes partly filled orders. They come first because the first copy
-    // of an order is kept, and an order in both lists was filled further by the time of this one.
+    // Bitget does not say that the plain query includes partly filled orders, so they are asked for too. They come first
+    // because the first copy of an order is kept, and the partly filled copy is the newer one.
     paged('partly filled orders', futuresOrders, { status: 'partially_filled' }),
     paged('orders', futuresOrders),
     paged('trigger orders', futuresPlans, { planType: 'normal_plan' }),

@@ -32,7 +32,7 @@ export const orderIdentity = z.object({
   symbol: upperText,
 });
 
-/** An order with all that a route does not report left empty. */
+/** Builds an order. The fields that a route does not report are left empty. */
 export function orderOf(
   { orderId, clientOid, symbol }: z.output<typeof orderIdentity>,
   known: Pick<Order, 'market' | 'side' | 'type' | 'status' | 'createdAt'> & Partial<Order>,
@@ -40,14 +40,14 @@ export function orderOf(
   return { ...blankOrder, id: orderId, clientId: clientOid, symbol, ...known };
 }
 
-/** `limit` or `market` behind a trigger, as in `stop_limit`. */
+/** Joins a trigger's kind to the order that it places, as in `stop_limit`. */
 export function triggeredType(kind: 'stop' | 'take_profit', execution: string): string {
   return execution.startsWith('unknown_') ? execution : `${kind}_${execution}`;
 }
 
 export const limitPrice = (execution: string | null, price: number | null) => (execution === 'market' ? null : price);
 
-export type PositionSide = 'long' | 'short';
+type PositionSide = 'long' | 'short';
 
 export function positionSideOf(code: string | null | undefined): PositionSide | null {
   return code === 'long' || code === 'short' ? code : null;
@@ -80,7 +80,7 @@ export function classicDirection({ side, tradeSide, posSide, posMode }: ClassicD
   return { side: position ? tradeDirection(position, closes) : side, position, closes };
 }
 
-/** Positive when paid. */
+/** A fee in one coin. `paid` is positive for a fee and negative for a rebate. */
 export interface Charge {
   coin: string | null;
   paid: number | null;

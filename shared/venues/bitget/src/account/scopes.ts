@@ -14,7 +14,7 @@ export interface Scope {
 }
 
 interface AccountReader<Item> {
-  /** The requests that one scope takes. Their names follow the category's: "trigger orders". */
+  /** The reads that cover one scope. Each name, such as "trigger orders", is put after the category's in a warning. */
   parts(scope: Scope): Part<Item>[];
   /** Items with one key are one item, and the first is kept. */
   keyOf(item: Item): string;
@@ -29,15 +29,15 @@ export async function readAccount<Item extends { symbol: string }>(
   filter: OrderFilter,
   { parts, keyOf }: AccountReader<Item>,
 ): Promise<Listing<Item>> {
-  const meant = filter.symbol ? await matchingMarkets(session.publicClient, filter.symbol, filter.market) : undefined;
-  const categories = meant ? [...new Set(meant.items.map(categoryOf))] : categoriesOf(filter.market);
+  const matches = filter.symbol ? await matchingMarkets(session.publicClient, filter.symbol, filter.market) : undefined;
+  const categories = matches ? [...new Set(matches.items.map(categoryOf))] : categoriesOf(filter.market);
 
   function partsOf(mode: AccountMode, category: Category): Part<Item>[] {
     const listedUnder = category === 'MARGIN' ? 'SPOT' : category;
-    const symbols = meant?.items.filter((market) => categoryOf(market) === listedUnder).map(({ symbol }) => symbol);
-    const canName = symbols?.length === 1 && category !== COIN_MARGINED;
+    const symbols = matches?.items.filter((market) => categoryOf(market) === listedUnder).map(({ symbol }) => symbol);
+    const canAskBySymbol = symbols?.length === 1 && category !== COIN_MARGINED;
     const isWanted = (item: Item) => symbols?.map(plainSymbol).includes(plainSymbol(item.symbol)) ?? true;
-    return parts({ mode, category, symbol: canName ? symbols[0] : undefined }).map(({ name, load }) => ({
+    return parts({ mode, category, symbol: canAskBySymbol ? symbols[0] : undefined }).map(({ name, load }) => ({
       name: `${CATEGORY_NAMES[category]} ${name}`,
       load: () => load().then((listing) => ({ ...listing, items: listing.items.filter(isWanted) })),
     }));
@@ -50,7 +50,7 @@ export async function readAccount<Item extends { symbol: string }>(
   return {
     items: uniqueBy(listing.items.toReversed(), keyOf),
     asOf: listing.asOf,
-    complete: listing.complete && (meant?.complete ?? true),
-    warnings: [...(meant?.warnings ?? []), ...listing.warnings],
+    complete: listing.complete && (matches?.complete ?? true),
+    warnings: [...(matches?.warnings ?? []), ...listing.warnings],
   };
 }

@@ -60,7 +60,7 @@ export const strategyRow = strategyFields.refine(
   'no trigger price',
 );
 
-/** Whether the route obeys the `type` asked for is unconfirmed, so the row itself has the last word. */
+/** The route may ignore the `type` asked for, so the row's own fields decide whether it is a TP/SL. */
 function isTpsl(row: StrategyRow, askedAs: string): boolean {
   const hasExits = row.stopLoss !== null || row.takeProfit !== null;
   if (row.type) return row.type === 'tpsl' && hasExits;

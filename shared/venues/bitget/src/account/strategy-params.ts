@@ -10,7 +10,7 @@ export interface StrategyTerms {
   type: string;
   price: number | null;
   triggerPrice: number | null;
-  /** An iceberg's, in the unit of the order's own size. */
+  /** The size of each slice of an iceberg order, in the same unit as the order's size. */
   sliceSize?: number | null;
   extra?: Extra;
 }

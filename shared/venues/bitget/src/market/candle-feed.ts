@@ -38,8 +38,8 @@ export const CANDLE_ENDPOINTS = [
 export const REFERENCE_PRICE_ENDPOINTS = [futuresHistory.mark, futuresHistory.index];
 
 /**
- * From 6 hours on, the plain spellings open at 16:00 UTC. The recent endpoint's reach is a day less than ccxt's
- * authors measured, which is shorter than the documented one.
+ * Bars of 6 hours or more open at 16:00 UTC unless their name ends in `utc`. `recentDays` is how far back the recent
+ * route serves them: a day less than ccxt's authors measured, which is less than Bitget documents.
  */
 const GRANULARITIES = [
   { ms: MINUTE, spot: '1min', futures: '1m', recentDays: 29 },
@@ -58,7 +58,7 @@ const RECENT_ROWS = 1000;
 const RECENT_DAILY_SPOT_ROWS = 300;
 const HISTORY_ROWS = 200;
 const COIN_MARGINED_HISTORY_ROWS = 100;
-const LONGEST_FUTURES_SPAN = 89 * DAY;
+const MAX_FUTURES_SPAN = 89 * DAY;
 
 /** Bitget's endpoints differ on whether each edge is included, so every request leaves room for a bar beyond both. */
 const EDGE_ROWS = 2;
@@ -73,7 +73,7 @@ function routesOf(client: VenueClient, market: BitgetMarket, price: PriceKind, b
       ? { category: productType, interval: granularity.futures, type: referencePrice }
       : { productType, granularity: granularity[productType ? 'futures' : 'spot'] };
   const route = (endpoint: Endpoint<Candle[]>, rows: number, own: Params = {}): CandleRoute => ({
-    pageBars: Math.min(rows, productType ? Math.floor(LONGEST_FUTURES_SPAN / barMs) : rows) - EDGE_ROWS,
+    pageBars: Math.min(rows, productType ? Math.floor(MAX_FUTURES_SPAN / barMs) : rows) - EDGE_ROWS,
     async fetch({ start, end, bars, isLive }) {
       const answer = await client.read(endpoint, {
         symbol,

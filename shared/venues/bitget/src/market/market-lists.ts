@@ -19,7 +19,7 @@ export function listMarkets(client: VenueClient, kind: MarketKind | undefined): 
   );
 }
 
-/** Every market that a symbol could mean, as a filter reads it. */
+/** Finds every market that a symbol could mean. BTCUSDT, for example, is both spot and the perpetual. */
 export async function matchingMarkets(client: VenueClient, symbol: string, kind: MarketKind | undefined) {
   const spelling = readSpelling('Bitget', symbol, kind);
   const listing = await listMarkets(client, spelling.kind);

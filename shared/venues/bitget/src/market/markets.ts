@@ -10,13 +10,11 @@ import { publicEndpoint } from '../endpoint.ts';
 export interface BitgetMarket extends Market {
   /** Undefined for spot. */
   productType: ProductType | undefined;
-  /** The asset that a contract's margin and profit are counted in. Null for spot. */
-  settle: string | null;
   status: string | null;
   priceStep: number | null;
   quantityStep: number | null;
   minQuantity: number | null;
-  /** These two replace the two above on a market that is sized in its quote currency. */
+  /** A market that is sized in its quote currency has these in place of `quantityStep` and `minQuantity`. */
   quoteQuantityStep?: number | null;
   minQuoteQuantity?: number | null;
   minValueUsdt: number | null;
@@ -47,7 +45,7 @@ const sharedPart = (row: z.output<typeof sharedFields>) => ({
   makerFee: row.makerFeeRate,
   takerFee: row.takerFeeRate,
   minValueUsdt: row.minTradeUSDT,
-  // It is -1 or empty until a delisting is planned.
+  // `offTime` is -1 or empty until a delisting is planned.
   delistedAt: row.offTime !== null && row.offTime > 0 ? row.offTime : null,
 });
 

@@ -14,7 +14,7 @@ import { readEachSymbol, rowOf } from './by-symbol.ts';
 import type { BitgetMarket } from './markets.ts';
 import { CONTRACT_TICKER_ENDPOINTS, readTicker } from './tickers.ts';
 
-export interface OpenInterest {
+interface OpenInterest {
   symbol: string;
   market: string;
   /** In the base coin. */
@@ -63,7 +63,7 @@ export function readOpenInterest(client: VenueClient, symbols: readonly string[]
   });
 }
 
-export interface LongShort {
+interface LongShort {
   time: number;
   long: number;
   short: number;

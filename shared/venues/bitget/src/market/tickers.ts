@@ -23,7 +23,7 @@ import { matchingMarkets } from './market-lists.ts';
 import type { BitgetMarket } from './markets.ts';
 
 export interface BitgetTicker extends Ticker {
-  /** Comparable between markets, which the quote volume is not. */
+  /** Unlike the quote volume, this can be compared between markets. */
   usdtVolume: number | null;
 }
 
@@ -44,7 +44,7 @@ const tickerRow = z.object({
   holdingAmount: optionalNumeric,
 });
 
-/** The v3 row under the names of v2. Its volume is in the coin, but its open interest is in USD. */
+/** Renames a v3 ticker's fields to those of v2. Its volume is in the coin, but its open interest is in USD. */
 const coinMarginedRow = z
   .object({
     symbol: upperText,
@@ -89,7 +89,7 @@ const coinMarginedTickers = publicEndpoint('v3/market/tickers', z.array(coinMarg
 export const CONTRACT_TICKER_ENDPOINTS = [futuresTicker, coinMarginedTickers];
 export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, ...CONTRACT_TICKER_ENDPOINTS];
 
-/** The row of one symbol, or else those of the whole category. */
+/** Reads the ticker of one symbol, or else those of the whole category. */
 function readRows(client: VenueClient, category: Category, symbol?: string) {
   if (category === COIN_MARGINED) return client.read(coinMarginedTickers, { symbol, category });
   if (!isFutures(category)) return client.read(spotTickers, { symbol });

@@ -20,7 +20,7 @@ import {
 } from './markets.ts';
 
 /** Whether a bar that opens exactly at `startTime` or `endTime` is served. */
-export interface EdgeRule {
+interface EdgeRule {
   includesStart: boolean;
   includesEnd: boolean;
 }
