@@ -4,7 +4,6 @@ import { quote } from '@marketglass/core/secrets';
 import type { Exchange } from 'ccxt';
 import type { Endpoint, VenueApi } from './api.ts';
 import { type Answer, type Params, VenueClient } from './client.ts';
-import { offsetOf } from './clock.ts';
 import type { WireRequest } from './gate.ts';
 import { withRetries } from './retry.ts';
 
@@ -60,12 +59,6 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
         throw new CodedError(code, `${this.#api.name} could not be read: ${quote(messageOf(error))}.`);
       }
     });
-  }
-
-  /** Signs later requests by the venue's clock. */
-  followClock(venueTime: Answer<number>): void {
-    this.clock.follow(offsetOf(venueTime));
-    this.signingClock.follow(this.clock.offsetMs);
   }
 
   async #sign(endpoint: Endpoint, params: Params): Promise<WireRequest> {
