@@ -12,6 +12,8 @@ const common = {
 const reference = '**/*.reference.test.ts';
 const redis = '**/*.redis.test.ts';
 const shipping = '**/*.shipping.test.ts';
+const installs = '**/*.installs.test.ts';
+const slow = { testTimeout: 900_000, hookTimeout: 900_000 };
 
 export default defineConfig({
   test: {
@@ -22,12 +24,13 @@ export default defineConfig({
           ...common,
           name: 'main',
           include: ['**/*.test.ts'],
-          exclude: [reference, redis, shipping, '**/node_modules'],
+          exclude: [reference, redis, shipping, installs, '**/node_modules'],
         },
       },
       { test: { ...common, name: 'reference', include: [reference] } },
       { test: { ...common, name: 'redis', include: [redis] } },
-      { test: { ...common, name: 'shipping', include: [shipping], testTimeout: 900_000, hookTimeout: 900_000 } },
+      { test: { ...common, ...slow, name: 'shipping', include: [shipping] } },
+      { test: { ...common, ...slow, name: 'installs', include: [installs] } },
     ],
   },
 });

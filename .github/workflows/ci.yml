@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v4
         with:
@@ -21,6 +21,5 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - uses: mamba-org/setup-micromamba@v2
       - run: npm install --global npm@11
       - run: .ci/run

@@ -9,9 +9,9 @@ pruned=$(mktemp -d)
 trap 'rm -rf "$pruned"' EXIT
 
 turbo=$(node -p "require('./package.json').devDependencies.turbo")
-npx --yes "turbo@$turbo" prune "@marketglass/$server" --out-dir "$pruned"
+npx --yes "turbo@$turbo" prune "@marketglass/$server" @marketglass/scripts --out-dir "$pruned"
 # The build also needs these, which belong to no workspace.
-cp -R LICENSE scripts tsconfig.base.json tsconfig.json "$pruned"
+cp LICENSE tsconfig.base.json "$pruned"
 
 cd "$pruned"
 npm ci --include=dev --ignore-scripts --no-audit --no-fund

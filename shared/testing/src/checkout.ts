@@ -12,6 +12,8 @@ const env = {
   PATH: process.env.PATH?.split(':')
     .filter((folder) => !folder.includes('node_modules'))
     .join(':'),
+  // Packages that npm has cached are checked against their hashes, so asking the registry again proves nothing.
+  npm_config_prefer_offline: 'true',
 };
 
 export function run(cwd: string, program: string, ...args: string[]): string {

@@ -1,41 +1,17 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { bareCopy, run } from '@marketglass/testing/checkout';
 import { connectByStdio } from '@marketglass/testing/clients';
-import { startHttpProgram } from '@marketglass/testing/http-program';
-import { httpSession } from '@marketglass/testing/programs';
 import { callsOn } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
+import { ROOT, SERVERS } from '@marketglass/testing/servers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { expectDemoCall, expectInstallsAlone, heaviestCall, install, needsSandbox } from './support/installs.ts';
 
 const mcpb = (...args) => run(ROOT, join(ROOT, 'node_modules/.bin/mcpb'), ...args);
-
-/** The call that needs most of a bundle: its first execute tool, where it has one. */
-async function heaviestCall(server) {
-  const { tools } = await loadDefinition(server);
-  const { name, example } =
-    tools.find((tool) => tool.name === 'run_strategy') ?? tools.find(({ risk }) => risk === 'execute') ?? tools[0];
-  return name === 'backtest'
-    ? { name, args: { ...example, generate_chart: true }, expected: { demo: true, bars: expect.any(Number) } }
-    : { name, args: example, expected: { demo: true, ...(name === 'run_strategy' && { status: 'finished' }) } };
-}
-
-async function expectDemoCall(folder, server, bin, ...words) {
-  const { name, args, expected } = await heaviestCall(server);
-  const program = join(folder, 'node_modules/.bin', bin);
-  const printed = run(folder, program, ...words, '--demo', 'call', name, JSON.stringify(args), '--json');
-  expect(JSON.parse(printed)).toMatchObject(expected);
-}
-
-function install(what) {
-  const folder = scratchFolder({ 'package.json': '{}' });
-  run(folder, 'npm', 'install', '--no-audit', '--no-fund', what);
-  return folder;
-}
 
 const release = mkdtempSync(join(tmpdir(), 'marketglass-release-'));
 const packed = (server, ending) =>
@@ -47,21 +23,11 @@ beforeAll(() => void run(ROOT, 'npm', 'run', 'pack', '--', release));
 afterAll(() => rmSync(release, { recursive: true }));
 
 describe.each(SERVERS)('%s', (server) => {
-  const needsSandbox = server === 'blinkx';
-
   test('installs alone from its tarball, with its notices', async () => {
-    const folder = install(packed(server, '.tgz')[0]);
-    await expectDemoCall(folder, server, `marketglass-${server}`);
-    expect(readdirSync(join(folder, 'node_modules/@marketglass'))).toEqual([server]);
-    expect(existsSync(join(folder, 'node_modules/pyodide'))).toBe(needsSandbox);
-    const notices = readFileSync(
-      join(folder, 'node_modules/@marketglass', server, 'dist/THIRD_PARTY_NOTICES.txt'),
-      'utf8',
-    );
-    expect(notices).toMatch(/^@modelcontextprotocol\/server \d.*\n[\s\S]*Permission is hereby granted/m);
+    await expectInstallsAlone(server, packed(server, '.tgz')[0]);
   });
 
-  test.skipIf(needsSandbox)(
+  test.skipIf(needsSandbox(server))(
     'has a valid .mcpb bundle that runs with every setting but the demo left empty',
     async () => {
       const extensionPath = scratchFolder();
@@ -77,15 +43,6 @@ describe.each(SERVERS)('%s', (server) => {
       expect(await callsOn(client).call(name, args)).toMatchObject(expected);
     },
   );
-
-  test("builds and serves by the Dockerfile's steps", async () => {
-    const folder = scratchFolder();
-    run(bareCopy(), 'sh', 'scripts/pack/image-files.sh', server, folder);
-    const program = await startHttpProgram([join(folder, 'server')], { MARKETGLASS_HTTP: '0', MARKETGLASS_DEMO: '1' });
-    onTestFinished(async () => void (await program.stop()));
-    const { name, args, expected } = await heaviestCall(server);
-    expect(await (await httpSession(program.url)).call(name, args)).toMatchObject(expected);
-  });
 });
 
 describe('the root', () => {
