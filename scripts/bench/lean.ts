@@ -1,6 +1,5 @@
 // Analysing a local backtest of 100,000 orders with events, beside JSON.parse on the same files. Needs Linux.
-import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
-import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
+import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { median, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
 import { scratchFile, startServer } from './workbench.ts';
 

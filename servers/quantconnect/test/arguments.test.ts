@@ -1,6 +1,5 @@
+import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
-import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
-import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
 import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
 

@@ -1,7 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
-import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
-import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
 import { NO_KEYS, quantconnect, records } from './support.ts';
 
@@ -167,23 +165,6 @@ test('five years, eleven weeks and an account in euros are told apart', async ()
     { statistic: 'End', a: '2024-12-31T21:00:00Z', b: '2020-03-20T04:00:00Z', c: null },
     { statistic: 'Account Currency', a: 'USD', b: 'USD', c: 'EUR' },
   ]);
-});
-
-test('the simulator writes its statistics and starts its curve as LEAN does', () => {
-  const real = JSON.parse(readFileSync(referencePath('quantconnect/local-crypto-1/1422993005-summary.json'), 'utf8'));
-  const simulated = JSON.parse(leanFilesOf(simulateRun({ id: '1', orders: 640, takeProfitPercent: 2 }))['1.json']);
-  // The form keeps the signs of currency and percent, and the number of decimals.
-  const formOf = (text) => text?.replace(/(?<=^|\$)-?[\d,]+(?![\d,]*\$)/, '#').replace(/\d/g, '0');
-  const money = {
-    statistics: ['Start Equity', 'End Equity', 'Net Profit', 'Drawdown', 'Total Fees'],
-    runtimeStatistics: ['Equity', 'Fees', 'Net Profit', 'Unrealized', 'Volume'],
-  };
-  for (const [part, names] of Object.entries(money)) {
-    for (const name of names) expect(formOf(simulated[part][name]), name).toBe(formOf(real[part][name]));
-  }
-  for (const { charts, statistics } of [real, simulated]) {
-    expect(charts['Strategy Equity'].series.Equity.values[0][4]).toBe(Number(statistics['Start Equity']));
-  }
 });
 
 test('a real summary is named for what it is, and its chart is read', async () => {

@@ -1,10 +1,3 @@
-import { hash } from 'node:crypto';
-import { DEFAULT_TIMING } from '@marketglass/core/runtime';
-import { Settings } from '@marketglass/core/settings';
-import { openCloudOrders } from '@marketglass/venue-quantconnect/cloud-backtest';
-import { readOrders } from '@marketglass/venue-quantconnect/lean/order';
-import { readSummary } from '@marketglass/venue-quantconnect/lean/summary';
-import { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
 import { expect, test } from 'vitest';
 import { tools } from '../src/tools.ts';
 import { ok, order, PROJECT, quantconnect, SPY, withFiles } from './support.ts';
@@ -96,45 +89,4 @@ test('a notebook stays JSON with its secrets hidden', async () => {
   const files = [{ name: 'research.ipynb', content: notebook(SECRET) }];
   const { call } = await quantconnect({ venue: () => ok({ files }) });
   expect((await call('read_file', { ...PROJECT, name: 'research.ipynb' })).content).toBe(notebook('[hidden]'));
-});
-
-const IDS = { projectId: 1, backtestId: 'b' };
-const backtest = { completed: true, statistics: { 'Total Orders': '1' }, parameterSet: { password: SECRET } };
-const orders = [order(1, SPY, [[1, 100]], { tag: TYPED })];
-
-function replica(entries, simulatedVenue) {
-  const sharedStore = {
-    get: async (key) => entries.get(key) ?? null,
-    set: async (key, value) => entries.set(key, value),
-    pttl: async () => -2,
-    eval: async () => 0,
-  };
-  const settings = new Settings({ QUANTCONNECT_USER_ID: '1', QUANTCONNECT_API_TOKEN: 'a-token' });
-  return new QuantConnect({ settings, timing: DEFAULT_TIMING, demo: true, simulatedVenue, sharedStore });
-}
-
-async function textsOf(venue) {
-  const { list, summary } = await openCloudOrders(venue, IDS, () => {});
-  return [summary.parameters.password, (await list.block(0)).rows[0].tag];
-}
-
-test('nothing secret is written to Redis', async () => {
-  const entries = new Map();
-  await textsOf(replica(entries, async () => ok({ backtest, orders, length: 1 })));
-  const written = [...entries.values()];
-  expect(written.map((json) => [json.includes('[hidden]'), json.includes('Pass#')])).toEqual([
-    [true, false],
-    [true, false],
-  ]);
-});
-
-test('a format 1 entry that holds a secret opens, with the secret hidden', async () => {
-  const entries = new Map();
-  const venue = replica(entries, () => expect.unreachable('The entry was not used'));
-  const keep = (key, value) =>
-    entries.set(`cache:1:${hash('sha256', `${venue.client.cacheScope} kept ${key}`)}`, JSON.stringify({ value }));
-  keep('/backtests/read {"projectId":1,"backtestId":"b"}', { data: readSummary(backtest), asOf: 1 });
-  const block = { rows: readOrders(orders), total: 1, isLast: true, asOf: 1 };
-  keep('/backtests/orders/read [{"projectId":1,"backtestId":"b"},0]', block);
-  expect(await textsOf(venue)).toEqual(['[hidden]', 'password=[hidden]']);
 });

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { DEMO_LARGE, DEMO_RUNNING } from '@marketglass/venue-quantconnect/simulator/ids';
-import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
 import { expect, test } from 'vitest';
 import { BACKTEST, NO_KEYS, ok, order, quantconnect, records, SPY, sent } from './support.ts';
 

@@ -1,5 +1,4 @@
-import { leanFilesOf } from '@marketglass/venue-quantconnect/simulator/results';
-import { simulateRun } from '@marketglass/venue-quantconnect/simulator/run';
+import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { expect, test } from 'vitest';
 import { records, withFiles } from './support.ts';
 

@@ -26,7 +26,7 @@ export interface Accounts<Account> {
 }
 
 /** A venue as a library. `Account` is the capabilities that it has, and any methods of its own. */
-export interface Venue<Account extends Partial<Capabilities> = Partial<Capabilities>> {
+export interface Venue<Account extends object & Partial<Capabilities> = Partial<Capabilities>> {
   /** The name that tool names start with, such as `bitget`. */
   id: string;
   /** The name that messages use, such as `Bitget`. */

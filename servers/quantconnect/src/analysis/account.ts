@@ -1,8 +1,14 @@
 // What happened to the account, in its own currency. Only LEAN's figures can tell, since orders hold no rates or prices.
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, subtract, sum, sumOrNull, toCents } from '@marketglass/core/decimal';
-import { isDelivery, settlementOf } from '@marketglass/venue-quantconnect/lean/fills';
-import { type ReportedTrade, type Summary, statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
+import { returnBetween } from '@marketglass/performance/figures';
+import {
+  isDelivery,
+  type ReportedTrade,
+  type Summary,
+  settlementOf,
+  statisticValue,
+} from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
 import { isInverse } from './multipliers.ts';
 import type { ClosedTrade } from './trades.ts';
@@ -63,7 +69,8 @@ function equityChange(summary: Summary, firstEquity: number | undefined): number
   if (start !== null) return subtract(end, start);
   // A curve can have lost its first points, so its start counts only if it gives LEAN's own percentage.
   const percent = statisticValue(statistics['Net Profit']);
-  if (!firstEquity || percent === null || Math.abs((end / firstEquity - 1) * 100 - percent) > 0.002) return null;
+  if (!firstEquity || percent === null || Math.abs(100 * returnBetween(firstEquity, end) - percent) > 0.002)
+    return null;
   return toCents(subtract(end, firstEquity));
 }
 

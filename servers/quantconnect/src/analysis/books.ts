@@ -1,27 +1,33 @@
 import { uniqueBy } from '@marketglass/core/collections';
+import { type Completeness, incomplete, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
 import {
-  allCaveats,
   type Backtest,
-  type Caveats,
-  lacking,
-  noting,
-} from '@marketglass/venue-quantconnect/lean/backtest';
-import { accountCurrencyOf, currencyInName } from '@marketglass/venue-quantconnect/lean/currency';
-import { type Fill, fillsOf, hasUnknownFills, isDelivery } from '@marketglass/venue-quantconnect/lean/fills';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
-import { rootOf, type Security } from '@marketglass/venue-quantconnect/lean/security';
+  currencyInName,
+  type Fill,
+  fillsOf,
+  hasOnlyDollarSign,
+  hasUnknownFills,
+  isDelivery,
+  type LeanOrder,
+  rootOf,
+  type Security,
+  statedCurrencyOf,
+} from '@marketglass/venue-quantconnect/lean';
+import { type DollarFinding, findDollar } from './account-currency.ts';
 import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
-import { type ClosedTrade, countUnsettled, type Lot, matchFills, type Terms } from './trades.ts';
+import { type ClosedTrade, countUnsettled, type Lot, type MatchingRules, matchFills } from './trades.ts';
 
 /** A backtest's fills, matched into trades. */
-export interface Books extends Terms {
+export interface Books extends MatchingRules {
   fills: Fill[];
   trades: ClosedTrade[];
-  /** Of the fills. Amounts in two of them are never added or ranked together. */
+  /** The currencies of the fills. Amounts in two of them are never added or ranked together. */
   currencies: (string | null)[];
   /** One list for each security still held. */
   openLots: Lot[][];
-  caveats: Caveats;
+  /** Null unless LEAN gives only `$` for the account's currency. */
+  dollar: DollarFinding | null;
+  completeness: Completeness;
 }
 
 function rootsOf(securities: Security[]): string {
@@ -29,55 +35,55 @@ function rootsOf(securities: Security[]): string {
   return roots.slice(0, 10).join(', ') + (roots.length > 10 ? ` and ${roots.length - 10} more` : '');
 }
 
-function multiplierCaveats(fills: Fill[], { multiplierOf }: Terms): Caveats {
+function multiplierWarnings(fills: Fill[], { multiplierOf }: MatchingRules): Completeness {
   const traded = uniqueBy(fills, ({ security }) => security.id).map(({ security }) => security);
-  const about = (test: (security: Security) => boolean, caveat: (roots: string) => Caveats) =>
-    traded.some(test) && caveat(rootsOf(traded.filter(test)));
-  return allCaveats(
+  const about = (test: (security: Security) => boolean, warn: (roots: string) => Completeness) =>
+    traded.some(test) && warn(rootsOf(traded.filter(test)));
+  return mergeWarnings(
     about(
       (security) => multiplierOf(security) === null && !isInverse(security),
       (roots) =>
-        lacking(
+        incomplete(
           `The contract multiplier of ${roots} is unknown, so profit and volume that need it are null. Pass multipliers.`,
         ),
     ),
     about(isInverse, (roots) =>
-      lacking(`${roots}: coin-margined contracts have no plain multiplier, so their profit and volume are null.`),
+      incomplete(`${roots}: coin-margined contracts have no plain multiplier, so their profit and volume are null.`),
     ),
     about(
       (security) => security.market === 'future_option' && multiplierOf(security) !== null,
-      (roots) => noting(`Options on ${roots} are given their future's multiplier, which is the usual case.`),
+      (roots) => notice(`Options on ${roots} are given their future's multiplier, which is the usual case.`),
     ),
     about(
       (security) => security.market === null && !security.ticker.startsWith('/'),
       (roots) =>
-        noting(`The source does not say what kind of security ${roots} is. Its multiplier is taken as 1 unless given.`),
+        notice(`The source does not say what kind of security ${roots} is. Its multiplier is taken as 1 unless given.`),
     ),
   );
 }
 
-function orderCaveats({ orders, complete }: Backtest): Caveats {
+function orderWarnings({ orders, complete }: Backtest): Completeness {
   const unknown = orders.filter(hasUnknownFills).length;
   const unread = orders.filter(({ status }) => status.startsWith('unknown_')).filter((order) => !order.events).length;
   const lacksId = ({ security }: LeanOrder) => security.id === security.ticker;
   const unidentified = new Set(orders.filter(lacksId).map(({ security }) => security.ticker));
-  return allCaveats(
-    !complete && lacking('Trades and positions are rebuilt from what could be read, and may be wrong.'),
+  return mergeWarnings(
+    !complete && incomplete('Trades and positions are rebuilt from what could be read, and may be wrong.'),
     unknown > 0 &&
-      lacking(`${unknown} orders filled in part, and the source does not say how much. Their fills are left out.`),
-    unread > 0 && lacking(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
+      incomplete(`${unknown} orders filled in part, and the source does not say how much. Their fills are left out.`),
+    unread > 0 && incomplete(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
     orders.some(({ type }) => type?.startsWith('unknown_')) &&
-      noting('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
+      notice('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
     orders.some((order) => !lacksId(order) && unidentified.has(order.security.ticker)) &&
-      lacking("Some orders lack their security's id, so they could not be matched with its other orders."),
+      incomplete("Some orders lack their security's id, so they could not be matched with its other orders."),
   );
 }
 
-function settlementCaveat(trades: ClosedTrade[]): Caveats | false {
+function settlementWarning(trades: ClosedTrade[]): Completeness | false {
   const unsettled = countUnsettled(trades);
   return (
     unsettled > 0 &&
-    lacking(
+    incomplete(
       `${unsettled} trades end in the cash settlement of an index option, which this source does not record. Their profit is null, as is every total that needs it. The order events record it.`,
     )
   );
@@ -98,17 +104,27 @@ function withCurrencies(fills: Fill[]): Fill[] {
 
 function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
   const fills = withCurrencies(backtest.orders.flatMap(fillsOf)).sort((a, b) => a.time - b.time || a.place - b.place);
-  const accountCurrency = accountCurrencyOf(backtest.summary) ?? 'USD';
   const securities = [...backtest.orders, ...fills.filter(isDelivery)].map(({ security }) => security);
   const traded = uniqueBy(securities, ({ id, ticker }) => id + ticker);
-  const terms = { multiplierOf: multiplierFinder(multipliers, traded), accountCurrency };
-  const { trades, openLots } = matchFills(fills, terms);
+  const multiplierOf = multiplierFinder(multipliers, traded);
+  const { summary } = backtest;
+  const statedRules = { multiplierOf, accountCurrency: statedCurrencyOf(summary) ?? 'USD' };
+  const matched = matchFills(fills, statedRules);
+  const dollar = summary && hasOnlyDollarSign(summary) ? findDollar(backtest, summary, fills, matched.trades) : null;
+  const isOtherDollar = dollar !== null && dollar.currency !== 'USD';
+  const rules = isOtherDollar ? { multiplierOf, accountCurrency: dollar.currency } : statedRules;
+  // The account's currency decides which profits are rounded, so another one needs the fills matched again.
+  const { trades, openLots } = isOtherDollar ? matchFills(fills, rules) : matched;
   const currencies = [...new Set(fills.map(({ currency }) => currency))];
-  const caveats = allCaveats(orderCaveats(backtest), multiplierCaveats(fills, terms), settlementCaveat(trades));
-  return { ...terms, fills, trades, openLots, currencies, caveats };
+  const completeness = mergeWarnings(
+    orderWarnings(backtest),
+    multiplierWarnings(fills, rules),
+    settlementWarning(trades),
+  );
+  return { ...rules, fills, trades, openLots, currencies, dollar, completeness };
 }
 
-/** By a file's orders, so that paging its trades does not match them again. */
+/** The books of each list of orders, so that paging a file's trades does not match them again. */
 const kept = new WeakMap<LeanOrder[], { key: string; books: Books }>();
 
 export function booksOf(backtest: Backtest, multipliers: GivenMultipliers = {}): Books {
@@ -118,3 +134,11 @@ export function booksOf(backtest: Backtest, multipliers: GivenMultipliers = {}):
   kept.set(backtest.orders, { key, books });
   return books;
 }
+
+/** The account's currency as results show it. It is null where the source does not tell. */
+export const accountCurrencyOf = ({ summary }: Backtest, { dollar }: Books) =>
+  dollar ? dollar.currency : statedCurrencyOf(summary);
+
+export const unknownDollarNotice = ({ dollar }: Books) =>
+  dollar?.currency === null &&
+  notice('account_currency is null: LEAN gives only the sign $, and its amounts show that the account is not in USD.');

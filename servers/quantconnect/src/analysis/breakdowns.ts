@@ -2,13 +2,18 @@ import { groupBy } from '@marketglass/core/collections';
 import { divide, multiply, sum, sumOrNull } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
 import type { Row } from '@marketglass/toolkit/table';
-import { type Caveats, lacking, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import { closingPriceOf, type Fill, hasFillTime, isUndated } from '@marketglass/venue-quantconnect/lean/fills';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { COMPLETE, type Completeness, incomplete } from '@marketglass/venue-quantconnect';
+import {
+  closingPriceOf,
+  type Fill,
+  hasFillTime,
+  isUndated,
+  type LeanOrder,
+} from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
 import { type ClosedTrade, countWins } from './trades.ts';
 
-/** Dollars go without saying, as in the order table, unless other currencies stand beside them. */
+/** USD is left out, as in the order table, unless other currencies stand beside them. */
 export const currencyCell = ({ currency }: Fill, { currencies }: Books) =>
   currency === 'USD' && currencies.length === 1 ? null : currency;
 
@@ -67,7 +72,7 @@ function rankByCurrency<Item>(
     .map(({ item }) => item);
 }
 
-/** Largest gain or loss first. */
+/** The profit of each symbol, with the largest gain or loss first. */
 export function profitBySymbol(books: Books): Row[] {
   const groups = groupBy(books.trades, ({ exit }) => `${exit.security.id} ${exit.currency}`);
   const rows = [...groups.values()].map((own) => ({
@@ -83,16 +88,16 @@ export function profitBySymbol(books: Books): Row[] {
 
 export const hasUndatedExit = (trades: ClosedTrade[]) => trades.some(({ exit }) => isUndated(exit));
 
-/** For any answer that places trades in time. */
-export function fillTimeCaveats(trades: ClosedTrade[]): Caveats {
-  if (trades.every(({ entry, exit }) => hasFillTime(entry) && hasFillTime(exit))) return WHOLE;
+/** Warns when the source lacks fill times. Every answer that places trades in time needs this. */
+export function fillTimeWarnings(trades: ClosedTrade[]): Completeness {
+  if (trades.every(({ entry, exit }) => hasFillTime(entry) && hasFillTime(exit))) return COMPLETE;
   const outcome = hasUndatedExit(trades)
     ? 'Orders that can wait closed some trades, so their exit times and months are unknown and left out.'
     : 'Market orders are dated by their creation, so a trade may belong to a later day or month.';
-  return lacking(`The source says when orders were created, not when they filled. ${outcome}`);
+  return incomplete(`The source says when orders were created, not when they filled. ${outcome}`);
 }
 
-/** By the UTC month in which each trade closed. One trade of unknown date could belong to any month, so there are then none. */
+/** The profit by the UTC month of each exit. There are no rows if an exit is undated, since it could be in any month. */
 export function profitByMonth(books: Books) {
   if (hasUndatedExit(books.trades)) return [];
   const monthOf = ({ exit }: ClosedTrade) => {

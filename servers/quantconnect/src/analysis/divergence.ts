@@ -1,4 +1,4 @@
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import type { LeanOrder } from '@marketglass/venue-quantconnect/lean';
 
 /** What makes two runs' orders the same. A part that one source lacks, as the CSV lacks limits, tells nothing. */
 const PARTS = {
@@ -13,9 +13,9 @@ const PARTS = {
 } satisfies Record<string, (order: LeanOrder) => string | number | null>;
 
 export interface Divergence {
-  /** Counted from 0. */
+  /** The index of the first order that differs. */
   index: number;
-  /** Undefined for the run that has ended. */
+  /** Each run's order at that index, or undefined for a run that has no more. */
   pair: [LeanOrder | undefined, LeanOrder | undefined];
   parts: string[];
 }
@@ -36,7 +36,8 @@ export function inCsvOrder(orders: LeanOrder[]): LeanOrder[] {
 
 export function firstDivergence(first: LeanOrder[], second: LeanOrder[]): Divergence | undefined {
   for (let index = 0; index < Math.max(first.length, second.length); index++) {
-    const [a, b] = [first[index], second[index]];
+    const a = first[index];
+    const b = second[index];
     const parts = a && b ? differingParts(a, b) : ['one has no more orders'];
     if (parts.length > 0) return { index, pair: [a, b], parts };
   }

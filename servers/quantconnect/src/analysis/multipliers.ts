@@ -1,11 +1,11 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { exchangeCodeOf, rootOf, type Security } from '@marketglass/venue-quantconnect/lean/security';
+import { exchangeCodeOf, rootOf, type Security } from '@marketglass/venue-quantconnect/lean';
 
-/** By root or ticker, in upper case. */
+/** The contract sizes that a user gave, by root or ticker in upper case. */
 export type GivenMultipliers = Record<string, number>;
 
-/** From LEAN's symbol properties database. No result or reply carries them. */
+/** The multipliers of futures, from LEAN's symbol properties database. No result or reply carries them. */
 const FUTURES = new Map(
   Object.entries({
     ES: 50,
@@ -40,7 +40,7 @@ const FUTURES = new Map(
 const USA = 1;
 const LINEAR_CONTRACT = /(USDT|USDC|BUSD)$/;
 
-function knownMultiplier(security: Security): number | undefined {
+export function knownMultiplier(security: Security): number | undefined {
   switch (security.market) {
     case 'equity':
     case 'forex':
@@ -63,7 +63,7 @@ function knownMultiplier(security: Security): number | undefined {
   }
 }
 
-/** A coin-margined contract's profit is not a multiple of its change in price, so no multiplier can mend it. */
+/** A coin-margined contract's profit is not a multiple of its change in price, so no multiplier can give it. */
 export const isInverse = (security: Security) => security.market === 'crypto_future' && security.ticker.endsWith('USD');
 
 /** The securities that a name in `multipliers` stands for. A root that also names a share, as CL does, means its contracts. */

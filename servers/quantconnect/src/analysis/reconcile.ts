@@ -1,9 +1,14 @@
 // Sets our figures beside those that LEAN reported.
 import { groupBy } from '@marketglass/core/collections';
 import type { Row } from '@marketglass/toolkit/table';
-import { allCaveats, type Backtest, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import { isExercise } from '@marketglass/venue-quantconnect/lean/fills';
-import { type ReportedTrade, type Summary, statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
+import { COMPLETE, type Completeness, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
+import {
+  type Backtest,
+  isExercise,
+  type ReportedTrade,
+  type Summary,
+  statisticValue,
+} from '@marketglass/venue-quantconnect/lean';
 import { cashSettled, DELIVERY_ERROR } from './account.ts';
 import type { Books } from './books.ts';
 import { tradeRow } from './breakdowns.ts';
@@ -31,7 +36,7 @@ function figureRows(backtest: Backtest, summary: Summary, books: Books, totals: 
   const filled = backtest.orders.filter(({ status }) => status === 'filled').length;
   return [
     figure('total_orders', backtest.orders.length, summary.orderCount),
-    // All that LEAN counted until March 2024.
+    // Until March 2024, LEAN counted only the filled orders.
     figure('filled_orders', filled, statisticValue(statistics['Total Trades'])),
     figure('total_fees', totals.fee?.amount, statisticValue(statistics['Total Fees']), totals.fee?.currency),
     figure('volume', totals.volume, statisticValue(runtimeStatistics.Volume), totals.currency),
@@ -65,7 +70,7 @@ function lacksSettlement({ trade, lean }: Difference, books: Books): boolean {
   return !!settled && trade.pnl !== null && agrees(trade.pnl - settled, lean.pnl);
 }
 
-function explain(names: string[], differences: Difference[], books: Books): Caveats {
+function explain(names: string[], differences: Difference[], books: Books): Completeness {
   const inflated = differences.filter(isHundredfold).length;
   const unsettled = differences.filter((difference) => lacksSettlement(difference, books)).length;
   const isExplained =
@@ -73,18 +78,18 @@ function explain(names: string[], differences: Difference[], books: Books): Cave
     inflated + unsettled === differences.length &&
     names.every((name) => name === 'gross_pnl');
   const what = names.length > 0 ? names.join(', ') : 'single trades';
-  return allCaveats(
+  return mergeWarnings(
     inflated > 0 &&
-      noting(
+      notice(
         `LEAN's gross_pnl differs because it shows ${inflated} of the trades closed by an option exercise or assignment at 100 times the true profit or loss, a fault in LEAN before July 2026. Ours is the corrected figure.`,
       ),
     unsettled > 0 &&
-      noting(
+      notice(
         `LEAN's gross_pnl differs because ${unsettled} of its trades leave out an index option's cash settlement. Ours includes it.`,
       ),
     (names.length > 0 || differences.length > 0) &&
       !isExplained &&
-      noting(
+      notice(
         `Our figures differ from LEAN's on ${what}. Orders do not show splits, dividends, or an algorithm's own way of grouping trades.`,
       ),
   );
@@ -92,7 +97,7 @@ function explain(names: string[], differences: Difference[], books: Books): Cave
 
 export function reconcile(backtest: Backtest, books: Books, totals: Totals) {
   const { summary } = backtest;
-  if (!summary) return { figures: [], trades: [], caveats: WHOLE };
+  if (!summary) return { figures: [], trades: [], completeness: COMPLETE };
   const figures = figureRows(backtest, summary, books, totals);
   const differences = differingTrades(books, summary.trades);
   const names = figures.filter(({ matches }) => matches === false).map(({ figure }) => figure);
@@ -103,5 +108,5 @@ export function reconcile(backtest: Backtest, books: Books, totals: Totals) {
       lean_pnl: lean.pnl,
     }),
   );
-  return { figures, trades, caveats: explain(names, differences, books) };
+  return { figures, trades, completeness: explain(names, differences, books) };
 }

@@ -1,7 +1,6 @@
 import { groupBy } from '@marketglass/core/collections';
 import { clip, type Row } from '@marketglass/toolkit/table';
-import { messageOn } from '@marketglass/venue-quantconnect/lean/fills';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { type LeanOrder, messageOn } from '@marketglass/venue-quantconnect/lean';
 
 /** LEAN's message without the ids, amounts and symbol that make each one differ. A tag is the algorithm's label, not a reason. */
 function reasonOf(order: LeanOrder): string {

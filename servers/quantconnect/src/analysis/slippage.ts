@@ -1,17 +1,17 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, subtract, sumOrNull } from '@marketglass/core/decimal';
 import type { Row } from '@marketglass/toolkit/table';
-import { type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import { type Fill, isExercise } from '@marketglass/venue-quantconnect/lean/fills';
+import { COMPLETE, type Completeness, notice } from '@marketglass/venue-quantconnect';
+import { type Fill, isExercise } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
 import { currencyCell } from './breakdowns.ts';
 
-export function unquotedNote({ fills }: Books): Caveats {
+export function unquotedNote({ fills }: Books): Completeness {
   const traded = fills.filter(({ order }) => !isExercise(order));
   const unquoted = traded.filter(({ order }) => !order.quote).length;
   return unquoted > 0 && unquoted < traded.length
-    ? noting(`slippage leaves out ${unquoted} fills that have no quote.`)
-    : WHOLE;
+    ? notice(`slippage leaves out ${unquoted} fills that have no quote.`)
+    : COMPLETE;
 }
 
 function costsOf({ order, security, price, quantity }: Fill, { multiplierOf }: Books) {

@@ -1,14 +1,7 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, sum, sumOrNull } from '@marketglass/core/decimal';
-import {
-  allCaveats,
-  type Backtest,
-  type Caveats,
-  lacking,
-  noting,
-} from '@marketglass/venue-quantconnect/lean/backtest';
-import { addFees, feesOf } from '@marketglass/venue-quantconnect/lean/fills';
-import type { Fee } from '@marketglass/venue-quantconnect/lean/order';
+import { type Completeness, incomplete, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
+import { addFees, type Backtest, type Fee, feesOf } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
 
 export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
@@ -17,13 +10,13 @@ export interface Totals {
   byCurrency: CurrencyTotals[];
   /** Null when the source does not say. */
   feesByCurrency: Fee[] | null;
-  /** Of all fills; null when they are in several, or the source does not say. */
+  /** The currency of all fills. It is null when they are in several, or the source does not say. */
   currency: string | null;
   volume: number | null;
   grossPnl: number | null;
   fee: Fee | null;
   tradeFee: Fee | null;
-  caveats: Caveats;
+  completeness: Completeness;
 }
 
 function totalsByCurrency({ fills, trades, multiplierOf }: Books): CurrencyTotals[] {
@@ -51,19 +44,19 @@ function feesByCurrency({ orders }: Backtest): Fee[] | null {
   }));
 }
 
-function currencyCaveats({ currencies }: Books, fees: Fee[] | null): Caveats {
+function currencyWarnings({ currencies }: Books, fees: Fee[] | null): Completeness {
   const noRate = 'and the source holds no currency rates';
-  return allCaveats(
+  return mergeWarnings(
     currencies.length > 1 &&
-      lacking(
+      incomplete(
         `Fills are in ${currencies.length} currencies, ${noRate}. gross_pnl and volume are null; see by_currency.`,
       ),
     !fees &&
-      noting(
+      notice(
         'total_fees is unknown, not zero: the source has no order events for its fills. LEAN writes them beside a result, in a file named like it with -order-events.',
       ),
     (fees?.length ?? 0) > 1 &&
-      noting(`Fees are in several currencies, ${noRate}. total_fees is null; see fees_by_currency.`),
+      notice(`Fees are in several currencies, ${noRate}. total_fees is null; see fees_by_currency.`),
   );
 }
 
@@ -80,6 +73,6 @@ export function totalsOf(backtest: Backtest, books: Books): Totals {
     grossPnl: whole?.gross_pnl ?? null,
     fee: addFees(fees),
     tradeFee: fees && addFees(books.trades.map(({ fee }) => fee)),
-    caveats: currencyCaveats(books, fees),
+    completeness: currencyWarnings(books, fees),
   };
 }

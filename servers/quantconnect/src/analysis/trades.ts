@@ -1,15 +1,21 @@
 // LEAN's default way of counting: fill to fill, oldest lot first.
 import { multiply, subtract, toCents } from '@marketglass/core/decimal';
-import { addFees, closingPriceOf, type Fill, NO_FEE } from '@marketglass/venue-quantconnect/lean/fills';
-import type { Fee, LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
-import type { Security } from '@marketglass/venue-quantconnect/lean/security';
+import {
+  addFees,
+  closingPriceOf,
+  type Fee,
+  type Fill,
+  type LeanOrder,
+  NO_FEE,
+  type Security,
+} from '@marketglass/venue-quantconnect/lean';
 
 export interface ClosedTrade {
   entry: Fill;
   exit: Fill;
-  /** Unsigned. */
+  /** Always positive. */
   quantity: number;
-  /** Before fees, in the exit's currency. Null where the multiplier or a cash settlement is unknown. */
+  /** The profit before fees, in the exit's currency. Null where the multiplier or a cash settlement is unknown. */
   pnl: number | null;
   /** Null where a cash settlement is unknown. */
   isWin: boolean | null;
@@ -19,26 +25,26 @@ export interface ClosedTrade {
 /** What is left of a fill that opened or added to a position. */
 export interface Lot {
   fill: Fill;
-  /** Unsigned. */
+  /** Always positive. */
   quantity: number;
-  /** Until a trade takes it. */
+  /** The fill's fee, until the first trade that closes part of the lot takes it. */
   fee: Fee | null;
 }
 
-export interface Terms {
+export interface MatchingRules {
   multiplierOf(security: Security): number | null;
-  /** LEAN rounds a trade's profit to cents, but only once it is in this currency. */
-  accountCurrency: string;
+  /** LEAN rounds a trade's profit to cents, but only once it is in this currency. Null if it is unknown. */
+  accountCurrency: string | null;
 }
 
-function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, terms: Terms): ClosedTrade {
+function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, rules: MatchingRules): ClosedTrade {
   const entry = lot.fill;
-  const multiplier = terms.multiplierOf(exit.security);
+  const multiplier = rules.multiplierOf(exit.security);
   const fee = addFees([lot.fee, exitFee]);
   const exitPrice = closingPriceOf(exit);
   if (exitPrice === null) return { entry, exit, quantity, pnl: null, isWin: null, fee };
   const gain = multiply(subtract(exitPrice, entry.price), Math.sign(entry.quantity) * quantity, multiplier ?? 1);
-  const isRounded = (exit.currency ?? terms.accountCurrency) === terms.accountCurrency;
+  const isRounded = (exit.currency ?? rules.accountCurrency) === rules.accountCurrency;
   const pnl = multiplier === null ? null : isRounded ? toCents(gain) : gain;
   return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee };
 }
@@ -58,7 +64,7 @@ interface Position {
 }
 
 /** `fills` are in time order. Fees are not prorated, and only an order's first fill brings its fee in. */
-export function matchFills(fills: readonly Fill[], terms: Terms): { trades: ClosedTrade[]; openLots: Lot[][] } {
+export function matchFills(fills: readonly Fill[], rules: MatchingRules): { trades: ClosedTrade[]; openLots: Lot[][] } {
   const trades: ClosedTrade[] = [];
   const positions = new Map<string, Position>();
   const charged = new Set<LeanOrder>();
@@ -71,7 +77,7 @@ export function matchFills(fills: readonly Fill[], terms: Terms): { trades: Clos
     let lot = position.lots[position.oldest];
     while (left > 0 && lot && lot.fill.quantity > 0 !== fill.quantity > 0) {
       const quantity = Math.min(left, lot.quantity);
-      trades.push(closeTrade(lot, fill, quantity, fee, terms));
+      trades.push(closeTrade(lot, fill, quantity, fee, rules));
       fee &&= NO_FEE;
       lot.fee &&= NO_FEE;
       left = subtract(left, quantity);

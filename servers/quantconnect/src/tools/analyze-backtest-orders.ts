@@ -4,12 +4,11 @@ import { invalidInput } from '@marketglass/core/errors';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { pictureTitle } from '@marketglass/tools/picture';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import { accountCurrencyOf } from '@marketglass/venue-quantconnect/lean/currency';
+import { routes } from '@marketglass/venue-quantconnect';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { accountFigures, statedStartEquity } from '../analysis/account.ts';
-import { type Books, booksOf } from '../analysis/books.ts';
+import { accountCurrencyOf, type Books, booksOf, unknownDollarNotice } from '../analysis/books.ts';
 import * as breakdowns from '../analysis/breakdowns.ts';
 import { reconcile } from '../analysis/reconcile.ts';
 import { rejections } from '../analysis/rejections.ts';
@@ -19,8 +18,8 @@ import { countUnsettled, countWins } from '../analysis/trades.ts';
 import { backtestSource, multipliers } from './support/arguments.ts';
 import { readEquityCurve } from './support/equity-curve.ts';
 import { readTool } from './support/read-tool.ts';
-import { ORDER_ROUTES, readWhole, sourceOf } from './support/source.ts';
-import { amount, closing, cutTables, text } from './support/tables.ts';
+import { readWholeBacktest, sourceOf } from './support/source.ts';
+import { amount, resultFooter, tableLimiter, text } from './support/tables.ts';
 
 const EXTREME_TRADES = 3;
 const RANKED_ROWS = 20;
@@ -56,7 +55,7 @@ export const analyzeBacktestOrders = readTool({
   title: 'Analyse a backtest',
   description:
     "Sums up a backtest. equity_change is its result: account_gross_pnl (closed trades) - account_fees + open_pnl + other_pnl, in account_currency. From its orders: counts, rejections, fees, profit before fees by symbol and month, slippage and spread, open positions, best and worst trades, checked against LEAN's figures. null means unknown.",
-  routes: [...ORDER_ROUTES, backtests.chart],
+  routes: [...routes.wholeBacktest, ...routes.backtestChart],
   input: z.object({
     ...backtestSource,
     top: z.int().min(1).max(400).optional().describe('Rows a ranked table; by default 20, or 3 trades'),
@@ -100,7 +99,7 @@ export const analyzeBacktestOrders = readTool({
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
     const source = sourceOf(args);
-    const backtest = await readWhole(source, context);
+    const backtest = await readWholeBacktest(source, context);
     const { orders, summary } = backtest;
     const books = booksOf(backtest, args.multipliers);
     const totals = totalsOf(backtest, books);
@@ -116,12 +115,12 @@ export const analyzeBacktestOrders = readTool({
     }
     const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
     const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
-    const { table, caveats: cuts } = cutTables(TABLE_CHARACTERS);
-    const { table: tradeTable, caveats: tradeCuts } = cutTables(TRADE_TABLE_CHARACTERS);
+    const { table, completeness: limitWarnings } = tableLimiter(TABLE_CHARACTERS);
+    const { table: tradeTable, completeness: tradeLimitWarnings } = tableLimiter(TRADE_TABLE_CHARACTERS);
     return {
       name,
       ...accountFigures(summary, books, curve[0]?.[1]),
-      account_currency: accountCurrencyOf(summary),
+      account_currency: accountCurrencyOf(backtest, books),
       total_orders: orders.length,
       by_status: countBy(orders, ({ status }) => status),
       by_type: countBy(orders, ({ type }) => type ?? 'not_stated'),
@@ -145,16 +144,17 @@ export const analyzeBacktestOrders = readTool({
       worst_trades: tradeTable('worst_trades', worst),
       lean_comparison: toTable(lean.figures),
       differing_trades: tradeTable('differing_trades', lean.trades, topTrades),
-      ...closing(
+      ...resultFooter(
         backtest.asOf,
         backtest,
-        books.caveats,
-        totals.caveats,
-        lean.caveats,
-        breakdowns.fillTimeCaveats(books.trades),
+        books.completeness,
+        unknownDollarNotice(books),
+        totals.completeness,
+        lean.completeness,
+        breakdowns.fillTimeWarnings(books.trades),
         unquotedNote(books),
-        cuts(),
-        tradeCuts(),
+        limitWarnings(),
+        tradeLimitWarnings(),
       ),
     };
   },

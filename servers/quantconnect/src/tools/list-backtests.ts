@@ -2,13 +2,11 @@ import { invalidInput } from '@marketglass/core/errors';
 import { isoOrNull } from '@marketglass/core/time';
 import { barePageInput, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import { allCaveats, lacking } from '@marketglass/venue-quantconnect/lean/backtest';
-import { statisticValue } from '@marketglass/venue-quantconnect/lean/summary';
-import { statusWord } from '@marketglass/venue-quantconnect/reply-parts';
+import { incomplete, mergeWarnings, routes, statusWord } from '@marketglass/venue-quantconnect';
+import { findRuns } from '@marketglass/venue-quantconnect/files';
+import { statisticValue } from '@marketglass/venue-quantconnect/lean';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { findRuns } from '../files/find-runs.ts';
 import { pathField, projectId } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { readTool } from './support/read-tool.ts';
@@ -37,16 +35,16 @@ async function listLocal(path: string, includeStatistics: boolean, request: Page
       parameters: parametersCell(summary.parameters),
     }),
     asOf: Date.now(),
-    caveats: allCaveats(
-      failures.length > 0 && lacking(`${failures.length} files could not be read. ${causes.join(' ')}`),
+    completeness: mergeWarnings(
+      failures.length > 0 && incomplete(`${failures.length} files could not be read. ${causes.join(' ')}`),
     ),
   });
 }
 
 async function listCloud(projectId: number, includeStatistics: boolean, request: PageRequest, { venue }: Context) {
-  const { data, asOf } = await venue.read(backtests.list, { projectId, includeStatistics });
+  const { items, asOf, ...completeness } = await venue.backtests(projectId, includeStatistics);
   return tablePage('backtests', request, {
-    items: data.backtests,
+    items,
     positionOf: ({ created, backtestId }) => newestFirst(created, backtestId),
     toRow: (backtest) => ({
       backtest_id: backtest.backtestId,
@@ -64,6 +62,7 @@ async function listCloud(projectId: number, includeStatistics: boolean, request:
       parameters: parametersCell(backtest.parameterSet),
     }),
     asOf,
+    completeness,
   });
 }
 
@@ -71,7 +70,7 @@ export const listBacktests = readTool({
   name: 'list_backtests',
   title: 'Backtests',
   description: "A project's backtests, newest first. With path, those in a LEAN CLI project folder.",
-  routes: [backtests.list],
+  routes: routes.backtests,
   input: z.object({
     project_id: projectId.optional(),
     path: pathField.optional(),

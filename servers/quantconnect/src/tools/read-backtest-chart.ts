@@ -1,13 +1,9 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { type BacktestIds, chartParams, readSummaryOf } from '@marketglass/venue-quantconnect/cloud-backtest';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import { allCaveats, lacking, runCaveats } from '@marketglass/venue-quantconnect/lean/backtest';
-import { readChart } from '@marketglass/venue-quantconnect/lean/chart';
-import { Malformed } from '@marketglass/venue-quantconnect/lean/fields';
+import { type BacktestIds, incomplete, mergeWarnings, routes } from '@marketglass/venue-quantconnect';
+import { nameOf, openLocalRun } from '@marketglass/venue-quantconnect/files';
+import { Malformed, readChart, runWarnings } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { openLocalRun } from '../files/local-run.ts';
-import { nameOf } from '../files/read-file.ts';
 import { backtestSource } from './support/arguments.ts';
 import {
   type ChartRequest,
@@ -29,10 +25,10 @@ async function localChart(path: string, request: ChartRequest, { runtime }: Cont
       name,
       series: readChart(charts[name]),
       asOf: Date.now(),
-      caveats: allCaveats(
-        !!summary && runCaveats(summary),
+      completeness: mergeWarnings(
+        !!summary && runWarnings(summary),
         !orders &&
-          lacking("A summary file's chart is thinned and can stop short of the end. Give the full result file."),
+          incomplete("A summary file's chart is thinned and can stop short of the end. Give the full result file."),
       ),
     };
   } catch (error) {
@@ -43,18 +39,18 @@ async function localChart(path: string, request: ChartRequest, { runtime }: Cont
 }
 
 async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Context) {
-  const { data: summary } = await readSummaryOf(context.venue, ids);
+  const { data: summary } = await context.venue.backtestSummary(ids);
   const name = summary.chartNames.length > 0 ? nameAmong(request.name, summary.chartNames, 'chart') : request.name;
-  const params = chartParams(ids, summary, name, request.from, request.to);
-  const { data: series, asOf } = await context.venue.readWhenReady(backtests.chart, params, reporterOf(context));
-  return { name, series, asOf, caveats: runCaveats(summary) };
+  const chart = { name, from: request.from, to: request.to };
+  const { data: series, asOf } = await context.venue.backtestChart(ids, summary, chart, reporterOf(context));
+  return { name, series, asOf, completeness: runWarnings(summary) };
 }
 
 export const readBacktestChart = readTool({
   name: 'read_backtest_chart',
   title: 'Backtest chart',
   description: "A backtest's chart, thinned, with an optional PNG. read_backtest names its charts.",
-  routes: [backtests.read, backtests.chart],
+  routes: [...routes.backtestSummary, ...routes.backtestChart],
   input: z.object({ ...backtestSource, ...chartInput.shape }),
   translate: unwrapChart,
   output: chartOutput,

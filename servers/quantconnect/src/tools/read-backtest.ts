@@ -2,23 +2,20 @@ import { invalidInput } from '@marketglass/core/errors';
 import { isoOrNull } from '@marketglass/core/time';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip } from '@marketglass/toolkit/table';
-import { readSummaryOf } from '@marketglass/venue-quantconnect/cloud-backtest';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import { runCaveats } from '@marketglass/venue-quantconnect/lean/backtest';
-import { statusWord } from '@marketglass/venue-quantconnect/reply-parts';
+import { routes, statusWord } from '@marketglass/venue-quantconnect';
+import { nameOf, openLocalRun } from '@marketglass/venue-quantconnect/files';
+import { runWarnings } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { openLocalRun } from '../files/local-run.ts';
-import { nameOf } from '../files/read-file.ts';
 import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
 import { datesCovered, isCutShort, readEquityCurve } from './support/equity-curve.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
-import { amount, chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from './support/tables.ts';
+import { amount, chartNamesNote, resultFooter, shownMap, shownText, text, textMapSchema } from './support/tables.ts';
 
 async function summaryAt(source: Source, { venue, runtime }: Context) {
-  if (!('path' in source)) return readSummaryOf(venue, source);
+  if (!('path' in source)) return venue.backtestSummary(source);
   const { summary, file } = await openLocalRun(source.path, runtime);
   if (summary) return { data: summary, asOf: Date.now() };
   throw invalidInput(`${nameOf(file)} holds orders but no statistics. Use analyze_backtest_orders on it.`);
@@ -28,7 +25,7 @@ export const readBacktest = readTool({
   name: 'read_backtest',
   title: 'Backtest',
   description: "A backtest's status, error, parameters, statistics and chart names.",
-  routes: [backtests.read, backtests.chart],
+  routes: [...routes.backtestSummary, ...routes.backtestChart],
   input: z.object(backtestSource),
   output: z.object({
     name: text,
@@ -67,6 +64,6 @@ export const readBacktest = readTool({
       runtime_statistics: shownMap(summary.runtimeStatistics),
       charts: summary.chartNames.map((name) => clip(name, 100)),
     };
-    return { ...shown, ...closing(asOf, runCaveats(summary), chartNamesNote(shown.charts)) };
+    return { ...shown, ...resultFooter(asOf, runWarnings(summary), chartNamesNote(shown.charts)) };
   },
 });

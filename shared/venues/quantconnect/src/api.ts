@@ -4,14 +4,13 @@ import { backtests } from './endpoints/backtests.ts';
 import { live } from './endpoints/live.ts';
 import { optimizations } from './endpoints/optimizations.ts';
 import { projects } from './endpoints/projects.ts';
+import { API_ID, PER_SECOND } from './endpoints/schemas.ts';
 import { readFailure } from './failure.ts';
-import { API_ID, PER_SECOND } from './reply-parts.ts';
 
 export const api: VenueApi = {
   id: API_ID,
   name: 'QuantConnect',
   baseUrl: { variable: 'QUANTCONNECT_API_BASE_URL', default: 'https://www.quantconnect.com/api/v2' },
-  // Never list live/auth0/read, which returns broker tokens, or object/get, which starts a job.
   endpoints: [account, projects, backtests, optimizations, live].flatMap((group) => Object.values<Endpoint>(group)),
   rateWindows: [{ weight: PER_SECOND, seconds: 1 }],
   readFailure,

@@ -1,7 +1,14 @@
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { badReply } from '@marketglass/gate/reply';
+import type { QuantConnectClient } from './client.ts';
 import { live } from './endpoints/live.ts';
-import type { QuantConnect } from './quantconnect.ts';
+
+/** A project's live algorithm, or just one of its deployments. */
+export interface LiveIds {
+  projectId: number;
+  deployId?: string | undefined;
+}
 
 export interface Deployments {
   /** The project's deployments, oldest first. */
@@ -11,9 +18,12 @@ export interface Deployments {
 }
 
 /** QuantConnect takes any deployment id without complaint on some routes, so each is checked against its list. */
-export async function findDeployment(venue: QuantConnect, projectId: number, id: string): Promise<Deployments> {
-  const { data } = await venue.read(live.list, { projectId });
-  const all = data.live
+export async function findDeployment(client: QuantConnectClient, projectId: number, id: string): Promise<Deployments> {
+  const { data } = await client.read(live.list, { projectId });
+  const [fault] = data.live.faults;
+  // Rows are assigned to a deployment by its neighbours in this list, so none may be missing.
+  if (fault) throw badReply('QuantConnect', live.list.path, `has a deployment that cannot be read (${fault})`);
+  const all = data.live.rows
     .flatMap((found) =>
       found.projectId === String(projectId) && found.launched
         ? [{ id: found.deployId, launchedAt: Date.parse(found.launched) }]
@@ -26,6 +36,6 @@ export async function findDeployment(venue: QuantConnect, projectId: number, id:
   throw new CodedError('not_found', `${problem} list_live_algorithms gives each deploy_id.`);
 }
 
-export async function latestDeploymentId(venue: QuantConnect, projectId: number): Promise<string> {
-  return (await venue.read(live.read, { projectId })).data.deployId;
+export async function latestDeploymentId(client: QuantConnectClient, projectId: number): Promise<string> {
+  return (await client.read(live.read, { projectId })).data.deployId;
 }

@@ -1,23 +1,16 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { routes } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import { projectId } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { newestFirst, shownText, tablePage } from '../support/tables.ts';
 
-const STATUS_NAMES = {
-  running: 'Running',
-  stopped: 'Stopped',
-  runtime_error: 'RuntimeError',
-  liquidated: 'Liquidated',
-};
-
 export const listLiveAlgorithms = readTool({
   name: 'list_live_algorithms',
   title: 'Live algorithms',
   description: 'Live deployments, newest first.',
-  routes: [live.list],
+  routes: routes.deployments,
   input: z.object({
     project_id: projectId.optional(),
     status: z.enum(['running', 'stopped', 'runtime_error', 'liquidated']).optional(),
@@ -26,12 +19,9 @@ export const listLiveAlgorithms = readTool({
   output: z.object({ deployments: tableSchema, ...pageOutput }),
   example: {},
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(live.list, {
-      projectId: args.project_id,
-      status: args.status && STATUS_NAMES[args.status],
-    });
+    const { items, asOf, ...completeness } = await venue.deployments(args.project_id, args.status);
     return tablePage('deployments', args, {
-      items: data.live.filter(
+      items: items.filter(
         (found) =>
           (!args.project_id || found.projectId === String(args.project_id)) &&
           (!args.status || found.status === args.status),
@@ -48,6 +38,7 @@ export const listLiveAlgorithms = readTool({
         error: shownText(found.error, 300),
       }),
       asOf,
+      completeness,
     });
   },
 });

@@ -1,9 +1,8 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { account } from '@marketglass/venue-quantconnect/endpoints/account';
-import { lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import { incomplete, mergeWarnings, routes } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
-import { organization, organizationOf } from '../support/organization.ts';
+import { organization } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
 import { amount, tablePage } from '../support/tables.ts';
 
@@ -11,24 +10,28 @@ export const listObjectStoreFiles = readTool({
   name: 'list_object_store_files',
   title: 'Object store',
   description: 'Files and folders at a path in the object store.',
-  routes: [account.read, account.objects],
+  routes: routes.storedObjects,
   input: z.object({ ...organization, path: z.string().max(1024).optional(), ...barePageInput }),
   output: z.object({ objects: tableSchema, bytes_used: amount, ...pageOutput }),
   example: { path: 'models' },
-  async run(args, context) {
-    const organizationId = await organizationOf(args.organization_id, context);
-    const { data, asOf } = await context.venue.read(account.objects, { organizationId, path: args.path });
+  async run(args, { venue }) {
+    const { items, asOf, pageCount, bytesUsed, ...completeness } = await venue.storedObjects(
+      args.path,
+      args.organization_id,
+    );
     const page = tablePage('objects', args, {
-      items: data.objects,
+      items,
       positionOf: ({ key }) => [0, key],
       toRow: ({ key, folder, size, mime, modified }) => ({ key, folder, bytes: size, mime, modified_at: modified }),
       asOf,
-      caveats:
-        (data.totalPages ?? 1) > 1 &&
-        lacking(
-          `This is the first of ${data.totalPages} pages, and QuantConnect documents no way to ask for more. Name a deeper path.`,
-        ),
+      completeness: mergeWarnings(
+        completeness,
+        (pageCount ?? 1) > 1 &&
+          incomplete(
+            `This is the first of ${pageCount} pages, and QuantConnect documents no way to ask for more. Name a deeper path.`,
+          ),
+      ),
     });
-    return { ...page, bytes_used: data.objectStorageUsed };
+    return { ...page, bytes_used: bytesUsed };
   },
 });

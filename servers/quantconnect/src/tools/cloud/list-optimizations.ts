@@ -1,6 +1,6 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { optimizations } from '@marketglass/venue-quantconnect/endpoints/optimizations';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -11,14 +11,14 @@ export const listOptimizations = readTool({
   name: 'list_optimizations',
   title: 'Optimizations',
   description: "A project's optimizations, newest first.",
-  routes: [optimizations.list],
+  routes: routes.optimizations,
   input: z.object({ ...project, ...barePageInput }),
   output: z.object({ optimizations: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(optimizations.list, { projectId: args.project_id });
+    const { items, asOf, ...completeness } = await venue.optimizations(args.project_id);
     return tablePage('optimizations', args, {
-      items: data.optimizations,
+      items,
       positionOf: ({ created, optimizationId }) => newestFirst(created, optimizationId),
       toRow: ({ optimizationId, name, status, criterion, created, sharpeRatio }) => ({
         optimization_id: optimizationId,
@@ -29,6 +29,7 @@ export const listOptimizations = readTool({
         sharpe_ratio: sharpeRatio,
       }),
       asOf,
+      completeness,
     });
   },
 });

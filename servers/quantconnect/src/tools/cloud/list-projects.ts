@@ -1,5 +1,5 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { routes } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import { projectPage, projectsOutput } from '../support/project-page.ts';
 import { readTool } from '../support/read-tool.ts';
@@ -8,7 +8,7 @@ export const listProjects = readTool({
   name: 'list_projects',
   title: 'Projects',
   description: 'Your projects, newest first.',
-  routes: [projects.read],
+  routes: routes.projects,
   input: z.object(barePageInput),
   output: projectsOutput,
   example: {},

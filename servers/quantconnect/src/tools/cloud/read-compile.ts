@@ -1,9 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
-import { noting } from '@marketglass/venue-quantconnect/lean/backtest';
-import { statusWord } from '@marketglass/venue-quantconnect/reply-parts';
+import { notice, routes, statusWord } from '@marketglass/venue-quantconnect';
 import { DEMO_COMPILE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -14,20 +12,17 @@ export const readCompile = readTool({
   name: 'read_compile',
   title: 'Compile state',
   description: "A compile job's state and messages.",
-  routes: [projects.compile],
+  routes: routes.compileJob,
   input: z.object({ ...project, compile_id: nameField, ...barePageInput }),
   output: z.object({ state: text, logs: tableSchema, ...pageOutput }),
   example: { ...PROJECT_EXAMPLE, compile_id: DEMO_COMPILE },
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(projects.compile, {
-      projectId: args.project_id,
-      compileId: args.compile_id,
-    });
+    const { data, asOf } = await venue.compileJob(args.project_id, args.compile_id);
     const toRow = (line: string) => ({ text: line });
-    const caveats = !data.logs && noting('QuantConnect sent no messages for this job.');
+    const completeness = !data.logs && notice('QuantConnect sent no messages for this job.');
     return {
       state: statusWord(data.state),
-      ...tablePage('logs', args, { items: data.logs ?? [], toRow, asOf, caveats }),
+      ...tablePage('logs', args, { items: data.logs ?? [], toRow, asOf, completeness }),
     };
   },
 });

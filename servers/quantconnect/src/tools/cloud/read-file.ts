@@ -4,15 +4,12 @@ import { quote } from '@marketglass/core/secrets';
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
-import { lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import { incomplete, type ProjectFile, routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { pathField, project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { closing, tablePage } from '../support/tables.ts';
-
-type File = z.output<typeof projects.files.reply>['files'][number];
+import { resultFooter, tablePage } from '../support/tables.ts';
 
 const TEXT_PAGE = 20_000;
 /** Where the next page starts, and the text that it was counted in. */
@@ -20,7 +17,7 @@ const placeSchema = z.tuple([z.int().min(0), z.string()]);
 
 const countLines = (text: string) => text.split('\n').length - Number(text === '' || text.endsWith('\n'));
 
-function fileRow({ name, content, modified, isLibrary }: File) {
+function fileRow({ name, content, modified, isLibrary }: ProjectFile) {
   return { name, lines: content === null ? null : countLines(content), modified_at: modified, is_library: isLibrary };
 }
 
@@ -33,7 +30,7 @@ function pageOf(text: string, start: number): string {
 }
 
 function contentPage(
-  file: File,
+  file: ProjectFile,
   { limit, cursor }: { limit: number | undefined; cursor: string | undefined },
   asOf: number,
 ) {
@@ -52,7 +49,7 @@ function contentPage(
     first_line: text.slice(0, start).split('\n').length,
     total: 1,
     next_cursor: end < text.length ? writeCursor([end, version]) : undefined,
-    ...closing(asOf, file.content === null && lacking('QuantConnect sent no content for this file.')),
+    ...resultFooter(asOf, file.content === null && incomplete('QuantConnect sent no content for this file.')),
   };
 }
 
@@ -60,7 +57,7 @@ export const readFile = readTool({
   name: 'read_file',
   title: 'Project file',
   description: "A project file's text, paged. Without name, lists the files.",
-  routes: [projects.files],
+  routes: routes.files,
   input: z.object({
     ...project,
     name: pathField.optional(),
@@ -77,11 +74,7 @@ export const readFile = readTool({
   }),
   example: { ...PROJECT_EXAMPLE, name: 'main.py' },
   async run({ project_id, name, code_source_id, limit, cursor }, { venue }) {
-    const { data, asOf } = await venue.read(projects.files, {
-      projectId: project_id,
-      name,
-      codeSourceId: code_source_id,
-    });
+    const { data, asOf } = await venue.files(project_id, name, code_source_id);
     if (name === undefined) {
       return tablePage(
         'files',

@@ -1,6 +1,6 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { account } from '@marketglass/venue-quantconnect/endpoints/account';
+import { routes } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import { readTool } from '../support/read-tool.ts';
 import { tablePage } from '../support/tables.ts';
@@ -9,17 +9,18 @@ export const readLeanVersions = readTool({
   name: 'read_lean_versions',
   title: 'LEAN versions',
   description: 'LEAN versions, newest first.',
-  routes: [account.leanVersions],
+  routes: routes.leanVersions,
   input: z.object(barePageInput),
   output: z.object({ versions: tableSchema, ...pageOutput }),
   example: {},
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(account.leanVersions);
+    const { items, asOf, ...completeness } = await venue.leanVersions();
     return tablePage('versions', args, {
-      items: data.versions,
+      items,
       positionOf: ({ id }) => [-Number(id) || 0, id],
       toRow: ({ created, ...version }) => ({ ...version, created_at: created }),
       asOf,
+      completeness,
     });
   },
 });

@@ -1,17 +1,17 @@
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip } from '@marketglass/toolkit/table';
-import { live } from '@marketglass/venue-quantconnect/endpoints/live';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { chartNamesNote, closing, shownMap, shownText, text, textMapSchema } from '../support/tables.ts';
+import { chartNamesNote, resultFooter, shownMap, shownText, text, textMapSchema } from '../support/tables.ts';
 
 export const readLiveAlgorithm = readTool({
   name: 'read_live_algorithm',
   title: 'Live algorithm',
   description: "A project's latest deployment: status, statistics and chart names.",
-  routes: [live.read],
+  routes: routes.latestDeployment,
   input: z.object(project),
   output: z.object({
     deploy_id: z.string(),
@@ -27,7 +27,7 @@ export const readLiveAlgorithm = readTool({
   }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(live.read, { projectId: args.project_id });
+    const { data, asOf } = await venue.latestDeployment(args.project_id);
     return {
       deploy_id: data.deployId,
       project_name: shownText(data.projectName, 200),
@@ -38,7 +38,7 @@ export const readLiveAlgorithm = readTool({
       stopped_at: data.stopped,
       runtime_statistics: shownMap(data.runtimeStatistics ?? {}),
       charts: data.charts.map((name) => clip(name, 100)),
-      ...closing(asOf, chartNamesNote(data.charts)),
+      ...resultFooter(asOf, chartNamesNote(data.charts)),
     };
   },
 });

@@ -1,6 +1,4 @@
-import { SECOND } from '@marketglass/core/time';
-import { live } from '@marketglass/venue-quantconnect/endpoints/live';
-import { POINTS_FETCHED } from '@marketglass/venue-quantconnect/lean/chart';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -12,18 +10,17 @@ export const readLiveChart = readTool({
   name: 'read_live_chart',
   title: 'Live chart',
   description: "A live algorithm's chart, thinned, with an optional PNG.",
-  routes: [live.read, live.chart],
+  routes: [...routes.latestDeployment, ...routes.liveChart],
   input: z.object({ ...project, ...chartInput.shape }),
   translate: unwrapChart,
   output: chartOutput,
   example: PROJECT_EXAMPLE,
   async run(args, context) {
     const projectId = args.project_id;
-    const { charts } = (await context.venue.read(live.read, { projectId })).data;
+    const { charts } = (await context.venue.latestDeployment(projectId)).data;
     const name = charts.length > 0 ? nameAmong(args.name, charts, 'chart') : args.name;
-    const span = { start: Math.floor((args.from ?? 0) / SECOND), end: Math.floor((args.to ?? Date.now()) / SECOND) };
-    const params = { projectId, name, count: POINTS_FETCHED, ...span };
-    const { data: series, asOf } = await context.venue.readWhenReady(live.chart, params, reporterOf(context));
+    const chart = { name, from: args.from, to: args.to };
+    const { data: series, asOf } = await context.venue.liveChart(projectId, chart, reporterOf(context));
     return chartAnswer({ name, series, asOf }, args, context);
   },
 });

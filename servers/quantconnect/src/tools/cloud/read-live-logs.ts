@@ -1,27 +1,24 @@
-import { live } from '@marketglass/venue-quantconnect/endpoints/live';
-import { deploymentLog, projectLog } from '@marketglass/venue-quantconnect/logs';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { deployment, unwrapWindow } from '../support/arguments.ts';
 import { reporterOf } from '../support/context.ts';
 import { logInput, logOutput, logPage } from '../support/log-page.ts';
 import { readTool } from '../support/read-tool.ts';
-import { staleness } from '../support/tables.ts';
+import { staleDataNotice } from '../support/tables.ts';
 
 export const readLiveLogs = readTool({
   name: 'read_live_logs',
   title: 'Live logs',
   description: "A project's live log lines, or one deployment's.",
-  routes: [live.read, live.list, live.logs],
+  routes: routes.liveLog,
   input: z.object({ ...deployment, ...logInput, format: z.enum(['json']).optional() }),
   unadvertised: ['start', 'format'],
   translate: unwrapWindow,
   output: logOutput,
   example: PROJECT_EXAMPLE,
-  async run({ project_id: projectId, algorithm_id: id, ...request }, context) {
-    const { venue } = context;
-    const report = reporterOf(context);
-    const log = await (id ? deploymentLog(venue, { projectId, id }, report) : projectLog(venue, projectId, report));
-    return logPage(log, staleness(5), request, context);
+  async run({ project_id: projectId, algorithm_id: deployId, ...request }, context) {
+    const list = await context.venue.liveLog({ projectId, deployId }, reporterOf(context));
+    return logPage({ list, completeness: staleDataNotice(5) }, request, context);
   },
 });

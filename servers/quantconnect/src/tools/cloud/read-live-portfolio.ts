@@ -1,13 +1,12 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { live } from '@marketglass/venue-quantconnect/endpoints/live';
-import { allCaveats, lacking } from '@marketglass/venue-quantconnect/lean/backtest';
-import type { Holding } from '@marketglass/venue-quantconnect/lean/holdings';
+import { incomplete, mergeWarnings, routes } from '@marketglass/venue-quantconnect';
+import type { Holding } from '@marketglass/venue-quantconnect/lean';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
 import { readTool } from '../support/read-tool.ts';
-import { cutTables, staleness, tablePage } from '../support/tables.ts';
+import { staleDataNotice, tableLimiter, tablePage } from '../support/tables.ts';
 
 function holdingRow(holding: Holding) {
   const { security, conversionRate } = holding;
@@ -32,14 +31,14 @@ export const readLivePortfolio = readTool({
   name: 'read_live_portfolio',
   title: 'Live portfolio',
   description: "A live algorithm's holdings and cash. A short holding's quantity is negative.",
-  routes: [live.portfolio],
+  routes: routes.livePortfolio,
   input: z.object({ ...project, ...barePageInput }),
   output: z.object({ holdings: tableSchema, cash: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(live.portfolio, { projectId: args.project_id });
+    const { data, asOf } = await venue.livePortfolio(args.project_id);
     const { holdings, cash } = data.portfolio;
-    const { table, caveats: cuts } = cutTables(4000);
+    const { table, completeness: limitWarnings } = tableLimiter(4000);
     const cashRows = (cash ?? []).map(({ currency, amount, conversionRate, value }) => ({
       currency,
       amount,
@@ -49,13 +48,13 @@ export const readLivePortfolio = readTool({
     const cashTable = table('cash', cashRows);
     const unsent =
       !(holdings && cash) &&
-      lacking('QuantConnect left out the holdings or the cash, which need not mean that there is none.');
+      incomplete('QuantConnect left out the holdings or the cash, which need not mean that there is none.');
     const page = tablePage('holdings', args, {
       items: holdings ?? [],
       positionOf: ({ security }) => [0, security.id],
       toRow: holdingRow,
       asOf,
-      caveats: allCaveats(staleness(10), unsent, cuts()),
+      completeness: mergeWarnings(staleDataNotice(10), unsent, limitWarnings()),
     });
     return { ...page, cash: cashTable };
   },

@@ -1,8 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { optimizations } from '@marketglass/venue-quantconnect/endpoints/optimizations';
-import { lacking } from '@marketglass/venue-quantconnect/lean/backtest';
+import { incomplete, routes } from '@marketglass/venue-quantconnect';
 import { DEMO_OPTIMIZATION } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { readTool } from '../support/read-tool.ts';
@@ -12,7 +11,7 @@ export const readOptimization = readTool({
   name: 'read_optimization',
   title: 'Optimization',
   description: "An optimization's backtests with their parameters and statistics, best Sharpe ratio first.",
-  routes: [optimizations.read],
+  routes: routes.optimization,
   input: z.object({ optimization_id: nameField, ...barePageInput }),
   output: z.object({
     name: text,
@@ -24,7 +23,7 @@ export const readOptimization = readTool({
   }),
   example: { optimization_id: DEMO_OPTIMIZATION },
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(optimizations.read, { optimizationId: args.optimization_id });
+    const { data, asOf } = await venue.optimization(args.optimization_id);
     const { name, projectId, status, criterion, backtests } = data.optimization;
     const page = tablePage('backtests', args, {
       items: Object.entries(backtests ?? {}),
@@ -36,9 +35,9 @@ export const readOptimization = readTool({
         exit_code: exitCode || null,
       }),
       asOf,
-      caveats:
+      completeness:
         (status !== 'completed' || !backtests) &&
-        lacking(`The optimization is ${status ?? 'in no known state'}, and backtests may be missing.`),
+        incomplete(`The optimization is ${status ?? 'in no known state'}, and backtests may be missing.`),
     });
     return { name: shownText(name, 200), project_id: projectId, status, criterion, ...page };
   },

@@ -1,6 +1,6 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -11,14 +11,14 @@ export const readProjectCollaborators = readTool({
   name: 'read_project_collaborators',
   title: 'Collaborators',
   description: 'Who can see or change a project.',
-  routes: [projects.collaborators],
+  routes: routes.collaborators,
   input: z.object({ ...project, ...barePageInput }),
   output: z.object({ collaborators: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(projects.collaborators, { projectId: args.project_id });
+    const { items, asOf, ...completeness } = await venue.collaborators(args.project_id);
     return tablePage('collaborators', args, {
-      items: data.collaborators,
+      items,
       toRow: ({ uid, name, permission, liveControl, owner }) => ({
         user_id: uid,
         name,
@@ -27,6 +27,7 @@ export const readProjectCollaborators = readTool({
         owner,
       }),
       asOf,
+      completeness,
     });
   },
 });

@@ -1,7 +1,6 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
-import { noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { notice, routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -12,17 +11,17 @@ export const readProjectNodes = readTool({
   name: 'read_project_nodes',
   title: 'Nodes',
   description: 'The machines that a project can run on.',
-  routes: [projects.nodes],
+  routes: routes.nodes,
   input: z.object({ ...project, ...barePageInput }),
   output: z.object({ nodes: tableSchema, auto_select: z.boolean().nullable(), ...pageOutput }),
   example: PROJECT_EXAMPLE,
   async run(args, { venue }) {
-    const { data, asOf } = await venue.read(projects.nodes, { projectId: args.project_id });
+    const { data, asOf } = await venue.nodes(args.project_id);
     const items = Object.entries(data.nodes).flatMap(([kind, nodes = []]) => nodes.map((node) => ({ kind, ...node })));
     const unsent = ['backtest', 'research', 'live'].filter((kind) => !(kind in data.nodes));
-    const caveats = unsent.length > 0 && noting(`QuantConnect sent no list of ${unsent.join(' or ')} nodes.`);
+    const completeness = unsent.length > 0 && notice(`QuantConnect sent no list of ${unsent.join(' or ')} nodes.`);
     return {
-      ...tablePage('nodes', args, { items, toRow: (node) => node, asOf, caveats }),
+      ...tablePage('nodes', args, { items, toRow: (node) => node, asOf, completeness }),
       auto_select: data.autoSelectNode,
     };
   },

@@ -1,5 +1,5 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
+import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { projectId, rowStart, unwrapWindow } from '../support/arguments.ts';
@@ -10,7 +10,7 @@ export const readProject = readTool({
   name: 'read_project',
   title: 'Project',
   description: 'Details and parameters of one project, or of all.',
-  routes: [projects.read],
+  routes: routes.projects,
   input: z.object({ project_id: projectId.optional(), ...barePageInput, ...rowStart }),
   unadvertised: ['start'],
   translate: unwrapWindow,

@@ -9,6 +9,7 @@ import { z } from 'zod';
 export const projectId = z.int().refine((id) => id > 0, 'Give a project id, as list_projects shows it.');
 export const project = { project_id: projectId };
 export const deployment = { project_id: projectId, algorithm_id: nameField.optional().describe('A deploy_id') };
+export const organization = { organization_id: nameField.optional() };
 export const cloudBacktest = { project_id: projectId, backtest_id: nameField };
 
 export const pathField = z
@@ -70,7 +71,7 @@ export function requireAtMostOne(args: RawArguments, ...names: string[]): void {
 /** The first row to show, for callers used to QuantConnect's own server. */
 export const rowStart = { start: z.int().min(0).max(1e9).optional() };
 
-/** That server's `start` and `end` become a first row and a limit. */
+/** Turns the `start` and `end` of QuantConnect's own server into a first row and a limit. */
 export function unwrapWindow(raw: RawArguments): RawArguments {
   const args = unwrapModel(raw);
   requireAtMostOne(args, 'start', 'start_line');

@@ -8,17 +8,17 @@ import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { pictureTitle } from '@marketglass/tools/picture';
-import { type Caveats, noting } from '@marketglass/venue-quantconnect/lean/backtest';
-import { EQUITY_CHART, type Series, thin } from '@marketglass/venue-quantconnect/lean/chart';
+import { type Completeness, notice } from '@marketglass/venue-quantconnect';
+import { EQUITY_CHART, type Series, thin } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
 import { period, periodTest, requireAtMostOne, unwrapModel } from './arguments.ts';
 import type { Context } from './context.ts';
-import { closing, cutTables } from './tables.ts';
+import { resultFooter, tableLimiter } from './tables.ts';
 
 const MAX_POINTS = 500;
 const MAX_SERIES = 20;
-/** A longer one would crowd the figures off the axis. */
-const LONGEST_UNIT = 4;
+/** A longer unit would crowd the figures off the axis. */
+const MAX_UNIT_LENGTH = 4;
 
 export const chartInput = z.object({
   name: nameField.default(EQUITY_CHART),
@@ -64,7 +64,7 @@ async function draw(title: string, all: Series[]) {
     values: points.map(([, value]) => value),
   }));
   const subtitle = drawn.length < all.length ? 'Series in other units are left out' : undefined;
-  return toPng(lineChart({ title, subtitle, series, unit: unit && unit.length <= LONGEST_UNIT ? unit : undefined }));
+  return toPng(lineChart({ title, subtitle, series, unit: unit && unit.length <= MAX_UNIT_LENGTH ? unit : undefined }));
 }
 
 function seriesRow({ name, unit, points }: Series) {
@@ -73,7 +73,7 @@ function seriesRow({ name, unit, points }: Series) {
 }
 
 export async function chartAnswer(
-  chart: { name: string; series: Series[]; asOf: number; caveats?: Caveats },
+  chart: { name: string; series: Series[]; asOf: number; completeness?: Completeness },
   request: ChartRequest & { path?: string | undefined },
   context: Context,
 ): Promise<z.input<typeof chartOutput>> {
@@ -95,18 +95,18 @@ export async function chartAnswer(
   );
   if (request.generate_chart)
     context.attachPng(await draw(pictureTitle(chart.name, context.runtime.demo && !request.path), all));
-  const { table, caveats: cuts } = cutTables(30_000);
+  const { table, completeness: limitWarnings } = tableLimiter(30_000);
   return {
     name: chart.name,
     series: table('series', all.map(seriesRow), MAX_SERIES),
     points: table('points', rows, MAX_POINTS),
-    ...closing(
+    ...resultFooter(
       chart.asOf,
-      chart.caveats,
-      cuts(),
+      chart.completeness,
+      limitWarnings(),
       shown.some(({ points }) => points.length > count) &&
-        noting(`Each series is thinned to at most ${count} points, keeping its ends and each stretch's low and high.`),
-      rows.length === 0 && noting('The chart has no points in this period.'),
+        notice(`Each series is thinned to at most ${count} points, keeping its ends and each stretch's low and high.`),
+      rows.length === 0 && notice('The chart has no points in this period.'),
     ),
   };
 }

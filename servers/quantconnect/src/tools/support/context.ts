@@ -1,12 +1,13 @@
+import type { ReportProgress } from '@marketglass/markets/paging/by-offset';
 import type { ToolContext } from '@marketglass/toolkit/tool';
-import type { QuantConnect, Report } from '@marketglass/venue-quantconnect/quantconnect';
+import type { QuantConnectAccount } from '@marketglass/venue-quantconnect';
 
-export type Context = ToolContext<QuantConnect>;
+export type Context = ToolContext<QuantConnectAccount>;
 
-const reporters = new WeakMap<Context, Report>();
+const reporters = new WeakMap<Context, ReportProgress>();
 
-/** One for each call, because progress must rise with every report. */
-export function reporterOf(context: Context): Report {
+/** Gives one reporter for each call, because progress must rise with every report. */
+export function reporterOf(context: Context): ReportProgress {
   let progress = 0;
   const report = reporters.get(context) ?? ((message) => context.reportProgress({ progress: ++progress, message }));
   reporters.set(context, report);

@@ -1,20 +1,16 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
-import { chartParams } from '@marketglass/venue-quantconnect/cloud-backtest';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import { EQUITY_CHART, type Point, readChart, type Series } from '@marketglass/venue-quantconnect/lean/chart';
-import type { Summary } from '@marketglass/venue-quantconnect/lean/summary';
-import { openLocalRun } from '../../files/local-run.ts';
+import { openLocalRun } from '@marketglass/venue-quantconnect/files';
+import { EQUITY_CHART, type Point, readChart, type Series, type Summary } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
 import type { Source } from './source.ts';
 
 async function readEquityChart(source: Source, summary: Summary, context: Context): Promise<Series[]> {
   if ('path' in source) return readChart((await openLocalRun(source.path, context.runtime)).charts[EQUITY_CHART]);
-  const params = chartParams(source, summary, EQUITY_CHART);
-  return (await context.venue.readWhenReady(backtests.chart, params, reporterOf(context))).data;
+  return (await context.venue.backtestChart(source, summary, { name: EQUITY_CHART }, reporterOf(context))).data;
 }
 
-/** Empty where the source has no curve or it cannot be read. What depends on it is then null, and the rest still stands. */
+/** The curve is empty if the source has none or it cannot be read, so that only the figures that need it are null. */
 export async function readEquityCurve(source: Source, summary: Summary, context: Context): Promise<Point[]> {
   if (!summary.chartNames.includes(EQUITY_CHART)) return [];
   const chart = await readEquityChart(source, summary, context).catch(expectedFailure);
@@ -24,7 +20,7 @@ export async function readEquityCurve(source: Source, summary: Summary, context:
 export const isCutShort = ({ error, status, isFinished }: Summary) =>
   error !== null || isFinished === false || /error|stopped|liquidated/i.test(status ?? '');
 
-/** The dates that a run covered. Those that it was set to cover stand in for a missing curve, unless it was cut short. */
+/** The dates that a run covered. With no curve, its configured dates are used, but not the end of a run cut short. */
 export function datesCovered(summary: Summary, curve: Point[]): { start: number | null; end: number | null } {
   return {
     start: curve[0]?.[0] ?? summary.start,

@@ -1,35 +1,14 @@
-import type { Params } from '@marketglass/gate/client';
 import { tableSchema } from '@marketglass/toolkit/table';
-import type { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import type { Caveats } from '@marketglass/venue-quantconnect/lean/backtest';
-import { windowedList } from '@marketglass/venue-quantconnect/windows';
+import type { Insight, RunList } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
-import { type Context, reporterOf } from './context.ts';
+import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
 
 export const insightsOutput = z.object({ insights: tableSchema, ...listPageOutput });
 
-interface InsightSource {
-  endpoint: typeof backtests.insights;
-  params: Params;
-  isFinal: boolean;
-  caveats?: Caveats;
-}
+const toRows = (found: { row: Insight }[]) => ({ rows: found.map(({ row }) => row) });
 
-export async function insightPage(source: InsightSource, request: ListRequest, context: Context) {
-  const list = windowedList(
-    context.venue,
-    { ...source, noun: 'insights', width: 100, idOf: ({ id }) => id },
-    reporterOf(context),
-  );
-  const { table, ...page } = await listPage(
-    list,
-    request,
-    {
-      caveats: source.caveats,
-      toRows: (found) => ({ rows: found.map(({ row }) => row) }),
-    },
-    context,
-  );
+export async function insightPage({ list, completeness }: RunList<Insight>, request: ListRequest, context: Context) {
+  const { table, ...page } = await listPage(list, request, { completeness, toRows }, context);
   return { insights: table, ...page };
 }

@@ -1,10 +1,9 @@
 import type { Timing } from '@marketglass/core/runtime';
 import { isoTime } from '@marketglass/core/time';
+import { MAX_BLOCKS_TO_COUNT, memoizeBlocks, type RowList, scan } from '@marketglass/markets/paging/by-offset';
 import { PAGE_CHARACTERS, pageOutput, readCursor, writeCursor } from '@marketglass/toolkit/paging';
 import { fitTable, type Row } from '@marketglass/toolkit/table';
-import { allCaveats, type Caveats, lacking, noting } from '@marketglass/venue-quantconnect/lean/backtest';
-import { MAX_BLOCKS_TO_COUNT, missingRows, scan } from '@marketglass/venue-quantconnect/scan';
-import { type RowList, readingOnce } from '@marketglass/venue-quantconnect/windows';
+import { type Completeness, incomplete, mergeWarnings, missingRows, notice } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import { type Context, reporterOf } from './context.ts';
 
@@ -26,8 +25,8 @@ export interface ListRequest {
 
 export interface ListLayout<Item> {
   matches?: ((item: Item) => boolean) | undefined;
-  toRows(found: { row: Item; index: number }[]): { rows: Row[]; caveats?: Caveats };
-  caveats?: Caveats;
+  toRows(found: { row: Item; index: number }[]): { rows: Row[]; completeness?: Completeness };
+  completeness?: Completeness;
 }
 
 /** Searching backwards may take this much of the call's time. */
@@ -64,7 +63,7 @@ export async function listPage<Item>(
   const size = Math.min(request.limit, MAX_ROWS);
   const place = readCursor(request.cursor, placeSchema);
   const wantsTail = request.tail && !place;
-  const list = wantsTail ? readingOnce(source) : source;
+  const list = wantsTail ? memoizeBlocks(source) : source;
   const { timing } = context.runtime;
   const start = place?.[0] ?? request.start ?? 0;
   const { from, isCutShort } = wantsTail ? await tailStart(list, { start, size, matches }, timing) : { from: start };
@@ -85,17 +84,19 @@ export async function listPage<Item>(
   const matched = matchedBefore !== null && read.next === null ? matchedBefore + read.found.length : null;
   const total = matches ? matched : read.total;
   const { interruption } = read;
-  const caveats = allCaveats(
-    layout.caveats,
-    shown.caveats,
+  const completeness = mergeWarnings(
+    layout.completeness,
+    shown.completeness,
     missingRows(list, read),
     interruption &&
-      lacking(`Reading stopped early (${interruption.code}): ${interruption.message} next_cursor goes on from there.`),
+      incomplete(
+        `Reading stopped early (${interruption.code}): ${interruption.message} next_cursor goes on from there.`,
+      ),
     isCutShort &&
-      lacking(`Time ran out, so the first ${from} ${list.noun} were not searched. Leave out tail to reach them.`),
-    total === null && noting(`total is null because not all the ${list.noun} were read for this page.`),
+      incomplete(`Time ran out, so the first ${from} ${list.noun} were not searched. Leave out tail to reach them.`),
+    total === null && notice(`total is null because not all the ${list.noun} were read for this page.`),
   );
   const next_cursor =
     next === null ? undefined : writeCursor([next, matchedBefore === null ? null : matchedBefore + used]);
-  return { table, total, ...caveats, as_of: isoTime(read.asOf), next_cursor };
+  return { table, total, ...completeness, as_of: isoTime(read.asOf), next_cursor };
 }

@@ -1,8 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import type { Caveats } from '@marketglass/venue-quantconnect/lean/backtest';
-import type { RowList } from '@marketglass/venue-quantconnect/windows';
+import type { RunList } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import { rowStart } from './arguments.ts';
 import type { Context } from './context.ts';
@@ -23,9 +22,9 @@ function toRows(found: { row: string; index: number }[]) {
   return { rows: found.map(({ row, index }) => ({ line: index + 1, text: row })) };
 }
 
-export async function logPage(list: RowList<string>, caveats: Caveats, request: LogRequest, context: Context) {
+export async function logPage({ list, completeness }: RunList<string>, request: LogRequest, context: Context) {
   const query = request.query?.toLowerCase();
   const matches = query === undefined ? undefined : (line: string) => line.toLowerCase().includes(query);
-  const { table, ...page } = await listPage(list, request, { matches, toRows, caveats }, context);
+  const { table, ...page } = await listPage(list, request, { matches, toRows, completeness }, context);
   return { logs: table, ...page };
 }

@@ -1,13 +1,11 @@
 import { nameField } from '@marketglass/toolkit/fields';
-import { allCaveats, lacking, noting } from '@marketglass/venue-quantconnect/lean/backtest';
-import { ORDER_TYPES, readStatus } from '@marketglass/venue-quantconnect/lean/codes';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
-import { securityFilter } from '@marketglass/venue-quantconnect/lean/security';
+import { incomplete, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
+import { type LeanOrder, ORDER_TYPES, readStatus, securityFilter } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
 import { period, periodTest } from './arguments.ts';
 
 /** LEAN's own words, such as Invalid and Submitted, are accepted too. */
-function ourStatus(given: unknown): unknown {
+function normalizeStatus(given: unknown): unknown {
   const word = typeof given === 'string' && given ? readStatus(given) : undefined;
   return word && !word.startsWith('unknown_') ? word : given;
 }
@@ -17,7 +15,9 @@ export const symbolFilter = nameField.optional().describe('A root also matches i
 export const orderFilter = z.object({
   symbol: symbolFilter,
   side: z.enum(['buy', 'sell']).optional(),
-  status: z.preprocess(ourStatus, z.enum(['open', 'partially_filled', 'filled', 'canceled', 'rejected'])).optional(),
+  status: z
+    .preprocess(normalizeStatus, z.enum(['open', 'partially_filled', 'filled', 'canceled', 'rejected']))
+    .optional(),
   type: z.enum(ORDER_TYPES).optional(),
   ...period,
 });
@@ -40,10 +40,10 @@ export function orderMatcher({ symbol, side, status, type, from, to }: z.output<
     (!status || order.status === status) &&
     (!side || sideOf(order) === side) &&
     (!type || hasType(order));
-  const caveats = () =>
-    allCaveats(
-      ...(bySymbol?.warnings() ?? []).map(noting),
-      hasUntyped && lacking('Orders that state no type, such as combo legs in the orders CSV, are left out.'),
+  const completeness = () =>
+    mergeWarnings(
+      ...(bySymbol?.warnings() ?? []).map(notice),
+      hasUntyped && incomplete('Orders that state no type, such as combo legs in the orders CSV, are left out.'),
     );
-  return { matches, caveats };
+  return { matches, completeness };
 }

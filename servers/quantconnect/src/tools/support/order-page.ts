@@ -3,17 +3,16 @@ import { redact } from '@marketglass/core/secrets';
 import { PAGE_CHARACTERS } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { orderRow } from '@marketglass/tools/orders';
-import { allCaveats, type Caveats, noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { type Completeness, mergeWarnings, notice, type RunList } from '@marketglass/venue-quantconnect';
 import {
   addFees,
   feesOf,
   fillsOf,
   hasUnknownFills,
   isExercise,
+  type LeanOrder,
   messageOn,
-} from '@marketglass/venue-quantconnect/lean/fills';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
-import type { RowList } from '@marketglass/venue-quantconnect/windows';
+} from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
 import type { Context } from './context.ts';
 import { type ListRequest, listPage, listPageOutput } from './list-page.ts';
@@ -21,9 +20,9 @@ import { type orderFilter, orderMatcher, sideOf } from './order-filter.ts';
 
 export const orderPageOutput = z.object({ orders: tableSchema, ...listPageOutput });
 
-/** With what stands beside the table, 100 orders stay under 16,000 characters. */
+/** With the rest of the result, 100 orders stay under 16,000 characters. */
 const HUNDRED_ROWS_CHARACTERS = 15_000;
-/** Tried in turn until the page fits. Tags give way first, since a message may be the reason for a rejection. */
+/** These lengths are tried in turn until the page fits. Tags are cut first, since a message may be the reason for a rejection. */
 const TEXT_LENGTHS = [
   { tag: 1900, message: 1900 },
   { tag: 60, message: 300 },
@@ -59,7 +58,7 @@ export function leanOrderRow(order: LeanOrder): Row {
   return {
     ...row,
     id: order.id === null ? null : row.id,
-    // Dollars go without saying, which keeps the usual page small.
+    // USD is left out, which keeps the usual page small.
     currency: order.currency === 'USD' ? null : order.currency,
     fee_currency: fee?.currency === order.currency ? null : fee?.currency,
     fees: fee ? null : fees?.map(({ amount, currency }) => `${amount} ${currency}`).join(' + '),
@@ -89,32 +88,32 @@ function fitTexts(rows: Row[]): { rows: Row[]; isCut: boolean } {
   };
 }
 
-function toRows(orders: LeanOrder[]): { rows: Row[]; caveats: Caveats } {
+function toRows(orders: LeanOrder[]): { rows: Row[]; completeness: Completeness } {
   const deployments = new Set(orders.map((order) => order.algorithmId).filter(Boolean));
   const toRow = (order: LeanOrder) => ({
     ...leanOrderRow(order),
     deploy_id: deployments.size > 1 ? order.algorithmId : null,
   });
   const { rows, isCut } = fitTexts(orders.map(toRow));
-  const caveats = allCaveats(
-    isCut && noting('Long tags or messages are cut at "…". A smaller limit shows more of them.'),
+  const completeness = mergeWarnings(
+    isCut && notice('Long tags or messages are cut at "…". A smaller limit shows more of them.'),
     orders.some((order) => order.status === 'filled' && !feesOf(order)) &&
-      noting('Fees are unknown, not zero, where the source has no order events.'),
+      notice('Fees are unknown, not zero, where the source has no order events.'),
   );
-  return { rows, caveats };
+  return { rows, completeness };
 }
 
 export async function orderPage(
-  { list, caveats }: { list: RowList<LeanOrder>; caveats: Caveats },
+  { list, completeness }: RunList<LeanOrder>,
   args: ListRequest & z.output<typeof orderFilter>,
   context: Context,
 ): Promise<z.input<typeof orderPageOutput>> {
   const filter = orderMatcher(args);
   const layout = {
     matches: filter?.matches,
-    caveats,
+    completeness,
     toRows: (found: { row: LeanOrder }[]) => toRows(found.map(({ row }) => row)),
   };
   const { table, ...page } = await listPage(list, args, layout, context);
-  return { orders: table, ...page, ...allCaveats(page, filter?.caveats()) };
+  return { orders: table, ...page, ...mergeWarnings(page, filter?.completeness()) };
 }

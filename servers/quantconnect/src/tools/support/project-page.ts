@@ -1,8 +1,7 @@
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { comparePositions, type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { projects } from '@marketglass/venue-quantconnect/endpoints/projects';
-import { noting } from '@marketglass/venue-quantconnect/lean/backtest';
+import { mergeWarnings, notice, type Project } from '@marketglass/venue-quantconnect';
 import { z } from 'zod';
 import type { Context } from './context.ts';
 import { newestFirst, parametersCell, tablePage } from './tables.ts';
@@ -14,8 +13,6 @@ interface ProjectQuery extends PageRequest {
   start?: number | undefined;
 }
 
-type Project = z.output<typeof projects.read.reply>['projects'][number];
-
 const positionOf = ({ created, projectId }: Project) => newestFirst(created, projectId);
 
 export async function projectPage(
@@ -24,9 +21,9 @@ export async function projectPage(
   { venue }: Context,
 ) {
   if (project_id && start > 0) throw invalidInput('start pages through all projects. Leave out start or project_id.');
-  const { data, asOf } = await venue.read(projects.read, { projectId: project_id });
-  const items = data.projects.filter((found) => !project_id || found.projectId === String(project_id));
-  if (project_id && items.length === 0)
+  const { items: all, asOf, ...completeness } = await venue.projects(project_id);
+  const items = all.filter((found) => !project_id || found.projectId === String(project_id));
+  if (project_id && items.length === 0 && completeness.complete)
     throw new CodedError('not_found', `There is no project ${project_id}. list_projects gives the ids.`);
   const page = tablePage('projects', request, {
     items: items.sort((a, b) => comparePositions(positionOf(a), positionOf(b))).slice(start),
@@ -45,8 +42,10 @@ export async function projectPage(
       }),
     }),
     asOf,
-    caveats:
-      isDetailed && items.some(({ parameters }) => !parameters) && noting('QuantConnect left out some parameters.'),
+    completeness: mergeWarnings(
+      completeness,
+      isDetailed && items.some(({ parameters }) => !parameters) && notice('QuantConnect left out some parameters.'),
+    ),
   });
   return { ...page, total: items.length };
 }

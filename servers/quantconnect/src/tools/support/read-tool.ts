@@ -1,6 +1,5 @@
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
-import type { QuantConnect } from '@marketglass/venue-quantconnect/quantconnect';
-import { HIDDEN } from '@marketglass/venue-quantconnect/typed-secrets/text';
+import { HIDDEN, type QuantConnectAccount } from '@marketglass/venue-quantconnect';
 import type { z } from 'zod';
 import { unwrapModel } from './arguments.ts';
 
@@ -14,9 +13,9 @@ function withHiddenNote<Result extends Record<string, unknown>>(result: Result):
 
 /** Every tool here only reads, and takes the `model` wrapper of QuantConnect's own server. */
 export function readTool<Input extends z.ZodObject, Output extends z.ZodObject>(
-  tool: ToolBody<QuantConnect, Input, Output>,
-): Tool<QuantConnect> {
-  return defineTool<Input, Output, QuantConnect>({
+  tool: ToolBody<QuantConnectAccount, Input, Output>,
+): Tool<QuantConnectAccount> {
+  return defineTool<Input, Output, QuantConnectAccount>({
     risk: 'read',
     translate: unwrapModel,
     ...tool,

@@ -1,17 +1,9 @@
 import { invalidInput } from '@marketglass/core/errors';
-import {
-  type BacktestIds,
-  type OrderList,
-  openCloudOrders,
-  readCloudBacktest,
-} from '@marketglass/venue-quantconnect/cloud-backtest';
-import { backtests } from '@marketglass/venue-quantconnect/endpoints/backtests';
-import type { Backtest } from '@marketglass/venue-quantconnect/lean/backtest';
-import { listInMemory } from '@marketglass/venue-quantconnect/windows';
-import { readLocalBacktest } from '../../files/local-run.ts';
+import { listInMemory } from '@marketglass/markets/paging/by-offset';
+import type { BacktestIds, OrderList } from '@marketglass/venue-quantconnect';
+import { readLocalBacktest } from '@marketglass/venue-quantconnect/files';
+import type { Backtest } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
-
-export const ORDER_ROUTES = [backtests.read, backtests.orders];
 
 export type Source = BacktestIds | { path: string };
 
@@ -28,15 +20,15 @@ export function sourceOf({ project_id, backtest_id, path }: SourceArguments): So
   throw invalidInput('Give project_id and backtest_id, or the path of a local result.');
 }
 
-export function readWhole(source: Source, context: Context): Promise<Backtest> {
+export function readWholeBacktest(source: Source, context: Context): Promise<Backtest> {
   return 'path' in source
     ? readLocalBacktest(source.path, context.runtime)
-    : readCloudBacktest(context.venue, source, reporterOf(context));
+    : context.venue.wholeBacktest(source, reporterOf(context));
 }
 
 /** The orders as a list that fetches only what is asked of it. */
 export async function openOrders(source: Source, context: Context): Promise<OrderList> {
-  if (!('path' in source)) return openCloudOrders(context.venue, source, reporterOf(context));
-  const { orders, summary, asOf, complete, warnings } = await readWhole(source, context);
-  return { list: listInMemory('orders', orders, asOf), summary, caveats: { complete, warnings } };
+  if (!('path' in source)) return context.venue.backtestOrders(source, reporterOf(context));
+  const { orders, summary, asOf, complete, warnings } = await readWholeBacktest(source, context);
+  return { list: listInMemory('orders', orders, asOf), summary, completeness: { complete, warnings } };
 }

@@ -1,23 +1,24 @@
 import { isoTime } from '@marketglass/core/time';
 import { type PageRequest, type Position, pageByOffset, pageByPosition } from '@marketglass/toolkit/paging';
 import { clip, fitTable, type Row, type Table } from '@marketglass/toolkit/table';
-import { allCaveats, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import type { TextMap } from '@marketglass/venue-quantconnect/lean/summary';
+import { COMPLETE, type Completeness, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
+import type { TextMap } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
 
 export const text = z.string().nullable();
 export const amount = z.number().nullable();
 export const textMapSchema = z.record(z.string(), z.string());
 
-export const closing = (asOf: number, ...caveats: (Caveats | false | undefined)[]) => ({
-  ...allCaveats(...caveats),
+/** The fields that end every result: `complete`, `warnings` and `as_of`. */
+export const resultFooter = (asOf: number, ...completeness: (Completeness | false | undefined)[]) => ({
+  ...mergeWarnings(...completeness),
   as_of: isoTime(asOf),
 });
 
 /** The place of a row that lacks what its list is sorted by. */
 export const UNRANKED = Number.MAX_SAFE_INTEGER;
 
-/** Newest first, by a position that a new or deleted row does not shift. */
+/** Sorts the newest first, by a position that a new or deleted row does not shift. */
 export const newestFirst = (created: string | null, id: string): Position => [
   created ? -Date.parse(created) : UNRANKED,
   id,
@@ -26,38 +27,40 @@ export const newestFirst = (created: string | null, id: string): Position => [
 interface Rows<Item> {
   items: readonly Item[];
   toRow(item: Item): Row;
-  /** Without it, the rows keep their order. */
+  /** Sorts the rows. Without it, they keep their order. */
   positionOf?(item: Item): Position;
   asOf: number;
-  caveats?: Caveats | false;
+  completeness?: Completeness | false;
 }
 
 /** One page of a list that is at hand whole, with its table under `key`. */
 export function tablePage<Key extends string, Item>(key: Key, request: PageRequest, rows: Rows<Item>) {
-  const { items, toRow, positionOf, asOf, caveats } = rows;
+  const { items, toRow, positionOf, asOf, completeness } = rows;
   const unranked = items.filter((item) => positionOf?.(item)[0] === UNRANKED).length;
-  const orderNote = unranked > 0 && noting(`${unranked} rows lack what the list is sorted by, and stand last.`);
+  const orderNote = unranked > 0 && notice(`${unranked} rows lack what the list is sorted by, and stand last.`);
   const { table, ...page } = positionOf
     ? pageByPosition(items, request, { toRow, positionOf })
     : pageByOffset(items, request, { toRow });
   return {
     ...({ [key]: table } as Record<Key, Table>),
     ...page,
-    ...closing(asOf, caveats, orderNote),
+    ...resultFooter(asOf, completeness, orderNote),
   };
 }
 
-/** For an answer made of several tables, none of which is paged. Each one that is cut says so. */
-export function cutTables(maxCharacters: number) {
-  const notes: Caveats[] = [];
-  const table = (name: string, rows: readonly Row[], most = 400): Table => {
-    const fitted = fitTable(rows.slice(0, most), maxCharacters);
+/** Cuts the unpaged tables of one answer to size, and collects a warning for each table that was cut. */
+export function tableLimiter(maxCharacters: number) {
+  const notes: Completeness[] = [];
+  const table = (name: string, rows: readonly Row[], maxRows = 400): Table => {
+    const fitted = fitTable(rows.slice(0, maxRows), maxCharacters);
     notes.push(
-      fitted.rows.length < rows.length ? noting(`${name} shows ${fitted.rows.length} of ${rows.length} rows.`) : WHOLE,
+      fitted.rows.length < rows.length
+        ? notice(`${name} shows ${fitted.rows.length} of ${rows.length} rows.`)
+        : COMPLETE,
     );
     return fitted;
   };
-  return { table, caveats: () => allCaveats(...notes) };
+  return { table, completeness: () => mergeWarnings(...notes) };
 }
 
 const MAX_ENTRIES = 60;
@@ -71,7 +74,7 @@ export function shownMap(map: TextMap): TextMap {
 
 export const shownText = (text: string | null, length?: number) => text && clip(text, length);
 
-export const chartNamesNote = (names: string[]) => names.length === 0 && noting('The source names no charts.');
+export const chartNamesNote = (names: string[]) => names.length === 0 && notice('The source names no charts.');
 
 export function parametersCell(parameters: TextMap | null): string | null {
   if (!parameters) return null;
@@ -80,4 +83,5 @@ export function parametersCell(parameters: TextMap | null): string | null {
     .join(', ');
 }
 
-export const staleness = (minutes: number) => noting(`QuantConnect's live data can be about ${minutes} minutes old.`);
+export const staleDataNotice = (minutes: number) =>
+  notice(`QuantConnect's live data can be about ${minutes} minutes old.`);

@@ -1,6 +1,7 @@
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
-import { endpoint, optionalFlag, optionalTime, orEmptyList } from '../reply-parts.ts';
+import { endpoint, optionalFlag, optionalTime, orEmptyList } from './schemas.ts';
 
 /** A file's `preview` is left out: users keep keys in the object store. */
 const storedObject = z.object({
@@ -27,12 +28,12 @@ export const account = {
   objects: endpoint(
     '/object/list',
     ['organizationId', 'path'],
-    z.object({ objects: z.array(storedObject), totalPages: optionalNumeric, objectStorageUsed: optionalNumeric }),
+    z.object({ objects: rowsOf(storedObject), totalPages: optionalNumeric, objectStorageUsed: optionalNumeric }),
   ),
   objectProperties: endpoint(
     '/object/properties',
     ['organizationId', 'key'],
     z.object({ metadata: orEmptyList(storedObject) }),
   ),
-  leanVersions: endpoint('/lean/versions/read', [], z.object({ versions: z.array(version) })),
+  leanVersions: endpoint('/lean/versions/read', [], z.object({ versions: rowsOf(version) })),
 };

@@ -1,5 +1,6 @@
 import { checked } from '@marketglass/core/checked';
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readChart } from '../lean/chart.ts';
 import { readOrders } from '../lean/order.ts';
@@ -11,11 +12,11 @@ import {
   optionalTime,
   optionalWord,
   orEmptyList,
+  pagedEndpoint,
   readBy,
   slowEndpoint,
   textMap,
-  windowEndpoint,
-} from '../reply-parts.ts';
+} from './schemas.ts';
 
 export const orderList = z.array(z.unknown()).transform(checked(readOrders));
 
@@ -53,6 +54,8 @@ export const insightList = z.array(
     })),
 );
 
+export type Insight = z.output<typeof insightList>[number];
+
 export const logLines = z.array(z.string());
 
 const listedBacktest = z.object({
@@ -80,17 +83,17 @@ export const backtests = {
   list: endpoint(
     '/backtests/list',
     ['projectId', 'includeStatistics'],
-    z.object({ backtests: z.array(listedBacktest) }),
+    z.object({ backtests: rowsOf(listedBacktest) }),
   ),
   read: endpoint('/backtests/read', ['projectId', 'backtestId'], z.object({ backtest: summary }), 0),
-  orders: windowEndpoint('/backtests/orders/read', ['projectId', 'backtestId', 'start', 'end'], 'orders', orderList),
-  insights: windowEndpoint(
+  orders: pagedEndpoint('/backtests/orders/read', ['projectId', 'backtestId', 'start', 'end'], 'orders', orderList),
+  insights: pagedEndpoint(
     '/backtests/read/insights',
     ['projectId', 'backtestId', 'start', 'end'],
     'insights',
     insightList,
   ),
-  logs: windowEndpoint('/backtests/read/log', ['projectId', 'backtestId', 'start', 'end', 'query'], 'logs', logLines),
+  logs: pagedEndpoint('/backtests/read/log', ['projectId', 'backtestId', 'start', 'end', 'query'], 'logs', logLines),
   chart: slowEndpoint(
     '/backtests/chart/read',
     ['projectId', 'backtestId', 'name', 'count', 'start', 'end'],

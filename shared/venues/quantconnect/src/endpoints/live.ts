@@ -1,18 +1,19 @@
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readMap } from '../lean/fields.ts';
 import { readCash, readHoldings } from '../lean/holdings.ts';
+import { chartReply, insightList, logLines, orderList } from './backtests.ts';
 import {
   endpoint,
   optionalTime,
   optionalWord,
   orEmptyList,
+  pagedEndpoint,
   readBy,
   slowEndpoint,
   textMap,
-  windowEndpoint,
-} from '../reply-parts.ts';
-import { chartReply, insightList, logLines, orderList } from './backtests.ts';
+} from './schemas.ts';
 
 const deployment = z.object({
   deployId: identifier,
@@ -31,7 +32,7 @@ export const live = {
     '/live/list',
     ['projectId', 'status'],
     z.object({
-      live: z.array(deployment.extend({ projectId: identifier, equity: optionalNumeric, error: optionalText })),
+      live: rowsOf(deployment.extend({ projectId: identifier, equity: optionalNumeric, error: optionalText })),
     }),
   ),
   read: endpoint(
@@ -51,14 +52,9 @@ export const live = {
       portfolio: orEmptyList(z.object({ holdings: ifSent(readHoldings), cash: ifSent(readCash) })),
     }),
   ),
-  orders: windowEndpoint('/live/orders/read', ['projectId', 'start', 'end'], 'orders', orderList),
-  insights: windowEndpoint(
-    '/live/insights/read',
-    ['projectId', 'algorithmId', 'start', 'end'],
-    'insights',
-    insightList,
-  ),
-  logs: windowEndpoint(
+  orders: pagedEndpoint('/live/orders/read', ['projectId', 'start', 'end'], 'orders', orderList),
+  insights: pagedEndpoint('/live/insights/read', ['projectId', 'algorithmId', 'start', 'end'], 'insights', insightList),
+  logs: pagedEndpoint(
     '/live/logs/read',
     ['projectId', 'algorithmId', 'startLine', 'endLine', 'deploymentLogs', 'format'],
     'logs',

@@ -1,18 +1,10 @@
 import { bare } from '@marketglass/core/names';
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readMap } from '../lean/fields.ts';
 import { statisticValue } from '../lean/summary.ts';
-import {
-  endpoint,
-  mapOf,
-  optionalId,
-  optionalTime,
-  optionalWord,
-  orEmptyList,
-  readBy,
-  textMap,
-} from '../reply-parts.ts';
+import { endpoint, mapOf, optionalId, optionalTime, optionalWord, orEmptyList, readBy, textMap } from './schemas.ts';
 
 /** A run's statistics come as a list, or as a map keyed by place in that list or by name. */
 const STATISTIC_PLACES = {
@@ -48,7 +40,7 @@ export const optimizations = {
   list: endpoint(
     '/optimizations/list',
     ['projectId'],
-    z.object({ optimizations: z.array(optimization.extend({ created: optionalTime, sharpeRatio: optionalNumeric })) }),
+    z.object({ optimizations: rowsOf(optimization.extend({ created: optionalTime, sharpeRatio: optionalNumeric })) }),
   ),
   read: endpoint(
     '/optimizations/read',

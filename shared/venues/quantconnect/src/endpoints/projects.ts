@@ -1,14 +1,7 @@
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
-import {
-  endpoint,
-  optionalFlag,
-  optionalId,
-  optionalTime,
-  optionalWord,
-  orEmptyList,
-  textMap,
-} from '../reply-parts.ts';
+import { endpoint, optionalFlag, optionalId, optionalTime, optionalWord, orEmptyList, textMap } from './schemas.ts';
 
 // Each schema names the only fields that leave this layer. Replies also hold broker logins, keys and e-mail addresses.
 const project = z.object({
@@ -48,12 +41,15 @@ const file = z.object({
   isLibrary: optionalFlag,
 });
 
+export type Project = z.output<typeof project>;
+export type ProjectFile = z.output<typeof file>;
+
 export const projects = {
-  read: endpoint('/projects/read', ['projectId'], z.object({ projects: z.array(project) })),
+  read: endpoint('/projects/read', ['projectId'], z.object({ projects: rowsOf(project) })),
   collaborators: endpoint(
     '/projects/collaboration/read',
     ['projectId'],
-    z.object({ collaborators: z.array(collaborator) }),
+    z.object({ collaborators: rowsOf(collaborator) }),
   ),
   nodes: endpoint(
     '/projects/nodes/read',

@@ -9,9 +9,6 @@ export interface Series {
   points: Point[];
 }
 
-/** Asked of the venue, so that it is our thinning, which keeps the extremes, that decides what is shown. */
-export const POINTS_FETCHED = 5000;
-
 export const EQUITY_CHART = 'Strategy Equity';
 
 const chartFields = fieldsReader('chart', ['series']);

@@ -1,14 +1,22 @@
 import { rootOf, type Security } from './security.ts';
 import type { Summary } from './summary.ts';
 
-/** The signs that LEAN writes in its statistics. Other dollars share `$`, but USD is LEAN's default. */
+/** The signs that LEAN writes in its statistics. `$` gives USD, LEAN's default, though other dollars share it. */
 const CURRENCY_BY_SIGN = new Map(
   Object.entries({ $: 'USD', '€': 'EUR', '₤': 'GBP', '£': 'GBP', '₹': 'INR', '₩': 'KRW', '₮': 'USDT', '₿': 'BTC' }),
 );
 
+/** The currencies that LEAN writes as `$`, its default first. */
+export const DOLLAR_SIGN_CURRENCIES = ['USD', 'CAD', 'AUD', 'NZD', 'HKD', 'SGD', 'MXN'];
+
+const signOf = (summary: Summary | null) => /^([^\d\s-]{1,8})-?\d/.exec(summary?.statistics['Total Fees'] ?? '')?.[1];
+
+/** Whether all that a summary says of the account's currency is `$`. */
+export const hasOnlyDollarSign = (summary: Summary) => summary.accountCurrency === null && signOf(summary) === '$';
+
 /** The API and old results give only the currency's sign. A sign such as `¥` names no one currency, and stays as it is. */
-export function accountCurrencyOf(summary: Summary | null): string | null {
-  const sign = /^([^\d\s-]{1,8})-?\d/.exec(summary?.statistics['Total Fees'] ?? '')?.[1];
+export function statedCurrencyOf(summary: Summary | null): string | null {
+  const sign = signOf(summary);
   return summary?.accountCurrency ?? (sign ? (CURRENCY_BY_SIGN.get(sign) ?? sign) : null);
 }
 
@@ -19,8 +27,8 @@ const QUOTE_CURRENCIES = [
   'AED ARS BRL IDR NGN RON RUB UAH XAG BTC ETH BNB BIT DAI DOT PAX SOL TRX UST XRP',
 ].flatMap((line) => line.split(' '));
 
-/** BTCBUSD is quoted in BUSD but ARBUSD in USD, so these count only after a currency that we know. */
-const DOUBTFUL_QUOTES = ['BUSD', 'TUSD'];
+/** BTCBUSD is quoted in BUSD but ARBUSD in USD, so these count as the quote only after a base that we know. */
+const AMBIGUOUS_QUOTES = ['BUSD', 'TUSD'];
 const MIN_PAIR_LENGTH = 5;
 const US_SHARE_TICKER = /^[A-Z]{1,5}([./-][A-Z]{1,2})?$/;
 
@@ -29,7 +37,7 @@ function quoteCurrencyOf(ticker: string): string | null {
   const isQuote = (currency: string) => {
     if (!ticker.endsWith(currency) || ticker === currency) return false;
     const base = ticker.slice(0, -currency.length);
-    return !DOUBTFUL_QUOTES.includes(currency) || (base !== 'USD' && QUOTE_CURRENCIES.includes(base));
+    return !AMBIGUOUS_QUOTES.includes(currency) || (base !== 'USD' && QUOTE_CURRENCIES.includes(base));
   };
   return QUOTE_CURRENCIES.find(isQuote) ?? null;
 }

@@ -3,16 +3,16 @@ import { fieldsReader, optionalNumber, optionalText, readEach, readNumber, readT
 
 export interface OrderEvent {
   orderId: number;
-  /** Counted within its order. */
+  /** The event's number within its order. */
   eventId: number | null;
   /** The run or live deployment that it belongs to. */
   algorithmId: string | null;
-  /** Its place among all the run's events; 0 where it came with its order. */
+  /** The event's index in the order-events file, or 0 for an event that came inside its order. */
   place: number;
   securityId: string;
   ticker: string | null;
   time: number;
-  /** Signed, and 0 unless this is a fill. */
+  /** The filled quantity, which is negative for a sale and 0 unless the event is a fill. */
   quantity: number;
   price: number;
   currency: string | null;
@@ -67,7 +67,7 @@ function readEvent(value: unknown, place: number): OrderEvent {
 
 export const readEvents = (list: unknown): OrderEvent[] => readEach(list, 'event', (event) => readEvent(event, 0));
 
-/** The order-events file, whose order settles which of two fills at one instant came first. */
+/** Reads the order-events file, whose sequence settles which of two fills at one instant came first. */
 export function readEventLog(list: unknown): OrderEvent[] {
   let place = 0;
   return readEach(list, 'event', (event) => readEvent(event, place++));

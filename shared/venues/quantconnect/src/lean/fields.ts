@@ -41,17 +41,17 @@ export function readEach<Item>(value: unknown, name: string, read: (item: unknow
   });
 }
 
-const MAX_SPELLINGS_KEPT = 500;
+const MAX_CACHED_SPELLINGS = 500;
 
 /** Finds the named fields whether LEAN wrote them as camelCase, PascalCase or kebab-case. */
 export function fieldsReader<const Name extends string>(what: string, names: readonly Name[]) {
   const byBareName = new Map<string, string>(names.map((name) => [bare(name), name]));
-  const respelt = new Map<string, string>();
+  const spellings = new Map<string, string>();
   const respell = (key: string): string => {
-    const known = respelt.get(key);
+    const known = spellings.get(key);
     if (known !== undefined) return known;
     const name = byBareName.get(bare(key)) ?? key;
-    if (respelt.size < MAX_SPELLINGS_KEPT) respelt.set(key, name);
+    if (spellings.size < MAX_CACHED_SPELLINGS) spellings.set(key, name);
     return name;
   };
   const copy = (map: Record<string, unknown>) => {
@@ -69,11 +69,11 @@ export function fieldsReader<const Name extends string>(what: string, names: rea
 
 const DECIMAL = /^[+-]?\d+(\.\d*)?(e[+-]?\d+)?$/i;
 /** LEAN's amounts are .NET decimals, which end here. The bound keeps every product of them finite. */
-const LARGEST_AMOUNT = 8e28;
+const MAX_AMOUNT = 8e28;
 
 export function readNumber(value: unknown, name: string): number {
   const number = typeof value === 'string' && DECIMAL.test(value) ? Number(value) : value;
-  if (typeof number === 'number' && Math.abs(number) <= LARGEST_AMOUNT) return number;
+  if (typeof number === 'number' && Math.abs(number) <= MAX_AMOUNT) return number;
   throw malformed(name, value, 'a number');
 }
 
@@ -87,7 +87,7 @@ export function readText(value: unknown, name: string): string {
 export const optionalText = (value: unknown, name: string) => (isAbsent(value) ? null : readText(value, name));
 
 const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
-const LATEST_TIME = Date.UTC(10_000, 0);
+const MAX_TIME = Date.UTC(10_000, 0);
 
 function toEpochMs(value: unknown): number {
   if (typeof value === 'number') return epochToMs(value);
@@ -102,7 +102,7 @@ function toEpochMs(value: unknown): number {
 /** Null for what is no time, such as the `0001-01-01` and `0000-00-00` that stand for "never". */
 export function timeOrNull(value: unknown): number | null {
   const time = toEpochMs(value);
-  return time > 0 && time < LATEST_TIME ? time : null;
+  return time > 0 && time < MAX_TIME ? time : null;
 }
 
 export function readTime(value: unknown, name: string): number {

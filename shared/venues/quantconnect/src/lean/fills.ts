@@ -7,11 +7,11 @@ export interface Fill {
   order: LeanOrder;
   /** On an exercise, this may be the underlying. */
   security: Security;
-  /** When the order was created, if the source has no fill time. */
+  /** The time of the fill, or of the order's creation if the source has no fill time. */
   time: number;
-  /** As its event's. */
+  /** The index of the fill's event, which orders the fills of one instant. */
   place: number;
-  /** Signed. */
+  /** Negative for a sale. */
   quantity: number;
   price: number;
   currency: string | null;

@@ -3,13 +3,13 @@ import { readSecurity, type Security, securityFromId } from './security.ts';
 
 export interface Holding {
   security: Security;
-  /** Signed. */
+  /** Negative for a short holding. */
   quantity: number | null;
   /** The two prices are in the security's own currency. */
   averagePrice: number | null;
   price: number | null;
   currencySymbol: string;
-  /** From the security's currency to the account's, in which the value and the profit are. */
+  /** Converts the security's currency to the account's. The value and the profit are already converted. */
   conversionRate: number;
   value: number | null;
   unrealizedPnl: number | null;
@@ -39,7 +39,7 @@ const KEYS = [...Object.entries(LONG_KEYS).flat(), 'symbol'];
 const holdingFields = fieldsReader('a holding', KEYS);
 const cashFields = fieldsReader('cash', ['amount', 'conversionRate', 'valueInAccountCurrency']);
 
-/** LEAN leaves out a figure that is zero. It is unknown, though, if one that would be zero with it is not. */
+/** LEAN leaves out a figure that is zero. If a `related` figure shows that it cannot be zero, it is unknown. */
 const orZero = (figure: number | null, related: number | null) => figure ?? (related ? null : 0);
 
 function readHolding(id: string, given: unknown): Holding {

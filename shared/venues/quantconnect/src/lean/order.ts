@@ -10,14 +10,14 @@ export interface Fee {
   currency: string | null;
 }
 
-/** Plain data, since replicas share it as JSON. */
+/** An order. It must stay plain data, because replicas share it as JSON. */
 export interface LeanOrder {
   /** Null in the orders CSV, which has none. */
   id: number | null;
   security: Security;
   type: string | null;
   status: string;
-  /** Signed. */
+  /** Negative for a sale. */
   quantity: number;
   /** The mean fill price, or 0 if nothing filled. On an exercise it is the strike, or 0 if the option lapsed. */
   price: number;
@@ -35,7 +35,7 @@ export interface LeanOrder {
   mid?: number | null;
   /** The fee of the whole order, where an orders CSV has a column for it. */
   fee?: Fee | null;
-  /** Only those that tell of a fill or a fee, or carry a message. Null when the source has no events for the order. */
+  /** The events that hold a fill, a fee or a message. Null when the source has no events for the order. */
   events: OrderEvent[] | null;
   algorithmId: string | null;
 }
@@ -68,15 +68,15 @@ export function isOrder(value: unknown): boolean {
   return symbol !== undefined && quantity !== undefined && type !== undefined;
 }
 
-/** What an order keeps of its events. */
+/** Drops repeated events, and those with no fill, fee or message. */
 export function keptEvents(events: OrderEvent[]): Pick<LeanOrder, 'events' | 'algorithmId'> {
-  const telling = events.filter((event) => event.quantity !== 0 || event.fee !== 0 || event.message);
+  const informative = events.filter((event) => event.quantity !== 0 || event.fee !== 0 || event.message);
   // A file may hold an event twice, or a whole run's file lie beside those of its days.
-  const once =
-    telling.length > 1
-      ? uniqueBy(telling, (event) => (event.eventId === null ? event : JSON.stringify({ ...event, place: 0 })))
-      : telling;
-  return { events: events.length > 0 ? once : null, algorithmId: events[0]?.algorithmId ?? null };
+  const unique =
+    informative.length > 1
+      ? uniqueBy(informative, (event) => (event.eventId === null ? event : JSON.stringify({ ...event, place: 0 })))
+      : informative;
+  return { events: events.length > 0 ? unique : null, algorithmId: events[0]?.algorithmId ?? null };
 }
 
 function readOrder(value: unknown): LeanOrder {

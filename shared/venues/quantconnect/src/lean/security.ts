@@ -31,7 +31,7 @@ export function securityFromId(id: string, ticker: string | null = null): Securi
   return { id, ticker: ticker ?? id.split(' ')[0] ?? id, market: type === undefined ? null : readMarket(type) };
 }
 
-/** Options and futures show in the form of their tickers. Nothing else does. */
+/** A ticker's form reveals an option or a future. For any other security the market stays unknown. */
 export function securityFromTicker(ticker: string): Security {
   const root = OPTION_TICKER.exec(ticker)?.[1];
   if (root === undefined) return { id: ticker, ticker, market: FUTURE_TICKER.test(ticker) ? 'future' : null };

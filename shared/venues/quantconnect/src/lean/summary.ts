@@ -55,6 +55,7 @@ export const resultFields = fieldsReader('the result', [
   'orders',
   'state',
   'algorithmConfiguration',
+  'accountCurrency',
 ]);
 export const stateFields = fieldsReader('state', [
   'name',
@@ -138,7 +139,9 @@ export function readSummary(value: unknown): Summary {
     createdAt: timeOrNull(result.created ?? state.startTime),
     start: timeOrNull(result.backtestStart ?? setup.startDate),
     end: timeOrNull(result.backtestEnd ?? setup.endDate),
-    accountCurrency: optionalText(setup.accountCurrency, 'accountCurrency')?.slice(0, 20) ?? null,
+    // A live result has no configuration, and names the currency beside its cash book.
+    accountCurrency:
+      optionalText(setup.accountCurrency ?? result.accountCurrency, 'accountCurrency')?.slice(0, 20) ?? null,
     orderCount: statisticValue(statistics['Total Orders']) ?? optionalNumber(state.orderCount, 'OrderCount'),
     parameters: readTextMap(result.parameterSet ?? setup.parameters, 'parameters'),
     statistics,

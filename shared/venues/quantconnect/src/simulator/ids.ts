@@ -1,4 +1,4 @@
-// Apart from the simulated venue, so that tools can name these in their examples without loading it.
+// These ids have a module of their own, so that tools can use them in examples without loading the simulator.
 export const DEMO_PROJECT = 23456789;
 export const DEMO_BACKTEST = '26c7bb06b8487cff1c7b3c44652b30f1';
 export const DEMO_VARIANT = '9d41e07a53b2c86f0a1e4d7b38c5f926';

@@ -1,7 +1,7 @@
 export type Body = Record<string, unknown>;
 export type Routes = Record<string, (body: Body) => object>;
 
-/** Answered as QuantConnect answers a failure: inside an HTTP 200. */
+/** The simulator answers this as QuantConnect answers a failure, inside an HTTP 200. */
 export class Refusal extends Error {}
 
 /** Rows `[start, end)`, with the length of the whole list. A window wider than the venue's cap is refused. */

@@ -19,7 +19,7 @@ export interface RunPlan {
   orders: number;
   /** A position that has gained this much is sold at the next chance. */
   takeProfitPercent: number;
-  /** Midnight on the first Monday. */
+  /** The time of midnight on the run's first Monday. */
   start?: number;
 }
 
@@ -122,7 +122,9 @@ export function simulateRun(plan: RunPlan) {
       stock.cents = Math.round(
         stock.cents * (1 + ((random() - 0.49) * 0.03) / Math.sqrt(stepsPerDay) / (stepsPerDay > 2 ? 2 : 1)),
       );
-    const [stock, luck, slip] = [stocks[step % stocks.length] as Stock, random(), Math.floor(random() * 3)];
+    const stock = stocks[step % stocks.length] as Stock;
+    const luck = random();
+    const slip = Math.floor(random() * 3);
     const { lot } = stock;
     const hasGained = lot && stock.cents >= lot.cents * (1 + plan.takeProfitPercent / 100);
     if (lot && !hasGained && luck < 0.5) continue;

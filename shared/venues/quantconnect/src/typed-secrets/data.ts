@@ -29,7 +29,7 @@ function hideByName(map: object): object {
 
 /**
  * Hides the secrets in every text of parsed JSON, in place. Replies, files and shared cache entries pass through here
- * as they enter, so that no tool, filter or cache ever holds one. It keeps a list, since nesting can overflow the stack.
+ * as they enter, so that no tool, filter or cache ever holds one. It does not recurse, since deep nesting could overflow the stack.
  */
 export function hideSecretsIn<Data>(data: Data): Data {
   const root = { data };

@@ -6,7 +6,7 @@ import { isNoValue, isSecretValue, MAX_ORDINARY_LENGTH, SECRET_WORD, type Secrec
 
 export const HIDDEN = '[hidden]';
 
-/** Secrets that need no name to be told. */
+/** Secrets that can be recognised by their shape alone. */
 const SHAPES = new RegExp(
   [
     // A JSON Web Token.

@@ -4,33 +4,27 @@ import { isRecord, uniqueBy } from '@marketglass/core/collections';
 import { looksLikeJson } from '@marketglass/core/csv';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
-import {
-  allCaveats,
-  type Caveats,
-  lacking,
-  noting,
-  runCaveats,
-  WHOLE,
-} from '@marketglass/venue-quantconnect/lean/backtest';
-import { isEvent, type OrderEvent, readEventLog } from '@marketglass/venue-quantconnect/lean/events';
-import { fieldsReader, isAbsent, optionalNumber, readMap } from '@marketglass/venue-quantconnect/lean/fields';
-import { isOrder, type LeanOrder, readOrders } from '@marketglass/venue-quantconnect/lean/order';
-import { readSummary, resultFields, type Summary, stateFields } from '@marketglass/venue-quantconnect/lean/summary';
-import { hideSecretsIn } from '@marketglass/venue-quantconnect/typed-secrets/data';
+import { COMPLETE, type Completeness, incomplete, mergeWarnings, notice } from '../completeness.ts';
+import { runWarnings } from '../lean/backtest.ts';
+import { isEvent, type OrderEvent, readEventLog } from '../lean/events.ts';
+import { fieldsReader, isAbsent, optionalNumber, readMap } from '../lean/fields.ts';
+import { isOrder, type LeanOrder, readOrders } from '../lean/order.ts';
+import { readSummary, resultFields, type Summary, stateFields } from '../lean/summary.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 import { isOrdersCsv, isTradesCsv, readOrdersCsv } from './orders-csv.ts';
 
 export interface RunContents {
   kind: 'run';
-  /** Null in a summary. */
+  /** Null in a summary file, which has no orders. */
   orders: LeanOrder[] | null;
   /** Null in a source that holds orders alone. */
   summary: Summary | null;
-  /** By name, unread: most questions never need them. */
+  /** The charts by name. They are left unparsed, because most questions never need them. */
   charts: Record<string, unknown>;
   /** Whether LEAN wrote the orders' events to a file of their own. */
-  hasEventsApart: boolean;
-  /** About the orders. */
-  caveats: Caveats;
+  hasEventsFile: boolean;
+  /** Whether the file holds all of the run's orders. */
+  completeness: Completeness;
 }
 
 export type Contents =
@@ -45,14 +39,16 @@ const replyFields = fieldsReader('the reply', ['orders', 'length', 'success', 's
 
 const other = (what: string): Contents => ({ kind: 'other', what });
 
-function ordersAlone(orders: LeanOrder[], caveats: Caveats): Contents {
-  return { kind: 'run', orders, summary: null, charts: {}, hasEventsApart: false, caveats };
+function ordersAlone(orders: LeanOrder[], completeness: Completeness): Contents {
+  return { kind: 'run', orders, summary: null, charts: {}, hasEventsFile: false, completeness };
 }
 
 /** Ids count from 1, so the highest also tells how many there should be. */
-function missingOrders(orders: LeanOrder[], stated: number | null): Caveats {
-  const expected = orders.reduce((most, { id }) => Math.max(most, id ?? 0), stated ?? 0);
-  return expected > orders.length ? lacking(`The file holds only ${orders.length} of ${expected} orders.`) : WHOLE;
+function missingOrders(orders: LeanOrder[], stated: number | null): Completeness {
+  const expected = orders.reduce((max, { id }) => Math.max(max, id ?? 0), stated ?? 0);
+  return expected > orders.length
+    ? incomplete(`The file holds only ${orders.length} of ${expected} orders.`)
+    : COMPLETE;
 }
 
 function readSavedPages(pages: unknown[]): Contents {
@@ -60,13 +56,13 @@ function readSavedPages(pages: unknown[]): Contents {
   const read = replies.flatMap((reply) => readOrders(reply.orders));
   const orders = uniqueBy(read, ({ id, createdAt }) => `${id} ${createdAt}`);
   const lengths = replies.map((reply) => optionalNumber(reply.length, 'length') ?? 0);
-  const stated = lengths.reduce((most, length) => Math.max(most, length), 0);
+  const stated = lengths.reduce((max, length) => Math.max(max, length), 0);
   const mayGoOn = stated <= API_PAGE && orders.length > 0 && orders.length % API_PAGE === 0;
   return ordersAlone(
     orders.sort((a, b) => a.createdAt - b.createdAt || (a.id ?? 0) - (b.id ?? 0)),
-    allCaveats(
+    mergeWarnings(
       missingOrders(orders, stated),
-      mayGoOn && noting('The file ends at a full page of the API, so the backtest may have more orders.'),
+      mayGoOn && notice('The file ends at a full page of the API, so the backtest may have more orders.'),
     ),
   );
 }
@@ -89,8 +85,8 @@ function readResult(value: unknown): Contents {
     orders: isSummary && summary.isFinished !== false ? null : listed,
     summary,
     charts: readMap(result.charts, 'charts'),
-    hasEventsApart: true,
-    caveats: allCaveats(runCaveats(summary), missingOrders(listed, summary.orderCount)),
+    hasEventsFile: true,
+    completeness: mergeWarnings(runWarnings(summary), missingOrders(listed, summary.orderCount)),
   };
 }
 
@@ -131,6 +127,6 @@ export function readContents(text: string): Contents {
   if (isTradesCsv(text)) return other('a trades CSV, which lists closed trades and not orders');
   if (text.trim() === '') return other('empty');
   if (!isOrdersCsv(text)) return other('neither JSON nor a table with the columns of an orders CSV');
-  const { orders, caveats } = readOrdersCsv(text);
-  return ordersAlone(orders, caveats);
+  const { orders, completeness } = readOrdersCsv(text);
+  return ordersAlone(orders, completeness);
 }

@@ -3,12 +3,12 @@ import { invalidInput, located } from '@marketglass/core/errors';
 import { decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
 import { timeReader } from '@marketglass/core/time-cells';
-import { allCaveats, type Caveats, noting, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import { readOrderType, readStatus } from '@marketglass/venue-quantconnect/lean/codes';
-import { currencyInName, looksUsListed } from '@marketglass/venue-quantconnect/lean/currency';
-import type { LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
-import { readOption, securityFromTicker } from '@marketglass/venue-quantconnect/lean/security';
-import { hideSecretsIn } from '@marketglass/venue-quantconnect/typed-secrets/data';
+import { COMPLETE, type Completeness, mergeWarnings, notice } from '../completeness.ts';
+import { readOrderType, readStatus } from '../lean/codes.ts';
+import { currencyInName, looksUsListed } from '../lean/currency.ts';
+import type { LeanOrder } from '../lean/order.ts';
+import { readOption, securityFromTicker } from '../lean/security.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
 /** The export has no fees, but a file that was reworked may have them under one of these names. */
@@ -34,23 +34,23 @@ function signed(quantity: number, side: string | undefined): number {
   throw invalidInput(`The side ${quote(side, 20)} does not go with the quantity ${quantity}. Write Buy or Sell.`);
 }
 
-/** A total, or a line of words such as people leave below the data. */
+/** Whether a row is a total or a note, such as people leave below the data. */
 function isRemark({ cells }: CsvTable['rows'][number]): boolean {
   const [first = '', ...others] = Object.values(cells).filter(Boolean);
   return !cells.symbol && (/^(grand )?total/i.test(first) || (others.length === 0 && /^\D{4}/.test(first)));
 }
 
-function repeatsNote(rows: CsvTable['rows']): Caveats {
+function repeatsNote(rows: CsvTable['rows']): Completeness {
   const repeats = rows.length - new Set(rows.map(({ cells }) => Object.values(cells).join())).size;
-  if (repeats === 0) return WHOLE;
-  return noting(
+  if (repeats === 0) return COMPLETE;
+  return notice(
     `Rows that repeat another exactly (${repeats}) count as orders of their own. If they were pasted twice, remove them.`,
   );
 }
 
-function unreadColumnsNote({ columns }: CsvTable): Caveats {
+function unreadColumnsNote({ columns }: CsvTable): Completeness {
   const unread = columns.filter((name) => name !== '' && !KNOWN_COLUMNS.includes(name));
-  return unread.length > 0 ? noting(`These columns are not read: ${quote(unread.join(', '), 200)}.`) : WHOLE;
+  return unread.length > 0 ? notice(`These columns are not read: ${quote(unread.join(', '), 200)}.`) : COMPLETE;
 }
 
 function feeColumnOf(columns: string[]): string | undefined {
@@ -131,7 +131,7 @@ function rowReader({ rows, columns, separator }: CsvTable) {
 }
 
 /** The website's export, put in time order, which the file itself is not. */
-export function readOrdersCsv(text: string): { orders: LeanOrder[]; caveats: Caveats } {
+export function readOrdersCsv(text: string): { orders: LeanOrder[]; completeness: Completeness } {
   const table = hideSecretsIn(readCsvTable(text, REQUIRED));
   const rows = table.rows.filter((row) => !isRemark(row));
   const readRow = rowReader({ ...table, rows });
@@ -139,11 +139,11 @@ export function readOrdersCsv(text: string): { orders: LeanOrder[]; caveats: Cav
   fillInCurrencies(orders);
   fillInFeeCurrencies(orders);
   const times = orders.map(({ createdAt }) => createdAt);
-  // Then orders made at one instant are the wrong way round too, and would close the wrong lots.
+  // In a file sorted newest first, orders made at one instant are reversed too, and would close the wrong lots.
   const isNewestFirst = times[0] !== times.at(-1) && times.every((time, at) => time <= (times[at - 1] ?? time));
   if (isNewestFirst) orders.reverse();
   return {
     orders: orders.sort((a, b) => a.createdAt - b.createdAt),
-    caveats: allCaveats(repeatsNote(rows), unreadColumnsNote(table)),
+    completeness: mergeWarnings(repeatsNote(rows), unreadColumnsNote(table)),
   };
 }

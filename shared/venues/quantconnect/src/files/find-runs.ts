@@ -4,23 +4,23 @@ import { currentScope, expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import type { Summary } from '@marketglass/venue-quantconnect/lean/summary';
+import type { Summary } from '../lean/summary.ts';
 import { listFolder, mayBeResult, SUMMARY_NAME, stemOf } from './folder.ts';
 import { readLeanFile } from './read-file.ts';
 
 const MAX_FILES = 1000;
 const MAX_FOLDERS = 5000;
-/** From a workspace: the project, `backtests`, then the run. */
-const DEEPEST = 3;
+/** A run lies three folders below a workspace: the project, `backtests`, then the run's own. */
+const MAX_DEPTH = 3;
 const NOT_RUNS = ['code', 'data', 'node_modules', 'storage', 'bin', 'obj'];
 
 export interface FoundRun {
-  /** The result file. */
+  /** The path of the result file. */
   path: string;
   summary: Summary;
 }
 
-function tooMany(root: string): CodedError {
+function tooManyFilesError(root: string): CodedError {
   const limits = `${MAX_FILES} JSON files or ${MAX_FOLDERS} folders`;
   return new CodedError('limit_exceeded', `${quote(root)} holds over ${limits}. Name one project's folder.`);
 }
@@ -35,8 +35,8 @@ async function candidatesUnder(root: string): Promise<string[]> {
     const isProject = folders.includes(runs);
     if (!isProject) found.push(...files.filter(mayBeResult).slice(0, MAX_FILES + 1));
     const inner = isProject ? [runs] : folders.filter((folder) => !NOT_RUNS.includes(basename(folder)));
-    if (found.length > MAX_FILES || queue.length + inner.length > MAX_FOLDERS) throw tooMany(root);
-    if (depth < DEEPEST) queue.push(...inner.map((folder) => ({ path: folder, depth: depth + 1 })));
+    if (found.length > MAX_FILES || queue.length + inner.length > MAX_FOLDERS) throw tooManyFilesError(root);
+    if (depth < MAX_DEPTH) queue.push(...inner.map((folder) => ({ path: folder, depth: depth + 1 })));
   }
   return found;
 }

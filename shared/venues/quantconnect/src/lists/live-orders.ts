@@ -2,16 +2,17 @@
 // One deployment's orders are a stretch of that list, whose two ends are found by bisection.
 import { CodedError } from '@marketglass/core/errors';
 import { badReply } from '@marketglass/gate/reply';
-import { type Deployments, findDeployment } from './deployments.ts';
-import { live } from './endpoints/live.ts';
-import type { LeanOrder } from './lean/order.ts';
-import type { QuantConnect, Report } from './quantconnect.ts';
-import { type Block, type RowList, readingOnce, type WindowedList, windowedList } from './windows.ts';
+import { type Block, memoizeBlocks, type ReportProgress, type RowList } from '@marketglass/markets/paging/by-offset';
+import type { QuantConnectClient } from '../client.ts';
+import { type Deployments, findDeployment, type LiveIds } from '../deployments.ts';
+import { live } from '../endpoints/live.ts';
+import type { LeanOrder } from '../lean/order.ts';
+import { type PagedQuery, pagedList } from './paged-list.ts';
 
 const WIDTH = 100;
 
-export function projectOrders(venue: QuantConnect, projectId: number, report: Report): RowList<LeanOrder> {
-  const orders: WindowedList<LeanOrder> = {
+function projectOrders(client: QuantConnectClient, projectId: number, report: ReportProgress): RowList<LeanOrder> {
+  const orders: PagedQuery<LeanOrder> = {
     noun: 'orders',
     width: WIDTH,
     endpoint: live.orders,
@@ -21,10 +22,10 @@ export function projectOrders(venue: QuantConnect, projectId: number, report: Re
     // Each deployment numbers its orders from 1, and may take over an earlier one's open orders.
     idOf: ({ algorithmId, id, createdAt }) => `${algorithmId} ${id} ${createdAt}`,
   };
-  return windowedList(venue, orders, report);
+  return pagedList(client, orders, report);
 }
 
-/** For each of these neighbouring orders, the place of its deployment. */
+/** For each of these neighbouring orders, the index of its deployment in the project's list of them. */
 function placesOf(orders: LeanOrder[], { all }: Deployments): number[] {
   let previous = -1;
   return orders.map(({ algorithmId, createdAt, id }) => {
@@ -68,13 +69,14 @@ async function firstRowWhere(
   }
 }
 
-export async function deploymentOrders(
-  venue: QuantConnect,
-  { projectId, id }: { projectId: number; id: string },
-  report: Report,
+async function deploymentOrders(
+  client: QuantConnectClient,
+  projectId: number,
+  id: string,
+  report: ReportProgress,
 ): Promise<RowList<LeanOrder>> {
-  const deployments = await findDeployment(venue, projectId, id);
-  const list = readingOnce(projectOrders(venue, projectId, report));
+  const deployments = await findDeployment(client, projectId, id);
+  const list = memoizeBlocks(projectOrders(client, projectId, report));
   if ((await list.block(0)).rows.length === 0) return list;
   const from = await firstRowWhere(list, deployments, (place) => place >= deployments.place);
   const to = await firstRowWhere(list, deployments, (place) => place > deployments.place);
@@ -98,4 +100,12 @@ export async function deploymentOrders(
     return { rows, total: to - from, isLast: end === to || rows.length < WIDTH, asOf };
   }
   return { ...list, block };
+}
+
+export async function liveOrders(
+  client: QuantConnectClient,
+  { projectId, deployId }: LiveIds,
+  report: ReportProgress,
+): Promise<RowList<LeanOrder>> {
+  return deployId ? deploymentOrders(client, projectId, deployId, report) : projectOrders(client, projectId, report);
 }

@@ -4,7 +4,8 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Backtest } from '@marketglass/venue-quantconnect/lean/backtest';
+import { mergeWarnings } from '../completeness.ts';
+import type { Backtest } from '../lean/backtest.ts';
 import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
 import { listFolder, mayBeResult } from './folder.ts';
@@ -25,7 +26,7 @@ async function runInFile(file: AllowedFile, runtime: Runtime): Promise<LocalRun>
   throw invalidInput(`${nameOf(file)} is ${what}. ${WANTED}`);
 }
 
-function several(folder: AllowedFile, names: string[]): CodedError {
+function severalRunsError(folder: AllowedFile, names: string[]): CodedError {
   const some = names.slice(0, 3).map((name) => quote(name));
   return invalidInput(
     `${nameOf(folder)} holds several backtests, such as ${some.join(' and ')}. Name one; list_backtests finds them.`,
@@ -35,11 +36,13 @@ function several(folder: AllowedFile, names: string[]): CodedError {
 /** The one run with orders among `paths`, else their one summary. A file that cannot be read might be the run. */
 async function onlyRun(folder: AllowedFile, paths: string[], runtime: Runtime): Promise<LocalRun | undefined> {
   if (paths.length > MAX_FILES_TRIED)
-    throw several(
+    throw severalRunsError(
       folder,
       paths.map((path) => basename(path)),
     );
-  const [runs, summaries, failures]: [LocalRun[], LocalRun[], CodedError[]] = [[], [], []];
+  const runs: LocalRun[] = [];
+  const summaries: LocalRun[] = [];
+  const failures: CodedError[] = [];
   for (const path of paths) {
     const file = await runtime.files.locate(path).catch(expectedFailure);
     if (file instanceof CodedError) continue;
@@ -51,7 +54,7 @@ async function onlyRun(folder: AllowedFile, paths: string[], runtime: Runtime): 
   if (runs.length === 0 && failures[0]) throw failures[0];
   const found = runs.length > 0 ? runs : summaries;
   if (found.length > 1)
-    throw several(
+    throw severalRunsError(
       folder,
       found.map(({ file }) => basename(file.path)),
     );
@@ -64,7 +67,7 @@ async function runInFolder(folder: AllowedFile, runtime: Runtime): Promise<Local
   if (own) return own;
   const { runs } = await findRuns(folder, runtime);
   if (runs.length > 1)
-    throw several(
+    throw severalRunsError(
       folder,
       runs.map(({ path }) => path),
     );
@@ -84,11 +87,16 @@ export async function openLocalRun(path: string, runtime: Runtime): Promise<Loca
 }
 
 export async function readLocalBacktest(path: string, runtime: Runtime): Promise<Backtest> {
-  const { file, orders, summary, hasEventsApart, caveats } = await openLocalRun(path, runtime);
+  const { file, orders, summary, hasEventsFile, completeness } = await openLocalRun(path, runtime);
   if (!orders) {
     const advice = 'Give the full result file, or read its statistics with read_backtest.';
     throw invalidInput(`${nameOf(file)} is a summary, which holds statistics but no orders. ${advice}`);
   }
-  const joined = hasEventsApart && orders.length > 0 ? await withEvents(file, orders, runtime) : undefined;
-  return { orders: joined?.orders ?? orders, summary, asOf: Date.now(), ...allCaveats(caveats, joined?.caveats) };
+  const joined = hasEventsFile && orders.length > 0 ? await withEvents(file, orders, runtime) : undefined;
+  return {
+    orders: joined?.orders ?? orders,
+    summary,
+    asOf: Date.now(),
+    ...mergeWarnings(completeness, joined?.completeness),
+  };
 }

@@ -5,7 +5,7 @@ import { quote } from '@marketglass/core/secrets';
 
 export interface Folder {
   files: string[];
-  /** Links are not among them, so a search cannot leave the allowed folders or go round in circles. */
+  /** Symbolic links are not listed as folders, so a search cannot leave the allowed folders or go round in circles. */
   folders: string[];
 }
 

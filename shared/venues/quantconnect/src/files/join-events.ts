@@ -4,22 +4,22 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Caveats, lacking, WHOLE } from '@marketglass/venue-quantconnect/lean/backtest';
-import type { OrderEvent } from '@marketglass/venue-quantconnect/lean/events';
-import { isExercise } from '@marketglass/venue-quantconnect/lean/fills';
-import { keptEvents, type LeanOrder } from '@marketglass/venue-quantconnect/lean/order';
+import { COMPLETE, type Completeness, incomplete, mergeWarnings } from '../completeness.ts';
+import type { OrderEvent } from '../lean/events.ts';
+import { isExercise } from '../lean/fills.ts';
+import { keptEvents, type LeanOrder } from '../lean/order.ts';
 import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
 import { nameOf, readLeanFile } from './read-file.ts';
 
 export interface JoinedOrders {
   orders: LeanOrder[];
-  caveats: Caveats;
+  completeness: Completeness;
 }
 
-/** By a result's own orders, so that a join lives as long as its file is kept. */
+/** Joins are cached by a result's list of orders, so that each lives as long as its file stays in the cache. */
 const joins = new WeakMap<LeanOrder[], { versions: string; joined: JoinedOrders }>();
 
-/** Those named after the result, one a day for a live run; else a lone one whose own result is not there. */
+/** Finds the event files named after the result, or else the only one in the folder that belongs to no other result. */
 async function eventFilesBeside(result: AllowedFile, runtime: Runtime): Promise<AllowedFile[]> {
   const { files } = await listFolder(dirname(result.path));
   const all = files.filter((path) => EVENTS_NAME.test(path) && path !== result.path);
@@ -55,16 +55,16 @@ function join(orders: LeanOrder[], events: OrderEvent[]): JoinedOrders {
   const clash = orders.find((order) => contradicts(order, eventsOf(order)));
   if (clash) {
     const problem = `The order-events file beside the result is from another run: it disagrees on order ${clash.id}.`;
-    return { orders, caveats: lacking(`${problem} It was left out.`) };
+    return { orders, completeness: incomplete(`${problem} It was left out.`) };
   }
-  const bare = orders.filter((order) => order.status === 'filled' && eventsOf(order).length === 0).length;
+  const withoutEvents = orders.filter((order) => order.status === 'filled' && eventsOf(order).length === 0).length;
   const joined = orders.map((order) => (order.events ? order : { ...order, ...keptEvents(eventsOf(order)) }));
   const overfilled = joined.find(isOverfilled);
   return {
     orders: joined,
-    caveats: allCaveats(
-      bare > 0 && lacking(`The order-events file has nothing on ${bare} filled orders.`),
-      overfilled && lacking(`The events fill order ${overfilled.id} beyond its quantity. Some may be there twice.`),
+    completeness: mergeWarnings(
+      withoutEvents > 0 && incomplete(`The order-events file has nothing on ${withoutEvents} filled orders.`),
+      overfilled && incomplete(`The events fill order ${overfilled.id} beyond its quantity. Some may be there twice.`),
     ),
   };
 }
@@ -75,10 +75,10 @@ async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Ru
   const known = joins.get(orders);
   if (known?.versions === versions) return known.joined;
   const contents = await Promise.all(files.map((file) => readLeanFile(file, runtime)));
-  const odd = files.find((_, at) => contents[at]?.kind !== 'events');
-  if (odd) throw invalidInput(`${nameOf(odd)} is not a plain list of order events, as LEAN writes it.`);
+  const wrongFile = files.find((_, at) => contents[at]?.kind !== 'events');
+  if (wrongFile) throw invalidInput(`${nameOf(wrongFile)} is not a plain list of order events, as LEAN writes it.`);
   const events = contents.flatMap((held) => (held.kind === 'events' ? held.events : []));
-  const joined = files.length > 0 ? join(orders, events) : { orders, caveats: WHOLE };
+  const joined = files.length > 0 ? join(orders, events) : { orders, completeness: COMPLETE };
   joins.set(orders, { versions, joined });
   return joined;
 }
@@ -87,5 +87,5 @@ async function readAndJoin(result: AllowedFile, orders: LeanOrder[], runtime: Ru
 export async function withEvents(result: AllowedFile, orders: LeanOrder[], runtime: Runtime): Promise<JoinedOrders> {
   const joined = await readAndJoin(result, orders, runtime).catch(expectedFailure);
   if (!(joined instanceof CodedError)) return joined;
-  return { orders, caveats: lacking(`The order events were left out (${joined.code}): ${joined.message}`) };
+  return { orders, completeness: incomplete(`The order events were left out (${joined.code}): ${joined.message}`) };
 }

@@ -4,9 +4,9 @@ import type { Endpoint } from '@marketglass/gate/api';
 import { identifier, optionalNumeric } from '@marketglass/gate/reply-fields';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
-import { timeOrNull } from './lean/fields.ts';
-import { readTextMap } from './lean/summary.ts';
-import { hideSecretsIn } from './typed-secrets/data.ts';
+import { timeOrNull } from '../lean/fields.ts';
+import { readTextMap } from '../lean/summary.ts';
+import { hideSecretsIn } from '../typed-secrets/data.ts';
 
 export const API_ID = 'quantconnect';
 /** QuantConnect publishes no general limit, so this one is our own. */
@@ -47,31 +47,31 @@ export function slowEndpoint<Data>(path: string, fields: string[], reply: z.ZodT
   return endpoint(path, fields, either, 0);
 }
 
-export interface Window<Row> {
+export interface Page<Row> {
   rows: Row[];
   length: number | null;
   /** In a live log, the number of lines before the deployment's own. */
   offset: number | null;
 }
 
-export type WindowEndpoint<Row> = Endpoint<Window<Row> | Loading>;
+export type PagedEndpoint<Row> = Endpoint<Page<Row> | Loading>;
 
 /** A route that serves a long list by row numbers, under the key `key`. */
-export function windowEndpoint<Row>(
+export function pagedEndpoint<Row>(
   path: string,
   fields: string[],
   key: string,
   rows: z.ZodType<Row[]>,
-): WindowEndpoint<Row> {
+): PagedEndpoint<Row> {
   const reply = z.object({ [key]: rows, length: optionalNumeric, deploymentOffset: optionalNumeric });
   return slowEndpoint(
     path,
     fields,
-    reply.transform((body) => ({ rows: body[key], length: body.length, offset: body.deploymentOffset }) as Window<Row>),
+    reply.transform((body) => ({ rows: body[key], length: body.length, offset: body.deploymentOffset }) as Page<Row>),
   );
 }
 
-/** A field read by one of the readers that also serve LEAN's files. */
+/** Makes a schema from one of the readers that also parse LEAN's files. */
 export const readBy = <Value>(read: (value: unknown) => Value) => z.unknown().optional().transform(checked(read));
 
 const isEmptyList = (value: unknown) => Array.isArray(value) && value.length === 0;
@@ -95,7 +95,7 @@ export const optionalFlag = z
   .nullish()
   .transform((flag) => flag ?? null);
 
-/** `RuntimeError`, `In Queue...` and `Running: 40%` as `runtime_error`, `in_queue` and `running`. */
+/** Turns `RuntimeError`, `In Queue...` and `Running: 40%` into `runtime_error`, `in_queue` and `running`. */
 export function statusWord(status: string | number | null | undefined): string | null {
   if (status === null || status === undefined || status === '') return null;
   const text = String(status).slice(0, 40);

@@ -4,15 +4,13 @@ import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint } from '@marketglass/gate/api';
 import { type Answer, type Connection, type Params, VenueClient } from '@marketglass/gate/client';
+import type { ReportProgress } from '@marketglass/markets/paging/by-offset';
 import { cacheOf } from '@marketglass/store/cache';
 import type { SoundnessCheck } from '@marketglass/store/shared-entries';
 import { api } from './api.ts';
-import { LOADING, type Loading } from './reply-parts.ts';
+import { LOADING, type Loading } from './endpoints/schemas.ts';
 import { hideSecretsIn } from './typed-secrets/data.ts';
 import { hideSecretsInError } from './typed-secrets/text.ts';
-
-/** Tells the caller what a long call is doing. */
-export type Report = (message: string) => void;
 
 /** The pauses between polls, in backoff steps: about 25 s in all. */
 const POLL_STEPS = [1, 2, 4, ...Array<number>(12).fill(8)];
@@ -41,21 +39,21 @@ function connection({ settings }: Runtime): Connection {
   };
 }
 
-/** One account's view of the API. */
-export class QuantConnect {
+/** Sends signed requests, waits out "loading" replies, and hides the secrets that users typed into their data. */
+export class QuantConnectClient {
   readonly runtime: Runtime;
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
   }
 
-  /** Made for each use, so that files can be read with no key, and a token in a file can change without a restart. */
-  get client(): VenueClient {
+  /** The client is made anew for each use, so that files can be read with no key, and a token in a file can change without a restart. */
+  get signed(): VenueClient {
     return new VenueClient(api, this.runtime, connection(this.runtime));
   }
 
   async read<Data>(endpoint: Endpoint<Data>, params: Params = {}): Promise<Answer<Data>> {
-    return this.client.read(endpoint, params).catch((error: unknown) => {
+    return this.signed.read(endpoint, params).catch((error: unknown) => {
       throw hideSecretsInError(error);
     });
   }
@@ -64,7 +62,7 @@ export class QuantConnect {
   async readWhenReady<Data>(
     endpoint: Endpoint<Data | Loading>,
     params: Params,
-    report: Report,
+    report: ReportProgress,
     isReady: (data: Data) => boolean = () => true,
   ): Promise<Answer<Data>> {
     for (const steps of POLL_STEPS) {
@@ -77,16 +75,16 @@ export class QuantConnect {
     throw new CodedError('not_ready', `${problem} Try again in half a minute.`, { retryAfterMs: 30_000 });
   }
 
-  /** For answers whose life in the cache depends on what they say. Those kept for ever are shared with replicas. */
+  /** Caches an answer for as long as `keepMs` says, given its content. Answers kept for ever are shared with replicas. */
   async cached<Value extends object>(
     endpoint: Endpoint,
     key: unknown,
     keepMs: (value: Value) => number,
     load: () => Promise<Value>,
-    isSound: SoundnessCheck,
+    isValid: SoundnessCheck,
   ) {
-    const fullKey = `${this.client.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
-    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load, isSound);
+    const fullKey = `${this.signed.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
+    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load, isValid);
     // An entry from Redis was written by whichever release shares it, and may hold a secret.
     if (!cleanEntries.has(value)) cleanEntries.add(hideSecretsIn(value));
     return value;

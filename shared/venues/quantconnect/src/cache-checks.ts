@@ -79,12 +79,12 @@ function blockOf<Row>(row: z.ZodType<Row>, start: number, width: number) {
 }
 
 /** Whether a value that Redis holds with no checksum can be a finished backtest's summary. */
-export function isSoundSummary(value: unknown): boolean {
+export function isValidSummary(value: unknown): boolean {
   return z.object({ data: summary, asOf: number }).safeParse(value).success;
 }
 
 /** Whether a value that Redis holds with no checksum can be the rows of a list from `start` on. */
-export function isSoundBlock({ noun, width }: { noun: string; width: number }, start: number, value: unknown): boolean {
+export function isValidBlock({ noun, width }: { noun: string; width: number }, start: number, value: unknown): boolean {
   if (noun !== 'orders') {
     return blockOf<unknown>(noun === 'lines' ? z.string() : z.looseObject({}), start, width).safeParse(value).success;
   }

@@ -4,8 +4,9 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { allCaveats, type Caveats, noting, runCaveats } from '@marketglass/venue-quantconnect/lean/backtest';
-import { hideSecrets } from '@marketglass/venue-quantconnect/typed-secrets/text';
+import { type Completeness, mergeWarnings, notice } from '../completeness.ts';
+import { runWarnings } from '../lean/backtest.ts';
+import { hideSecrets } from '../typed-secrets/text.ts';
 import { listFolder, stemOf } from './folder.ts';
 import { openLocalRun } from './local-run.ts';
 import { nameOf } from './read-file.ts';
@@ -16,7 +17,7 @@ const LOG_NAME = /(log[^/\\]*\.txt|\.log)$/i;
 /** LEAN starts each entry with its time: `2024-01-02 09:30:00`, `2024-01-02T09:30:00.1Z` or `20240102 09:30:00.123`. */
 const LOG_START = /^(\d{4}-?\d\d-?\d\d[ T]\d\d:\d\d|$)/;
 
-/** The algorithm's own log, as LEAN or the website names it, else the engine's. */
+/** Finds the algorithm's own log, as LEAN or the website names it, or else the engine's log. */
 async function logBeside(result: AllowedFile, runtime: Runtime): Promise<AllowedFile> {
   const { files } = await listFolder(dirname(result.path));
   const stem = stemOf(basename(result.path));
@@ -30,7 +31,10 @@ async function logBeside(result: AllowedFile, runtime: Runtime): Promise<Allowed
 }
 
 /** `path` names a run, or the log itself. */
-export async function readLocalLog(path: string, runtime: Runtime): Promise<{ lines: string[]; caveats: Caveats }> {
+export async function readLocalLog(
+  path: string,
+  runtime: Runtime,
+): Promise<{ lines: string[]; completeness: Completeness }> {
   const run = LOG_NAME.test(path) ? undefined : await openLocalRun(path, runtime);
   const file = await (run ? logBeside(run.file, runtime) : runtime.files.locate(path));
   const text = (await readTextFile(file, MAX_LOG_BYTES)).trimEnd();
@@ -39,9 +43,9 @@ export async function readLocalLog(path: string, runtime: Runtime): Promise<{ li
   if (!run && !LOG_START.test(text.trimStart())) {
     throw invalidInput(`${nameOf(file)} is not a LEAN log, whose first line starts with a date and a time.`);
   }
-  const caveats = allCaveats(
-    !!run?.summary && runCaveats(run.summary),
-    text.includes('\uFFFD') && noting('The log is not all UTF-8, so some characters show as \uFFFD.'),
+  const completeness = mergeWarnings(
+    !!run?.summary && runWarnings(run.summary),
+    text.includes('\uFFFD') && notice('The log is not all UTF-8, so some characters show as \uFFFD.'),
   );
-  return { lines: text === '' ? [] : hideSecrets(text).split(/\r\n?|\n/), caveats };
+  return { lines: text === '' ? [] : hideSecrets(text).split(/\r\n?|\n/), completeness };
 }

@@ -6,6 +6,9 @@ import { liveRoutes } from './live-routes.ts';
 import { projectRoutes } from './project-routes.ts';
 import { type Body, Refusal } from './protocol.ts';
 
+export { leanFilesOf } from './results.ts';
+export { simulateRun } from './run.ts';
+
 const USER_ID = '400123';
 const TOKEN = 'demo-quantconnect-token-5c1e';
 const TIMESTAMP_LIFE_SECONDS = 7200;

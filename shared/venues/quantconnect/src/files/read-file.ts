@@ -5,15 +5,15 @@ import { invalidInput, locate } from '@marketglass/core/errors';
 import { heapRoom } from '@marketglass/core/heap';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { Malformed } from '@marketglass/venue-quantconnect/lean/fields';
 import { LRUCache } from 'lru-cache';
+import { Malformed } from '../lean/fields.ts';
 import { type Contents, readContents } from './contents.ts';
 
-/** About 240,000 orders with their events. */
+/** A file of this size holds about 240,000 orders with their events. */
 const MAX_FILE_BYTES = 200e6;
 
-/** Sized by the files' bytes, with room for the largest result and its events. Parsed, they take less. */
-const keptOf = perRuntime(
+/** The cache counts each file's bytes, which exceed its parsed size. It has room for the largest result and its events. */
+const fileCacheOf = perRuntime(
   () =>
     new LRUCache<string, Promise<Contents>>({
       maxSize: Math.ceil(Math.min(2 * MAX_FILE_BYTES + 2, heapRoom() / 4 + 1)),
@@ -35,14 +35,14 @@ async function parse(file: AllowedFile): Promise<Contents> {
 
 /** Reads a file once, until it changes. */
 export function readLeanFile(file: AllowedFile, runtime: Runtime): Promise<Contents> {
-  const kept = keptOf(runtime);
-  const known = kept.get(file.version);
+  const cache = fileCacheOf(runtime);
+  const known = cache.get(file.version);
   if (known) {
     currentScope().usage.cacheHits++;
     return known;
   }
   const contents = parse(file);
-  if (file.bytes <= MAX_FILE_BYTES) kept.set(file.version, contents, { size: file.bytes + 1 });
-  contents.catch(() => kept.delete(file.version));
+  if (file.bytes <= MAX_FILE_BYTES) cache.set(file.version, contents, { size: file.bytes + 1 });
+  contents.catch(() => cache.delete(file.version));
   return contents;
 }

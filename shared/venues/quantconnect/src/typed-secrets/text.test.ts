@@ -1,5 +1,5 @@
-import { hideSecrets } from '@marketglass/venue-quantconnect/typed-secrets/text';
 import { expect, test } from 'vitest';
+import { hideSecrets } from './text.ts';
 
 const KEY = 'Zq81Lm3xT7vB09dK';
 const JWT = 'eyJhbGciOiJub25lIn0.eyJzdWIiOiJmYWtlIn0.ZmFrZS1zaWduYXR1cmU';
