@@ -23,12 +23,13 @@ export interface CcxtAccount {
   options?: Record<string, unknown>;
 }
 
+/** Keeps a signature out of messages even on a route that does not list its header in `secretFields`. */
 function withSignatureAsSecret(request: WireRequest): WireRequest {
   const signatures = Object.entries(request.headers ?? {}).filter(([name]) => /sign/i.test(name));
   return { ...request, secrets: signatures.map(([, value]) => value) };
 }
 
-/** ccxt builds and signs the requests; sending, throttling and judging replies stay with us. */
+/** A client whose requests ccxt builds and signs. It still sends them, throttles them and checks the replies itself. */
 export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
   readonly #api: CcxtApi<Venue>;
   readonly #runtime: Runtime;

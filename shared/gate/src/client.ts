@@ -24,16 +24,16 @@ export interface Answer<Data> {
 }
 
 export interface Connection {
-  /** What tells this account from another, such as its key. Empty for public data. */
+  /** A value that is unique to the account, such as its key. It is empty for public data. */
   identity: string;
   /** Called for every try, just before it leaves, so that each has a fresh signature. `now` is the time to sign by. */
   buildRequest(endpoint: Endpoint, params: Params, baseUrl: string, now: number): WireRequest | Promise<WireRequest>;
 }
 
 /** With no Retry-After to go by, a rate limit stops requests for this many backoff steps. */
-const BLIND_PAUSE_STEPS = 8;
+const DEFAULT_PAUSE_STEPS = 8;
 
-/** Reads one API for one account: cache, retries, throttle, gate, then the check of the reply. */
+/** Reads one API for one account. A request passes the cache, retries, throttle and gate, and its reply is checked. */
 export class VenueClient {
   readonly gate: Gate;
   readonly clock: VenueClock;
@@ -123,8 +123,8 @@ export class VenueClient {
     // BTSE has sent "Order not found" under status 429, which must not stop every other call.
     if (failure.code === 'not_found') throw failure;
     const isLimited = failure.code === 'rate_limited' || byStatus?.code === 'rate_limited';
-    const asked = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
-    const waitMs = asked ?? (isLimited ? this.#runtime.timing.backoffMs * BLIND_PAUSE_STEPS : undefined);
+    const requestedWaitMs = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
+    const waitMs = requestedWaitMs ?? (isLimited ? this.#runtime.timing.backoffMs * DEFAULT_PAUSE_STEPS : undefined);
     if (waitMs === undefined) throw failure;
     await pauseRequests(this.#api, waitMs, this.#runtime);
     const message = `${failure.message} Nothing will be sent to it for ${Math.ceil(waitMs / 1000)} s.`;

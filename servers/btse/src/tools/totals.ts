@@ -7,7 +7,7 @@ import type { LedgerEntry } from '@marketglass/venue-btse';
 const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
 const KINDS_UNKNOWN = 'Some entries have a type or status that we do not know, and stand apart in totals.';
 
-/** Sums the whole range, so that a month's fees take one call, however many pages the fills fill. */
+/** Sums the whole range, so that a month's fees take one call, however many pages of fills there are. */
 export function fillTotals(fills: readonly Fill[]) {
   const rows = [...groupBy(fills, ({ feeCurrency }) => feeCurrency)].map(([fee_currency, group]) => ({
     fee_currency,

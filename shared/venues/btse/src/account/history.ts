@@ -23,7 +23,7 @@ const MAX_REQUESTS = 120;
 /** Past windows are cached for long enough that the pages of one answer share their requests. */
 const KEEP_SETTLED_MS = 5 * MINUTE;
 
-/** Settles the filter's span by BTSE's clock, reads it, and says which span was read. */
+/** Works out the filter's span by BTSE's clock, reads it, and says which span was read. */
 export async function readSpan<Item>(
   session: Session,
   filter: HistoryFilter,

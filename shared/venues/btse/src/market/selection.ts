@@ -22,7 +22,7 @@ export interface Selection {
   /** The product's listed markets that the symbol means. Empty with no symbol, or when the list could not be read. */
   listed(product: Product): BtseMarket[];
   listFailure?: CodedError | undefined;
-  /** The `symbol` parameter of a request, when only one market is matches. */
+  /** The `symbol` parameter of a request, when only one market is meant. */
   onlySymbol(product: Product): string | undefined;
   /** Keeps the rows of these markets. A symbol that BTSE does not know is an error, never an empty list. */
   narrow<Item extends RowOnMarket>(listing: Listing<Item>): Listing<Item>;

@@ -17,7 +17,7 @@ export const position = z.object({
   positionDirection: direction,
   positionId: optionalText,
   walletName: optionalText,
-  /** Contracts. */
+  /** The size is in contracts. */
   size: numeric,
   contractSize: nonZeroNumeric,
   entryPrice: numeric,
@@ -59,13 +59,13 @@ export const fill = z.object({
   symbol: upperText,
   side: sideField,
   filledPrice: numeric,
-  /** Contracts on futures. `price` and `size` are the order's, not the fill's. */
+  /** On futures this is in contracts. The row's `price` and `size` are the order's, not the fill's. */
   filledSize: numeric,
   contractSize: nonZeroNumeric,
   feeAmount: optionalNumeric,
   feeCurrency: optionalText,
   realizedPnl: optionalNumeric,
-  /** The spelling of BTSE's field table; its example has the one above. */
+  /** BTSE's table of fields spells it this way, and its example reply the other way. */
   realizedPnL: optionalNumeric,
 });
 
@@ -81,7 +81,10 @@ export const ledgerEntry = z.object({
   description: optionalText,
 });
 
-/** A wallet v1 entry, under the names of the older routes. Its fee is `fee` in BTSE's specification and `fees` in a capture. */
+/**
+ * A wallet v1 entry, mapped to the field names of the older routes. Its fee is `fee` in BTSE's specification and
+ * `fees` in a recorded reply.
+ */
 export const walletEntry = z
   .object({
     transactionRef: identifier,

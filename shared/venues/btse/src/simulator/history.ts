@@ -11,8 +11,8 @@ const FILL_EVERY_MS = 97 * MINUTE;
 
 export const FEES = { spot: { makerFee: 0.001, takerFee: 0.002 }, futures: { makerFee: 0.0002, takerFee: 0.00055 } };
 
-/** The times on a beat that a history request covers. BTSE keeps only the last 7 days of a longer range. */
-export function beats(query: URLSearchParams, everyMs: number, offsetMs: number): number[] {
+/** Evenly spaced times within a history request's range. BTSE keeps only the last 7 days of a longer range. */
+export function eventTimes(query: URLSearchParams, everyMs: number, offsetMs: number): number[] {
   const now = Date.now();
   const end = numberIn(query, 'endTime', query.has('startTime') ? numberIn(query, 'startTime', 0) + WINDOW_MS : now);
   const start = Math.max(numberIn(query, 'startTime', 0), end - WINDOW_MS, now - ACCOUNT_AGE_MS);
@@ -29,7 +29,7 @@ export function fillRows(market: DemoMarket, query: URLSearchParams) {
   const { symbol, product, unit } = market;
   const seed = seedOf(symbol);
   const isSpot = product === 'spot';
-  return beats(query, FILL_EVERY_MS, Math.floor(noise(seed, 0) * FILL_EVERY_MS)).map((timestamp) => {
+  return eventTimes(query, FILL_EVERY_MS, Math.floor(noise(seed, 0) * FILL_EVERY_MS)).map((timestamp) => {
     const filledPrice = priceOf(market, timestamp);
     const filledSize = sizeWorth(market, 150 + 500 * noise(seed, timestamp));
     const value = quoteValue(market, filledSize, filledPrice);

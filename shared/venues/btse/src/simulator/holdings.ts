@@ -6,7 +6,7 @@ interface Holding {
   symbol: string;
   side: 'BUY' | 'SELL';
   value: number;
-  /** As multiples of the price when the simulation started. A liquidation price of 0 is BTSE's "none". */
+  /** These are multiples of the price when the simulation started. A liquidation price of 0 is BTSE's "none". */
   entry: number;
   liquidation: number;
   hedged?: boolean;
@@ -40,7 +40,8 @@ export function positionRows(orders: OrderRow[], startedAt: number) {
   return HOLDINGS.map(({ symbol, side, value, entry, liquidation, hedged, isolatedLeverage }) => {
     const market = marketNamed(symbol);
     const size = sizeWorth(market, value);
-    const [entryPrice, markPrice] = [priceOf(market, startedAt, entry), priceOf(market, Date.now())];
+    const entryPrice = priceOf(market, startedAt, entry);
+    const markPrice = priceOf(market, Date.now());
     const orderValue = multiply(size, market.unit, markPrice);
     const direction = side === 'BUY' ? 'LONG' : 'SHORT';
     return {

@@ -1,7 +1,7 @@
 import { multiply } from '@marketglass/core/decimal';
 import { DAY, HOUR } from '@marketglass/core/time';
 import { numberIn, type SimulatedRoutes, simulatedFundingRate } from '@marketglass/markets/simulation/series';
-import { beats, newestFirst } from './history.ts';
+import { eventTimes, newestFirst } from './history.ts';
 import { marketNamed } from './markets.ts';
 import { FUTURES, v1Refusal, v1Reply, WALLET } from './wire.ts';
 
@@ -14,7 +14,7 @@ interface Entry {
 
 function fundingPaid(query: URLSearchParams): Entry[] {
   const { asset, symbol } = marketNamed('BTC-PERP');
-  return beats(query, 8 * HOUR, 0).map((timestamp) => ({
+  return eventTimes(query, 8 * HOUR, 0).map((timestamp) => ({
     timestamp,
     wallet: 'CROSS@',
     amount: multiply(-21_000, simulatedFundingRate(asset, timestamp)) || 0,
@@ -23,7 +23,7 @@ function fundingPaid(query: URLSearchParams): Entry[] {
 }
 
 function deposits(query: URLSearchParams): Entry[] {
-  return beats(query, 5 * DAY, 9 * HOUR).map((timestamp) => ({
+  return eventTimes(query, 5 * DAY, 9 * HOUR).map((timestamp) => ({
     timestamp,
     wallet: 'SPOT@',
     amount: 500,

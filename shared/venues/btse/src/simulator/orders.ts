@@ -6,13 +6,13 @@ interface Plan {
   market: DemoMarket;
   clientId: string;
   side: 'BUY' | 'SELL';
-  /** In USDT. */
+  /** The order's value in USDT. */
   value: number;
   /** The limit and the trigger, as multiples of the price. No limit makes a market order. */
   limit?: number;
   trigger?: number;
   filledShare?: number;
-  /** Fields laid over the row. */
+  /** Fields that replace the row's defaults. */
   fields?: Record<string, unknown>;
 }
 
@@ -98,12 +98,10 @@ function orderRow(plan: Plan, timestamp: number, now: number) {
 export type OrderRow = ReturnType<typeof orderRow>;
 
 function handPlaced(): Plan[] {
-  const [btc, eth, sol, spot] = [
-    marketNamed('BTC-PERP'),
-    marketNamed('ETH-PERP'),
-    marketNamed('SOL-PERP'),
-    marketNamed('BTC-USDT'),
-  ];
+  const btc = marketNamed('BTC-PERP');
+  const eth = marketNamed('ETH-PERP');
+  const sol = marketNamed('SOL-PERP');
+  const spot = marketNamed('BTC-USDT');
   const reduce = { reduceOnly: true };
   const ethLong = { ...reduce, positionMode: 'HEDGE', positionDirection: 'LONG', positionId: `${eth.id}|LONG` };
   const inQuote = {

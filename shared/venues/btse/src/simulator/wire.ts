@@ -23,7 +23,7 @@ export function onBoth(path: string, handler: (product: Product) => Handler): Si
   return { [SPOT + path]: handler('spot'), [FUTURES + path]: handler('futures') };
 }
 
-/** The market that `symbol` names in its short spelling, or without one all of the product's. */
+/** Answers for the market that `symbol` names in its short spelling, or else for all of the product's markets. */
 export function onMarkets(
   product: Product,
   handle: (markets: DemoMarket[], query: URLSearchParams) => Response,

@@ -38,7 +38,8 @@ test("the clock is named as the cause when BTSE's time cannot be had", async () 
 });
 
 test('parallel calls never reuse a nonce, even from two accounts with one key', async () => {
-  const [key, secret] = ['shared-key-01', 'shared-secret-01'];
+  const key = 'shared-key-01';
+  const secret = 'shared-secret-01';
   const env = { BTSE_API_KEY: key, BTSE_API_SECRET: secret, BTSE_B_API_KEY: key, BTSE_B_API_SECRET: secret };
   const { failure, requests } = await btse({ [`${F}/order`]: [], [`${S}/order`]: [] }, { env });
   const lookUp = (_, index) =>

@@ -1,6 +1,6 @@
 import { HOUR } from '@marketglass/core/time';
 import { expect, test } from 'vitest';
-import { btse, M, records } from '../../test/support.ts';
+import { btse, M, records } from './support.ts';
 
 const START = Date.UTC(2026, 0, 1);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { btse, envelope, F, M, records, S } from '../../test/support.ts';
+import { btse, envelope, F, M, records, S } from './support.ts';
 
 const gone = () => new Response(null, { status: 404 });
 
