@@ -2,9 +2,9 @@
 export const LIMITS = {
   codeCharacters: 100_000,
   runSeconds: 8 * 3600,
-  /** Computing without a pause. */
+  /** How long a strategy may compute without a pause. */
   busySeconds: 10,
-  /** For `finally` blocks, once a run is told to stop. */
+  /** How long `finally` blocks may take once a run is told to stop. */
   graceSeconds: 5,
   startSeconds: 60,
   pythonMegabytes: 192,

@@ -1,7 +1,5 @@
 import { once } from 'node:events';
-import { Settings } from '@marketglass/core/settings';
-import { openStream } from '@marketglass/gate/stream-gate';
-import { streamApi } from '@marketglass/venue-blinkx';
+import { HOUR, MINUTE } from '@marketglass/core/time';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { blinkx, order, reply, START, setClock } from './support.ts';
@@ -21,7 +19,8 @@ beforeEach(() => setClock(START));
 /** A loopback stream. `onSubscribe` is given a way to send, the socket, and the connection's number. */
 async function stream(onSubscribe, options = {}) {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0, ...options });
-  const [received, urls] = [[], []];
+  const received = [];
+  const urls = [];
   server.on('connection', (socket, { url }) => {
     const number = urls.push(url);
     socket.on('message', (text) => {
@@ -111,19 +110,43 @@ test('on a holiday, a stream and polls that disagree about the close fill no ord
   expect(requests.map(({ path }) => path)).toContain('/SmartApi/quote/ltp');
 });
 
-test('the stream gate lets out nothing but a subscription', async () => {
-  const { env, received } = await stream(() => {});
-  const onOpen = vi.fn();
-  const socket = await openStream(streamApi, new Settings(env), {}, { onOpen, onMessage() {}, onClose() {} });
-  onTestFinished(socket.close);
-  await vi.waitFor(() => expect(onOpen).toHaveBeenCalled());
-  for (const message of [
-    { a: 'order', p: [KEY] },
-    { a: 's', p: [KEY], qty: 1 },
-    { a: 's', p: ['x'] },
-  ]) {
-    expect(() => socket.send(message)).toThrow(/nothing was sent/);
-  }
-  socket.send({ a: 's', p: ['-1_NSE', KEY] });
-  await vi.waitFor(() => expect(received).toEqual([{ a: 's', p: ['-1_NSE', KEY] }]));
+test.each([
+  ['behind, in the session', START, -3 * HOUR, 'filled', []],
+  ['ahead, in the session', START + 4 * HOUR, 3 * HOUR, 'filled', []],
+  ['behind, after the close', START + 7 * HOUR, -3 * HOUR, 'open', [/never filled/, /outside the hours/]],
+  ['ahead, before the open', START - 2 * HOUR, 3 * HOUR, 'open', [/never filled/, /outside the hours/]],
+])(
+  "a run follows the venue's clock when this machine's is three hours %s",
+  async (_, now, errorMs, status, warnings) => {
+    vi.setSystemTime(now + errorMs);
+    // The price moves and comes only by the stream, so no quote is there to show the venue's clock.
+    const { env } = await stream((send) => send([100, 101].map((ltp) => ({ ik: KEY, ltp }))));
+    const venue = async (_request, simulated) => {
+      const response = await simulated();
+      response.headers.set('date', new Date(Date.now() - errorMs).toUTCString());
+      return response;
+    };
+    const { run } = await blinkx({ env, timing, venue });
+    const result = await run(`import time\n${until(101)}\n${order('BUY', 1)}\nprint(time.time() * 1000)`);
+    expect(result).toMatchObject({
+      complete: true,
+      orders: [{ status }],
+      warnings: warnings.map((pattern) => expect.stringMatching(pattern)),
+    });
+    for (const time of [result.clock, result.orders[0].created_at, result.logs[0].time]) {
+      expect(Math.abs(Date.parse(time) - now)).toBeLessThan(5 * MINUTE);
+    }
+    // The sandbox's process has the real date, so only the correction can be compared.
+    expect(Math.abs(Number(result.lines[0]) - (vi.getRealSystemTime() - errorMs))).toBeLessThan(5 * MINUTE);
+  },
+);
+
+test("a run that cannot read the venue's clock says so, and is incomplete", async () => {
+  const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
+  const { run } = await blinkx({ env, timing, venue: () => new Response('', { status: 404 }) });
+  expect(await run(until(100))).toMatchObject({
+    status: 'finished',
+    complete: false,
+    warnings: [expect.stringMatching(/clock could not be read/)],
+  });
 });

@@ -32,7 +32,9 @@ test("a strategy reaches no file, variable, program or connection of the host's,
   server.on('connection', onRequest);
   vi.stubEnv('HOST_VARIABLE', 'host-content');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const [kept, made, { port }] = [join(folder, 'kept.json'), join(folder, 'made'), new URL(origin)];
+  const kept = join(folder, 'kept.json');
+  const made = join(folder, 'made');
+  const { port } = new URL(origin);
   const attempts = [
     `open("${kept}").read()`,
     `open("${made}", "w")`,
@@ -108,6 +110,7 @@ test.each([
 });
 
 test('stop_strategy lets finally blocks finish, and max_seconds does the same', async () => {
+  setClock(START);
   const { call, run } = await blinkx();
   const stopped = readable(await call('stop_strategy', { run_id: await started(call, WAIT) }));
   expect(stopped).toMatchObject({ status: 'stopped', ended_because: 'stop_strategy', lines: ['up', 'cleaned'] });
@@ -132,6 +135,7 @@ test('a strategy that will not stop is killed', async () => {
 });
 
 test('four run at once, and fifty are kept', async () => {
+  setClock(START);
   const { call, failure } = await blinkx();
   const start = async () => (await call('run_strategy', { code: WAIT, wait_seconds: 0 })).run_id;
   const ids = [await start(), await start(), await start(), await start()];

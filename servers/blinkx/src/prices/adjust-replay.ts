@@ -9,7 +9,7 @@ const DERIVATIVE_KEY = /_(NFO|BFO|NCD|MFO)$/;
 
 export interface ReplayBars {
   key: string;
-  /** As the data names it. */
+  /** The symbol that the data gives, if any. */
   symbol?: string;
   bars: Bars;
   /** Zero for ticks. */
@@ -17,7 +17,7 @@ export interface ReplayBars {
   adjustedClose?: Float64Array;
 }
 
-/** Each key's bars without splits, as a backtest has them. The replay's warnings say what was changed. */
+/** Adjusts each key's bars for splits, as a backtest does, and adds a warning that says what was changed. */
 export function adjustForReplay(replay: Replay, series: ReplayBars[], args: AdjustArguments): Bars[] {
   const markets = series.map(({ key, symbol = key, ...prices }) => ({
     ...prices,

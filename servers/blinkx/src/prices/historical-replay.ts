@@ -7,12 +7,12 @@ import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import { type BlinkxAccount, sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
 import { adjustForReplay, type ReplayBars } from './adjust-replay.ts';
+import { seriesOfBars } from './price-series.ts';
 import { Replay } from './replay.ts';
-import { tapeOfBars } from './tape.ts';
 
 const MAX_REQUESTS = 60;
 
-/** From the venue's candles. Keys that the code works out as it runs are fetched when it first asks for them. */
+/** Builds a replay from the venue's candles. A key that the code computes as it runs is fetched on first use. */
 export async function historicalReplay(
   venue: BlinkxAccount,
   range: CandleRange,
@@ -37,14 +37,14 @@ export async function historicalReplay(
     replay.complete &&= series.complete;
     return { key, bars: toBars(series.candles), barMs };
   };
-  replay.fetchTape = async (key) => {
-    const one = await fetchBars(key);
-    const [bars = one.bars] = adjustForReplay(replay, [one], adjustment);
-    return tapeOfBars(bars, barMs);
+  replay.fetchSeries = async (key) => {
+    const fetched = await fetchBars(key);
+    const [bars = fetched.bars] = adjustForReplay(replay, [fetched], adjustment);
+    return seriesOfBars(bars, barMs);
   };
   const named: ReplayBars[] = [];
   for (const key of namedKeys.slice(0, LIMITS.instruments + 1)) named.push(await fetchBars(key));
   const adjusted = adjustForReplay(replay, named, adjustment);
-  for (const [at, { key, bars }] of named.entries()) replay.add(key, tapeOfBars(adjusted[at] ?? bars, barMs));
+  for (const [index, { key, bars }] of named.entries()) replay.add(key, seriesOfBars(adjusted[index] ?? bars, barMs));
   return replay;
 }

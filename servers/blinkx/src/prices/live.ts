@@ -1,14 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { currentScope } from '@marketglass/core/call-scope';
+import { currentScope, expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
 import { type BlinkxAccount, isInSession, PRICE_KEY, type PriceStream, streamApi } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
-import { type Feed, LiveTrading } from './live-trading.ts';
 import type { PriceSource, Tick } from './source.ts';
+import { type Feed, TradeTracker } from './trade-tracker.ts';
 
-// In backoff steps, of a quarter of a second.
+// These four are counted in backoff steps, which are a quarter of a second by default.
 const POLL_STEPS = 5;
 const SNAPSHOT_STEPS = 8;
 const QUIET_STEPS = 40;
@@ -26,12 +26,14 @@ export class LivePrices implements PriceSource {
   readonly #runtime: Runtime;
   readonly #firstKeys: string[];
   readonly #stepMs: number;
-  /** When each followed key was last heard of. */
-  readonly #heardAt = new Map<string, number | undefined>();
-  readonly #trading = new LiveTrading();
+  /** When each followed key last had a price, by `performance.now()`, which no correction of a clock moves. */
+  readonly #receivedAt = new Map<string, number | undefined>();
+  readonly #trades = new TradeTracker();
   #stream: PriceStream | undefined;
   #onTick: (tick: Tick) => void = () => {};
   #closedAt: number | undefined;
+  /** The same moment by `performance.now()`, so that the prices of a finished run stop ageing. */
+  #closedAfterMs: number | undefined;
 
   constructor(venue: BlinkxAccount, runtime: Runtime, firstKeys: string[]) {
     venue.requireKeys();
@@ -42,12 +44,14 @@ export class LivePrices implements PriceSource {
   }
 
   now(): number {
-    return this.#closedAt ?? Date.now();
+    return this.#closedAt ?? this.#venue.now();
   }
 
   async start(onTick: (tick: Tick) => void, onFailure: (error: unknown) => void): Promise<void> {
     const { demo, simulatedVenue, settings } = this.#runtime;
     this.#onTick = onTick;
+    await this.#syncClock();
+    if (this.#closedAt) return;
     if (!demo && !isInSession(this.now())) {
       this.warnings.add('The run began outside the hours of NSE and BSE, when orders on them wait for the open.');
     }
@@ -55,16 +59,16 @@ export class LivePrices implements PriceSource {
     if (!simulatedVenue || settings.text(streamApi.url.variable)) {
       this.#stream = this.#venue.openPriceStream({
         keys: () => this.keys(),
-        onPrice: (key, price) => this.#hear('stream', key, price),
+        onPrice: (key, price) => this.#receivePrice('stream', key, price),
         onWarning: (warning) => this.#warn(warning),
       });
     }
-    await this.#followAll(this.#firstKeys).catch((error: unknown) => this.#bear(error));
+    await this.#followAll(this.#firstKeys).catch((error: unknown) => this.#warnOrThrow(error));
     this.#keepPolling(currentScope().signal).catch(onFailure);
   }
 
   keys(): string[] {
-    return [...this.#heardAt.keys()];
+    return [...this.#receivedAt.keys()];
   }
 
   follow(key: string): Promise<void> {
@@ -78,15 +82,15 @@ export class LivePrices implements PriceSource {
 
   /** A price that has not been seen to move may be an earlier day's close, so the venue is asked when it traded. */
   async isTrading(key: string): Promise<boolean> {
-    if (this.staleness(key)) return false;
-    if (!this.#isKnownOpen(key) && this.#trading.mayBeOpen(key, this.now())) {
-      await this.#askLastTrade(key).catch((error: unknown) => this.#bear(error));
+    if (this.staleWarning(key)) return false;
+    if (!this.#isKnownOpen(key) && this.#trades.mayBeOpen(key, this.now())) {
+      await this.#askLastTrade(key).catch((error: unknown) => this.#warnOrThrow(error));
     }
     return this.#isKnownOpen(key);
   }
 
-  staleness(key: string): string | undefined {
-    const age = this.now() - (this.#heardAt.get(key) ?? this.now());
+  staleWarning(key: string): string | undefined {
+    const age = (this.#closedAfterMs ?? performance.now()) - (this.#receivedAt.get(key) ?? Infinity);
     return age > STALE_STEPS * this.#stepMs
       ? `The price of ${key} is stale: ${Math.round(age / SECOND)} s old.`
       : undefined;
@@ -94,38 +98,49 @@ export class LivePrices implements PriceSource {
 
   close(): void {
     this.#closedAt = this.now();
+    this.#closedAfterMs = performance.now();
     this.#stream?.close();
+  }
+
+  /** The stream carries no time, so a run that only streams would otherwise never see the venue's clock. */
+  async #syncClock(): Promise<void> {
+    await this.#venue.syncClock().catch((error: unknown) => {
+      const { code, message } = expectedFailure(error);
+      if (code === 'auth') throw error;
+      this.complete = false;
+      this.#warn(`BlinkX's clock could not be read, so market hours may follow this machine's (${code}): ${message}`);
+    });
   }
 
   /** The simulated market never closes, so that a demo works at any hour. */
   #isKnownOpen(key: string): boolean {
-    return this.#runtime.demo || this.#trading.isOpen(key, this.now());
+    return this.#runtime.demo || this.#trades.isOpen(key, this.now());
   }
 
   async #askLastTrade(key: string): Promise<void> {
     const trade = await this.#venue.lastTrade(await this.#venue.findInstrument(key));
     if (!trade) return;
-    this.#trading.noteTrade(key, trade.time);
+    this.#trades.recordTrade(key, trade.time);
     // The price in hand may still be the old close, if the market has only just opened.
     this.#onTick({ key, time: this.now(), price: trade.price, isIdle: !this.#isKnownOpen(key) });
   }
 
   /** Waits for each key's first price, so that a strategy never reads an empty store by bad luck. */
   async #followAll(keys: string[]): Promise<void> {
-    const odd = keys.find((key) => !PRICE_KEY.test(key));
-    if (odd) throw new CodedError('invalid_input', `${odd} is not a scrip code and an exchange, like 2885_NSE.`);
-    const fresh = keys.filter((key) => !this.#heardAt.has(key));
-    if (this.#heardAt.size + fresh.length > LIMITS.instruments) {
+    const badKey = keys.find((key) => !PRICE_KEY.test(key));
+    if (badKey) throw new CodedError('invalid_input', `${badKey} is not a scrip code and an exchange, like 2885_NSE.`);
+    const newKeys = keys.filter((key) => !this.#receivedAt.has(key));
+    if (this.#receivedAt.size + newKeys.length > LIMITS.instruments) {
       throw new CodedError('limit_exceeded', `A run follows at most ${LIMITS.instruments} instruments.`);
     }
-    for (const key of fresh) this.#heardAt.set(key, undefined);
-    this.#stream?.subscribe(fresh);
-    const unheard = () => keys.filter((key) => this.#heardAt.get(key) === undefined);
+    for (const key of newKeys) this.#receivedAt.set(key, undefined);
+    this.#stream?.subscribe(newKeys);
+    const withoutPrice = () => keys.filter((key) => this.#receivedAt.get(key) === undefined);
     const deadline = performance.now() + SNAPSHOT_STEPS * this.#stepMs;
-    while (unheard().length > 0 && this.#stream?.isHealthy && performance.now() < deadline) await delay(SPIN_MS);
-    await this.#poll(unheard());
-    if (unheard().length > 0)
-      throw new CodedError('not_found', `BlinkX gave no price for ${unheard().join(', ')}. Check the scrip code.`);
+    while (withoutPrice().length > 0 && this.#stream?.isHealthy && performance.now() < deadline) await delay(SPIN_MS);
+    await this.#poll(withoutPrice());
+    if (withoutPrice().length > 0)
+      throw new CodedError('not_found', `BlinkX gave no price for ${withoutPrice().join(', ')}. Check the scrip code.`);
   }
 
   async #poll(keys: string[]): Promise<void> {
@@ -138,36 +153,37 @@ export class LivePrices implements PriceSource {
       if (instrument) found.push({ key, instrument });
     }
     if (found.length === 0) return;
-    const askedAt = Date.now();
+    const askedAt = performance.now();
     const prices = await this.#venue.lastPrices(found.map(({ instrument }) => instrument));
     for (const [index, { key }] of found.entries()) {
-      const isOvertaken = this.#stream?.hasPrice(key) && (this.#heardAt.get(key) ?? 0) >= askedAt;
-      if (!isOvertaken) this.#hear('poll', key, prices[index] ?? 0);
+      const isOvertaken = this.#stream?.hasPrice(key) && (this.#receivedAt.get(key) ?? 0) >= askedAt;
+      if (!isOvertaken) this.#receivePrice('poll', key, prices[index] ?? 0);
     }
   }
 
   async #keepPolling(signal: AbortSignal): Promise<void> {
     const isQuiet = (key: string) =>
-      !this.#stream?.hasPrice(key) || Date.now() - (this.#heardAt.get(key) ?? 0) > QUIET_STEPS * this.#stepMs;
+      !this.#stream?.hasPrice(key) ||
+      performance.now() - (this.#receivedAt.get(key) ?? -Infinity) > QUIET_STEPS * this.#stepMs;
     for (;;) {
       await delay(POLL_STEPS * this.#stepMs, undefined, { signal });
-      await this.#poll(this.keys().filter(isQuiet)).catch((error: unknown) => this.#bear(error));
+      await this.#poll(this.keys().filter(isQuiet)).catch((error: unknown) => this.#warnOrThrow(error));
     }
   }
 
-  /** A run outlives a failure that may pass, but not a dead session. */
-  #bear(error: unknown): void {
+  /** A failure that may pass becomes a warning. Any other, such as an expired login, ends the run. */
+  #warnOrThrow(error: unknown): void {
     if (!(error instanceof CodedError) || error.code === 'auth' || error.code === 'limit_exceeded') throw error;
     this.complete = false;
     this.#warn(`Prices were missed (${error.code}): ${error.message}`);
   }
 
-  #hear(feed: Feed, key: string, price: number): void {
+  #receivePrice(feed: Feed, key: string, price: number): void {
     if (price <= 0 || this.#closedAt) return;
-    if (this.staleness(key)) this.#warn(`The price of ${key} was stale for a while.`);
-    this.#heardAt.set(key, Date.now());
-    this.#trading.notePrice(feed, key, price, this.now());
-    this.#onTick({ key, time: Date.now(), price, isIdle: !this.#isKnownOpen(key) });
+    if (this.staleWarning(key)) this.#warn(`The price of ${key} was stale for a while.`);
+    this.#receivedAt.set(key, performance.now());
+    this.#trades.recordPrice(feed, key, price, this.now());
+    this.#onTick({ key, time: this.now(), price, isIdle: !this.#isKnownOpen(key) });
   }
 
   #warn(warning: string): void {

@@ -2,12 +2,13 @@ import { CodedError } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
 import { isSameSession, sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
-import type { Ahead, PriceSource, Tick } from './source.ts';
-import type { Tape } from './tape.ts';
+import type { PriceSeries } from './price-series.ts';
+import type { PrefetchedPrices, PriceSource, Tick } from './source.ts';
 
-interface Track {
+/** One key's prices, and the index of the next one to play. */
+interface SeriesCursor {
   key: string;
-  tape: Tape;
+  series: PriceSeries;
   next: number;
 }
 
@@ -21,28 +22,28 @@ export class Replay implements PriceSource {
   readonly mode = 'replay';
   readonly warnings = new Set<string>();
   complete = true;
-  /** Gets a tape that the replay did not start with. */
-  fetchTape: ((key: string) => Promise<Tape>) | undefined;
-  #tracks: Track[] = [];
+  /** Fetches the prices of a key that the replay did not start with. */
+  fetchSeries: ((key: string) => Promise<PriceSeries>) | undefined;
+  #cursors: SeriesCursor[] = [];
   #now: number | undefined;
   #end: number;
   #isOver = false;
   #onTick: (tick: Tick) => void = () => {};
 
-  /** Without `start`, the clock starts at the first price. Until there is a tape, it may run to `end`. */
+  /** Without `start`, the clock starts at the first price. Until a series is added, it may run to `end`. */
   constructor(start?: number, end = -Infinity) {
     this.#now = start;
     this.#end = end;
   }
 
-  add(key: string, tape: Tape): void {
-    const prices = this.#tracks.reduce((total, track) => total + track.tape.length, tape.length);
-    if (this.#tracks.length >= LIMITS.instruments || prices > LIMITS.replayPrices) {
+  add(key: string, series: PriceSeries): void {
+    const prices = this.#cursors.reduce((total, cursor) => total + cursor.series.length, series.length);
+    if (this.#cursors.length >= LIMITS.instruments || prices > LIMITS.replayPrices) {
       const limits = `${LIMITS.instruments} instruments and ${LIMITS.replayPrices} prices, two to a candle`;
       throw new CodedError('limit_exceeded', `A replay takes at most ${limits}. Use a shorter span or longer bars.`);
     }
-    this.#tracks.push({ key, tape, next: 0 });
-    this.#end = Math.max(...this.#tracks.map((track) => track.tape.timeAt(track.tape.length - 1)));
+    this.#cursors.push({ key, series, next: 0 });
+    this.#end = Math.max(...this.#cursors.map((cursor) => cursor.series.timeAt(cursor.series.length - 1)));
   }
 
   now(): number {
@@ -55,19 +56,19 @@ export class Replay implements PriceSource {
   }
 
   keys(): string[] {
-    return this.#tracks.map(({ key }) => key);
+    return this.#cursors.map(({ key }) => key);
   }
 
   async follow(key: string): Promise<void> {
     if (this.keys().includes(key)) return;
-    if (!this.fetchTape) {
+    if (!this.fetchSeries) {
       const advice = 'Add its series, or tie a series that is named by symbol to this key in symbols.';
       throw new CodedError(
         'not_found',
         `The replay has no prices for ${key}, only for ${this.keys().slice(0, 10).join(', ')}. ${advice}`,
       );
     }
-    this.add(key, await this.fetchTape(key));
+    this.add(key, await this.fetchSeries(key));
     this.#playTo(this.now());
   }
 
@@ -81,57 +82,60 @@ export class Replay implements PriceSource {
     return !hasEnded;
   }
 
-  ahead(count: number): Ahead {
-    const each = Math.ceil(count / this.#tracks.length);
-    const until = Math.min(this.#end, ...this.#tracks.map(({ tape, next }) => tape.timeAt(next + each) - 1));
-    const ticks: Ahead['ticks'] = [];
-    for (const { key, tape, next } of this.#tracks) {
-      for (let index = next; tape.timeAt(index) <= until; index++)
-        ticks.push([tape.timeAt(index), key, tape.tickAt(index).price]);
+  prefetch(count: number): PrefetchedPrices {
+    const countPerKey = Math.ceil(count / this.#cursors.length);
+    const until = Math.min(
+      this.#end,
+      ...this.#cursors.map(({ series, next }) => series.timeAt(next + countPerKey) - 1),
+    );
+    const ticks: PrefetchedPrices['ticks'] = [];
+    for (const { key, series, next } of this.#cursors) {
+      for (let index = next; series.timeAt(index) <= until; index++)
+        ticks.push([series.timeAt(index), key, series.tickAt(index).price]);
     }
     return { until, ticks: ticks.sort(([a], [b]) => a - b) };
   }
 
   isTrading(key: string): boolean {
-    const track = this.#trackOf(key);
-    if (!track || track.next === 0 || this.staleness(key)) return false;
+    const cursor = this.#cursorOf(key);
+    if (!cursor || cursor.next === 0 || this.staleWarning(key)) return false;
     const now = this.now();
-    const pricedAt = track.tape.timeAt(track.next - 1);
+    const pricedAt = cursor.series.timeAt(cursor.next - 1);
     if (isSameSession(pricedAt, now)) return true;
     const { close } = sessionOn(pricedAt);
     const hasClosedSince = pricedAt <= close && close <= now;
-    return !hasClosedSince && track.tape.timeAt(track.next) - pricedAt <= MAX_OFF_HOURS_STEP;
+    return !hasClosedSince && cursor.series.timeAt(cursor.next) - pricedAt <= MAX_OFF_HOURS_STEP;
   }
 
-  staleness(key: string): string | undefined {
-    const track = this.#trackOf(key);
-    if (!track || track.next < track.tape.length) return undefined;
-    const endsEarly = Math.min(this.now(), this.#end) - track.tape.timeAt(track.next - 1) > MAX_END_SPREAD;
+  staleWarning(key: string): string | undefined {
+    const cursor = this.#cursorOf(key);
+    if (!cursor || cursor.next < cursor.series.length) return undefined;
+    const endsEarly = Math.min(this.now(), this.#end) - cursor.series.timeAt(cursor.next - 1) > MAX_END_SPREAD;
     return endsEarly
       ? `The prices of ${key} end before the others. No later order in it fills, and it is valued at its last price.`
       : undefined;
   }
 
-  /** Lets go of the tapes, as finished runs are kept. */
+  /** Frees the prices, because a finished run stays in memory. */
   close(): void {
     this.#now = this.now();
-    this.#tracks = [];
+    this.#cursors = [];
   }
 
-  #trackOf(key: string): Track | undefined {
-    return this.#tracks.find((track) => track.key === key);
+  #cursorOf(key: string): SeriesCursor | undefined {
+    return this.#cursors.find((cursor) => cursor.key === key);
   }
 
   #nextTime(): number {
-    return Math.min(...this.#tracks.map(({ tape, next }) => tape.timeAt(next)));
+    return Math.min(...this.#cursors.map(({ series, next }) => series.timeAt(next)));
   }
 
-  /** Track by track, since no order depends on two instruments. */
+  /** Plays one instrument after another, which is safe because no order depends on two of them. */
   #playTo(time: number): void {
     this.#now = time;
-    for (const track of this.#tracks) {
-      while (track.tape.timeAt(track.next) <= time)
-        this.#onTick({ key: track.key, ...track.tape.tickAt(track.next++) });
+    for (const cursor of this.#cursors) {
+      while (cursor.series.timeAt(cursor.next) <= time)
+        this.#onTick({ key: cursor.key, ...cursor.series.tickAt(cursor.next++) });
     }
   }
 }

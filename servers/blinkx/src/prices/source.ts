@@ -2,14 +2,14 @@ export interface Tick {
   key: string;
   time: number;
   price: number;
-  /** With a bar's close: all that was traded since it opened. */
+  /** Set on a bar's close: the range that was traded since the bar opened. */
   range?: { since: number; low: number; high: number } | undefined;
   /** A live price that is not known to come from an open market, such as the last close repeated on a holiday. */
   isIdle?: boolean;
 }
 
 /** Every price from now to `until`, in time order. */
-export interface Ahead {
+export interface PrefetchedPrices {
   until: number;
   ticks: [time: number, key: string, price: number][];
 }
@@ -17,9 +17,9 @@ export interface Ahead {
 /** A run's clock and prices, real or replayed. */
 export interface PriceSource {
   readonly mode: 'live' | 'replay';
-  /** Said in every result of the run. */
+  /** These are shown in every result of the run. */
   readonly warnings: Set<string>;
-  /** False once prices that the run wanted could not all be had. */
+  /** False once the run has missed any prices that it needed. */
   complete: boolean;
   now(): number;
   /** Hands over the first prices. A failure that ends the run later on goes to `onFailure`. */
@@ -28,15 +28,15 @@ export interface PriceSource {
   /** Begins to follow a key. Throws a `CodedError` that says why it cannot. */
   follow(key: string): Promise<void>;
   /**
-   * Lets `ms` pass, or with none until the next price. False when the data ends first.
-   * A replay answers without a promise, which is much of its speed.
+   * Waits `ms`, or until the next price if `ms` is undefined. Returns false if the data ends first.
+   * A replay returns no promise, which makes it much faster.
    */
   wait(ms: number | undefined, wake: AbortSignal): boolean | Promise<boolean>;
-  /** For a replay: about `count` of the next prices. */
-  ahead?(count: number): Ahead;
-  /** Whether an order could be filled at the key's last price, which is never so once a close has followed it. */
+  /** Gives about `count` of a replay's next prices, so that the sandbox need not ask at every step. */
+  prefetch?(count: number): PrefetchedPrices;
+  /** Whether an order could fill at the key's last price. It cannot if the market has closed since that price. */
   isTrading(key: string): boolean | Promise<boolean>;
-  /** Why the key's last price may no longer hold. */
-  staleness(key: string): string | undefined;
+  /** A warning if the key's last price is out of date. */
+  staleWarning(key: string): string | undefined;
   close(): void;
 }

@@ -6,7 +6,7 @@ import type { Installation } from './installation.ts';
 
 export const OUT_OF_MEMORY_CODE = 86;
 
-const WARDEN = new URL('./guest/warden.mjs', import.meta.url);
+const WATCHDOG = new URL('./guest/watchdog.mjs', import.meta.url);
 const INTERPRETER = new URL('./guest/interpreter.mjs', import.meta.url);
 const WASM_PAGES_PER_MB = 16;
 
@@ -46,7 +46,7 @@ export function startDeno(
     NO_COLOR: '1',
     TZ: 'Asia/Kolkata',
   };
-  const args = ['run', ...flags, fileURLToPath(WARDEN), JSON.stringify(setup)];
+  const args = ['run', ...flags, fileURLToPath(WATCHDOG), JSON.stringify(setup)];
   const child = spawn(deno, args, { env, cwd: pyodideFolder, windowsHide: true });
   // A child that ends early is reported by its exit, not by the write that it missed.
   child.stdin.on('error', () => {});
@@ -54,12 +54,11 @@ export function startDeno(
   return child;
 }
 
-/** Follows what Deno says on stderr, less the warden's heartbeat. */
-export function watchErrors(child: ChildProcessWithoutNullStreams, onText?: (text: string) => void): () => string {
-  let said = '';
+/** Collects the start of Deno's stderr, without the watchdog's heartbeat. Returns a function that reads it. */
+export function collectStderr(child: ChildProcessWithoutNullStreams): () => string {
+  let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-    onText?.(chunk);
-    said = (said + chunk.replaceAll('\0', '')).slice(0, 2000);
+    stderr = (stderr + chunk.replaceAll('\0', '')).slice(0, 2000);
   });
-  return () => said;
+  return () => stderr;
 }

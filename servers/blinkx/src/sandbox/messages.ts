@@ -11,8 +11,8 @@ const keywords = z
   .record(name, z.union([name, z.number(), z.boolean()]))
   .refine((given) => Object.keys(given).length <= 50);
 
-/** All that the sandbox may say. A strategy can forge any of it, and gains nothing that its own names do not give. */
-const SHAPES = {
+/** Every message that the sandbox may send. A strategy can forge them, but gains nothing that its API does not give. */
+const SCHEMAS = {
   log: z.tuple([z.literal('log'), z.enum(['debug', 'info', 'warning', 'error', 'critical']), text]),
   wait: z.tuple([z.literal('wait'), milliseconds.nullable()]),
   waited: z.tuple([z.literal('waited'), milliseconds]),
@@ -24,14 +24,14 @@ const SHAPES = {
   end: z.tuple([z.literal('end'), strategyError.nullable()]),
 };
 
-export type Message = z.output<(typeof SHAPES)[keyof typeof SHAPES]>;
+export type Message = z.output<(typeof SCHEMAS)[keyof typeof SCHEMAS]>;
 
-const SHAPE_OF = new Map<unknown, z.ZodType<Message>>(Object.entries(SHAPES));
+const SCHEMA_BY_TYPE = new Map<unknown, z.ZodType<Message>>(Object.entries(SCHEMAS));
 
 export function readMessage(line: string): Message | undefined {
   try {
     const json: unknown = JSON.parse(line);
-    return Array.isArray(json) ? SHAPE_OF.get(json[0])?.parse(json) : undefined;
+    return Array.isArray(json) ? SCHEMA_BY_TYPE.get(json[0])?.parse(json) : undefined;
   } catch {
     return undefined;
   }

@@ -7,7 +7,7 @@ import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { LIMITS } from '../limits.ts';
 import { replaceFile } from '../replace-file.ts';
-import { startDeno, watchErrors } from './deno.ts';
+import { collectStderr, startDeno } from './deno.ts';
 import type { Installation } from './installation.ts';
 
 const GUEST_MODULES = [
@@ -18,10 +18,10 @@ const GUEST_MODULES = [
   new URL('./guest/_strategy_api.py', import.meta.url),
 ];
 
-async function make(installation: Installation, modules: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
+async function makeSnapshot(installation: Installation, modules: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
   signal.throwIfAborted();
   const child = startDeno(installation, 'snapshot', modules);
-  const errors = watchErrors(child);
+  const errors = collectStderr(child);
   const kill = () => child.kill('SIGKILL');
   const timer = setTimeout(kill, LIMITS.startSeconds * 1000);
   signal.addEventListener('abort', kill);
@@ -35,13 +35,13 @@ async function make(installation: Installation, modules: Uint8Array, signal: Abo
   }
 }
 
-async function save(path: string, snapshot: Uint8Array): Promise<void> {
+async function saveSnapshot(path: string, snapshot: Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await replaceFile(path, snapshot);
 }
 
 /**
- * The memory of a Python that has started and has seen no strategy. Restoring it is ten times quicker than starting.
+ * Loads the memory image of a Python that has started but has run no strategy. Restoring it is ten times quicker than starting.
  * It is kept in node_modules/.cache, which only those who could change the server's own code can write to.
  */
 export async function loadSnapshot(installation: Installation, signal: AbortSignal): Promise<Uint8Array> {
@@ -51,8 +51,8 @@ export async function loadSnapshot(installation: Installation, signal: AbortSign
   const path = join(installation.pyodideFolder, '../.cache/marketglass', name);
   const kept = await readFile(path).catch(() => undefined);
   if (kept) return kept;
-  const snapshot = await make(installation, Buffer.from(modules), signal);
+  const snapshot = await makeSnapshot(installation, Buffer.from(modules), signal);
   // On a read-only disk each server process makes its own.
-  await save(path, snapshot).catch(() => {});
+  await saveSnapshot(path, snapshot).catch(() => {});
   return snapshot;
 }

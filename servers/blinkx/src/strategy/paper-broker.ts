@@ -4,42 +4,42 @@ import { DAY } from '@marketglass/core/time';
 import { blankOrder, type Order } from '@marketglass/markets/model/order';
 import { istMidnight } from '@marketglass/venue-blinkx';
 import type { Tick } from '../prices/source.ts';
-import { Ledger } from './ledger.ts';
-import type { OrderKeywords, Ticket } from './ticket.ts';
+import type { OrderKeywords, OrderRequest } from './order-request.ts';
+import { PositionBook } from './position-book.ts';
 
 export interface Costs {
-  /** In rupees. */
+  /** The fixed cost of one fill, in rupees. */
   perTrade: number;
   percent: number;
 }
 
-interface Resting {
+interface RestingOrder {
   order: Order;
-  ticket: Ticket;
+  request: OrderRequest;
   key: string;
   /** When it was placed or, once a held order is released, when it reached the market. */
   placedAt: number;
-  /** It waits for a price that trades after it was placed, and does not expire meanwhile. */
+  /** A held order waits for a price that trades after it was placed, and does not expire meanwhile. */
   isHeld: boolean;
 }
 
-const HELD = 'Held for the next traded price: the market was shut, or its last price was out of date.';
+const HELD_MESSAGE = 'Held for the next traded price: the market was shut, or its last price was out of date.';
 
 /** Fills whole orders at the last price, with no spread, queue or margin. It lives outside the sandbox. */
 export class PaperBroker {
   readonly orders: Order[] = [];
-  readonly ledger = new Ledger();
+  readonly book = new PositionBook();
   readonly lastPrices = new Map<string, number>();
   readonly #costs: Costs;
-  #resting: Resting[] = [];
+  #resting: RestingOrder[] = [];
 
   constructor(costs: Costs) {
     this.#costs = costs;
   }
 
-  /** `isTrading` says whether the last price can still be had. Throws the reason for a rejection. */
-  place(ticket: Ticket, key: string, time: number, isTrading: boolean): Order {
-    const { symbol, side, quantity, limit, product, validity, variety, tag } = ticket;
+  /** `isTrading` says whether an order may fill at the last price. Throws the reason for a rejection. */
+  place(request: OrderRequest, key: string, time: number, isTrading: boolean): Order {
+    const { symbol, side, quantity, limit, product, validity, variety, tag } = request;
     const last = this.lastPrices.get(key);
     if (last === undefined && limit === null)
       throw invalidInput(`There is no price for ${key} yet, so a MARKET order cannot fill.`);
@@ -51,10 +51,10 @@ export class PaperBroker {
       clientId: tag,
       price: limit,
       type: limit === null ? 'market' : 'limit',
-      extra: { price_key: key, product, validity, message: isTrading ? null : HELD },
+      extra: { price_key: key, product, validity, message: isTrading ? null : HELD_MESSAGE },
     });
-    const placed = { order, ticket, key, placedAt: time, isHeld: !isTrading };
-    if (isTrading && last !== undefined && reaches(ticket, last)) this.#fill(placed, last, time);
+    const placed = { order, request, key, placedAt: time, isHeld: !isTrading };
+    if (isTrading && last !== undefined && isWithinLimit(request, last)) this.#fill(placed, last, time);
     else if (validity === 'day') this.#resting.push(placed);
     else cancel(order, isTrading ? 'IOC: the price was not within the limit.' : 'IOC: the market was not trading.');
     return order;
@@ -90,23 +90,23 @@ export class PaperBroker {
   }
 
   /** A held order meets the market at its first new price, gap included. */
-  #release(resting: Resting, { time, price, range }: Tick): void {
+  #release(resting: RestingOrder, { time, price, range }: Tick): void {
     // The close of a bar that began before the order may have traded before the order too.
     if (range && range.since < resting.placedAt) return;
     resting.isHeld = false;
     resting.placedAt = time;
-    if (reaches(resting.ticket, price)) this.#fill(resting, price, time);
+    if (isWithinLimit(resting.request, price)) this.#fill(resting, price, time);
   }
 
   /** A resting order fills at its own limit, as it would on the exchange's book. */
-  #match(resting: Resting, { time, price, range }: Tick): void {
-    const { ticket, placedAt } = resting;
+  #match(resting: RestingOrder, { time, price, range }: Tick): void {
+    const { request, placedAt } = resting;
     // An order placed inside a bar may have missed its extremes.
     const sawBar = range && placedAt <= range.since;
-    const best = sawBar ? range[ticket.side === 'buy' ? 'low' : 'high'] : price;
+    const best = sawBar ? range[request.side === 'buy' ? 'low' : 'high'] : price;
     // A bar that ends at midnight belongs to the day before, and a single price to the day after.
     const isAlive = range ? time <= expiryOf(resting) : time < expiryOf(resting);
-    if (isAlive && reaches(ticket, best)) this.#fill(resting, ticket.limit ?? price, time);
+    if (isAlive && isWithinLimit(request, best)) this.#fill(resting, request.limit ?? price, time);
   }
 
   #add(time: number, known: Pick<Order, 'symbol' | 'side' | 'type'> & Partial<Order>): Order {
@@ -116,16 +116,16 @@ export class PaperBroker {
     return order;
   }
 
-  #fill({ order, ticket: { symbol, side, quantity }, key }: Resting, price: number, time: number): void {
+  #fill({ order, request: { symbol, side, quantity }, key }: RestingOrder, price: number, time: number): void {
     const fee = sum([this.#costs.perTrade, multiply(quantity, price, this.#costs.percent, 0.01)]);
     Object.assign(order, { status: 'filled', filled: quantity, averagePrice: price, filledAt: time, fee });
-    this.ledger.record(key, symbol, side === 'buy' ? quantity : -quantity, price);
+    this.book.record(key, symbol, side === 'buy' ? quantity : -quantity, price);
   }
 }
 
-const expiryOf = ({ placedAt }: Resting) => istMidnight(placedAt) + DAY;
+const expiryOf = ({ placedAt }: RestingOrder) => istMidnight(placedAt) + DAY;
 
-function reaches({ side, limit }: Ticket, price: number): boolean {
+function isWithinLimit({ side, limit }: OrderRequest, price: number): boolean {
   return limit === null || (side === 'buy' ? price <= limit : price >= limit);
 }
 

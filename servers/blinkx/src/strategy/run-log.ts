@@ -17,7 +17,7 @@ export class RunLog {
     return this.#characters + LINE_OVERHEAD * this.lines.length;
   }
 
-  /** False when the log is full. */
+  /** Returns false, and keeps nothing, when the log is full. */
   add(line: LogLine): boolean {
     this.#characters += line.message.length;
     const fits = this.lines.length < LIMITS.logLines && this.#characters <= LIMITS.logCharacters;

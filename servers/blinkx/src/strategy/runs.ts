@@ -10,18 +10,18 @@ import { Run, type RunPlan } from './run.ts';
 class Runs {
   #runs: Run[] = [];
   #snapshot: Promise<Uint8Array> | undefined;
-  readonly #life = new AbortController();
+  readonly #lifetime = new AbortController();
 
   constructor(runtime: Runtime) {
     runtime.onClose(async () => {
-      this.#life.abort();
+      this.#lifetime.abort();
       for (const run of this.#runs) run.kill();
       await Promise.all(this.#runs.map((run) => run.ended));
     });
   }
 
-  checkRoom(): void {
-    if (this.#runs.filter((run) => !run.ending).length < LIMITS.runningAtOnce) return;
+  assertCapacity(): void {
+    if (this.#runs.filter((run) => !run.endReason).length < LIMITS.runningAtOnce) return;
     const advice = 'Wait for one to end, or end one of yours with stop_strategy.';
     throw new CodedError(
       'limit_exceeded',
@@ -30,11 +30,11 @@ class Runs {
   }
 
   start(plan: Omit<RunPlan, 'snapshot'>): Run {
-    this.checkRoom();
+    this.assertCapacity();
     const run = new Run({ ...plan, snapshot: () => this.#sharedSnapshot(plan.installation) });
     this.#runs.push(run);
-    this.#forgetOldest(run);
-    void run.ended.then(() => this.#forgetOldest(run));
+    this.#evictOldest(run);
+    void run.ended.then(() => this.#evictOldest(run));
     return run;
   }
 
@@ -51,18 +51,18 @@ class Runs {
   }
 
   #sharedSnapshot(installation: Installation): Promise<Uint8Array> {
-    this.#snapshot ??= loadSnapshot(installation, this.#life.signal).catch((error: unknown) => {
+    this.#snapshot ??= loadSnapshot(installation, this.#lifetime.signal).catch((error: unknown) => {
       this.#snapshot = undefined;
       throw error;
     });
     return this.#snapshot;
   }
 
-  #forgetOldest(spared: Run): void {
+  #evictOldest(kept: Run): void {
     const isOver = () =>
       this.#runs.length > LIMITS.keptRuns ||
       this.#runs.reduce((total, run) => total + run.log.size, 0) > LIMITS.keptLogCharacters;
-    for (const old of this.#runs.filter((run) => run.ending && run !== spared)) {
+    for (const old of this.#runs.filter((run) => run.endReason && run !== kept)) {
       if (isOver()) this.#runs = this.#runs.filter((run) => run !== old);
     }
   }

@@ -1,13 +1,15 @@
-import { ordersOutput, presentOrders } from '@marketglass/tools/orders';
+import { nameField } from '@marketglass/toolkit/fields';
+import { pageInput } from '@marketglass/toolkit/paging';
+import { ordersOutput, presentOrders, venueTool } from '@marketglass/tools';
 import { blinkx } from '@marketglass/venue-blinkx';
-import { accountTool, symbolInput } from './account-tool.ts';
 
-export const getOrders = accountTool({
+export const getOrders = venueTool(blinkx, {
   name: 'blinkx_get_orders',
   title: 'Orders',
   description: "Today's real orders, open or not, oldest first. GTT triggers are not listed.",
   routes: blinkx.routes.orderHistory,
-  input: symbolInput,
+  input: { symbol: nameField.optional(), ...pageInput },
   output: ordersOutput,
-  run: async (args, { venue }) => presentOrders(await venue.orderHistory(args), args),
+  example: {},
+  run: async (args, account) => presentOrders(await account.orderHistory(args), args),
 });

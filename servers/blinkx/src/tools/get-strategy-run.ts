@@ -3,9 +3,9 @@ import { pageInput, pageOutput, readCursor, writeCursor } from '@marketglass/too
 import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { runsOf } from '../strategy/runs.ts';
-import { MAX_WAIT_SECONDS, type Place, presentRun, runOutput, waitForEnd } from './run-result.ts';
+import { MAX_WAIT_SECONDS, type PageStart, presentRun, runOutput, waitForEnd } from './run-result.ts';
 
-const placeSchema = z.tuple([z.int().min(0), z.int().min(0)]);
+const pageStartSchema = z.tuple([z.int().min(0), z.int().min(0)]);
 
 export const getStrategyRun = defineTool({
   name: 'get_strategy_run',
@@ -23,11 +23,11 @@ export const getStrategyRun = defineTool({
   example: { run_id: '<run_id>' },
   async run(args, { runtime, caller, signal }) {
     const run = runsOf(runtime).find(caller, args.run_id);
-    const [order, log] = readCursor(args.cursor, placeSchema) ?? [0, 0];
+    const [order, log] = readCursor(args.cursor, pageStartSchema) ?? [0, 0];
     await waitForEnd(run, Math.min(args.wait_seconds, MAX_WAIT_SECONDS), signal);
     if (args.tail) return presentRun(run, args.limit);
     const page = presentRun(run, args.limit, [order, log]);
-    const next: Place = [order + page.orders.rows.length, log + page.logs.rows.length];
+    const next: PageStart = [order + page.orders.rows.length, log + page.logs.rows.length];
     const hasMore = next[0] < page.total_orders || next[1] < page.total_logs;
     return { ...page, next_cursor: hasMore ? writeCursor(next) : undefined };
   },

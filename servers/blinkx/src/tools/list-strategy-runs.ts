@@ -3,7 +3,7 @@ import { wholeListing } from '@marketglass/markets/listing';
 import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { defineTool } from '@marketglass/toolkit/tool';
-import { presentListing } from '@marketglass/tools/listing';
+import { presentListing } from '@marketglass/tools';
 import { z } from 'zod';
 import { runsOf } from '../strategy/runs.ts';
 import { profitOf } from './run-result.ts';
@@ -27,7 +27,7 @@ export const listStrategyRuns = defineTool({
         mode: run.plan.source.mode,
         status: run.status,
         started_at: isoTime(run.startedAt),
-        orders: run.plan.desk.broker.orders.length,
+        orders: run.plan.api.broker.orders.length,
         net_pnl: profitOf(run).net_pnl,
         error: run.error?.type,
       }),

@@ -6,7 +6,7 @@ import { trustOutput } from '@marketglass/toolkit/paging';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { orderRow } from '@marketglass/tools/orders';
 import { z } from 'zod';
-import { unrealizedAt } from '../strategy/ledger.ts';
+import { unrealizedAt } from '../strategy/position-book.ts';
 import type { Run } from '../strategy/run.ts';
 
 const TABLE_CHARACTERS = 12_000;
@@ -51,8 +51,8 @@ export async function waitForEnd(run: Run, seconds: number, signal: AbortSignal)
 }
 
 export function profitOf({ plan }: Run) {
-  const { ledger, lastPrices, orders } = plan.desk.broker;
-  const positions = [...ledger.positions.values()].map((held) => ({
+  const { book, lastPrices, orders } = plan.api.broker;
+  const positions = [...book.positions.values()].map((held) => ({
     symbol: held.symbol,
     price_key: held.key,
     side: held.quantity === 0 ? 'flat' : held.quantity > 0 ? 'long' : 'short',
@@ -74,25 +74,25 @@ export function profitOf({ plan }: Run) {
   };
 }
 
-function warningsOf({ plan: { source, desk, maxSeconds }, ending }: Run): string[] {
-  const count = (status: string) => desk.broker.orders.filter((order) => order.status === status).length;
+function warningsOf({ plan: { source, api, maxSeconds }, endReason }: Run): string[] {
+  const count = (status: string) => api.broker.orders.filter((order) => order.status === status).length;
   const aboutPrices = [
-    ...new Set([...source.warnings, ...source.keys().flatMap((key) => source.staleness(key) ?? [])]),
+    ...new Set([...source.warnings, ...source.keys().flatMap((key) => source.staleWarning(key) ?? [])]),
   ];
   return [
-    ...(ending ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
-    ...(ending === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
-    ...(ending === 'max_seconds' && source.mode === 'replay' ? [UNFINISHED_REPLAY] : []),
+    ...(endReason ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
+    ...(endReason === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
+    ...(endReason === 'max_seconds' && source.mode === 'replay' ? [UNFINISHED_REPLAY] : []),
     ...(count('rejected') > 0 ? [`${count('rejected')} orders were rejected; each one's message says why.`] : []),
-    ...(ending && count('open') > 0
+    ...(endReason && count('open') > 0
       ? [`${count('open')} orders were still open when the run ended, and never filled.`]
       : []),
     ...firstWarnings(aboutPrices, MAX_WARNINGS, 'prices'),
   ];
 }
 
-/** The first order and log line to show. Without it, the last ones are shown. */
-export type Place = [order: number, log: number];
+/** The indexes of the first order and the first log line of a page. With none, the last ones are shown. */
+export type PageStart = [order: number, log: number];
 
 function pageOf<Item>(items: Item[], from: number | undefined, limit: number, toRow: (item: Item) => Row) {
   if (from !== undefined) return fitTable(items.slice(from, from + limit).map(toRow), TABLE_CHARACTERS);
@@ -100,13 +100,14 @@ function pageOf<Item>(items: Item[], from: number | undefined, limit: number, to
   return { columns, rows: rows.reverse() };
 }
 
-export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof runOutput> {
-  const { source, desk } = run.plan;
-  desk.broker.expireBy(source.now());
+export function presentRun(run: Run, limit = 100, pageStart?: PageStart): z.input<typeof runOutput> {
+  const { source, api } = run.plan;
+  api.broker.expireBy(source.now());
   const { positions, ...profit } = profitOf(run);
-  const [total_orders, total_logs] = [desk.broker.orders.length, run.log.lines.length];
-  const orders = pageOf(desk.broker.orders, place?.[0], limit, orderRow);
-  const logs = pageOf(run.log.lines, place?.[1], limit, ({ time, ...line }) => ({ time: isoTime(time), ...line }));
+  const total_orders = api.broker.orders.length;
+  const total_logs = run.log.lines.length;
+  const orders = pageOf(api.broker.orders, pageStart?.[0], limit, orderRow);
+  const logs = pageOf(run.log.lines, pageStart?.[1], limit, ({ time, ...line }) => ({ time: isoTime(time), ...line }));
   const cut = [orders.rows.length < total_orders && 'orders', logs.rows.length < total_logs && 'log lines'].filter(
     Boolean,
   );
@@ -115,7 +116,7 @@ export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof
     run_id: run.id,
     paper: true,
     status: run.status,
-    ended_because: run.ending ?? null,
+    ended_because: run.endReason ?? null,
     error: run.error ?? null,
     mode: source.mode,
     fill_rule: FILL_RULE,
@@ -129,7 +130,7 @@ export function presentRun(run: Run, limit = 100, place?: Place): z.input<typeof
     complete: source.complete && !isCutShort,
     warnings: [
       ...warningsOf(run),
-      ...(!place && cut.length > 0
+      ...(!pageStart && cut.length > 0
         ? [`These are the last ${cut.join(' and ')}. get_strategy_run pages them all.`]
         : []),
     ],

@@ -17,11 +17,11 @@ import { LivePrices } from '../prices/live.ts';
 import type { PriceSource } from '../prices/source.ts';
 import { suppliedReplay } from '../prices/supplied-replay.ts';
 import { findSandbox } from '../sandbox/installation.ts';
-import { Desk } from '../strategy/desk.ts';
 import { STRATEGY_EXAMPLE } from '../strategy/example.ts';
-import { keyFinder } from '../strategy/key-finder.ts';
-import { namedKeys, readTies } from '../strategy/price-keys.ts';
+import { priceKeyResolver } from '../strategy/price-key-resolver.ts';
+import { namedKeys, readSymbolKeys } from '../strategy/price-keys.ts';
 import { runsOf } from '../strategy/runs.ts';
+import { StrategyApi } from '../strategy/strategy-api.ts';
 import { MAX_WAIT_SECONDS, presentRun, runOutput, waitForEnd } from './run-result.ts';
 
 const input = z.object({
@@ -40,7 +40,7 @@ const input = z.object({
   wait_seconds: z.number().min(0).default(30).describe(`For the run to end; at most ${MAX_WAIT_SECONDS}`),
 });
 
-/** A plain list of keys names prices to follow, and ties no symbol. */
+/** `symbols` may also be a plain list of price keys to follow. */
 function translate({ symbols, ...rest }: RawArguments): RawArguments {
   const given = fromJsonText(symbols, 'symbols');
   const list = typeof given === 'string' ? given.split(',') : given;
@@ -49,7 +49,7 @@ function translate({ symbols, ...rest }: RawArguments): RawArguments {
 
 async function openPrices(
   args: z.output<typeof input>,
-  ties: Map<string, string>,
+  symbolKeys: Map<string, string>,
   venue: BlinkxAccount,
   runtime: Runtime,
 ): Promise<PriceSource> {
@@ -63,23 +63,23 @@ async function openPrices(
   if ([json, file, start].filter((given) => given !== undefined).length > 1) {
     throw invalidInput('Give only one of replay_json, replay_file and replay_start.');
   }
-  const keys = namedKeys(args.code, ties);
+  const keys = namedKeys(args.code, symbolKeys);
   if (start !== undefined) {
     const range = { start, end: end ?? istMidnight(start) + DAY, timeframe: timeframe ?? timeframeOf(MINUTE) };
     return historicalReplay(venue, range, keys, args);
   }
   if (end !== undefined || timeframe) throw invalidInput('replay_end and replay_timeframe need replay_start.');
   const reading = { ...IST, ticks: true };
-  if (json !== undefined) return suppliedReplay(readCandles(json, reading), ties, keys, args);
+  if (json !== undefined) return suppliedReplay(readCandles(json, reading), symbolKeys, keys, args);
   if (file === undefined) {
     if (args.adjust || args.splits)
       throw invalidInput('adjust and splits need a replay. Live prices are never adjusted.');
     return new LivePrices(venue, runtime, keys);
   }
-  // A file can be long enough to hold up other calls.
+  // The file is read on a thread, because a long one would hold up other calls.
   const located = await runtime.files.locate(file);
   const data = await poolOf(runtime).run('readSupplied', [located, reading], currentScope().signal);
-  return suppliedReplay(data, ties, keys, args);
+  return suppliedReplay(data, symbolKeys, keys, args);
 }
 
 export const runStrategy = defineTool({
@@ -102,20 +102,20 @@ export const runStrategy = defineTool({
     const calledAt = performance.now();
     const installation = findSandbox();
     const runs = runsOf(runtime);
-    runs.checkRoom();
-    const ties = readTies(args.symbols);
-    const source = await openPrices(args, ties, venue, runtime);
+    runs.assertCapacity();
+    const symbolKeys = readSymbolKeys(args.symbols);
+    const source = await openPrices(args, symbolKeys, venue, runtime);
     signal.throwIfAborted();
-    const desk = new Desk(
+    const api = new StrategyApi(
       source,
       { perTrade: args.cost_per_trade, percent: args.cost_pct },
-      keyFinder(venue, source, ties),
+      priceKeyResolver(venue, source, symbolKeys),
     );
     const { code, session_id: sessionId, max_seconds: maxSeconds } = args;
-    const run = runs.start({ caller, code, sessionId, maxSeconds, source, desk, installation });
+    const run = runs.start({ caller, code, sessionId, maxSeconds, source, api, installation });
     const secondsLeft = MAX_WAIT_SECONDS - (performance.now() - calledAt) / SECOND;
     await waitForEnd(run, Math.max(0, Math.min(args.wait_seconds, secondsLeft)), signal);
-    // A caller who gave up never learns the run's id.
+    // A caller who canceled never learns the run's id, and so could not stop the run later.
     if (signal.aborted) run.stop('stop_strategy');
     return presentRun(run);
   },

@@ -1,26 +1,24 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
-import { presentListing } from '@marketglass/tools/listing';
-import { type BlinkxAccount, blinkx, DEFAULT_EXCHANGE, EXCHANGES, priceKey } from '@marketglass/venue-blinkx';
+import { presentListing, venueTool } from '@marketglass/tools';
+import { blinkx, DEFAULT_EXCHANGE, EXCHANGES, priceKey } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 
-export const searchInstruments = defineTool({
+export const searchInstruments = venueTool(blinkx, {
   name: 'blinkx_search_instruments',
   title: 'Instruments',
   description: 'Finds instruments by symbol, name or scrip code. price_key is their key in LTP_STORE.',
-  risk: 'read',
   routes: blinkx.routes.markets,
-  input: z.object({
+  input: {
     query: nameField,
     exchange: z.enum(EXCHANGES).optional().meta({ default: DEFAULT_EXCHANGE }),
     ...pageInput,
-  }),
+  },
   output: z.object({ instruments: tableSchema, ...pageOutput }),
   example: { query: 'reliance' },
-  async run(args, { venue }: ToolContext<BlinkxAccount>) {
-    return presentListing('instruments', await venue.searchInstruments(args.query, args.exchange), args, {
+  async run(args, account) {
+    return presentListing('instruments', await account.searchInstruments(args.query, args.exchange), args, {
       positionOf: (found) => [found.isExact ? 0 : 1, `${found.expiry} ${found.symbol} ${found.token}`],
       toRow: (found) => ({
         symbol: found.symbol,

@@ -1,13 +1,14 @@
 // BlinkX documents the paths but few replies. The shapes are those of Kite Connect, which its SDK is a fork of.
 import type { Candle } from '@marketglass/core/bars';
 import { identifier, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { endpoint, istTime, optionalIstTime } from './reply-parts.ts';
 
 const word = z.string().min(1);
-const traded = z.object({ tradingsymbol: word, exchange: word, product: optionalText });
+const accountRow = z.object({ tradingsymbol: word, exchange: word, product: optionalText });
 
-const order = traded.extend({
+const order = accountRow.extend({
   order_id: identifier,
   status: word,
   status_message: optionalText,
@@ -23,7 +24,7 @@ const order = traded.extend({
   tag: optionalText,
 });
 
-const trade = traded.extend({
+const trade = accountRow.extend({
   trade_id: identifier,
   order_id: identifier,
   transaction_type: word,
@@ -32,7 +33,7 @@ const trade = traded.extend({
   fill_timestamp: istTime,
 });
 
-const position = traded.extend({
+const position = accountRow.extend({
   quantity: numeric,
   multiplier: nonZeroNumeric,
   average_price: nonZeroNumeric,
@@ -42,7 +43,7 @@ const position = traded.extend({
   unrealised: optionalNumeric,
 });
 
-const holding = traded.extend({
+const holding = accountRow.extend({
   isin: optionalText,
   quantity: numeric,
   t1_quantity: nonZeroNumeric,
@@ -75,6 +76,12 @@ const quote = z.object({
   depth: z.object({ buy: levels, sell: levels }).nullish(),
 });
 
+/** Quotes come as an object by symbol. They are read as rows, so that a bad one does not hide the others. */
+const quotes = z
+  .record(z.string(), z.unknown())
+  .transform((bySymbol): unknown => Object.entries(bySymbol).map(([symbol, quote]) => ({ symbol, quote })))
+  .pipe(rowsOf(z.object({ symbol: z.string(), quote })));
+
 const candle = z
   .tuple([istTime, numeric, numeric, numeric, numeric, optionalNumeric], z.unknown())
   .transform(([time, open, high, low, close, volume]): Candle => [time, open, high, low, close, volume ?? Number.NaN]);
@@ -82,11 +89,14 @@ const candle = z
 export const endpoints = {
   profile: endpoint('/user/profile', z.object({ user_id: identifier })),
   margins: endpoint('/user/margins', z.object({ equity: segment, commodity: segment.nullish() })),
-  orders: endpoint('/orders', z.array(order)),
-  trades: endpoint('/trades', z.array(trade)),
-  positions: endpoint('/portfolio/positions', z.object({ net: z.array(position) })),
-  holdings: endpoint('/portfolio/holdings', z.array(holding)),
-  quotes: endpoint('/quote', z.record(z.string(), quote), { perSecond: 1 }),
+  orders: endpoint('/orders', rowsOf(order)),
+  trades: endpoint('/trades', rowsOf(trade)),
+  positions: endpoint(
+    '/portfolio/positions',
+    z.object({ net: rowsOf(position) }).transform(({ net }) => net),
+  ),
+  holdings: endpoint('/portfolio/holdings', rowsOf(holding)),
+  quotes: endpoint('/quote', quotes, { perSecond: 1 }),
   lastPrices: endpoint('/quote/ltp', z.record(z.string(), z.object({ last_price: numeric })), {
     perSecond: 1,
     keepMs: 0,

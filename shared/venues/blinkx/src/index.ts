@@ -1,5 +1,7 @@
 export type { BlinkxAccount } from './account.ts';
 export { streamApi } from './api.ts';
+export { TOKEN_FILE_VARIABLE } from './client.ts';
+export { startLogin } from './login.ts';
 export { IST, isInSession, isSameSession, istMidnight, sessionOn } from './market-hours.ts';
 export type { PriceStream } from './price-stream.ts';
 export {

@@ -1,11 +1,13 @@
 import { multiply } from '@marketglass/core/decimal';
 import type { Endpoint } from '@marketglass/gate/api';
 import { wordFor } from '@marketglass/gate/reply-fields';
+import type { Rows } from '@marketglass/gate/rows';
 import { type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
 import type { Fill } from '@marketglass/markets/model/fill';
 import { blankOrder, type Order, type OrderFilter } from '@marketglass/markets/model/order';
 import type { Position } from '@marketglass/markets/model/position';
+import { listingOf } from '@marketglass/markets/row-listing';
 import type { BlinkxClient } from './client.ts';
 import { endpoints } from './endpoints.ts';
 import { findInstrument } from './instruments.ts';
@@ -52,19 +54,21 @@ async function symbolMatcher(client: BlinkxClient, symbol: string | undefined): 
 
 async function listRows<Row extends AccountRow, Item>(
   client: BlinkxClient,
-  endpoint: Endpoint<Row[] | { net: Row[] }>,
+  name: string,
+  endpoint: Endpoint<Rows<Row>>,
   { symbol, market }: OrderFilter,
   toItem: (row: Row) => Item,
 ): Promise<Listing<Item>> {
   const hasSymbol = await symbolMatcher(client, symbol);
   const isWanted = (row: Row) => hasSymbol(row) && (!market || kindOf(row.exchange) === market);
-  const { data, asOf } = await client.read(endpoint);
-  return wholeListing((Array.isArray(data) ? data : data.net).filter(isWanted).map(toItem), asOf);
+  const listing = listingOf(await client.read(endpoint), 'BlinkX', name);
+  return { ...listing, items: listing.items.filter(isWanted).map(toItem) };
 }
 
 export const readOrders = (client: BlinkxClient, filter: OrderFilter) =>
   listRows(
     client,
+    'orders',
     endpoints.orders,
     filter,
     (row): Order => ({
@@ -88,6 +92,7 @@ export const readOrders = (client: BlinkxClient, filter: OrderFilter) =>
 export const readFills = (client: BlinkxClient, filter: OrderFilter) =>
   listRows(
     client,
+    'fills',
     endpoints.trades,
     filter,
     (row): Fill => ({
@@ -111,6 +116,7 @@ const UNLEVERAGED = { liquidationPrice: null, leverage: null, marginMode: null, 
 export const readPositions = (client: BlinkxClient, filter: OrderFilter) =>
   listRows(
     client,
+    'positions',
     endpoints.positions,
     filter,
     (row): Position => ({
@@ -130,7 +136,7 @@ export const readPositions = (client: BlinkxClient, filter: OrderFilter) =>
 const roundNoise = (figure: number | null) => figure && Number(figure.toFixed(4));
 
 export const readHoldings = (client: BlinkxClient, filter: OrderFilter) =>
-  listRows(client, endpoints.holdings, filter, (row) => ({
+  listRows(client, 'holdings', endpoints.holdings, filter, (row) => ({
     symbol: row.tradingsymbol,
     ...exchangeAndProduct(row),
     isin: row.isin,

@@ -5,6 +5,7 @@ import { quote } from '@marketglass/core/secrets';
 import { isoOrNull } from '@marketglass/core/time';
 import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { Ticker } from '@marketglass/markets/model/market-data';
+import { listingOf } from '@marketglass/markets/row-listing';
 import type { BlinkxClient } from './client.ts';
 import { endpoints } from './endpoints.ts';
 import { findInstrument } from './instruments.ts';
@@ -22,6 +23,12 @@ function entryOf<Entry>(reply: Record<string, Entry>, instrument: Instrument): E
     .find(Boolean);
 }
 
+async function fetchQuotes(client: BlinkxClient, instruments: Instrument[]) {
+  const answer = await client.read(endpoints.quotes, { i: instruments.flatMap(spellingsOf) });
+  const { items, ...listing } = listingOf(answer, 'BlinkX', 'quotes');
+  return { ...listing, bySymbol: Object.fromEntries(items.map((row) => [row.symbol, row.quote])) };
+}
+
 /** The prices in the order of `instruments`, with undefined for each one that the venue left out. */
 export async function readLastPrices(client: BlinkxClient, instruments: Instrument[]) {
   const { data } = await client.read(endpoints.lastPrices, { i: instruments.flatMap(spellingsOf) });
@@ -30,8 +37,8 @@ export async function readLastPrices(client: BlinkxClient, instruments: Instrume
 
 /** The last trade, or undefined if the venue does not give its time. For an index, the time is that of its last value. */
 export async function readLastTrade(client: BlinkxClient, instrument: Instrument) {
-  const { data } = await client.read(endpoints.quotes, { i: spellingsOf(instrument) });
-  const entry = entryOf(data, instrument);
+  const { bySymbol } = await fetchQuotes(client, [instrument]);
+  const entry = entryOf(bySymbol, instrument);
   const time = entry?.last_trade_time ?? entry?.timestamp;
   return entry?.last_price && time ? { price: entry.last_price, time } : undefined;
 }
@@ -44,9 +51,9 @@ export async function readQuotes(client: BlinkxClient, symbols: readonly string[
     })),
   );
   const instruments = uniqueBy(found.items, ({ exchange, token }) => `${exchange} ${token}`);
-  const { data, asOf } = await client.read(endpoints.quotes, { i: instruments.flatMap(spellingsOf) });
+  const { bySymbol, ...sent } = await fetchQuotes(client, instruments);
   const items = instruments.flatMap((instrument): Ticker[] => {
-    const entry = entryOf(data, instrument);
+    const entry = entryOf(bySymbol, instrument);
     if (!entry) return [];
     const { last_price: last, ohlc, depth } = entry;
     const changePct = last && ohlc.close && divide(multiply(subtract(last, ohlc.close), 100), ohlc.close);
@@ -62,8 +69,9 @@ export async function readQuotes(client: BlinkxClient, symbols: readonly string[
     const { symbol, market } = instrument;
     return [{ symbol, market, ...prices, changePct, volume: entry.volume, openInterest: entry.oi, extra }];
   });
-  const missing = instruments.filter((instrument) => !entryOf(data, instrument)).map(({ symbol }) => symbol);
-  const warnings = missing.length > 0 ? [`BlinkX sent no quote for ${missing.join(', ')}.`] : [];
-  if (items.length === 0) throw new CodedError('not_found', [...found.warnings, ...warnings].join(' '));
-  return { items, asOf, complete: found.complete && missing.length === 0, warnings: [...found.warnings, ...warnings] };
+  const missing = instruments.filter((instrument) => !entryOf(bySymbol, instrument)).map(({ symbol }) => symbol);
+  const warnings = [...found.warnings, ...sent.warnings];
+  if (missing.length > 0) warnings.push(`BlinkX sent no quote for ${missing.join(', ')}.`);
+  if (items.length === 0) throw new CodedError('not_found', warnings.join(' '));
+  return { items, asOf: sent.asOf, complete: found.complete && sent.complete && missing.length === 0, warnings };
 }

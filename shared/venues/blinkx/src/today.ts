@@ -1,4 +1,4 @@
-import { DAY, isoTime } from '@marketglass/core/time';
+import { isoTime } from '@marketglass/core/time';
 import type { History } from '@marketglass/markets/capabilities';
 import { type Listing, withGap } from '@marketglass/markets/listing';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
@@ -16,10 +16,9 @@ export function todaysHistory<Item>(
   );
   const reachesBack = (start ?? midnight) < midnight || (end ?? Infinity) <= midnight;
   const warning = `BlinkX lists only today's orders and fills, so those before ${isoTime(midnight)} are missing.`;
-  return {
-    ...(reachesBack ? withGap(listing, warning) : listing),
-    items,
-    start: start ?? istMidnight(Math.min(midnight, (end ?? Infinity) - 1)),
-    end: end ?? midnight + DAY,
-  };
+  // An order that was placed last evening for today's open is in today's list.
+  const firstTime = items.reduce((first, item) => Math.min(first, timeOf(item)), midnight);
+  const spanEnd = Math.min(end ?? Infinity, listing.asOf);
+  const spanStart = Math.min(start ?? firstTime, spanEnd);
+  return { ...(reachesBack ? withGap(listing, warning) : listing), items, start: spanStart, end: spanEnd };
 }

@@ -1,5 +1,4 @@
-import { invalidInput } from '@marketglass/core/errors';
-import { perRuntime } from '@marketglass/core/runtime';
+import { accountsFromVariables } from '@marketglass/markets/accounts';
 import type { Venue } from '@marketglass/markets/venue';
 import { type BlinkxAccount, createAccount } from './account.ts';
 import { api, INSTRUMENT_ROUTES, openApi, streamApi, streamRoute } from './api.ts';
@@ -32,16 +31,11 @@ export const blinkx: Venue<BlinkxAccount> = {
     tickers: [...INSTRUMENT_ROUTES, endpoints.quotes],
     candles: CANDLE_ROUTES,
   },
-  accounts: perRuntime((runtime) => {
-    const hasKey = ['BLINKX_API_KEY', 'BLINKX_API_KEY_FILE'].some((name) => runtime.settings.text(name));
-    const account = { ...createAccount(runtime), id: 'default', hasKey };
-    return {
-      all: () => [account],
-      get(id = account.id) {
-        if (id === account.id) return account;
-        throw invalidInput('BlinkX has only the default account.');
-      },
-    };
+  // The access token is no part of the key here, since its file does not exist before the first login.
+  accounts: accountsFromVariables({
+    prefix: 'BLINKX',
+    secrets: ['API_KEY'],
+    open: (_, runtime) => createAccount(runtime),
   }),
   checks,
   loadSimulator: () => import('./simulator/index.ts'),

@@ -1,47 +1,51 @@
-"""The strategy's line to the server, which holds the prices, the clock and the paper broker."""
+"""The strategy's connection to the server, which holds the prices, the clock and the paper broker."""
 
 import json
 
-LONGEST_TEXT = 1900
+MAX_TEXT_LENGTH = 1900
 
 LTP_STORE = {}
 stop_requested = False
 
 _encode = json.JSONEncoder(default=str, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
-_tell = _ask = _wait = None
+_notify = None
+_request = None
+_wait = None
 
 
-def connect(tell, ask, wait):
-    global _tell, _ask, _wait
-    _tell, _ask, _wait = tell, ask, wait
+def connect(notify_server, request_server, wait_for_server):
+    global _notify, _request, _wait
+    _notify = notify_server
+    _request = request_server
+    _wait = wait_for_server
     return request("start")
 
 
-def clip(text):
-    if len(text) <= LONGEST_TEXT:
+def truncate(text):
+    if len(text) <= MAX_TEXT_LENGTH:
         return text
-    return f"{text[:LONGEST_TEXT]}… [{len(text) - LONGEST_TEXT} more characters]"
+    return f"{text[:MAX_TEXT_LENGTH]}… [{len(text) - MAX_TEXT_LENGTH} more characters]"
 
 
 def notify(*message):
-    _tell(_encode(message))
+    _notify(_encode(message))
 
 
 def log(level, text):
-    _tell(f'["log","{level}",{_encode(clip(text))}]')
+    _notify(f'["log","{level}",{_encode(truncate(text))}]')
 
 
 def request(*message):
-    return _take(_ask(_encode(message)))
+    return _apply_reply(_request(_encode(message)))
 
 
 def wait(seconds):
     """Lets time pass, a millisecond at least. None waits until the run is told to stop."""
-    _take(_wait(None if seconds is None else max(1, round(min(seconds, 1e9) * 1000))))
+    _apply_reply(_wait(None if seconds is None else max(1, round(min(seconds, 1e9) * 1000))))
 
 
-def _take(line):
+def _apply_reply(line):
     global stop_requested
     reply = _decode(line)[0]
     LTP_STORE.update(reply["prices"])

@@ -1,4 +1,4 @@
-"""What an ordinary Python has from its machine: time zones and randomness."""
+"""Sets up time zones and randomness, which Python would usually get from its machine."""
 
 import os
 import random
@@ -9,7 +9,7 @@ ZONES = {"Asia/Kolkata": ("IST", 19800), "Asia/Calcutta": ("IST", 19800), "UTC":
 
 
 def install_time_zones():
-    """Pyodide has no zone database. These zones have one fixed offset, which is the smallest TZif file."""
+    """Pyodide has no zone database. Each of these zones has one fixed offset, so a minimal TZif file describes it."""
     os.makedirs("/zoneinfo/Asia")
     for name, (letters, offset) in ZONES.items():
         with open(f"/zoneinfo/{name}", "wb") as file:
@@ -18,9 +18,10 @@ def install_time_zones():
 
 
 def seed_randomness(repeatable):
-    """The snapshot froze the generator. A replay fixes every source of chance, uuid4 and secrets included."""
+    """Reseeds the generator, whose state the snapshot froze. A replay also seeds uuid4 and secrets."""
     if repeatable:
-        source, seed = random.Random(0), random.Random.seed
+        source = random.Random(0)
+        seed = random.Random.seed
         os.urandom = random._urandom = source.randbytes
 
         def seed_repeatably(self, a=None, version=2):

@@ -11,12 +11,12 @@ RESOLUTION = 0.0006
 
 
 class StrategyLoop(asyncio.BaseEventLoop):
-    """Re-entrant, because scripts call asyncio.run() although they are already inside a task."""
+    """This loop is re-entrant, because scripts call asyncio.run() although they are already inside a task."""
 
     def __init__(self):
         super().__init__()
-        self._timers_made = 0
-        self._busy_turns = 0
+        self._timer_count = 0
+        self._busy_iterations = 0
 
     def _write_to_self(self):
         pass
@@ -30,8 +30,8 @@ class StrategyLoop(asyncio.BaseEventLoop):
     def call_at(self, when, callback, *args, context=None):
         # Timers that fall due together fire in the order in which they were set.
         timer = asyncio.TimerHandle(when, callback, args, self, context)
-        self._timers_made += 1
-        heapq.heappush(self._scheduled, (round(when, 6), self._timers_made, timer))
+        self._timer_count += 1
+        heapq.heappush(self._scheduled, (round(when, 6), self._timer_count, timer))
         return timer
 
     def run_in_executor(self, executor, func, *args):
@@ -55,12 +55,12 @@ class StrategyLoop(asyncio.BaseEventLoop):
         outer = asyncio.tasks._swap_current_task(self, None)
         try:
             while condition():
-                self._turn()
+                self._run_iteration()
         finally:
             asyncio.tasks._swap_current_task(self, outer)
 
     def run_as_main(self, main, **_options):
-        """What asyncio.run() does: the tasks that `main` leaves behind are cancelled."""
+        """Stands in for asyncio.run(), and like it cancels the tasks that `main` leaves behind."""
         earlier = asyncio.all_tasks(self)
         try:
             return self.run_until_complete(main)
@@ -70,12 +70,12 @@ class StrategyLoop(asyncio.BaseEventLoop):
             self.run_while(lambda: not all(task.done() for task in left))
 
     async def sleep(self, delay, result=None):
-        """With nothing else due meanwhile, a task waits in place: a turn of the loop takes longer than the wait."""
+        """If nothing else is due meanwhile, the task waits without yielding, which is much faster in a replay."""
         timers = self._scheduled
         is_alone = not self._ready and (not timers or timers[0][0] > self.time() + delay + RESOLUTION)
         if delay > RESOLUTION and is_alone and not asyncio.current_task(self).cancelling():
             _channel.wait(delay)
-            self._busy_turns = 0
+            self._busy_iterations = 0
             if not _channel.stop_requested:
                 return result
             delay = 0
@@ -86,21 +86,22 @@ class StrategyLoop(asyncio.BaseEventLoop):
             raise ValueError("sleep length must be non-negative")
         _channel.wait(seconds)
         if _channel.stop_requested:
-            self._cancel_all(but=asyncio.current_task(self))
+            self._cancel_all(keep=asyncio.current_task(self))
             raise asyncio.CancelledError
 
-    def _cancel_all(self, but=None):
+    def _cancel_all(self, keep=None):
         _channel.stop_requested = False
-        cancel(asyncio.all_tasks(self) - {but})
+        cancel(asyncio.all_tasks(self) - {keep})
 
-    def _turn(self):
-        ready, timers = self._ready, self._scheduled
+    def _run_iteration(self):
+        ready = self._ready
+        timers = self._scheduled
         while timers and timers[0][2].cancelled():
             heapq.heappop(timers)
         if ready:
-            self._busy_turn()
+            self._count_busy_iteration()
         else:
-            self._busy_turns = 0
+            self._busy_iterations = 0
             _channel.wait(max(timers[0][0] - self.time(), 0) if timers else None)
         if _channel.stop_requested:
             self._cancel_all()
@@ -112,15 +113,15 @@ class StrategyLoop(asyncio.BaseEventLoop):
             if ready and not (handle := ready.popleft()).cancelled():
                 handle._run()
 
-    def _busy_turn(self):
+    def _count_busy_iteration(self):
         """Code that spins on sleep(0) is waiting for a price, so after a while it is given the next one."""
-        self._busy_turns += 1
-        if self._busy_turns > 1000:
+        self._busy_iterations += 1
+        if self._busy_iterations > 1000:
             _channel.request("spin")
 
 
 def cancel(tasks):
-    # By name, since the order of a set of tasks depends on their addresses.
+    # Tasks are sorted by name, since the order of a set of tasks depends on their addresses.
     for task in sorted(tasks, key=lambda task: (len(task.get_name()), task.get_name())):
         # Cancelling a finished task would mark its exception as seen.
         if not task.done():

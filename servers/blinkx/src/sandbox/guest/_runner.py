@@ -22,22 +22,23 @@ for _name in ("collections", "dataclasses", "datetime", "decimal", "enum", "stat
 gc.freeze()
 
 
-def describe(error):
-    """The error with the strategy's own frames only."""
+def describe_error(error):
+    """Describes an error, leaving out every frame that is not the strategy's own."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE]
     line = frames[-1].lineno if frames else None
     text = str(error)
     if isinstance(error, SyntaxError) and error.filename == FILE:
-        line, text = error.lineno, error.msg
+        line = error.lineno
+        text = error.msg
     if isinstance(error, ModuleNotFoundError):
         text = f"No module named {error.name!r}. The sandbox has Python's standard library and no other package"
     return {
         "type": type(error).__name__[:100],
-        "message": _channel.clip(text),
+        "message": _channel.truncate(text),
         "line": line,
-        "traceback": _channel.clip("".join(traceback.format_list(frames[-8:]))),
+        "traceback": _channel.truncate("".join(traceback.format_list(frames[-8:]))),
     }
 
 
@@ -52,9 +53,10 @@ async def execute(code, names):
 
 
 def run(job):
-    """Gives the error that ended the strategy, if one did."""
+    """Runs the strategy, and returns the error that ended it, if any."""
     loop = _event_loop.install()
-    tasks, unheard = set(), []
+    tasks = set()
+    unhandled = []
 
     def make_task(loop, coroutine, **options):
         task = asyncio.Task(coroutine, loop=loop, **options)
@@ -62,34 +64,36 @@ def run(job):
         task.add_done_callback(lambda task: task._log_traceback or tasks.discard(task))
         return task
 
-    def on_unheard(loop, context):
+    def on_unhandled(loop, context):
         if "exception" in context and not isinstance(context["exception"], asyncio.CancelledError):
-            unheard.append(context["exception"])
+            unhandled.append(context["exception"])
 
     def has_failed(task):
         return task.done() and not task.cancelled() and task.exception() is not None
 
-    def is_working():
+    def has_pending_tasks():
         return not all(task.done() for task in tasks)
 
     loop.set_task_factory(make_task)
-    loop.set_exception_handler(on_unheard)
+    loop.set_exception_handler(on_unhandled)
     main = loop.create_task(execute(job["code"], _strategy_api.install(job["session_id"])))
     # Tasks that the script leaves running go on, as they would on BlinkX's long-lived loop.
-    loop.run_while(lambda: not main.done() or not has_failed(main) and is_working())
+    loop.run_while(lambda: not main.done() or not has_failed(main) and has_pending_tasks())
     _event_loop.cancel(tasks)
-    loop.run_while(is_working)
+    loop.run_while(has_pending_tasks)
     if has_failed(main):
         return main.exception()
     # A task's _log_traceback stays set while nobody has looked at its exception.
-    unheard += [task.exception() for task in tasks if task._log_traceback]
-    return unheard[0] if unheard else None
+    unhandled += [task.exception() for task in tasks if task._log_traceback]
+    return unhandled[0] if unhandled else None
 
 
-def main(tell, ask, wait, use_virtual_clock):
-    job = _channel.connect(tell, ask, wait)
+def main(notify, request, wait, use_virtual_clock, shift_clock):
+    job = _channel.connect(notify, request, wait)
     if job["is_replay"]:
         use_virtual_clock()
+    else:
+        shift_clock(job["clock_offset_ms"])
     _environment.install_time_zones()
     _environment.seed_randomness(repeatable=job["is_replay"])
     try:
@@ -103,4 +107,4 @@ def main(tell, ask, wait, use_virtual_clock):
         traceback.clear_frames(error.__traceback__)
     sys.stdout.flush()
     sys.stderr.flush()
-    _channel.notify("end", None if error is None else describe(error))
+    _channel.notify("end", None if error is None else describe_error(error))

@@ -19,7 +19,7 @@ async def unsubscribe(scrip_code, exchange="NSE"):
     return _channel.request("unsubscribe", str(scrip_code)[:100], str(exchange)[:100])
 
 
-def _plain(value):
+def _json_value(value):
     if isinstance(value, bool) or isinstance(value, (int, float)) and abs(value) < 1e15 and math.isfinite(value):
         return value
     return str(getattr(value, "value", value))[:100]
@@ -27,11 +27,11 @@ def _plain(value):
 
 async def func_place_order(tradingsymbol=None, *, token=None, api_url=None, **order):
     given = {"tradingsymbol": tradingsymbol, **order}
-    return _channel.request("order", {name[:100]: _plain(value) for name, value in given.items() if value is not None})
+    return _channel.request("order", {name[:100]: _json_value(value) for name, value in given.items() if value is not None})
 
 
 class Token(dict):
-    """Can also be awaited, since BlinkX does not say whether its get_token is a coroutine."""
+    """A dict that can also be awaited, since BlinkX does not say whether its get_token is a coroutine."""
 
     def __await__(self):
         yield from ()
@@ -46,7 +46,7 @@ def _level_name(level):
     return ("debug", "debug", "info", "warning", "error", "critical")[max(0, min(level // 10, 5))]
 
 
-class RunLog(logging.Handler):
+class RunLogHandler(logging.Handler):
     def emit(self, record):
         _channel.log(_level_name(record.levelno), self.format(record))
 
@@ -60,7 +60,7 @@ class StrategyLogger(logging.Logger):
             _channel.log(_level_name(level), str(msg))
 
 
-class PrintedLines(io.TextIOBase):
+class LogStream(io.TextIOBase):
     def __init__(self, level):
         self._level = level
         self._pending = ""
@@ -69,22 +69,26 @@ class PrintedLines(io.TextIOBase):
         *lines, self._pending = (self._pending + text).split("\n")
         for line in lines:
             _channel.log(self._level, line)
-        if len(self._pending) > _channel.LONGEST_TEXT:
+        if len(self._pending) > _channel.MAX_TEXT_LENGTH:
             self.flush()
         return len(text)
 
     def flush(self):
         if self._pending:
-            line, self._pending = self._pending, ""
+            line = self._pending
+            self._pending = ""
             _channel.log(self._level, line)
 
 
 def install(session_id):
     """Sends all output to the run's log, and gives the strategy's global names."""
-    sys.stdout, sys.stderr, sys.stdin = PrintedLines("info"), PrintedLines("error"), io.StringIO()
-    logging.basicConfig(handlers=[RunLog()], level=logging.INFO, format="%(message)s", force=True)
+    sys.stdout = LogStream("info")
+    sys.stderr = LogStream("error")
+    sys.stdin = io.StringIO()
+    logging.basicConfig(handlers=[RunLogHandler()], level=logging.INFO, format="%(message)s", force=True)
     logger = StrategyLogger("strategy", logging.DEBUG)
-    logger.parent, logger.manager = logging.root, logging.root.manager
+    logger.parent = logging.root
+    logger.manager = logging.root.manager
     return {
         "LTP_STORE": _channel.LTP_STORE,
         "subscribe": subscribe,

@@ -1,7 +1,7 @@
 // Runs Python and joins it to the server by lines of JSON on stdin and stdout. Every call blocks.
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
-const inbox = new Uint8Array(65_536);
+const readBuffer = new Uint8Array(65_536);
 
 function read(buffer) {
   const count = Deno.stdin.readSync(buffer);
@@ -19,35 +19,36 @@ function writeBytes(bytes) {
   for (let sent = 0; sent < bytes.length; ) sent += Deno.stdout.writeSync(bytes.subarray(sent));
 }
 
-const tell = (line) => writeBytes(encoder.encode(`${line}\n`));
+const notify = (line) => writeBytes(encoder.encode(`${line}\n`));
 
-/** After this much real time the server is asked again, so that it can say stop. */
-const LEEWAY_MS = 20;
+/** Prefetched prices expire after this much real time, so that the server gets a chance to stop the run. */
+const PREFETCH_LIFE_MS = 20;
 const realNow = Date.now;
 
 let now = 0;
 /** In a replay, the next few prices. They stay out of Python until its clock reaches them. */
-let ahead;
+let prefetched;
 
-/** The server speaks only when asked, and only in ASCII, so a reply is all that comes before the next line end. */
-function ask(line) {
-  tell(line);
+/** Sends a request and reads its reply. The server writes only replies, each as one line of ASCII. */
+function request(line) {
+  notify(line);
   let text = '';
-  while (!text.endsWith('\n')) text += decoder.decode(inbox.subarray(0, read(inbox)));
-  const { now: time, ahead: given, ...reply } = JSON.parse(text);
+  while (!text.endsWith('\n')) text += decoder.decode(readBuffer.subarray(0, read(readBuffer)));
+  const { now: time, prefetched: batch, ...reply } = JSON.parse(text);
   now = time;
-  ahead = given && { ...given, next: 0, expiry: realNow() + LEEWAY_MS };
+  prefetched = batch && { ...batch, next: 0, expiry: realNow() + PREFETCH_LIFE_MS };
   return JSON.stringify(reply);
 }
 
-/** Most steps of a replay only tell the server, since waiting for its answer would take longer than the step. */
+/** Most steps of a replay use prefetched prices and only notify the server, as a round trip would be far slower. */
 function wait(ms = null) {
-  if (ms === null || !ahead || now + ms > ahead.until || realNow() > ahead.expiry) return ask(`["wait",${ms}]`);
-  tell(`["waited",${ms}]`);
+  if (ms === null || !prefetched || now + ms > prefetched.until || realNow() > prefetched.expiry)
+    return request(`["wait",${ms}]`);
+  notify(`["waited",${ms}]`);
   now += ms;
   const prices = {};
-  while (ahead.ticks[ahead.next]?.[0] <= now) {
-    const [, key, price] = ahead.ticks[ahead.next++];
+  while (prefetched.ticks[prefetched.next]?.[0] <= now) {
+    const [, key, price] = prefetched.ticks[prefetched.next++];
     prices[key] = price;
   }
   return JSON.stringify({ prices });
@@ -58,6 +59,11 @@ function useVirtualClock() {
   const start = now;
   Date.now = () => now;
   performance.now = () => now - start;
+}
+
+/** In a live run, Python's date and time are the venue's, however wrong this machine's are. */
+function shiftClock(offsetMs) {
+  Date.now = () => realNow() + offsetMs;
 }
 
 async function makeSnapshot(loadPyodide, options, input) {
@@ -74,7 +80,7 @@ async function runStrategy(loadPyodide, options, snapshot, interrupt) {
   const python = await loadPyodide({ ...options, _loadSnapshot: snapshot });
   Deno.permissions.revokeSync({ name: 'read' });
   python.setInterruptBuffer(interrupt);
-  python.pyimport('_runner').main(tell, ask, wait, useVirtualClock);
+  python.pyimport('_runner').main(notify, request, wait, useVirtualClock, shiftClock);
 }
 
 self.onmessage = async ({ data: { task, pyodideUrl, pyodideFolder, inputBytes, interrupt } }) => {

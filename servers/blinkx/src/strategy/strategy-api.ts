@@ -1,14 +1,14 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import type { Order } from '@marketglass/markets/model/order';
 import { priceKey } from '@marketglass/venue-blinkx';
-import type { Ahead, PriceSource, Tick } from '../prices/source.ts';
+import type { PrefetchedPrices, PriceSource, Tick } from '../prices/source.ts';
+import { type OrderKeywords, type OrderRequest, parseOrder } from './order-request.ts';
 import { type Costs, PaperBroker } from './paper-broker.ts';
-import { type OrderKeywords, readTicket, type Ticket } from './ticket.ts';
 
 const MAX_WARNINGS = 30;
-const MAX_AHEAD = 256;
+const MAX_PREFETCH_COUNT = 256;
 
-/** A reason that the strategy is told, as opposed to a failure that ends the run. */
+/** The message that the strategy is given for an error. An expired login is thrown instead, and ends the run. */
 function reasonOf(error: unknown): string {
   const { code, message } = expectedFailure(error);
   if (code === 'auth') throw error;
@@ -17,17 +17,17 @@ function reasonOf(error: unknown): string {
 
 const keyOf = (code: string, exchange: string) => priceKey(code.trim(), exchange.trim().toUpperCase());
 
-/** What a strategy's names do, on the server's side of the sandbox. */
-export class Desk {
+/** The server's side of what a strategy can use: `LTP_STORE`, `subscribe`, `unsubscribe` and `func_place_order`. */
+export class StrategyApi {
   readonly broker: PaperBroker;
   readonly #source: PriceSource;
-  readonly #findKey: (ticket: Ticket) => Promise<string>;
-  /** The venue has no known message for this, so the store just stops being told. */
+  readonly #findKey: (request: OrderRequest) => Promise<string>;
+  /** BlinkX has no known message to unsubscribe, so these keys are only left out of the updates to `LTP_STORE`. */
   readonly #unsubscribed = new Set<string>();
-  #news: Record<string, number> = {};
-  #aheadCount = 1;
+  #priceUpdates: Record<string, number> = {};
+  #prefetchCount = 1;
 
-  constructor(source: PriceSource, costs: Costs, findKey: (ticket: Ticket) => Promise<string>) {
+  constructor(source: PriceSource, costs: Costs, findKey: (request: OrderRequest) => Promise<string>) {
     this.broker = new PaperBroker(costs);
     this.#source = source;
     this.#findKey = findKey;
@@ -35,25 +35,25 @@ export class Desk {
 
   onTick(tick: Tick): void {
     this.broker.onTick(tick);
-    if (!this.#unsubscribed.has(tick.key)) this.#news[tick.key] = tick.price;
+    if (!this.#unsubscribed.has(tick.key)) this.#priceUpdates[tick.key] = tick.price;
   }
 
-  /** The changes to `LTP_STORE` since it was last told. */
-  takeNews(): Record<string, number> {
-    const news = this.#news;
-    this.#news = {};
-    return news;
+  /** Returns the changes to `LTP_STORE` since the last call. */
+  takePriceUpdates(): Record<string, number> {
+    const priceUpdates = this.#priceUpdates;
+    this.#priceUpdates = {};
+    return priceUpdates;
   }
 
-  /** More of them each time, for as long as the strategy does nothing but wait. */
-  pricesAhead(): Ahead | undefined {
-    this.#aheadCount = Math.min(2 * this.#aheadCount, MAX_AHEAD);
-    const ahead = this.#source.ahead?.(this.#aheadCount);
-    return ahead && { ...ahead, ticks: ahead.ticks.filter(([, key]) => !this.#unsubscribed.has(key)) };
+  /** A replay's next prices. The batch doubles each time, for as long as the strategy only waits. */
+  prefetchPrices(): PrefetchedPrices | undefined {
+    this.#prefetchCount = Math.min(2 * this.#prefetchCount, MAX_PREFETCH_COUNT);
+    const batch = this.#source.prefetch?.(this.#prefetchCount);
+    return batch && { ...batch, ticks: batch.ticks.filter(([, key]) => !this.#unsubscribed.has(key)) };
   }
 
   async subscribe(code: string, exchange: string) {
-    this.#aheadCount = 1;
+    this.#prefetchCount = 1;
     const key = keyOf(code, exchange);
     try {
       await this.#source.follow(key);
@@ -64,19 +64,19 @@ export class Desk {
       return { status: 'error', message };
     }
     const last = this.broker.lastPrices.get(key);
-    if (this.#unsubscribed.delete(key) && last !== undefined) this.#news[key] = last;
+    if (this.#unsubscribed.delete(key) && last !== undefined) this.#priceUpdates[key] = last;
     return { status: 'ok', key };
   }
 
   unsubscribe(code: string, exchange: string) {
-    this.#aheadCount = 1;
+    this.#prefetchCount = 1;
     const key = keyOf(code, exchange);
     if (this.#source.keys().includes(key)) this.#unsubscribed.add(key);
     return { status: 'ok', key };
   }
 
   async placeOrder(keywords: OrderKeywords) {
-    this.#aheadCount = 1;
+    this.#prefetchCount = 1;
     const { id, status, averagePrice, extra } = await this.#place(keywords);
     const outcome = { order_status: status, average_price: averagePrice, message: extra?.message ?? null };
     return {
@@ -90,11 +90,11 @@ export class Desk {
 
   async #place(keywords: OrderKeywords): Promise<Order> {
     try {
-      const ticket = readTicket(keywords);
-      const key = await this.#findKey(ticket);
+      const request = parseOrder(keywords);
+      const key = await this.#findKey(request);
       await this.#source.follow(key);
       const isTrading = await this.#source.isTrading(key);
-      return this.broker.place(ticket, key, this.#source.now(), isTrading);
+      return this.broker.place(request, key, this.#source.now(), isTrading);
     } catch (error) {
       return this.broker.reject(keywords, reasonOf(error), this.#source.now());
     }

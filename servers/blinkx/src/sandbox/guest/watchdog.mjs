@@ -1,6 +1,7 @@
-// The sandbox's main thread. Python runs in a worker, so nothing that a strategy does can keep this thread from its watch.
+// The sandbox's main thread, which ends the process if it uses too much memory or the server goes away.
+// Python runs in a worker, so that no strategy can block these checks.
 const setup = JSON.parse(Deno.args[0]);
-const WATCH_MS = 50;
+const CHECK_INTERVAL_MS = 50;
 const HEARTBEAT = new Uint8Array(1);
 const SIGINT = 2;
 
@@ -15,7 +16,7 @@ setInterval(() => {
     // The pipe breaks when the server ends, however it ends.
     Deno.exit(1);
   }
-}, WATCH_MS);
+}, CHECK_INTERVAL_MS);
 
 const interpreter = new Worker(setup.interpreter, { type: 'module' });
 interpreter.onmessage = () => Deno.exit(0);

@@ -5,7 +5,7 @@ import type { Side } from '@marketglass/markets/model/order';
 /** The keywords of one `func_place_order` call. */
 export type OrderKeywords = Record<string, string | number | boolean>;
 
-export interface Ticket {
+export interface OrderRequest {
   symbol: string;
   /** Undefined where the order names none. */
   exchange: string | undefined;
@@ -21,7 +21,7 @@ export interface Ticket {
 
 const MAX_SHARES = 1e9;
 const ORDER_EXCHANGES = ['nse', 'bse', 'nfo', 'bfo', 'cds', 'mcx', 'ncd', 'mfo'];
-const KNOWN = [
+const KNOWN_KEYWORDS = [
   'tradingsymbol',
   'exchange',
   'transaction_type',
@@ -34,7 +34,7 @@ const KNOWN = [
   'tag',
 ];
 /** These change nothing about how an order fills on paper. */
-const IGNORED = ['disclosed_quantity', 'session_id'];
+const IGNORED_KEYWORDS = ['disclosed_quantity', 'session_id'];
 
 function oneOf<const Word extends string>(name: string, given: unknown, words: Word[]): Word {
   const word = words.find((known) => known === String(given).trim().toLowerCase());
@@ -46,7 +46,7 @@ function oneOf<const Word extends string>(name: string, given: unknown, words: W
 const amountOf = (given: unknown) => (typeof given === 'boolean' ? Number.NaN : Number(given));
 
 /** Throws the reason for which a broker would reject the order. */
-export function readTicket(keywords: OrderKeywords): Ticket {
+export function parseOrder(keywords: OrderKeywords): OrderRequest {
   const {
     tradingsymbol,
     exchange,
@@ -58,8 +58,11 @@ export function readTicket(keywords: OrderKeywords): Ticket {
     variety = 'regular',
     tag,
   } = keywords;
-  const odd = Object.keys(keywords).find((name) => ![...KNOWN, ...IGNORED].includes(name) && keywords[name] !== 0);
-  if (odd) throw invalidInput(`The paper broker has no ${quote(odd, 40)}. It takes ${KNOWN.join(', ')}.`);
+  const unknownKeyword = Object.keys(keywords).find(
+    (name) => ![...KNOWN_KEYWORDS, ...IGNORED_KEYWORDS].includes(name) && keywords[name] !== 0,
+  );
+  if (unknownKeyword)
+    throw invalidInput(`The paper broker has no ${quote(unknownKeyword, 40)}. It takes ${KNOWN_KEYWORDS.join(', ')}.`);
   if (tradingsymbol === undefined || tradingsymbol === '') throw invalidInput('tradingsymbol is required.');
   const side = oneOf('transaction_type', transaction_type, ['buy', 'sell']);
   const shares = amountOf(quantity);

@@ -3,7 +3,7 @@ import { divide, multiply, subtract, sum } from '@marketglass/core/decimal';
 export interface PaperPosition {
   key: string;
   symbol: string;
-  /** Signed. */
+  /** Negative for a short position. */
   quantity: number;
   /** What the open quantity cost, with its sign. */
   basis: number;
@@ -11,7 +11,7 @@ export interface PaperPosition {
 }
 
 /** Positions at average cost, one for each price key. */
-export class Ledger {
+export class PositionBook {
   readonly positions = new Map<string, PaperPosition>();
 
   record(key: string, symbol: string, quantity: number, price: number): void {

@@ -13,20 +13,20 @@ import {
   withoutSeries,
 } from '@marketglass/venue-blinkx';
 import type { PriceSource } from '../prices/source.ts';
-import type { Ticket } from './ticket.ts';
+import type { OrderRequest } from './order-request.ts';
 
 const LOOKUP_MS = 8000;
 /** How the symbol of a future or an option ends. */
 const CONTRACT = /(FUT|\d[CP]E)$/;
 
-/** Ties an order to the prices of the very instrument that it names, or throws how to mend that. It never guesses. */
-export function keyFinder(venue: BlinkxAccount, source: PriceSource, ties: Map<string, string>) {
+/** Makes a function that finds the price key of an order's instrument. If it cannot, it throws and never guesses. */
+export function priceKeyResolver(venue: BlinkxAccount, source: PriceSource, symbolKeys: Map<string, string>) {
   let listFailure: CodedError | undefined;
   /** A series that names no exchange is taken to be on the first one that an order names for it. */
   const exchangeOfSeries = new Map<string, string>();
 
-  function fromTies(name: string, exchange: string | undefined): string | undefined {
-    const key = ties.get(name);
+  function fromSymbolKeys(name: string, exchange: string | undefined): string | undefined {
+    const key = symbolKeys.get(name);
     return key && (!exchange || parseSymbol(key).exchange === exchange) ? key : undefined;
   }
 
@@ -43,10 +43,10 @@ export function keyFinder(venue: BlinkxAccount, source: PriceSource, ties: Map<s
   }
 
   async function fromList({ name, exchange }: ParsedSymbol): Promise<string | CodedError> {
-    const late = () => new CodedError('timeout', 'The instrument list did not come in time.');
+    const timeoutError = () => new CodedError('timeout', 'The instrument list did not come in time.');
     try {
       if (listFailure) return listFailure;
-      const found = await withDeadline(LOOKUP_MS, late, () => venue.findInstrument(name, exchange));
+      const found = await withDeadline(LOOKUP_MS, timeoutError, () => venue.findInstrument(name, exchange));
       return priceKey(found.code, found.exchange);
     } catch (error) {
       const failure = expectedFailure(error);
@@ -59,12 +59,12 @@ export function keyFinder(venue: BlinkxAccount, source: PriceSource, ties: Map<s
     }
   }
 
-  return async ({ symbol, exchange: givenExchange }: Ticket): Promise<string> => {
+  return async ({ symbol, exchange: givenExchange }: OrderRequest): Promise<string> => {
     const spelling = parseSymbol(symbol, givenExchange);
     const { name, exchange } = spelling;
     const key =
-      fromTies(withoutSeries(symbol.toUpperCase()), exchange) ??
-      fromTies(withoutSeries(name), exchange) ??
+      fromSymbolKeys(withoutSeries(symbol.toUpperCase()), exchange) ??
+      fromSymbolKeys(withoutSeries(name), exchange) ??
       (isScripCode(name) ? priceKey(name, exchange ?? DEFAULT_EXCHANGE) : fromSeries(spelling)) ??
       (await fromList(spelling));
     if (typeof key === 'string') return key;

@@ -4,19 +4,19 @@ import { sessionOn } from '@marketglass/venue-blinkx';
 import type { Tick } from './source.ts';
 
 /** One key's prices in time order, each at the first instant when it could have been known. */
-export interface Tape {
+export interface PriceSeries {
   length: number;
   timeAt(index: number): number;
   tickAt(index: number): Omit<Tick, 'key'>;
 }
 
-export function tapeOfTicks({ time, close }: Bars): Tape {
+export function seriesOfTicks({ time, close }: Bars): PriceSeries {
   const timeAt = (index: number) => time[index] ?? Infinity;
   return { length: time.length, timeAt, tickAt: (index) => ({ time: timeAt(index), price: close[index] ?? 0 }) };
 }
 
 /** A bar shows its open when it opens and the rest when it closes. A day's bar does so in market hours. */
-export function tapeOfBars({ time, open, high, low, close }: Bars, barMs: number): Tape {
+export function seriesOfBars({ time, open, high, low, close }: Bars, barMs: number): PriceSeries {
   function timeAt(index: number): number {
     const stamp = time[index >> 1];
     if (stamp === undefined) return Infinity;
@@ -37,8 +37,8 @@ export function tapeOfBars({ time, open, high, low, close }: Bars, barMs: number
   };
 }
 
-/** For bars whose opens were not in the data: a made-up open is no price to show or to fill at. */
-export function withoutOpens(bars: Tape): Tape {
+/** Keeps only the closes of bars whose data had no opens, so that no order fills at a made-up price. */
+export function withoutOpens(bars: PriceSeries): PriceSeries {
   return {
     length: bars.length / 2,
     timeAt: (index) => bars.timeAt(2 * index + 1),

@@ -8,18 +8,18 @@ const MAX_TRADE_AGE = MINUTE;
 export type Feed = 'stream' | 'poll';
 
 /** Tells which markets are open. The feed repeats the last close at night and on holidays, so a price alone does not. */
-export class LiveTrading {
+export class TradeTracker {
   readonly #prices = { stream: new Map<string, number>(), poll: new Map<string, number>() };
   readonly #tradedAt = new Map<string, number>();
 
   /** A change in a price shows a trade. Each feed is compared with itself, since two may disagree about a close. */
-  notePrice(feed: Feed, key: string, price: number, now: number): void {
+  recordPrice(feed: Feed, key: string, price: number, now: number): void {
     const before = this.#prices[feed].get(key) ?? price;
     this.#prices[feed].set(key, price);
-    if (price !== before) this.noteTrade(key, now);
+    if (price !== before) this.recordTrade(key, now);
   }
 
-  noteTrade(key: string, time: number): void {
+  recordTrade(key: string, time: number): void {
     this.#tradedAt.set(key, Math.max(time, this.#tradedAt.get(key) ?? time));
   }
 

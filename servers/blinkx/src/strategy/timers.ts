@@ -1,10 +1,10 @@
 import { SECOND } from '@marketglass/core/time';
 
-/** A run's deadlines. They are all kept outside the sandbox, since Python can swallow any interrupt. */
-export class Watch {
+/** Timers that are set and cleared by name. */
+export class Timers {
   readonly #timers = new Map<string, NodeJS.Timeout>();
 
-  /** Replaces any deadline of that name. */
+  /** Replaces any timer of that name. */
   set(name: string, seconds: number, onDue: () => void): void {
     this.clear(name);
     this.#timers.set(name, setTimeout(onDue, seconds * SECOND));
