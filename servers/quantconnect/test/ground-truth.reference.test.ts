@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { NO_KEYS, quantconnect, records } from './support.ts';
+import { NO_KEYS, quantconnect, records, withFiles } from './support.ts';
 
 const offline = () => quantconnect({ args: ['--allow-dir', referencePath('quantconnect')], env: NO_KEYS });
 
@@ -174,4 +174,16 @@ test('a real summary is named for what it is, and its chart is read', async () =
   expect(records((await call('read_backtest_chart', { path })).series)).toEqual([
     { name: 'Equity', unit: '$', points: 5, low: 100000, high: 103842.0113, last: 103842.0113 },
   ]);
+});
+
+test('real USD results are still in USD when they give only the sign', async () => {
+  const paths = Object.entries(EXPECTED()).filter(([, { is_summary, currency }]) => !is_summary && currency === 'USD');
+  expect(paths).toHaveLength(6);
+  for (const [path] of paths) {
+    const { algorithmConfiguration, AlgorithmConfiguration, ...result } = JSON.parse(
+      readFileSync(referencePath(`quantconnect/${path}`), 'utf8'),
+    );
+    const { call } = await withFiles({ 'run.json': result });
+    expect((await call('analyze_backtest_orders', { path: 'run.json' })).account_currency, path).toBe('USD');
+  }
 });
