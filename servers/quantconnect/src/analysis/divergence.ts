@@ -12,7 +12,7 @@ const PARTS = {
   trigger_price: (order) => order.triggerPrice,
 } satisfies Record<string, (order: LeanOrder) => string | number | null>;
 
-export interface Divergence {
+interface Divergence {
   /** The index of the first order that differs. */
   index: number;
   /** Each run's order at that index, or undefined for a run that has no more. */

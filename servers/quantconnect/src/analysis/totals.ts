@@ -4,7 +4,7 @@ import { type Completeness, incomplete, mergeWarnings, notice } from '@marketgla
 import { addFees, type Backtest, type Fee, feesOf } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
 
-export type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
+type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
 
 export interface Totals {
   byCurrency: CurrencyTotals[];

@@ -47,7 +47,7 @@ export class QuantConnectClient {
     this.runtime = runtime;
   }
 
-  /** The client is made anew for each use, so that files can be read with no key, and a token in a file can change without a restart. */
+  /** The key is read at each use, so that local files need none, and a token in a file can change without a restart. */
   get signed(): VenueClient {
     return new VenueClient(api, this.runtime, connection(this.runtime));
   }

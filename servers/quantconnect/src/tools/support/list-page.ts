@@ -23,7 +23,7 @@ export interface ListRequest {
   tail?: boolean | undefined;
 }
 
-export interface ListLayout<Item> {
+interface ListLayout<Item> {
   matches?: ((item: Item) => boolean) | undefined;
   toRows(found: { row: Item; index: number }[]): { rows: Row[]; completeness?: Completeness };
   completeness?: Completeness;

@@ -14,7 +14,7 @@ const MAX_FOLDERS = 5000;
 const MAX_DEPTH = 3;
 const NOT_RUNS = ['code', 'data', 'node_modules', 'storage', 'bin', 'obj'];
 
-export interface FoundRun {
+interface FoundRun {
   /** The path of the result file. */
   path: string;
   summary: Summary;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 
-export interface Folder {
+interface Folder {
   files: string[];
   /** Symbolic links are not listed as folders, so a search cannot leave the allowed folders or go round in circles. */
   folders: string[];

@@ -11,7 +11,7 @@ import { keptEvents, type LeanOrder } from '../lean/order.ts';
 import { EVENTS_NAME, listFolder, stemOf } from './folder.ts';
 import { nameOf, readLeanFile } from './read-file.ts';
 
-export interface JoinedOrders {
+interface JoinedOrders {
   orders: LeanOrder[];
   completeness: Completeness;
 }

@@ -15,7 +15,7 @@ import { nameOf, readLeanFile } from './read-file.ts';
 const MAX_FILES_TRIED = 50;
 const WANTED = 'Give a LEAN result file or its folder, a saved API reply or the orders CSV.';
 
-export interface LocalRun extends RunContents {
+interface LocalRun extends RunContents {
   file: AllowedFile;
 }
 

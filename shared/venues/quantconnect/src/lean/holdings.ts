@@ -16,7 +16,7 @@ export interface Holding {
   unrealizedPercent: number | null;
 }
 
-export interface Cash {
+interface Cash {
   currency: string;
   amount: number;
   conversionRate: number | null;

@@ -1,5 +1,7 @@
 import { toCents } from '@marketglass/core/decimal';
 import { isoTime } from '@marketglass/core/time';
+import { drawdownsOf } from '@marketglass/performance/drawdowns';
+import { annualRatio, returnBetween } from '@marketglass/performance/figures';
 import type { Run } from './run.ts';
 
 const dollars = (amount: number) => `$${amount.toLocaleString('en-US', { minimumFractionDigits: 2 })}`;
@@ -7,12 +9,15 @@ const dollars = (amount: number) => `$${amount.toLocaleString('en-US', { minimum
 /** The API's dates outside orders have no T and no zone. */
 export const apiDate = (time: number) => isoTime(time).slice(0, 19).replace('T', ' ');
 
-export function drawdowns({ equity, startCash }: Run): [time: number, percent: number][] {
-  let peak = startCash;
-  return equity.map(([time, value]) => {
-    peak = Math.max(peak, value);
-    return [time, Math.round((value / peak - 1) * 1e5) / 1e3];
-  });
+const toThreeDecimals = (value: number) => Math.round(value * 1e3) / 1e3;
+
+/** LEAN charts a drawdown as a negative percent. */
+function drawdowns({ equity, startCash }: Run): [time: number, percent: number][] {
+  const depths = drawdownsOf(
+    equity.map(([, value]) => value),
+    startCash,
+  );
+  return equity.map(([time], index) => [time, toThreeDecimals(-(depths[index] ?? 0))]);
 }
 
 export function figuresOf(run: Run) {
@@ -20,7 +25,7 @@ export function figuresOf(run: Run) {
   const [start = 0] = equity[0] ?? [];
   const [end = 0, endEquity = startCash] = equity.at(-1) ?? [];
   const wins = closedTrades.filter((trade) => trade.isWin).length;
-  const changes = equity.map(([, value], index) => value / (equity[index - 1]?.[1] ?? startCash) - 1);
+  const changes = equity.map(([, value], index) => returnBetween(equity[index - 1]?.[1] ?? startCash, value));
   const mean = changes.reduce((total, change) => total + change, 0) / changes.length;
   const variance = changes.reduce((total, change) => total + (change - mean) ** 2, 0) / changes.length;
   const perYear = (changes.length * 365 * 86_400) / (end - start);
@@ -29,9 +34,9 @@ export function figuresOf(run: Run) {
     end: end * 1000,
     endEquity,
     wins,
-    netProfit: Math.round((endEquity / startCash - 1) * 1e5) / 1e3,
+    netProfit: toThreeDecimals(100 * returnBetween(startCash, endEquity)),
     drawdown: -drawdowns(run).reduce((worst, [, percent]) => Math.min(worst, percent), 0),
-    sharpeRatio: Math.round(mean * Math.sqrt(perYear / variance) * 1e3) / 1e3,
+    sharpeRatio: toThreeDecimals(annualRatio(mean, Math.sqrt(variance), perYear)),
     winRate: Math.round((wins / closedTrades.length) * 100),
   };
 }

@@ -14,7 +14,7 @@ const STOCKS: [id: string, cents: number][] = [
   ['IBM R735QTJ8XC9X', 13_400],
 ];
 
-export interface RunPlan {
+interface RunPlan {
   id: string;
   orders: number;
   /** A position that has gained this much is sold at the next chance. */
