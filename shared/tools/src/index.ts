@@ -22,6 +22,7 @@ export { fundingLayout, fundingOutput, presentFunding } from './funding.ts';
 export { type ListingLayout, presentListing } from './listing.ts';
 export { countField, marketField, orderFilterInput, spanInput, symbolAsList, symbolsField } from './market-fields.ts';
 export { orderBookOutput, presentOrderBook } from './order-book.ts';
-export { orderLayout, ordersOutput, presentOrders } from './orders.ts';
+export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts';
+export { pictureTitle } from './picture.ts';
 export { liquidationDistancePct, positionLayout, positionsOutput } from './positions.ts';
 export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';

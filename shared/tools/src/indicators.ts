@@ -3,7 +3,6 @@ import { strategyConfigSchema } from '@marketglass/backtest/rules/config';
 import { readIndicators } from '@marketglass/backtest/rules/rules';
 import { toBars } from '@marketglass/core/bars';
 import { CodedError } from '@marketglass/core/errors';
-import type { Route } from '@marketglass/core/route';
 import { isoTime } from '@marketglass/core/time';
 import { Grid } from '@marketglass/markets/candles/grid';
 import type { Candles } from '@marketglass/markets/model/candles';
@@ -11,18 +10,12 @@ import { nameField, timeField, timeframeField } from '@marketglass/toolkit/field
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
-import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
+import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { marketField } from './market-fields.ts';
 import { volumeAssumptions } from './volumes.ts';
 
 const DEFAULT_INDICATORS = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
-
-interface IndicatorsToolSpec<Venue> {
-  name: string;
-  routes: readonly Route[];
-  source(venue: Venue): Candles;
-}
 
 /** A bare name stands for the indicator with its default parameters. */
 export function translateIndicators({ indicators, ...rest }: RawArguments): RawArguments {
@@ -99,24 +92,4 @@ export async function readIndicatorValues(
     warnings: [...series.warnings, ...(isEarly ? [`${early}, so some may be missing or differ from a chart's.`] : [])],
     as_of: isoTime(series.asOf),
   };
-}
-
-export function indicatorsTool<Venue>({ source, ...spec }: IndicatorsToolSpec<Venue>): Tool<Venue> {
-  return defineTool({
-    ...spec,
-    title: 'Indicators',
-    description:
-      'Indicator values on the last `count` closed bars, computed as backtest does; see list_indicators. ' +
-      'By default RSI, MACD, Bollinger, ATR, EMA and ADX.',
-    risk: 'read',
-    input: z.object(indicatorsInput),
-    translate: translateIndicators,
-    output: indicatorsOutput,
-    example: {
-      symbol: 'BTC/USDT',
-      timeframe: '4h',
-      indicators: [{ name: 'rsi' }, { name: 'ema', params: { period: 50 } }],
-    },
-    run: (args, { venue }: ToolContext<Venue>) => readIndicatorValues(source(venue), args),
-  });
 }

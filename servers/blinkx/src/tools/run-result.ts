@@ -4,7 +4,7 @@ import { isoTime, SECOND } from '@marketglass/core/time';
 import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { orderRow } from '@marketglass/tools/orders';
+import { orderRow } from '@marketglass/tools';
 import { z } from 'zod';
 import { unrealizedAt } from '../strategy/position-book.ts';
 import type { Run } from '../strategy/run.ts';

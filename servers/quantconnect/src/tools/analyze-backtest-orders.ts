@@ -3,7 +3,7 @@ import { countBy, groupBy } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { pictureTitle } from '@marketglass/tools/picture';
+import { pictureTitle } from '@marketglass/tools';
 import { routes } from '@marketglass/venue-quantconnect';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';

@@ -4,7 +4,7 @@ import type { TradingCalendar } from '../model/candles.ts';
 import type { Market } from '../model/market.ts';
 
 /** The bars that open at or after `start` and before `end`. Both are bar boundaries. */
-export interface PageWindow {
+interface PageWindow {
   start: number;
   end: number;
   bars: number;

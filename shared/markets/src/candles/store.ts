@@ -22,7 +22,7 @@ const storedBlock = z.object({ candles: z.array(storedCandle), absent: z.array(n
 type StoredCandle = z.output<typeof storedCandle>;
 type Block = z.output<typeof storedBlock>;
 
-export interface KnownBars {
+interface KnownBars {
   candles: Candle[];
   /** Open times for which the venue was asked and had no bar. */
   absent: number[];

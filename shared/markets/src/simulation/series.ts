@@ -9,7 +9,7 @@ export type SimulatedRoutes = Record<string, (query: URLSearchParams) => Respons
 /** When the simulated markets' history starts. */
 export const LISTED_AT = Date.UTC(2019, 6, 10);
 
-export interface BarQuery {
+interface BarQuery {
   barMs: number;
   /** The earliest and the latest open time to serve, both included. */
   from: number;

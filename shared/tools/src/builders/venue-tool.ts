@@ -10,7 +10,7 @@ export interface AccountSource<Account> extends Pick<Venue, 'hasSeveralAccounts'
   accounts(runtime: Runtime): Accounts<Account>;
 }
 
-export interface VenueToolSpec<Account, Input extends z.ZodRawShape, Output extends z.ZodObject> {
+interface VenueToolSpec<Account, Input extends z.ZodRawShape, Output extends z.ZodObject> {
   name: string;
   title: string;
   description: string;

@@ -7,7 +7,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { pictureTitle } from '@marketglass/tools/picture';
+import { pictureTitle } from '@marketglass/tools';
 import { type Completeness, notice } from '@marketglass/venue-quantconnect';
 import { EQUITY_CHART, type Series, thin } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';

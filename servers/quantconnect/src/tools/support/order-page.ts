@@ -2,7 +2,7 @@ import { sum } from '@marketglass/core/decimal';
 import { redact } from '@marketglass/core/secrets';
 import { PAGE_CHARACTERS } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { orderRow } from '@marketglass/tools/orders';
+import { orderRow } from '@marketglass/tools';
 import { type Completeness, mergeWarnings, notice, type RunList } from '@marketglass/venue-quantconnect';
 import {
   addFees,
