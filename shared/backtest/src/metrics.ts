@@ -1,8 +1,8 @@
 import { figuresOfTotals, finiteOrNull } from '@marketglass/performance/figures';
-import type { Tallies } from './simulation/sink.ts';
+import type { Sink } from './simulation/sink.ts';
 
 /** The figures of a run's equity, and those of its trades. */
-export function metricsOf({ returns, trades }: Tallies, bars: number, periodsPerYear: number) {
+export function metricsOf({ returns, trades }: Sink, bars: number, periodsPerYear: number) {
   // A sweep calls this for every combination, and adding to an object is quicker than spreading it.
   return Object.assign(figuresOfTotals(returns, bars, periodsPerYear), {
     total_trades: trades.opened,

@@ -11,7 +11,7 @@ export interface IndicatorDefinition<Param extends string = string> {
   fields: readonly string[];
   /** Whether it reads one series, which `params.source` chooses. */
   takesSource: boolean;
-  shortestPeriod?: number;
+  minPeriod?: number;
   /** The earlier bars needed for a value that no longer depends on where the data starts. */
   warmUp(params: Record<Param, number>): number;
   /** One series for each field. */
@@ -51,7 +51,7 @@ export const INDICATORS = {
   ema: ofSource('Exponential moving average, started from the mean of its first period', 20, EMA_PERIODS, ema),
   wma: ofSource('Linearly weighted moving average', 20, 1, wma),
   dema: ofSource('Double exponential moving average', 20, EMA_PERIODS + 3, dema),
-  hma: { ...ofSource('Hull moving average', 20, 2, hma), shortestPeriod: 2 },
+  hma: { ...ofSource('Hull moving average', 20, 2, hma), minPeriod: 2 },
   rsi: ofSource("Relative strength index with Wilder's smoothing, 0 to 100", 14, WILDER_PERIODS, rsi),
   roc: ofSource('Rate of change, in percent', 10, 1, roc),
   atr: ofBars('Average true range, in price units', 14, WILDER_PERIODS, (bars, n) => wilder(trueRange(bars), n)),

@@ -15,8 +15,8 @@ export interface Indicator {
   source: Column;
 }
 
-const LONGEST_PERIOD = 10_000;
-const WIDEST_BANDS = 100;
+const MAX_PERIOD = 10_000;
+const MAX_DEVIATIONS = 100;
 
 export const COLUMN_ALIASES: Aliases = { close: ['price'] };
 
@@ -45,16 +45,14 @@ export function readParamName(name: IndicatorName, given: string): string {
 export function readParamValue(name: IndicatorName, param: string, given: unknown): number | Column {
   if (param === 'source') return readName('source', String(given), COLUMNS, COLUMN_ALIASES);
   const value = asNumber(given) ?? Number.NaN;
-  const shortest = INDICATORS[name].shortestPeriod ?? 1;
-  const [isValid, rule] =
-    param === 'std'
-      ? [value > 0 && value <= WIDEST_BANDS, `a number above 0 and at most ${WIDEST_BANDS}`]
-      : [
-          Number.isInteger(value) && value >= shortest && value <= LONGEST_PERIOD,
-          `a whole number from ${shortest} to ${LONGEST_PERIOD}`,
-        ];
-  if (!isValid) throw invalidInput(`The ${param} of ${name} must be ${rule} (given ${quote(given, 40)}).`);
-  return value;
+  const refuse = (rule: string) => invalidInput(`The ${param} of ${name} must be ${rule} (given ${quote(given, 40)}).`);
+  if (param === 'std') {
+    if (value > 0 && value <= MAX_DEVIATIONS) return value;
+    throw refuse(`a number above 0 and at most ${MAX_DEVIATIONS}`);
+  }
+  const minPeriod = INDICATORS[name].minPeriod ?? 1;
+  if (Number.isInteger(value) && value >= minPeriod && value <= MAX_PERIOD) return value;
+  throw refuse(`a whole number from ${minPeriod} to ${MAX_PERIOD}`);
 }
 
 export function withParam<Given extends Indicator>(indicator: Given, param: string, value: number | Column): Given {
@@ -62,7 +60,7 @@ export function withParam<Given extends Indicator>(indicator: Given, param: stri
   return { ...indicator, params: { ...indicator.params, [param]: value } };
 }
 
-/** From any accepted spelling of the name and parameters. Anything unknown is an error that lists what is valid. */
+/** Reads any accepted spelling of the name and parameters. Anything unknown is an error that lists what is valid. */
 export function readIndicator(givenName: string, givenParams: Record<string, unknown> = {}): Indicator {
   const name = readName('indicator', givenName, INDICATOR_NAMES, NAME_ALIASES);
   let indicator: Indicator = { name, params: { ...INDICATORS[name].defaults }, source: 'close' };
@@ -77,7 +75,7 @@ export function readIndicator(givenName: string, givenParams: Record<string, unk
   return indicator;
 }
 
-/** Equal for indicators that give the same values. */
+/** The id is the same for indicators that give the same values. */
 export function indicatorId({ name, params, source }: Indicator): string {
   return `${name}(${source},${Object.values(params)})`;
 }

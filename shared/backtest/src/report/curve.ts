@@ -17,13 +17,13 @@ function extremes(values: Float64Array, from: number, to: number): [lowest: numb
   return [lowest, highest];
 }
 
-function keptBars({ equity, drawdownPct }: Curve, most: number): number[] {
+function keptBars({ equity, drawdownPct }: Curve, maxPoints: number): number[] {
   const { length } = equity;
-  if (length <= most) return [...equity.keys()];
+  if (length <= maxPoints) return [...equity.keys()];
   const [, trough] = extremes(drawdownPct, 0, length);
   const [, peak] = extremes(equity, 0, trough);
   const kept = new Set([0, peak, trough, length - 1]);
-  const stretches = Math.floor((most - 4) / 2);
+  const stretches = Math.floor((maxPoints - 4) / 2);
   const edge = (stretch: number) => Math.floor((stretch * length) / stretches);
   for (let stretch = 0; stretch < stretches; stretch++) {
     for (const bar of extremes(equity, edge(stretch), edge(stretch + 1))) kept.add(bar);
@@ -31,9 +31,9 @@ function keptBars({ equity, drawdownPct }: Curve, most: number): number[] {
   return [...kept].sort((a, b) => a - b);
 }
 
-/** At most `most` points: both ends, the deepest drawdown, and the high and the low of each stretch. */
-export function thin(curve: Curve, most: number): Curve {
-  const bars = keptBars(curve, most);
+/** Keeps at most `maxPoints` points: both ends, the deepest drawdown, and the high and the low of each stretch. */
+export function thin(curve: Curve, maxPoints: number): Curve {
+  const bars = keptBars(curve, maxPoints);
   const pick = (values: Float64Array) => Float64Array.from(bars, (bar) => values[bar]!);
   const { time, equity, benchmark, drawdownPct } = curve;
   return { time: pick(time), equity: pick(equity), benchmark: pick(benchmark), drawdownPct: pick(drawdownPct) };

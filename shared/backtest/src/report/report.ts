@@ -2,18 +2,16 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import { drawdownsOf, longestDrawdownMs } from '@marketglass/performance/drawdowns';
 import { monthlyReturns } from '@marketglass/performance/monthly-returns';
 import { metricsOf } from '../metrics.ts';
-import { diagnose, neverHeld, whyNoTrades } from '../rules/diagnostics.ts';
-import type { Strategy } from '../rules/rules.ts';
-import { type Bits, countSet } from '../rules/signals/bits.ts';
-import { alwaysReverses, type Signals } from '../rules/signals/signals.ts';
 import { benchmarkCurve, benchmarkOf, marketBenchmark } from '../simulation/benchmark.ts';
 import { Portfolio } from '../simulation/portfolio.ts';
-import { newTallies } from '../simulation/sink.ts';
+import { newSink } from '../simulation/sink.ts';
 import type { Study } from '../simulation/study.ts';
 import { packTrades, type Trade } from '../simulation/trade.ts';
+import type { Values } from '../strategy/parameter.ts';
+import type { Strategy } from '../strategy/strategy.ts';
 import { type Curve, thin } from './curve.ts';
 import { tradeFigures } from './trade-figures.ts';
-import { fewTradesWarnings, nullWarnings, unitWarnings } from './warnings.ts';
+import { fewTradesWarnings, nullWarnings } from './warnings.ts';
 
 const TABLE_POINTS = 100;
 const CHART_POINTS = 2400;
@@ -29,16 +27,16 @@ function ruinWarnings(trades: readonly Trade[], { markets }: Study): string[] {
 
 export type Report = ReturnType<typeof runBacktest>;
 
-/** One strategy over a study's whole window, with all the detail. Months are those of the zone `zoneMs` east of UTC. */
-export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
+/** Runs a strategy over a study's whole window, in full detail. Months are those of the zone `zoneMs` east of UTC. */
+export function runBacktest(strategy: Strategy, study: Study, values: Values = {}, zoneMs = 0) {
   const { markets, startingBalance, periodsPerYear, barMs } = study;
   const portfolio = new Portfolio(study);
   const { timeline: time, window } = portfolio;
-  const prepared = portfolio.prepare(strategy);
-  const total = newTallies(startingBalance);
+  const prepared = strategy.load(study).prepare(values);
   const equity = new Float64Array(time.length);
   const trades: Trade[] = [];
-  const parts = portfolio.run(prepared, window, total, { equity, trades });
+  const total = newSink(startingBalance, { equity, trades });
+  const parts = portfolio.run(prepared, window, total);
   trades.sort((a, b) => a.entryTime - b.entryTime);
 
   const drawdownPct = drawdownsOf(equity, startingBalance);
@@ -56,29 +54,21 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
     ...closed?.figures,
   };
 
-  const count = (pick: (signals: Signals) => Bits) =>
-    markets.reduce(
-      (sum, { bars, first }, at) => sum + countSet(pick(prepared.signals[at]!), first, bars.time.length),
-      0,
-    );
-  const { unaffordable } = total.trades;
-  const counts = { entries: count(({ enter }) => enter), cancelled: count(({ cancelled }) => cancelled), unaffordable };
-  const entries = diagnose(portfolio, strategy, strategy.entry_conditions);
-  const exits = diagnose(portfolio, strategy, strategy.exit_conditions);
-  const openers = alwaysReverses(strategy) ? [...entries, ...exits] : entries;
-  const signalAnalysis = trades.length === 0 ? whyNoTrades(openers, counts) : undefined;
+  const description = strategy.describe(values, study);
+  const explanation = prepared.explain(total.trades);
+  const signalAnalysis = trades.length === 0 ? explanation.whyNoTrades : undefined;
   const warnings = [
     ...ruinWarnings(trades, study),
     ...(signalAnalysis
       ? [`There were no trades. ${signalAnalysis}`]
-      : [...neverHeld([...entries, ...exits]), ...fewTradesWarnings(metrics.closed_trades, 'The run')]),
-    ...(counts.cancelled > 0 ? [`Signals that contradict each other were cancelled on ${counts.cancelled} bars.`] : []),
-    ...(unaffordable > 0 ? [`${unaffordable} entries were skipped, as the cash did not buy one whole share.`] : []),
-    ...unitWarnings(strategy.settings),
+      : [...explanation.idleWarnings, ...fewTradesWarnings(metrics.closed_trades, 'The run')]),
+    ...explanation.warnings,
+    ...description.warnings,
     ...nullWarnings(figures),
   ];
 
   return {
+    description,
     figures,
     perSymbol: markets.map((market, at) => ({
       symbol: market.symbol,
@@ -90,7 +80,7 @@ export function runBacktest(study: Study, strategy: Strategy, zoneMs = 0) {
     months: monthlyReturns(time, equity, startingBalance, zoneMs),
     tableCurve: thin(curve, TABLE_POINTS),
     chartCurve: thin(curve, CHART_POINTS),
-    diagnostics: { entries, exits },
+    strategyTables: explanation.tables,
     signalAnalysis,
     warnings,
   };

@@ -1,12 +1,12 @@
 import { DAY, HOUR, MINUTE, SECOND } from '@marketglass/core/time';
 import { finiteOrNull } from '@marketglass/performance/figures';
-import type { TradeTally } from '../simulation/sink.ts';
+import type { TradeTotals } from '../simulation/sink.ts';
 import type { Trade } from '../simulation/trade.ts';
 
 const EXTREME_TRADES = 3;
 const UNITS = Object.entries({ d: DAY, h: HOUR, m: MINUTE, s: SECOND });
 
-/** In its two largest units, such as `2d 5h`. */
+/** Writes a duration in its two largest units, such as `2d 5h`. */
 function describeDuration(ms: number): string {
   const parts = UNITS.map(([letter, size], at) => ({
     letter,
@@ -29,12 +29,12 @@ function longestLosingRun(byExit: readonly Trade[]): number {
 }
 
 /** Figures about closed trades, and the best and the worst of them. Undefined if none closed. */
-export function tradeFigures(trades: readonly Trade[], tally: TradeTally) {
+export function tradeFigures(trades: readonly Trade[], totals: TradeTotals) {
   const closed = trades.filter(({ reason }) => reason !== 'open').sort((a, b) => a.exitTime - b.exitTime);
   if (closed.length === 0) return undefined;
   const byPnl = closed.toSorted((a, b) => b.pnl - a.pnl);
-  const averageWin = tally.grossProfit / tally.wins;
-  const averageLoss = tally.grossLoss / tally.losses;
+  const averageWin = totals.grossProfit / totals.wins;
+  const averageLoss = totals.grossLoss / totals.losses;
   const held = closed.reduce((total, trade) => total + trade.exitTime - trade.entryTime, 0);
   return {
     figures: {

@@ -1,29 +1,15 @@
 import { z } from 'zod';
-import { DEFAULT_FEES } from './rules.ts';
+import { DEFAULT_FEES } from '../simulation/fees.ts';
+import { DIRECTIONS, type Range, SETTING_RANGES } from './settings.ts';
 
 export const MAX_SYMBOLS = 20;
 const MAX_ITEMS = 20;
 
 // Bounds are refinements, which cost no bytes in a tool's advertised schema.
 const text = z.string().refine((value) => value.length <= 200, 'Give at most 200 characters.');
-const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
-  z.array(item).refine((list) => list.length <= most, `Give at most ${most}.`);
-const within = (isValid: (value: number) => boolean, rule: string) => z.number().refine(isValid, `Give ${rule}.`);
-
-const fraction = within((value) => value >= 0 && value < 0.5, 'a fraction from 0 to below 0.5; 0.001 is 0.1%');
-const distance = within((value) => value >= 0, 'a percent above 0 (5 is 5%), or 0 for none');
-
-/** The numbers that govern trading, each of which a sweep can vary. */
-export const SETTINGS = {
-  stop_loss_pct: distance,
-  trailing_stop_pct: distance,
-  take_profit_pct: distance,
-  trade_size_pct: within((value) => value > 0 && value <= 100, 'a percent of cash above 0 and at most 100'),
-  fees: fraction.describe(`Default: the market's taker fee, else ${DEFAULT_FEES}`),
-  slippage: fraction,
-};
-
-export const DIRECTIONS = ['long', 'short', 'both'] as const;
+const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
+  z.array(item).refine((list) => list.length <= max, `Give at most ${max}.`);
+const numberIn = ({ includes, advice }: Range) => z.number().refine(includes, advice);
 
 const condition = z.object({
   indicator: text,
@@ -44,7 +30,12 @@ export const strategyConfigSchema = z.object({
   entry_conditions: listOf(condition, MAX_ITEMS).optional(),
   exit_conditions: listOf(condition, MAX_ITEMS).optional(),
   direction: z.enum(DIRECTIONS).optional(),
-  ...z.object(SETTINGS).partial().shape,
+  stop_loss_pct: numberIn(SETTING_RANGES.stop_loss_pct).optional(),
+  trailing_stop_pct: numberIn(SETTING_RANGES.trailing_stop_pct).optional(),
+  take_profit_pct: numberIn(SETTING_RANGES.take_profit_pct).optional(),
+  trade_size_pct: numberIn(SETTING_RANGES.trade_size_pct).optional(),
+  fees: numberIn(SETTING_RANGES.fees).describe(`Default: the market's taker fee, else ${DEFAULT_FEES}`).optional(),
+  slippage: numberIn(SETTING_RANGES.slippage).optional(),
 });
 
 export type StrategyConfig = z.output<typeof strategyConfigSchema>;

@@ -1,8 +1,18 @@
-import type { Portfolio } from '../simulation/portfolio.ts';
-import { type Condition, describeCondition, type Strategy } from './rules.ts';
+import type { TradeTotals } from '../simulation/sink.ts';
+import type { Market } from '../simulation/study.ts';
+import type { Explanation } from '../strategy/strategy.ts';
+import { type Condition, describeCondition, type Rules } from './rules.ts';
 import { countSet } from './signals/bits.ts';
+import { alwaysReverses, type SignalMaker, type Signals } from './signals/signals.ts';
 
-export type Diagnostic = ReturnType<typeof diagnose>[number];
+/** A market, with the signals that the rules gave on it. */
+interface SignalledMarket {
+  market: Market;
+  maker: SignalMaker;
+  signals: Signals;
+}
+
+type Diagnostic = ReturnType<typeof diagnose>[number];
 
 function statusOf(hits: number, valid: number) {
   if (valid === 0) return 'never_defined';
@@ -11,16 +21,15 @@ function statusOf(hits: number, valid: number) {
 }
 
 /** How often each condition held in the window, market by market. */
-export function diagnose({ parts, study }: Portfolio, strategy: Strategy, conditions: readonly Condition[]) {
-  return study.markets.flatMap(({ symbol, bars, first }, market) =>
+function diagnose(markets: readonly SignalledMarket[], rules: Rules, conditions: readonly Condition[]) {
+  return markets.flatMap(({ market: { symbol, bars, first }, maker }) =>
     conditions.map((condition) => {
-      const { maker } = parts[market]!;
       const end = bars.time.length;
-      const valid = countSet(maker.comparison(condition, strategy).defined, first, end);
-      const hits = countSet(maker.holds(condition, strategy), first, end);
+      const valid = countSet(maker.comparison(condition, rules).defined, first, end);
+      const hits = countSet(maker.holds(condition, rules), first, end);
       return {
         symbol,
-        condition: describeCondition(condition, strategy),
+        condition: describeCondition(condition, rules),
         hits,
         hit_pct: valid > 0 ? (100 * hits) / valid : null,
         valid_bars: valid,
@@ -32,7 +41,7 @@ export function diagnose({ parts, study }: Portfolio, strategy: Strategy, condit
 }
 
 /** The conditions that held on no bar of any market, each with the reason. */
-export function neverHeld(diagnostics: readonly Diagnostic[]): string[] {
+function neverHeld(diagnostics: readonly Diagnostic[]): string[] {
   return [...new Set(diagnostics.map(({ condition }) => condition))].flatMap((condition) => {
     const rows = diagnostics.filter((row) => row.condition === condition);
     if (rows.some(({ hits }) => hits > 0)) return [];
@@ -48,7 +57,7 @@ interface SignalCounts {
   unaffordable: number;
 }
 
-export function whyNoTrades(diagnostics: readonly Diagnostic[], counts: SignalCounts): string {
+function whyNoTrades(diagnostics: readonly Diagnostic[], counts: SignalCounts): string {
   if (diagnostics.length === 0) return 'There are no entry conditions, and an empty list never fires.';
   if (counts.unaffordable > 0)
     return 'The cash never bought one whole share. Raise starting_balance or trade_size_pct.';
@@ -57,4 +66,26 @@ export function whyNoTrades(diagnostics: readonly Diagnostic[], counts: SignalCo
   const reasons = neverHeld(diagnostics);
   if (reasons.length > 0) return reasons.join(' ');
   return 'Each entry condition held at times, but never all on the same bar. Entry conditions are ANDed.';
+}
+
+export function explainRun(markets: readonly SignalledMarket[], rules: Rules, trades: TradeTotals): Explanation {
+  const count = (kind: keyof Signals) =>
+    markets.reduce(
+      (sum, { market, signals }) => sum + countSet(signals[kind], market.first, market.bars.time.length),
+      0,
+    );
+  const { unaffordable } = trades;
+  const cancelled = count('cancelled');
+  const entries = diagnose(markets, rules, rules.entry_conditions);
+  const exits = diagnose(markets, rules, rules.exit_conditions);
+  const openers = alwaysReverses(rules) ? [...entries, ...exits] : entries;
+  return {
+    whyNoTrades: whyNoTrades(openers, { entries: count('enter'), cancelled, unaffordable }),
+    idleWarnings: neverHeld([...entries, ...exits]),
+    warnings: [
+      ...(cancelled > 0 ? [`Signals that contradict each other were cancelled on ${cancelled} bars.`] : []),
+      ...(unaffordable > 0 ? [`${unaffordable} entries were skipped, as the cash did not buy one whole share.`] : []),
+    ],
+    tables: { entry_signal_diagnostics: entries, exit_signal_diagnostics: exits },
+  };
 }

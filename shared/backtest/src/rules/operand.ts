@@ -75,7 +75,8 @@ export function readSeries(text: string, field: string | undefined, indicators: 
   const found = splitField(given, indicators);
   if (!found) throw unknownSeries(given, indicators);
   const indicator = indicators[found.indicator]!;
-  const [inName, apart] = [readField(indicator, found.suffix), readField(indicator, field)];
+  const inName = readField(indicator, found.suffix);
+  const apart = readField(indicator, field);
   if (found.suffix && apart !== 0 && apart !== inName) {
     throw invalidInput(`${quote(given, 60)} names one field and field names another, ${quote(field, 40)}. Keep one.`);
   }

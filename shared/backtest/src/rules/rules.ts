@@ -2,7 +2,7 @@ import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { COLUMN_ALIASES, COLUMNS, type Column, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
-import type { ConditionConfig, DIRECTIONS, SETTINGS, StrategyConfig } from './config.ts';
+import type { ConditionConfig, StrategyConfig } from './config.ts';
 import {
   describeOperand,
   type KeyedIndicator,
@@ -11,6 +11,7 @@ import {
   readSeries,
   type SeriesOperand,
 } from './operand.ts';
+import type { Direction, Settings } from './settings.ts';
 
 export const OPERATOR_ALIASES = {
   lt: ['<', 'less_than', 'below'],
@@ -33,22 +34,17 @@ export interface Condition {
   side: Side | undefined;
 }
 
-/** A stop or target of 0 is none. With null `fees`, each market pays its own. */
-export type Settings = Record<Exclude<keyof typeof SETTINGS, 'fees'>, number> & { fees: number | null };
-
-/** A checked strategy, as plain data that can be sent to another thread. */
-export interface Strategy {
+/** A `strategy_config` that has been checked, with every name resolved and every default filled in. */
+export interface Rules {
   indicators: KeyedIndicator[];
   entry_conditions: Condition[];
   exit_conditions: Condition[];
-  direction: (typeof DIRECTIONS)[number];
+  direction: Direction;
   settings: Settings;
 }
 
-/** The fee where neither the caller nor the venue gives one. */
-export const DEFAULT_FEES = 0.0006;
-
 export const CONDITION_LISTS = ['entry_conditions', 'exit_conditions'] as const;
+export type ConditionList = (typeof CONDITION_LISTS)[number];
 
 export function readOperator(given: string): Operator {
   return readName('operator', given, Object.keys(OPERATOR_ALIASES) as Operator[], OPERATOR_ALIASES);
@@ -83,27 +79,27 @@ function readCondition(config: ConditionConfig, indicators: KeyedIndicator[]): C
 }
 
 /** Refuses parts that are each valid but cannot go together. */
-export function checkStrategy(strategy: Strategy): Strategy {
-  const { settings, direction } = strategy;
+export function checkRules(rules: Rules): Rules {
+  const { settings, direction } = rules;
   if (settings.stop_loss_pct > 0 && settings.trailing_stop_pct > 0) {
     throw invalidInput('Give stop_loss_pct or trailing_stop_pct, not both.');
   }
   for (const list of CONDITION_LISTS) {
-    const index = strategy[list].findIndex(({ side }) => side && direction !== 'both' && side !== direction);
+    const index = rules[list].findIndex(({ side }) => side && direction !== 'both' && side !== direction);
     if (index < 0) continue;
     const clash = `${list}.${index} is for the other side, but direction is ${direction}`;
     throw invalidInput(`${clash}. Set direction to both, or remove the condition.`);
   }
-  return strategy;
+  return rules;
 }
 
-export function readStrategy(config: StrategyConfig): Strategy {
+export function readRules(config: StrategyConfig): Rules {
   const indicators = readIndicators(config.indicators);
-  const conditionsOf = (list: (typeof CONDITION_LISTS)[number]) =>
+  const conditionsOf = (list: ConditionList) =>
     (config[list] ?? []).map((condition, index) =>
       located(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
     );
-  return checkStrategy({
+  return checkRules({
     indicators,
     entry_conditions: conditionsOf('entry_conditions'),
     exit_conditions: conditionsOf('exit_conditions'),
@@ -119,18 +115,18 @@ export function readStrategy(config: StrategyConfig): Strategy {
   });
 }
 
-/** One more than the indicators need, since a cross looks at the bar before. */
-export function warmUpOf({ indicators }: Strategy): number {
+/** The warm-up is one bar more than the indicators need, since a cross looks at the bar before. */
+export function warmUpOf({ indicators }: Rules): number {
   return 1 + Math.max(0, ...indicators.map(warmUpBars));
 }
 
 /** The columns of the candles that the conditions and the indicators read. */
-export function columnsOf({ indicators, entry_conditions, exit_conditions }: Strategy): Column[] {
+export function columnsOf({ indicators, entry_conditions, exit_conditions }: Rules): Column[] {
   const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
   return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.map(({ source }) => source)];
 }
 
-export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Strategy): string {
+export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Rules): string {
   const test = `${describeOperand(left, indicators)} ${operator} ${describeOperand(right, indicators)}`;
   return side ? `${test} (${side})` : test;
 }

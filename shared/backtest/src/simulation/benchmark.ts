@@ -10,14 +10,14 @@ export function benchmarkCurve(portfolio: Portfolio, span: Span): Float64Array {
   for (const { bars } of study.markets) {
     const bought = bars.close[firstFrom(bars.time, timeline[span.from]!)]!;
     const held = bars.close.map((close) => (share * close) / bought);
-    portfolio.addHeld(sums, span, bars.time, held, share);
+    portfolio.addAligned(sums, span, bars.time, held, share);
   }
   return sums;
 }
 
 export type Benchmark = ReturnType<typeof benchmarkOf>;
 
-/** Holding's figures, measured as a strategy's are. */
+/** The figures of buying and holding, measured in the same way as a strategy's. */
 export function benchmarkOf(curve: Float64Array, { from, to }: Span, periodsPerYear: number) {
   const held = figuresOfCurve(curve.subarray(from, to), curve[from]!, periodsPerYear);
   return {

@@ -1,6 +1,9 @@
 import { ReturnTotals } from '@marketglass/performance/return-totals';
+import type { Moment } from './moment.ts';
+import type { Trade } from './trade.ts';
 
-export class TradeTally {
+/** Running totals over a run's trades. */
+export class TradeTotals {
   opened = 0;
   closed = 0;
   wins = 0;
@@ -11,7 +14,7 @@ export class TradeTally {
   funding = 0;
   /** Entries not made because the cash would not buy one whole share. */
   unaffordable = 0;
-  /** Bars with a position. Of several markets, the timeline's bars times the share of all their bars that had one. */
+  /** Bars with a position. Over several markets, it is scaled to the length of their common timeline. */
   barsHeld = 0;
 
   addClosed(pnl: number): void {
@@ -23,7 +26,7 @@ export class TradeTally {
   }
 
   /** Adds one of several markets. `barWeight` is the timeline's bars over the bars of all the markets. */
-  include(other: TradeTally, barWeight: number): void {
+  include(other: TradeTotals, barWeight: number): void {
     this.barsHeld += other.barsHeld * barWeight;
     this.opened += other.opened;
     this.closed += other.closed;
@@ -37,12 +40,32 @@ export class TradeTally {
   }
 }
 
-export interface Tallies {
-  returns: ReturnTotals;
-  trades: TradeTally;
+/** A position, which bears every price move after the moment `entered` and up to the moment `left`. */
+export interface Holding {
+  market: number;
+  quantity: number;
+  entered: Moment;
+  left: Moment;
 }
 
-export const newTallies = (balance: number): Tallies => ({
+/** The detail of a run. A strategy fills in the parts that are present, and a sweep asks for none. */
+export interface Journal {
+  /** Each bar's closing equity, indexed like the bars that are run. */
+  equity?: Float64Array | undefined;
+  trades?: Trade[] | undefined;
+  /** Oldest first. The test of a strategy's timing reads them. */
+  holdings?: Holding[] | undefined;
+}
+
+/** What a run reports to: always running totals, and the full curve and trades where the journal asks for them. */
+export interface Sink {
+  returns: ReturnTotals;
+  trades: TradeTotals;
+  journal: Journal;
+}
+
+export const newSink = (balance: number, journal: Journal = {}): Sink => ({
   returns: new ReturnTotals(balance),
-  trades: new TradeTally(),
+  trades: new TradeTotals(),
+  journal,
 });

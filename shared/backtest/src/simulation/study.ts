@@ -36,6 +36,12 @@ export interface Span {
   to: number;
 }
 
+/** A span that is traded in one go. */
+export interface Leg extends Span {
+  /** Closes a position at the last close, with its costs, where a backtest would leave it open. */
+  endsFlat?: boolean | undefined;
+}
+
 /** The index of the first of the ascending `times` that is at or after `time`. */
 export function firstFrom(times: Float64Array, time: number): number {
   let low = 0;

@@ -1,14 +1,16 @@
 import { counted } from '@marketglass/core/warnings';
 import { runBacktest } from '../report/report.ts';
-import { fewTradesWarnings, unitWarnings } from '../report/warnings.ts';
+import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
-import { type Grid, indicatorOf, neighboursOf, placeOn, strategyAt, usedIndicators, valuesAt } from './grid.ts';
+import type { Strategy } from '../strategy/strategy.ts';
+import { Evaluator } from './evaluator.ts';
+import { type Grid, neighboursOf, placeOn, valuesAt, valuesByPath } from './grid.ts';
 import { findingOf, MIN_CLOSED_TRADES, weighLuck } from './luck.ts';
-import { type Board, type Choice, measure, portfolioOf } from './search.ts';
+import type { Choice, Scoreboard } from './search.ts';
 import { LEFT_OUT, type Sweep } from './sweep.ts';
 import { walkForward } from './walk-forward.ts';
 
-/** Best first, and of equals the earlier, so that the answer does not depend on the threads. */
+/** The best combinations, best first. A tie goes to the earlier one, so that the order does not depend on threads. */
 function topOf(scores: Float64Array, count: number): number[] {
   const scoreAt = (combination: number) => (Number.isNaN(scores[combination]) ? -Infinity : scores[combination]!);
   const top: number[] = [];
@@ -22,11 +24,10 @@ function topOf(scores: Float64Array, count: number): number[] {
   return top;
 }
 
-function gridWarnings(grid: Grid, winner: number): string[] {
-  const used = usedIndicators(grid);
+function gridWarnings(strategy: Strategy, grid: Grid, winner: number): string[] {
   return grid.axes.flatMap((axis) => {
-    const indicator = indicatorOf(axis);
-    if (indicator !== undefined && !used.has(indicator)) return `No condition reads the indicator of ${axis.path}.`;
+    const whyUnused = strategy.whyUnused?.(grid, axis);
+    if (whyUnused) return whyUnused;
     const { values } = axis;
     const place = placeOn(axis, winner);
     const isOnEdge = values.length > 2 && typeof values[place] === 'number' && place % (values.length - 1) === 0;
@@ -36,35 +37,21 @@ function gridWarnings(grid: Grid, winner: number): string[] {
   });
 }
 
-/** Over overlapping ranges, the average called fast can come out the slower, which turns the strategy's rules around. */
-function swapWarnings(grid: Grid, winner: number): string[] {
-  const [before, after] = [grid.base.indicators, strategyAt(grid, winner).indicators];
-  const gap = (list: typeof before, a: number, b: number) =>
-    (list[a]!.params.period ?? 0) - (list[b]!.params.period ?? 0);
-  return before.flatMap((one, a) =>
-    before.flatMap((other, b) =>
-      one.name === other.name && gap(before, a, b) < 0 && gap(after, a, b) > 0
-        ? `The winner gives ${one.key} a longer period than ${other.key}, the reverse of the strategy. To rule that out, use ranges that do not overlap.`
-        : [],
-    ),
-  );
-}
-
-function peakWarnings({ objective }: Sweep, { scores }: Board, winner: number, neighbours: number[]): string[] {
+function peakWarnings({ objective }: Sweep, { scores }: Scoreboard, winner: number, neighbours: number[]): string[] {
   const isFarWorse = (neighbour: number) => !(scores[neighbour]! >= scores[winner]! - Math.abs(scores[winner]!) / 2);
   const ranked = neighbours.filter((neighbour) => scores[neighbour] !== LEFT_OUT);
   if (ranked.filter(isFarWorse).length <= ranked.length / 2) return [];
   return [`Most of the winner's neighbours have a far worse ${objective}. A lone peak is usually luck.`];
 }
 
-function whyNoWinner({ grid, objective, minTrades, study }: Sweep): string {
+function whyNoWinner(strategy: Strategy, { grid, objective, minTrades, study }: Sweep): string {
   const tooFew = minTrades > 0 ? `fewer trades than min_trades (${minTrades})` : 'no trade';
   const cause = `No combination can be ranked: each made ${tooFew}, was ruined or has a null ${objective}.`;
-  const { signalAnalysis } = runBacktest(study, strategyAt(grid, 0));
+  const { signalAnalysis } = runBacktest(strategy, study, valuesAt(grid, 0));
   return signalAnalysis ? `${cause} In the first: ${signalAnalysis}` : cause;
 }
 
-function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Board): string[] {
+function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Scoreboard): string[] {
   const last = scores.reduce((count, score) => count + +Number.isNaN(score), 0);
   const thin = scores.reduce((count, score) => count + +(score === LEFT_OUT), 0);
   const ranksLast = `${counted(last, 'combination')} ranked last, for making no trade, being ruined or having a null ${objective}.`;
@@ -75,33 +62,43 @@ function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Board): st
 export type Conclusion = ReturnType<typeof conclude>;
 
 /** Ranks a finished search and says how far its winner can be trusted. `found` has what each thread's search gave. */
-export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)[][], top: number) {
+export function conclude(
+  strategy: Strategy,
+  sweep: Sweep,
+  board: Scoreboard,
+  found: (Choice | undefined)[][],
+  top: number,
+) {
   const { grid } = sweep;
-  const portfolio = portfolioOf(sweep, board);
+  const evaluator = new Evaluator(strategy, sweep, board.series);
+  const { portfolio } = evaluator;
   const rowOf = (combination: number) => ({
-    values: valuesAt(grid, combination),
-    metrics: measure(portfolio, portfolio.prepare(strategyAt(grid, combination)), portfolio.window),
+    values: valuesByPath(grid, combination),
+    metrics: evaluator.measure(evaluator.prepare(combination), portfolio.window),
   });
   const ranked = topOf(board.scores, top);
   const best = ranked.map(rowOf);
   // With no winner, the first combination still shows the settings and anchors the picture.
   const winner = ranked[0] ?? 0;
+  const values = valuesAt(grid, winner);
+  const description = strategy.describe(values, sweep.study);
   const metrics = Number.isFinite(board.scores[winner]) ? best[0]?.metrics : undefined;
   const neighbours = metrics ? neighboursOf(grid, winner) : [];
-  const luck = metrics && weighLuck(portfolio, grid, winner, metrics);
-  const tested = sweep.folds.length > 0 ? walkForward(sweep, portfolio, found) : undefined;
+  const luck = metrics && weighLuck(evaluator, winner, metrics);
+  const tested = sweep.folds.length > 0 ? walkForward(sweep, evaluator, found) : undefined;
   const warnings = metrics
     ? [
         ...fewTradesWarnings(metrics.closed_trades, 'The winner'),
         ...peakWarnings(sweep, board, winner, neighbours),
-        ...swapWarnings(grid, winner),
-        ...gridWarnings(grid, winner),
+        ...(strategy.winnerWarnings?.(values) ?? []),
+        ...gridWarnings(strategy, grid, winner),
         ...rankingWarnings(sweep, board),
         ...(luck ? [] : ["deflated_sharpe, lucky_sharpe are null: the winner's returns do not vary."]),
       ]
-    : [whyNoWinner(sweep)];
+    : [whyNoWinner(strategy, sweep)];
   return {
     winner,
+    description,
     best,
     neighbours: neighbours.map(rowOf),
     benchmark: portfolioBenchmark(portfolio, portfolio.window),
@@ -110,6 +107,6 @@ export function conclude(sweep: Sweep, board: Board, found: (Choice | undefined)
     /** Undefined if there is no winner. */
     finding: metrics && findingOf(luck?.probability ?? 0, metrics, metrics.closed_trades >= MIN_CLOSED_TRADES),
     walkForward: tested,
-    warnings: [...warnings, ...(tested?.warnings ?? []), ...unitWarnings(strategyAt(grid, winner).settings)],
+    warnings: [...warnings, ...(tested?.warnings ?? []), ...description.warnings],
   };
 }

@@ -14,7 +14,8 @@ export function normalCdf(x: number): number {
 }
 
 function normalQuantile(probability: number): number {
-  let [low, high] = [-8, 8];
+  let low = -8;
+  let high = 8;
   while (high - low > 1e-12) {
     const middle = (low + high) / 2;
     if (normalCdf(middle) < probability) low = middle;

@@ -1,14 +1,14 @@
 import { annualRatio, finiteOrNull, volatilityOf } from '@marketglass/performance/figures';
 import type { Metrics } from '../metrics.ts';
-import type { Portfolio } from '../simulation/portfolio.ts';
-import { newTallies } from '../simulation/sink.ts';
+import { newSink } from '../simulation/sink.ts';
 import type { Span } from '../simulation/study.ts';
 import { chanceBestIsBelow, expectedBest } from './deflated-sharpe.ts';
-import { type Grid, strategyAt } from './grid.ts';
+import type { Evaluator } from './evaluator.ts';
+import type { Grid } from './grid.ts';
 import { newTrack, TimingMeter } from './timing.ts';
 
 const CONFIDENCE = 0.95;
-/** A winner with fewer is never significant. */
+/** A winner with fewer closed trades is never significant. */
 export const MIN_CLOSED_TRADES = 10;
 
 /** How many combinations are run again to see how alike the tries are. */
@@ -20,7 +20,7 @@ const MIN_SAMPLE_BARS = 5000;
 const MAX_CORRELATION = 0.8;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-/** Spread over the grid by steps of the golden ratio, which fall in with no axis's stride. */
+/** Picks combinations by steps of the golden ratio, which never line up with an axis's stride. */
 function sampleOf({ combinations }: Grid): number[] {
   if (combinations <= SAMPLE_SIZE) return Array.from({ length: combinations }, (_, combination) => combination);
   const places = Array.from({ length: SAMPLE_SIZE }, (_, at) => ((at + 1) * GOLDEN_RATIO) % 1);
@@ -47,24 +47,26 @@ function sumOfSquares(values: Float64Array): number {
 }
 
 /** Gives a function that runs a combination on this span and measures its timing. */
-function timerOn(portfolio: Portfolio, grid: Grid, span: Span) {
+function timingOn(evaluator: Evaluator, span: Span) {
+  const { portfolio } = evaluator;
   const meter = new TimingMeter(portfolio, span);
   const { equity } = newTrack(portfolio);
   return (combination: number) => {
     const track = { equity, holdings: [] };
-    const tallies = newTallies(portfolio.study.startingBalance);
-    portfolio.run(portfolio.prepare(strategyAt(grid, combination)), span, tallies, track);
-    return { returns: tallies.returns, ...meter.measure(track) };
+    const sink = newSink(portfolio.study.startingBalance, track);
+    portfolio.run(evaluator.prepare(combination), span, sink);
+    return { returns: sink.returns, ...meter.measure(track) };
   };
 }
 
 /** How alike the timing of the grid's tries is, from 0 to `MAX_CORRELATION`. */
-function correlationOfTries(portfolio: Portfolio, grid: Grid): number {
+function correlationOfTries(evaluator: Evaluator): number {
+  const { portfolio, grid } = evaluator;
   const { to } = portfolio.window;
   const bars = Math.min(to, Math.max(MIN_SAMPLE_BARS, Math.ceil(to * SAMPLE_SHARE)));
-  const time = timerOn(portfolio, grid, { from: to - bars, to });
+  const timingOf = timingOn(evaluator, { from: to - bars, to });
   function* sampledGains() {
-    for (const combination of sampleOf(grid)) yield time(combination).gains;
+    for (const combination of sampleOf(grid)) yield timingOf(combination).gains;
   }
   return Math.min(MAX_CORRELATION, Math.max(0, meanCorrelation(sampledGains(), bars)));
 }
@@ -73,11 +75,12 @@ function correlationOfTries(portfolio: Portfolio, grid: Grid): number {
  * Weighs the winner's timing against the best that the grid's tries would reach by luck. No try scores above the best
  * of them, so this holds whichever objective chose the winner.
  */
-export function weighLuck(portfolio: Portfolio, grid: Grid, winner: number, { sharpe_ratio: sharpe }: Metrics) {
+export function weighLuck(evaluator: Evaluator, winner: number, { sharpe_ratio: sharpe }: Metrics) {
+  const { portfolio, grid } = evaluator;
   const { study, window, timeline } = portfolio;
-  const { score, deviation, returns } = timerOn(portfolio, grid, window)(winner);
+  const { score, deviation, returns } = timingOn(evaluator, window)(winner);
   if (sharpe === null || !Number.isFinite(score)) return undefined;
-  const correlation = correlationOfTries(portfolio, grid);
+  const correlation = correlationOfTries(evaluator);
   const beyondLuck = (score - expectedBest(grid.combinations, 1 - correlation)) * deviation;
   const bars = timeline.length;
   return {

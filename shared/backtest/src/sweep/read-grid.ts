@@ -1,93 +1,26 @@
 import { CodedError, invalidInput, located } from '@marketglass/core/errors';
-import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
-import { readParamName, readParamValue } from '../indicators/indicator.ts';
-import { asNumber, findName, readName } from '../names.ts';
-import { DIRECTIONS, SETTINGS } from '../rules/config.ts';
-import { findIndicator, readOperand } from '../rules/operand.ts';
-import { CONDITION_LISTS, checkStrategy, readOperator, type Settings, type Strategy } from '../rules/rules.ts';
-import { type Axis, type Change, type Grid, indicatorOf, largestOf, withChange } from './grid.ts';
+import { asNumber } from '../names.ts';
+import type { Value } from '../strategy/parameter.ts';
+import type { Needs, Strategy } from '../strategy/strategy.ts';
+import { type Axis, type Grid, largestOf, valuesAt, variationsOf } from './grid.ts';
 
 const MAX_COMBINATIONS = 250_000;
 const MAX_AXES = 10;
 const MAX_VALUES = 10_000;
-const LONGEST_PATH = 100;
-const SETTING_NAMES = Object.keys(SETTINGS) as (keyof Settings)[];
-
-type Value = number | string;
-
-interface Target {
-  /** Equal for two spellings of one path. */
-  id: string;
-  change(value: Value): Change;
-}
-
-function settingTarget(setting: keyof Settings): Target {
-  const change = (given: Value) => {
-    const { data: value, error } = SETTINGS[setting].safeParse(given);
-    if (value === undefined) throw invalidInput(`${quote(given, 40)} is not valid. ${error?.issues[0]?.message}`);
-    return { setting, value };
-  };
-  return { id: setting, change };
-}
-
-function conditionTarget(
-  strategy: Strategy,
-  list: (typeof CONDITION_LISTS)[number],
-  place: string,
-  key: string,
-): Target {
-  const index = Number(place);
-  if (!strategy[list][index]) throw invalidInput(`${list} has ${strategy[list].length} conditions, counted from 0.`);
-  const part = readName('part of a condition', key, ['value', 'operator']);
-  const read = (value: Value) =>
-    part === 'value' ? { right: readOperand(value, strategy.indicators) } : { operator: readOperator(String(value)) };
-  return { id: `${list}.${index}.${part}`, change: (value) => ({ list, index, condition: read(value) }) };
-}
-
-function paramTarget({ indicators }: Strategy, indicator: number, spelling: string): Target {
-  const { name } = indicators[indicator]!;
-  const param = readParamName(name, spelling);
-  return {
-    id: `${indicator}.${param}`,
-    change: (value) => ({ indicator, param, value: readParamValue(name, param, value) }),
-  };
-}
-
-function readPath(given: string, strategy: Strategy): Target {
-  const path = given
-    .trim()
-    .replace(/\[(\d+)\]/g, '.$1')
-    .replace(/^strategy_config\./, '');
-  const setting = findName(path, SETTING_NAMES);
-  if (setting) return settingTarget(setting);
-  if (findName(path, ['direction'])) {
-    return { id: 'direction', change: (value) => ({ direction: readName('direction', String(value), DIRECTIONS) }) };
-  }
-  const [, listName = '', place = '', part = ''] = /^(\w+)\.(\d+)\.(\w+)$/.exec(path) ?? [];
-  const list = findName(listName, CONDITION_LISTS);
-  if (list) return conditionTarget(strategy, list, place, part);
-  const [, key = '', param = ''] = /^(?:indicators\.)?(.+?)(?:\.params)?\.(\w+)$/.exec(path) ?? [];
-  const indicator = /^\d+$/.test(key) ? Number(key) : findIndicator(key, strategy.indicators);
-  if (strategy.indicators[indicator]) return paramTarget(strategy, indicator, param);
-  const valid = [
-    ...strategy.indicators.flatMap(({ key, params }) => Object.keys(params).map((param) => `${key}.${param}`)),
-    ...CONDITION_LISTS.flatMap((list) => strategy[list].map((_, index) => `${list}.${index}.value`)),
-    ...SETTING_NAMES,
-    'direction',
-  ];
-  throw invalidInput(`This is not a path in the strategy. ${suggest(path, valid)}`);
-}
+const MAX_PATH_LENGTH = 100;
 
 function tooMany(count: number, what: string, limit: number): CodedError {
   const sizes = `${count.toLocaleString('en')} ${what}, and the limit is ${limit.toLocaleString('en')}`;
   return new CodedError('limit_exceeded', `There are ${sizes}. Use larger steps first, then sweep near the best.`);
 }
 
-/** `{from, to, step}`, with both ends included. */
+/** Lists the values of `{from, to, step}`, with both ends included. */
 function expandRange(range: object): number[] {
   const { from, to, min, max, step = 1, ...rest } = range as Record<string, unknown>;
-  const [first = Number.NaN, last = Number.NaN, stride = Number.NaN] = [from ?? min, to ?? max, step].map(asNumber);
+  const first = asNumber(from ?? min) ?? Number.NaN;
+  const last = asNumber(to ?? max) ?? Number.NaN;
+  const stride = asNumber(step) ?? Number.NaN;
   const namesAnEndTwice = (from !== undefined && min !== undefined) || (to !== undefined && max !== undefined);
   if (!(last >= first && stride > 0) || namesAnEndTwice || Object.keys(rest).length > 0) {
     throw invalidInput('Give a list of values, or a rising range such as {"from": 10, "to": 50, "step": 5}.');
@@ -113,37 +46,46 @@ function readValues(given: unknown): Value[] {
 }
 
 /** Checks every path and value before any work is done. */
-export function readGrid(given: Record<string, unknown>, base: Strategy): Grid {
+export function readGrid(given: Record<string, unknown>, strategy: Strategy): Grid {
   const entries = Object.entries(given);
   if (entries.length === 0 || entries.length > MAX_AXES) {
     throw invalidInput(
       `grid needs 1 to ${MAX_AXES} paths, such as {"fast.period": [10, 20], "stop_loss_pct": [3, 5]}.`,
     );
   }
-  const targets = new Set<string>();
+  const ids = new Set<string>();
+  const costlyIds = new Set<string>();
   const axes = entries.map(([path, list]) =>
-    located(`grid ${quote(path, LONGEST_PATH)}`, (): Axis => {
-      if (path.length > LONGEST_PATH) throw invalidInput(`A path has at most ${LONGEST_PATH} characters.`);
-      const { id, change } = readPath(path, base);
-      if (targets.has(id)) throw invalidInput('Another path means the same thing. Keep one.');
-      targets.add(id);
+    located(`grid ${quote(path, MAX_PATH_LENGTH)}`, (): Axis => {
+      if (path.length > MAX_PATH_LENGTH) throw invalidInput(`A path has at most ${MAX_PATH_LENGTH} characters.`);
+      const parameter = strategy.parameter(path);
+      const { id } = parameter;
+      if (ids.has(id)) throw invalidInput('Another path means the same thing. Keep one.');
+      ids.add(id);
+      if (parameter.isCostly) costlyIds.add(id);
       const values = readValues(list);
-      return { path, values, changes: values.map(change), stride: 0 };
+      for (const value of values) parameter.check(value);
+      return { path, id, values, stride: 0 };
     }),
   );
-  // Indicators change least often, so that the ones in use stay at hand.
-  const fastestFirst = axes
-    .toReversed()
-    .sort((a, b) => +(indicatorOf(a) !== undefined) - +(indicatorOf(b) !== undefined));
+  // Costly parameters change least often, so that the series in use stay in the cache.
+  const fastestFirst = axes.toReversed().sort((a, b) => Number(costlyIds.has(a.id)) - Number(costlyIds.has(b.id)));
   let combinations = 1;
   for (const axis of fastestFirst) {
     axis.stride = combinations;
     combinations *= axis.values.length;
   }
   if (combinations > MAX_COMBINATIONS) throw tooMany(combinations, 'combinations', MAX_COMBINATIONS);
-  const grid = { base, axes, combinations };
-  const largest = largestOf(grid);
-  for (const change of axes.flatMap(({ changes }) => changes))
-    located('grid', () => checkStrategy(withChange(largest, change)));
+  const grid = { axes, combinations };
+  for (const values of variationsOf(grid, largestOf(grid))) located('grid', () => strategy.check?.(values));
   return grid;
+}
+
+/** What a grid needs from the candles. It asks about each value and about the largest together, not every combination. */
+export function needsOfGrid(strategy: Strategy, grid: Grid): Needs {
+  const all = [...variationsOf(grid, valuesAt(grid, 0)), largestOf(grid)].map((values) => strategy.needs(values));
+  return {
+    columns: [...new Set(all.flatMap(({ columns }) => columns))],
+    warmUpBars: all.reduce((longest, { warmUpBars }) => Math.max(longest, warmUpBars), 0),
+  };
 }

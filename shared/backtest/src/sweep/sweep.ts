@@ -17,11 +17,12 @@ export const OBJECTIVES = [
 
 export type Objective = (typeof OBJECTIVES)[number];
 
-export interface Fold {
+interface Fold {
   train: Span;
   test: Span;
 }
 
+/** Everything about a sweep but its strategy, as plain data that can be sent to another thread. */
 export interface Sweep {
   study: Study;
   grid: Grid;
@@ -39,7 +40,7 @@ export interface WalkForwardPlan {
 }
 
 /** 1 where more is better, -1 where less is. */
-export const senseOf = (objective: Objective) => (objective === 'max_drawdown_pct' ? -1 : 1);
+export const signOf = (objective: Objective) => (objective === 'max_drawdown_pct' ? -1 : 1);
 
 /** The score of a run that is left out of the ranking for having too few trades. */
 export const LEFT_OUT = -Infinity;
@@ -50,14 +51,14 @@ export function scoreOf(metrics: Metrics, objective: Objective, minTrades: numbe
   const value = metrics[objective];
   return value === null || metrics.total_trades === 0 || metrics.ending_balance === 0
     ? Number.NaN
-    : senseOf(objective) * value;
+    : signOf(objective) * value;
 }
 
-const SHORTEST_SPAN = 2;
+const MIN_SPAN_BARS = 2;
 
 export function foldsOf(bars: number, { folds, train_spans, anchored }: WalkForwardPlan): Fold[] {
   const spans = folds + train_spans;
-  if (bars < spans * SHORTEST_SPAN) {
+  if (bars < spans * MIN_SPAN_BARS) {
     throw invalidInput(`walk_forward cannot cut ${bars} bars into ${spans} spans. Use fewer folds or more bars.`);
   }
   const edge = (span: number) => Math.floor((span * bars) / spans);

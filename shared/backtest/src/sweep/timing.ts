@@ -1,7 +1,7 @@
 import { returnBetween } from '@marketglass/performance/figures';
-import type { Holding } from '../rules/broker/account.ts';
 import { barOf, closeOf, openOf } from '../simulation/moment.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
+import type { Holding } from '../simulation/sink.ts';
 import type { Span } from '../simulation/study.ts';
 
 /**
@@ -10,8 +10,8 @@ import type { Span } from '../simulation/study.ts';
  */
 const MIN_VARIANCE_SHARE = 0.01;
 
-/** What a run did, as `Portfolio.run` writes it down. */
-export interface Track {
+/** The parts of a run's journal that show its timing. */
+interface Track {
   equity: Float64Array;
   holdings: Holding[];
 }
@@ -21,7 +21,7 @@ export const newTrack = ({ timeline }: Portfolio): Track => ({
   holdings: [],
 });
 
-export interface Timing {
+interface Timing {
   /** What timing earned in each bar of the span, before costs, as a fraction of equity. */
   gains: Float64Array;
   /** The deviation that chance gives to the sum of the gains. */
@@ -39,7 +39,7 @@ interface Moves {
   /** For each move, its size as a fraction of its bar's base, and how far that lies from the drift. */
   sizes: Float64Array;
   surprises: Float64Array;
-  /** Of the surprises at the open, and of those at the close. */
+  /** The variance of the surprises at the open, and of those at the close. */
   variances: [number, number];
 }
 
@@ -89,7 +89,7 @@ export class TimingMeter {
   constructor(portfolio: Portfolio, span: Span) {
     this.#span = span;
     this.#startingBalance = portfolio.study.startingBalance;
-    this.#markets = portfolio.parts.map((_, market) => movesOf(portfolio, span, market));
+    this.#markets = portfolio.study.markets.map((_, market) => movesOf(portfolio, span, market));
   }
 
   measure({ equity, holdings }: Track): Timing {

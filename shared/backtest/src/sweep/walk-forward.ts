@@ -2,12 +2,12 @@ import { finiteOrNull } from '@marketglass/performance/figures';
 import { type Metrics, metricsOf } from '../metrics.ts';
 import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
-import type { Portfolio } from '../simulation/portfolio.ts';
-import { newTallies } from '../simulation/sink.ts';
+import { newSink } from '../simulation/sink.ts';
 import { normalCdf } from './deflated-sharpe.ts';
-import { strategyAt, valuesAt } from './grid.ts';
+import type { Evaluator } from './evaluator.ts';
+import { valuesByPath } from './grid.ts';
 import { findingOf } from './luck.ts';
-import { type Choice, measure } from './search.ts';
+import type { Choice } from './search.ts';
 import type { Sweep } from './sweep.ts';
 import { newTrack, TimingMeter } from './timing.ts';
 
@@ -17,11 +17,12 @@ function meanOf(values: (number | null | undefined)[]): number | null {
 }
 
 /** Trades each fold's choice on the span after its training. `found` has each thread's choices. */
-export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice | undefined)[][]) {
+export function walkForward(sweep: Sweep, evaluator: Evaluator, found: (Choice | undefined)[][]) {
   const { grid, study } = sweep;
+  const { portfolio } = evaluator;
   const { timeline } = portfolio;
-  const joined = newTallies(study.startingBalance);
   const track = newTrack(portfolio);
+  const joined = newSink(study.startingBalance, track);
   let hasOwnExit = false;
   const timeOf = (bar: number) => timeline[bar] ?? timeline.at(-1)! + study.barMs;
   const folds = sweep.folds.map(({ train, test }, fold) => {
@@ -33,15 +34,15 @@ export function walkForward(sweep: Sweep, portfolio: Portfolio, found: (Choice |
       track.equity.fill(joined.returns.equity, test.from, test.to);
       return { ...times, traded: undefined };
     }
-    const prepared = portfolio.prepare(strategyAt(grid, choice.combination));
-    const own = newTallies(joined.returns.equity);
+    const prepared = evaluator.prepare(choice.combination);
+    const own = newSink(joined.returns.equity);
     portfolio.run(prepared, { ...test, endsFlat: true }, own);
-    portfolio.run(prepared, { ...test, endsFlat: true }, joined, track);
+    portfolio.run(prepared, { ...test, endsFlat: true }, joined);
     // The end of a fold closes a trade too, even for a strategy that never sells.
-    hasOwnExit ||= measure(portfolio, prepared, test).closed_trades > 0;
+    hasOwnExit ||= evaluator.measure(prepared, test).closed_trades > 0;
     const traded = {
-      values: valuesAt(grid, choice.combination),
-      train: measure(portfolio, prepared, train),
+      values: valuesByPath(grid, choice.combination),
+      train: evaluator.measure(prepared, train),
       test: metricsOf(own, test.to - test.from, study.periodsPerYear),
     };
     return { ...times, traded };

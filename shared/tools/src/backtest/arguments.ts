@@ -1,4 +1,5 @@
 import { strategyConfigSchema } from '@marketglass/backtest/rules/config';
+import type { StrategySource } from '@marketglass/backtest/strategy/compile';
 import { checked } from '@marketglass/core/checked';
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
@@ -71,6 +72,9 @@ export function studyInput({ exchanges, zoneMinutes }: Pick<BacktestVenue<never>
 }
 
 export type StudyArguments = z.output<z.ZodObject<ReturnType<typeof studyInput>>>;
+
+/** The strategy that a call's arguments hold. */
+export const sourceOf = (args: StudyArguments): StrategySource => ({ kind: 'rules', config: args.strategy_config });
 
 /** `exchange` and `funding` get their defaults only for a fetch, so that with supplied data it is known if they were given. */
 export type FetchArguments = StudyArguments & { exchange: string; funding: boolean };

@@ -1,10 +1,10 @@
-import { columnsOf, readStrategy } from '@marketglass/backtest/rules/rules';
+import { compileStrategy } from '@marketglass/backtest/strategy/compile';
 import { invalidInput } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
 import { defineTool, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
+import { exampleStrategy, sourceOf, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
 import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
@@ -74,10 +74,15 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart".');
       if (!strategy_config) throw invalidInput(`strategy_config is required. Example: ${JSON.stringify(example)}`);
       const args = { ...rest, strategy_config };
-      const strategy = readStrategy(strategy_config);
-      const loaded = await loadStudy({ venue, args, strategy, columns: columnsOf(strategy) }, context);
-      const report = await poolOf(context.runtime).run('runBacktest', [loaded.study, strategy, zoneMs], context.signal);
-      const run = await keepRun(context, presentBacktest(report, loaded, strategy, args), report);
+      const source = sourceOf(args);
+      const strategy = await compileStrategy(source);
+      const loaded = await loadStudy({ venue, args, needs: strategy.needs({}) }, context);
+      const report = await poolOf(context.runtime).run(
+        'runBacktest',
+        [source, loaded.study, {}, zoneMs],
+        context.signal,
+      );
+      const run = await keepRun(context, presentBacktest(report, loaded, args), report);
       return args.generate_chart ? withChart(run, context, zoneMs) : run.result;
     },
   });

@@ -1,22 +1,21 @@
-import { readStrategy } from '@marketglass/backtest/rules/rules';
-import { largestOf, usedColumns } from '@marketglass/backtest/sweep/grid';
-import { readGrid } from '@marketglass/backtest/sweep/read-grid';
+import { compileStrategy } from '@marketglass/backtest/strategy/compile';
+import { needsOfGrid, readGrid } from '@marketglass/backtest/sweep/read-grid';
 import { foldsOf, OBJECTIVES, type WalkForwardPlan } from '@marketglass/backtest/sweep/sweep';
 import { CodedError } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
 import { defineTool, type RawArguments, type Tool, type ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
+import { exampleStrategy, sourceOf, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
 import { presentSweep, sweepOutput } from './results/sweep-result.ts';
 import { sweepInParallel } from './threads/parallel-sweep.ts';
 import { poolOf } from './threads/pool.ts';
 import type { BacktestVenue } from './venue.ts';
 
-/** Bars times combinations. */
+/** The limit on bars times combinations. */
 const MAX_WORK = 5e9;
-/** A guess at what keeps a thread busy, made before the bars are known. */
-const COMBINATIONS_A_THREAD = 200;
+/** About this many keep a thread busy. It is a guess, as threads are started before the bars are known. */
+const COMBINATIONS_PER_THREAD = 200;
 
 const walkForwardField = z.object({
   folds: z.int().min(1).max(20).default(5),
@@ -32,10 +31,10 @@ function passesOf(plan: WalkForwardPlan | undefined): number {
 }
 
 function checkWork(combinations: number, bars: number, passes: number): void {
-  const most = Math.floor(MAX_WORK / (bars * passes));
-  if (combinations <= most) return;
+  const allowed = Math.floor(MAX_WORK / (bars * passes));
+  if (combinations <= allowed) return;
   const sizes = `${combinations} combinations over ${bars} bars${passes > 1 ? ' with walk_forward' : ''}`;
-  const advice = `Use at most ${most} combinations, or a shorter window, a longer timeframe or fewer symbols.`;
+  const advice = `Use at most ${allowed} combinations, or a shorter window, a longer timeframe or fewer symbols.`;
   throw new CodedError(
     'limit_exceeded',
     `${sizes} is past the limit of ${MAX_WORK / 1e9} billion bars in all. ${advice}`,
@@ -81,13 +80,12 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     },
     async run(args, context: ToolContext<Venue>) {
       const { objective, min_trades: minTrades, walk_forward: plan } = args;
-      const grid = readGrid(args.grid, readStrategy(args.strategy_config));
-      poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_A_THREAD));
+      const source = sourceOf(args);
+      const strategy = await compileStrategy(source);
+      const grid = readGrid(args.grid, strategy);
+      poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_PER_THREAD));
       const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
-      const loaded = await loadStudy(
-        { venue, args, strategy: largestOf(grid), columns: usedColumns(grid), checkSize },
-        context,
-      );
+      const loaded = await loadStudy({ venue, args, needs: needsOfGrid(strategy, grid), checkSize }, context);
       const sweep = {
         study: loaded.study,
         grid,
@@ -95,7 +93,7 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
         minTrades,
         folds: plan ? foldsOf(loaded.timeline.length, plan) : [],
       };
-      const { conclusion, scores } = await sweepInParallel(sweep, args.top, context);
+      const { conclusion, scores } = await sweepInParallel({ source, strategy, sweep, top: args.top }, context);
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (args.generate_chart) {
         const { drawSweep } = await import('./results/sweep-picture.ts');

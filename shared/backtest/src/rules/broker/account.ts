@@ -1,26 +1,10 @@
 import type { ReturnTotals } from '@marketglass/performance/return-totals';
 import { barOf, closeOf, type Moment } from '../../simulation/moment.ts';
-import type { Tallies, TradeTally } from '../../simulation/sink.ts';
-import type { ExitReason, Trade } from '../../simulation/trade.ts';
-import type { Settings } from '../rules.ts';
+import type { Journal, Sink, TradeTotals } from '../../simulation/sink.ts';
+import type { ExitReason } from '../../simulation/trade.ts';
+import type { Settings } from '../settings.ts';
 import type { Instrument } from './instrument.ts';
-import { HAIR } from './stops.ts';
-
-/** A position, which bears every price move after the moment `entered` and up to the moment `left`. */
-export interface Holding {
-  market: number;
-  quantity: number;
-  entered: Moment;
-  left: Moment;
-}
-
-/** The detail that a report needs and a sweep does without. */
-export interface Journal {
-  /** Closing equity, indexed like the market's bars. */
-  equity?: Float64Array | undefined;
-  trades?: Trade[] | undefined;
-  holdings?: Holding[] | undefined;
-}
+import { PRICE_TOLERANCE } from './stops.ts';
 
 /** Cash and at most one position. Bars are valued in stretches, since nothing but the price moves between two fills. */
 export class Account {
@@ -28,7 +12,7 @@ export class Account {
   readonly #settings: Settings;
   readonly #fees: number;
   readonly #returns: ReturnTotals;
-  readonly #trades: TradeTally;
+  readonly #trades: TradeTotals;
   readonly #journal: Journal;
   #cash = Number.NaN;
   #quantity = 0;
@@ -41,14 +25,14 @@ export class Account {
   #bar: number;
   #nextCharge = 0;
 
-  constructor(instrument: Instrument, settings: Settings, firstBar: number, tallies: Tallies, journal: Journal) {
+  constructor(instrument: Instrument, settings: Settings, firstBar: number, sink: Sink) {
     this.#instrument = instrument;
     this.#settings = settings;
     this.#fees = settings.fees ?? instrument.defaultFee;
-    this.#returns = tallies.returns;
-    this.#trades = tallies.trades;
-    this.#journal = journal;
-    this.#cash = tallies.returns.equity;
+    this.#returns = sink.returns;
+    this.#trades = sink.trades;
+    this.#journal = sink.journal;
+    this.#cash = sink.returns.equity;
     this.#bar = firstBar;
   }
 
@@ -56,7 +40,7 @@ export class Account {
     return this.#returns.equity === 0;
   }
 
-  /** `side` is 1 or -1. False if the cash buys nothing. */
+  /** Opens a long (`side` 1) or a short (-1). Returns false if the cash buys nothing. */
   enter(side: number, moment: Moment, price: number): boolean {
     const fees = this.#fees;
     const { slippage, trade_size_pct } = this.#settings;
@@ -68,7 +52,7 @@ export class Account {
       this.#trades.unaffordable++;
       return false;
     }
-    this.#value(barOf(moment));
+    this.#markToMarket(barOf(moment));
     while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#nextCharge++;
     this.#cashBeforeEntry = this.#cash;
     this.#entryPrice = fillPrice;
@@ -83,7 +67,7 @@ export class Account {
 
   exit(moment: Moment, price: number, reason: ExitReason): void {
     const bar = barOf(moment);
-    this.#hold(bar);
+    this.#advanceTo(bar);
     if (this.isRuined) return;
     const { charges } = this.#instrument;
     while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#payFunding();
@@ -102,7 +86,7 @@ export class Account {
 
   /** Values the bars before `end`, and a position still open at the last of them. */
   finish(end: number): void {
-    this.#hold(end);
+    this.#advanceTo(end);
     if (this.isRuined) this.#journal.equity?.fill(0, this.#bar, end);
     if (this.#quantity === 0) return;
     const price = this.#instrument.bars.close[end - 1]!;
@@ -113,13 +97,14 @@ export class Account {
     return this.#quantity * (price - this.#entryPrice) - this.#costs;
   }
 
-  #hold(end: number): void {
+  /** Pays the funding of the bars before `end`, and values them. */
+  #advanceTo(end: number): void {
     const { charges } = this.#instrument;
     while (this.#quantity !== 0 && this.#nextCharge < charges.length && charges[this.#nextCharge]!.bar < end) {
-      this.#value(charges[this.#nextCharge]!.bar);
+      this.#markToMarket(charges[this.#nextCharge]!.bar);
       this.#payFunding();
     }
-    this.#value(end);
+    this.#markToMarket(end);
   }
 
   #payFunding(): void {
@@ -129,7 +114,7 @@ export class Account {
     this.#trades.funding += paid;
   }
 
-  #value(end: number): void {
+  #markToMarket(end: number): void {
     const from = this.#bar;
     if (from >= end || this.isRuined) return;
     const { close } = this.#instrument.bars;
@@ -150,7 +135,7 @@ export class Account {
     const { bars, lowest, highest } = this.#instrument;
     const side = Math.sign(this.#quantity);
     // Prices are multiplied by the side, so a short reads as a long. A long is at risk only if it owes funding.
-    const level = side * (-this.#cash / this.#quantity) * (1 + side * HAIR);
+    const level = side * (-this.#cash / this.#quantity) * (1 + side * PRICE_TOLERANCE);
     if (side * (side > 0 ? lowest : highest) > level) return to;
     const adverse = side > 0 ? bars.low : bars.high;
     for (let bar = Math.max(from, barOf(this.#entered + 1)); bar < to; bar++) {

@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
+import { defaultFeeOf } from '../../simulation/fees.ts';
 import { type FundingCharge, fundingCharges } from '../../simulation/funding.ts';
 import type { Market, Study } from '../../simulation/study.ts';
-import { DEFAULT_FEES } from '../rules.ts';
 
 /** One market, ready to be traded. */
 export interface Instrument {
@@ -20,8 +20,6 @@ export interface Instrument {
   lowest: number;
   highest: number;
 }
-
-export const defaultFeeOf = ({ takerFee }: Market) => takerFee ?? DEFAULT_FEES;
 
 export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market, index: number): Instrument {
   const { bars, lacksOpens = false } = market;

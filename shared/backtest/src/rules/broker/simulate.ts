@@ -1,32 +1,17 @@
 import { barOf, closeOf, openOf } from '../../simulation/moment.ts';
-import type { Tallies } from '../../simulation/sink.ts';
-import type { Span } from '../../simulation/study.ts';
-import type { Settings } from '../rules.ts';
+import type { Sink } from '../../simulation/sink.ts';
+import type { Leg } from '../../simulation/study.ts';
+import type { Settings } from '../settings.ts';
 import { isSet, nextSet } from '../signals/bits.ts';
 import type { Signals } from '../signals/signals.ts';
-import { Account, type Journal } from './account.ts';
+import { Account } from './account.ts';
 import type { Instrument } from './instrument.ts';
 import { Stops } from './stops.ts';
 
-export interface Leg extends Span {
-  /** Closes a position at the last close, with its costs, where a backtest would leave it open. */
-  endsFlat?: boolean | undefined;
-}
-
-/**
- * The one simulation, behind backtests, sweeps and walk-forward folds. It goes from signal to signal and from fill to
- * fill, starting flat with the equity that `tallies` has reached, and adds what happens to `tallies` and `journal`.
- */
-export function simulate(
-  instrument: Instrument,
-  signals: Signals,
-  settings: Settings,
-  leg: Leg,
-  tallies: Tallies,
-  journal: Journal,
-): void {
+/** Trades one market's signals over a leg. It jumps from signal to signal, and never visits the bars one by one. */
+export function simulate(instrument: Instrument, signals: Signals, settings: Settings, leg: Leg, sink: Sink): void {
   const { bars, fillsAtOpen, lag } = instrument;
-  const account = new Account(instrument, settings, leg.from, tallies, journal);
+  const account = new Account(instrument, settings, leg.from, sink);
   const stops = Stops.for(instrument, settings);
   const prices = fillsAtOpen ? bars.open : bars.close;
   const fillIn = fillsAtOpen ? openOf : closeOf;

@@ -1,7 +1,7 @@
 import type { Bars } from '@marketglass/core/bars';
 import { barOf, closeOf, type Moment, openOf } from '../../simulation/moment.ts';
 import type { ExitReason } from '../../simulation/trade.ts';
-import type { Settings } from '../rules.ts';
+import type { Settings } from '../settings.ts';
 import type { Instrument } from './instrument.ts';
 
 export interface StopExit {
@@ -11,8 +11,8 @@ export interface StopExit {
   reason: ExitReason;
 }
 
-/** 100 × 1.1 is a hair above 110 in binary, yet a high of 110 touches a target of 10%. */
-export const HAIR = 1e-14;
+/** 100 × 1.1 is just above 110 in binary, yet a high of 110 must reach a target of 10%. */
+export const PRICE_TOLERANCE = 1e-14;
 
 /** Where a bar with no recorded open most likely opened: at the last close, or as near to it as its range allows. */
 function likelyOpen({ high, low, close }: Bars, bar: number): number {
@@ -53,7 +53,7 @@ export class Stops {
     const lacksOpens = this.#lacksOpens;
     const stopReason = trails ? 'trailing_stop' : 'stop_loss';
     const stopShare = 1 - side * this.#stop;
-    const slack = price * HAIR;
+    const slack = price * PRICE_TOLERANCE;
     const target = side * price * (1 + side * this.#target);
     let best = side * price;
     let stop = best * stopShare;

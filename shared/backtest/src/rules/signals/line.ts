@@ -2,7 +2,7 @@ import type { Series } from '../../indicators/series.ts';
 import { type Bits, emptyBits, wordsFor } from './bits.ts';
 
 const BLOCK = 8;
-const BLOCKS_A_WORD = 32 / BLOCK;
+const BLOCKS_PER_WORD = 32 / BLOCK;
 const WHOLE_BLOCK = (1 << BLOCK) - 1;
 
 /** A series or a number, made ready for comparing. */
@@ -12,7 +12,7 @@ export interface Line {
   /** The lowest and the highest value of each block of bars, in turn. NaN where a block is not wholly defined. */
   bounds: Series;
   defined: Bits;
-  /** -1 for a series. 0 for a number, which turns every index into 0. */
+  /** Is ANDed with each index: -1 for a series, and 0 for a number, so that every bar reads its one value. */
   indexMask: number;
 }
 
@@ -24,8 +24,8 @@ export interface Comparison {
 
 export function seriesLine(id: string, values: Series): Line {
   const defined = emptyBits(values.length);
-  const bounds = new Float64Array(2 * BLOCKS_A_WORD * wordsFor(values.length)).fill(Number.NaN);
-  // Made before the loop, or V8 would throw its compiled code away on leaving it.
+  const bounds = new Float64Array(2 * BLOCKS_PER_WORD * wordsFor(values.length)).fill(Number.NaN);
+  // The result is made before the loop. Otherwise V8 discards the loop's compiled code when the loop ends.
   const line = { id, values, bounds, defined, indexMask: -1 };
   for (let start = 0; start < values.length; start += BLOCK) {
     const end = Math.min(values.length, start + BLOCK);
@@ -58,7 +58,7 @@ export function compare(left: Line, right: Line, into: Comparison): void {
   for (let word = 0; word < into.above.length; word++) {
     let above = 0;
     let below = 0;
-    for (let block = word * BLOCKS_A_WORD; block < (word + 1) * BLOCKS_A_WORD; block++) {
+    for (let block = word * BLOCKS_PER_WORD; block < (word + 1) * BLOCKS_PER_WORD; block++) {
       const start = block * BLOCK;
       const other = (2 * block) & indexMask;
       if (bounds[2 * block]! > otherBounds[other + 1]!) above |= WHOLE_BLOCK << start;

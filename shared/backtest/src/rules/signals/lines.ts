@@ -6,7 +6,7 @@ import type { Operand } from '../operand.ts';
 import { type Line, numberLine, seriesLine } from './line.ts';
 
 /** Gives an indicator's fields if they are kept elsewhere, such as in memory that threads share. */
-export type IndicatorSource = (id: string, compute: () => Series[]) => Series[] | undefined;
+type IndicatorSource = (id: string, compute: () => Series[]) => Series[] | undefined;
 
 interface Entry {
   fields: Series[];
@@ -14,7 +14,7 @@ interface Entry {
   bytes: number;
 }
 
-const FEWEST_KEPT = 4;
+const MIN_KEPT = 4;
 
 /** One market's series, each computed once and kept while there is room. */
 export class Lines {
@@ -26,7 +26,7 @@ export class Lines {
   constructor(bars: Bars, maxBytes: number, source?: IndicatorSource) {
     this.#bars = bars;
     this.#source = source;
-    const maxSize = Math.ceil(Math.max(maxBytes, FEWEST_KEPT * 2 * bars.close.byteLength));
+    const maxSize = Math.ceil(Math.max(maxBytes, MIN_KEPT * 2 * bars.close.byteLength));
     this.#indicators = new LRUCache({ maxSize, sizeCalculation: (entry) => entry.bytes });
   }
 

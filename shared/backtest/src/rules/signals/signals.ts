@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Condition, Operator, Side, Strategy } from '../rules.ts';
+import type { Condition, Operator, Rules, Side } from '../rules.ts';
 import { type Bits, emptyBits } from './bits.ts';
 import { type Comparison, compare } from './line.ts';
 import type { Lines } from './lines.ts';
@@ -17,10 +17,10 @@ export interface Signals {
 
 const COMPARISONS_KEPT = 32;
 
-export const isCross = (operator: Operator) => operator === 'cross_above' || operator === 'cross_below';
+const isCross = (operator: Operator) => operator === 'cross_above' || operator === 'cross_below';
 
 /** With `both` and no tagged condition, the exit signal is a short entry. */
-export function alwaysReverses({ direction, entry_conditions, exit_conditions }: Strategy): boolean {
+export function alwaysReverses({ direction, entry_conditions, exit_conditions }: Rules): boolean {
   return (
     direction === 'both' && !entry_conditions.some(({ side }) => side) && !exit_conditions.some(({ side }) => side)
   );
@@ -46,7 +46,7 @@ function applyOperator(operator: Operator, { above, below, defined }: Comparison
   }
 }
 
-/** Turns strategies into one market's signals. Its buffers are reused, so each answer lasts until the next question. */
+/** Turns rules into one market's signals. It reuses its buffers, so a result is valid only until the next call. */
 export class SignalMaker {
   readonly #lines: Lines;
   readonly #newBits: () => Bits;
@@ -64,7 +64,7 @@ export class SignalMaker {
     this.#signals = { enter: bits(), enterShort: bits(), leaveLong: bits(), leaveShort: bits(), cancelled: bits() };
   }
 
-  comparison(condition: Condition, { indicators }: Strategy): Comparison {
+  comparison(condition: Condition, { indicators }: Rules): Comparison {
     const left = this.#lines.of(condition.left, indicators);
     const right = this.#lines.of(condition.right, indicators);
     const id = `${left.id} ${right.id}`;
@@ -77,40 +77,40 @@ export class SignalMaker {
     return comparison;
   }
 
-  holds(condition: Condition, strategy: Strategy): Bits {
-    applyOperator(condition.operator, this.comparison(condition, strategy), this.#holds);
+  holds(condition: Condition, rules: Rules): Bits {
+    applyOperator(condition.operator, this.comparison(condition, rules), this.#holds);
     return this.#holds;
   }
 
-  signals(strategy: Strategy): Signals {
+  signals(rules: Rules): Signals {
     const { long, short } = this.#raw;
-    const reverses = alwaysReverses(strategy);
-    this.#fillSide(strategy, 'long', strategy.direction !== 'short');
-    this.#fillSide(strategy, 'short', strategy.direction !== 'long' && !reverses);
+    const reverses = alwaysReverses(rules);
+    this.#fillSide(rules, 'long', rules.direction !== 'short');
+    this.#fillSide(rules, 'short', rules.direction !== 'long' && !reverses);
     if (reverses) {
       short.entry.set(long.exit);
       long.exit.fill(0);
     }
-    return this.#settle();
+    return this.#cancelContradictions();
   }
 
-  #fillSide(strategy: Strategy, side: Side, isTraded: boolean): void {
+  #fillSide(rules: Rules, side: Side, isTraded: boolean): void {
     const { entry, exit } = this.#raw[side];
     const applies = (condition: Condition) => isTraded && (condition.side ?? side) === side;
-    const entries = strategy.entry_conditions.filter(applies);
+    const entries = rules.entry_conditions.filter(applies);
     entry.fill(entries.length > 0 ? -1 : 0);
     for (const condition of entries) {
-      const holds = this.holds(condition, strategy);
+      const holds = this.holds(condition, rules);
       for (let word = 0; word < holds.length; word++) entry[word]! &= holds[word]!;
     }
     exit.fill(0);
-    for (const condition of strategy.exit_conditions.filter(applies)) {
-      const holds = this.holds(condition, strategy);
+    for (const condition of rules.exit_conditions.filter(applies)) {
+      const holds = this.holds(condition, rules);
       for (let word = 0; word < holds.length; word++) exit[word]! |= holds[word]!;
     }
   }
 
-  #settle(): Signals {
+  #cancelContradictions(): Signals {
     const { entry: longEntries, exit: longExits } = this.#raw.long;
     const { entry: shortEntries, exit: shortExits } = this.#raw.short;
     const { enter, enterShort, leaveLong, leaveShort, cancelled } = this.#signals;

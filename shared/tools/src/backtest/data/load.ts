@@ -1,6 +1,6 @@
 import type { Column } from '@marketglass/backtest/indicators/indicator';
-import { type Strategy, warmUpOf } from '@marketglass/backtest/rules/rules';
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
+import type { Needs } from '@marketglass/backtest/strategy/strategy';
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
@@ -17,14 +17,11 @@ import { fetchHistory } from './fetched.ts';
 import type { History } from './history.ts';
 import { suppliedHistory } from './supplied.ts';
 
-export interface StudyRequest<Venue> {
+interface StudyRequest<Venue> {
   venue: BacktestVenue<Venue>;
   args: StudyArguments;
-  /** Of a sweep's strategies, the one that needs the longest warm-up. */
-  strategy: Strategy;
-  /** The columns that any of the strategies reads. */
-  columns: readonly Column[];
-  /** Told how many bars will be traded, as early as that is known. */
+  needs: Needs;
+  /** Is called with how many bars will be traded, as early as that is known. */
   checkSize?(bars: number): void;
 }
 
@@ -38,15 +35,14 @@ export interface LoadedStudy {
 /** A history, with the bars in a week by the venue's calendar where it has one. */
 type Loaded = History & { scheduledPerWeek?: number };
 
-function adjustHistory<Venue>(history: History, { venue, args, strategy }: StudyRequest<Venue>): History {
-  const warmUpBars = warmUpOf(strategy);
+function adjustHistory<Venue>(history: History, { venue, args, needs }: StudyRequest<Venue>): History {
   const { bars, note, includesDividends } = adjustPrices(
     history.markets.map((market) => ({
       ...market,
       barMs: history.timeframe.ms,
       zoneMinutes: venue.zoneMinutes,
       maySplit: market.maySplit ?? (history.closes && market.kind !== 'option'),
-      from: Math.max(0, market.first - warmUpBars),
+      from: Math.max(0, market.first - needs.warmUpBars),
     })),
     args,
   );
@@ -63,7 +59,7 @@ async function loadFetched<Venue>(
   context: ToolContext<Venue>,
   timeframe: Timeframe,
 ): Promise<Loaded> {
-  const { venue, strategy, checkSize = () => {} } = request;
+  const { venue, needs, checkSize = () => {} } = request;
   const { exchange = venue.exchanges[0], funding = true } = request.args;
   const args = { ...request.args, exchange, funding };
   const source = venue.candles(context.venue, exchange);
@@ -73,7 +69,7 @@ async function loadFetched<Venue>(
   const fetch = {
     source,
     timeframe,
-    warmUpBars: warmUpOf(strategy),
+    warmUpBars: needs.warmUpBars,
     checkSize,
     // Stays under 1, from where a sweep counts its combinations.
     onProgress: (share: number) => context.reportProgress({ progress: 0.99 * share, message: 'Fetching candles' }),
@@ -118,7 +114,7 @@ async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolCon
   return adjustHistory(history, request);
 }
 
-function usualPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: Loaded): number {
+function defaultPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: Loaded): number {
   if (!closes) return (365 * DAY) / timeframe.ms;
   // The warm-up counts too, since more bars give a surer rate.
   const time = timelineOf(markets.map((market) => ({ ...market, first: 0 })));
@@ -127,10 +123,10 @@ function usualPeriodsPerYear({ markets, timeframe, closes, scheduledPerWeek }: L
 
 /** A close may stand in for a missing open in a fill, but a rule that read it as one would mean something else. */
 function refuseMissingOpens(columns: readonly Column[], { markets }: History): void {
-  const lacking = columns.includes('open') && markets.find(({ lacksOpens }) => lacksOpens);
-  if (!lacking) return;
+  const withoutOpens = columns.includes('open') && markets.find(({ lacksOpens }) => lacksOpens);
+  if (!withoutOpens) return;
   const advice = 'Use candles that have them, or use close.';
-  throw invalidInput(`open is used, but the candles of ${quote(lacking.symbol, 40)} have no opens. ${advice}`);
+  throw invalidInput(`open is used, but the candles of ${quote(withoutOpens.symbol, 40)} have no opens. ${advice}`);
 }
 
 export async function loadStudy<Venue>(
@@ -139,8 +135,8 @@ export async function loadStudy<Venue>(
 ): Promise<LoadedStudy> {
   const { args, venue } = request;
   const loaded = await loadHistory(request, context);
-  refuseMissingOpens(request.columns, loaded);
-  const assumptions = volumeAssumptions(request.columns, loaded.markets, loaded.assumptions);
+  refuseMissingOpens(request.needs.columns, loaded);
+  const assumptions = volumeAssumptions(request.needs.columns, loaded.markets, loaded.assumptions);
   const history = { ...loaded, assumptions };
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
@@ -149,7 +145,7 @@ export async function loadStudy<Venue>(
     barMs,
     fill: args.fill,
     startingBalance: args.starting_balance,
-    periodsPerYear: args.periods_per_year ?? usualPeriodsPerYear(history),
+    periodsPerYear: args.periods_per_year ?? defaultPeriodsPerYear(history),
     wholeShares: venue.wholeShares,
   };
   return { study, history, timeline };

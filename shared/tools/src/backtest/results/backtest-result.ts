@@ -1,5 +1,4 @@
 import type { Report } from '@marketglass/backtest/report/report';
-import type { Strategy } from '@marketglass/backtest/rules/rules';
 import { countTrades, type Trade, unpackTrade } from '@marketglass/backtest/simulation/trade';
 import { isoTime } from '@marketglass/core/time';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
@@ -12,7 +11,7 @@ import { tradeRow } from './trades.ts';
 
 const FIRST_TRADES = 20;
 const MAX_MONTHS = 120;
-const DIAGNOSTIC_CHARACTERS = 4000;
+const MAX_STRATEGY_TABLE_CHARACTERS = 4000;
 const PERFORMERS = 3;
 
 /** Every key is optional, since `action: "chart"` gives only a few. */
@@ -83,13 +82,13 @@ function equityTable({ tableCurve: { time, equity, benchmark, drawdownPct } }: R
   );
 }
 
-export function presentBacktest(report: Report, loaded: LoadedStudy, strategy: Strategy, args: StudyArguments) {
+export function presentBacktest(report: Report, loaded: LoadedStudy, args: StudyArguments) {
   const symbols = loaded.study.markets.map(({ symbol }) => symbol);
   const tradeTable = (trades: Trade[]) => toTable(trades.map((trade) => tradeRow(trade, symbols)));
   const length = Math.min(FIRST_TRADES, countTrades(report.trades));
   const warnings = [...report.warnings];
-  const diagnostics = (rows: Row[], key: string) => {
-    const table = fitTable(rounded(rows), DIAGNOSTIC_CHARACTERS);
+  const fitted = (key: string, rows: Row[]) => {
+    const table = fitTable(rounded(rows), MAX_STRATEGY_TABLE_CHARACTERS);
     if (table.rows.length < rows.length)
       warnings.push(`${key} has the first ${table.rows.length} of ${rows.length} rows.`);
     return table;
@@ -101,11 +100,10 @@ export function presentBacktest(report: Report, loaded: LoadedStudy, strategy: S
     bottom_trades: report.extremeTrades && tradeTable(report.extremeTrades.bottom),
     monthly_pnl: toTable(report.months.slice(-MAX_MONTHS)),
     equity: equityTable(report),
-    entry_signal_diagnostics: diagnostics(report.diagnostics.entries, 'entry_signal_diagnostics'),
-    exit_signal_diagnostics: diagnostics(report.diagnostics.exits, 'exit_signal_diagnostics'),
+    ...Object.fromEntries(Object.entries(report.strategyTables).map(([key, rows]) => [key, fitted(key, rows)])),
   };
   return rounded<BacktestResult>({
-    ...describeSetting(loaded, strategy, args, warnings),
+    ...describeSetting(loaded, report.description, args, warnings),
     ...report.figures,
     signal_analysis: report.signalAnalysis,
     ...symbolParts(report),

@@ -1,6 +1,6 @@
-import { defaultFeeOf } from '@marketglass/backtest/rules/broker/instrument';
-import { DEFAULT_FEES, type Strategy } from '@marketglass/backtest/rules/rules';
+import { DEFAULT_FEES, defaultFeeOf } from '@marketglass/backtest/simulation/fees';
 import type { Market } from '@marketglass/backtest/simulation/study';
+import type { Description } from '@marketglass/backtest/strategy/strategy';
 import { isoTime } from '@marketglass/core/time';
 import { firstWarnings } from '@marketglass/core/warnings';
 import { trustOutput } from '@marketglass/toolkit/paging';
@@ -11,12 +11,6 @@ import type { LoadedStudy } from '../data/load.ts';
 
 const MAX_GAPS = 20;
 const MAX_WARNINGS = 30;
-
-const FILL_RULES = {
-  next_open: "A signal at a bar's close is filled at the next bar's open.",
-  close: 'A signal is filled at the close that made it, which real orders can seldom do.',
-};
-const WITHOUT_OPENS = "Where the data has no opens, it is filled at that bar's close, after its high and low.";
 
 /** What a backtest's result and a sweep's both say about the data and the rules. */
 export const settingOutput = {
@@ -49,19 +43,17 @@ function feesOf(markets: readonly Market[], given: number | null) {
   return { fees: distinct.length === 1 ? distinct[0] : bySymbol, fees_basis: feeBasis(markets) };
 }
 
-function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, args: StudyArguments) {
+function assumptionsOf({ study, history }: LoadedStudy, strategy: Description, args: StudyArguments) {
   const skipsFunding = history.markets.some(({ fundingCover }) => fundingCover === 'left_out');
-  const standsIn = study.fill === 'next_open' && study.markets.some(({ lacksOpens }) => lacksOpens);
-  const fillRule = `${FILL_RULES[study.fill]}${standsIn ? ` ${WITHOUT_OPENS}` : ''}`;
-  const usualBasis = history.closes ? 'bars seen per calendar year, as this market closes' : '365 days / timeframe';
+  const defaultBasis = history.closes ? 'bars seen per calendar year, as this market closes' : '365 days / timeframe';
   return {
     fill: study.fill,
-    fill_rule: `${fillRule} If a bar reaches both a stop and a target, the stop comes first.`,
-    ...feesOf(study.markets, settings.fees),
-    slippage: settings.slippage,
+    fill_rule: strategy.fillRule,
+    ...feesOf(study.markets, strategy.fees),
+    slippage: strategy.slippage,
     quantities: study.wholeShares ? 'whole shares' : 'fractional',
     periods_per_year: study.periodsPerYear,
-    periods_per_year_basis: args.periods_per_year === undefined ? usualBasis : 'given',
+    periods_per_year_basis: args.periods_per_year === undefined ? defaultBasis : 'given',
     ...(history.closes && { closures: 'Nights, weekends and holidays of up to 5 days are not counted as gaps.' }),
     data_source: history.source,
     not_modelled: `${skipsFunding ? 'funding, ' : ''}leverage, liquidation, borrowing costs, market impact, order size limits, ${history.includesDividends ? '' : 'dividends, '}taxes`,
@@ -69,7 +61,7 @@ function assumptionsOf({ study, history }: LoadedStudy, { settings }: Strategy, 
   };
 }
 
-export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: StudyArguments, warnings: string[]) {
+export function describeSetting(loaded: LoadedStudy, strategy: Description, args: StudyArguments, warnings: string[]) {
   const { history, study, timeline } = loaded;
   const { markets } = history;
   const gaps = markets.flatMap(({ symbol, gaps: own }) => own.map((gap) => ({ symbol, ...gap })));
@@ -77,7 +69,7 @@ export function describeSetting(loaded: LoadedStudy, strategy: Strategy, args: S
   return {
     symbol: markets.map(({ symbol }) => symbol).join(', '),
     market: [...new Set(markets.flatMap(({ kind }) => kind ?? []))].join(', ') || null,
-    strategy_name: args.strategy_config.name ?? 'unnamed',
+    strategy_name: strategy.name ?? 'unnamed',
     timeframe: history.timeframe.name,
     direction: strategy.direction,
     period_start: isoTime(timeline[0] ?? 0),

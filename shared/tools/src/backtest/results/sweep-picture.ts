@@ -1,5 +1,5 @@
 import { type Axis, placeOn } from '@marketglass/backtest/sweep/grid';
-import { LEFT_OUT, type Sweep, senseOf } from '@marketglass/backtest/sweep/sweep';
+import { LEFT_OUT, type Sweep, signOf } from '@marketglass/backtest/sweep/sweep';
 import { barChart } from '@marketglass/charts/bar-chart';
 import { heatMap } from '@marketglass/charts/heat-map';
 import { toPng } from '@marketglass/charts/png';
@@ -27,7 +27,7 @@ export function drawSweep(
   const shift = (axis: Axis, place: number) => (place - placeOn(axis, winner)) * axis.stride;
   const valueAt = (offset: number) => {
     const score = scores[winner + offset] ?? LEFT_OUT;
-    return score === LEFT_OUT ? Number.NaN : senseOf(objective) * score;
+    return score === LEFT_OUT ? Number.NaN : signOf(objective) * score;
   };
   if (!y) {
     const bars = x.values.map((value, place) => ({ label: String(value), value: valueAt(shift(x, place)) }));
@@ -40,7 +40,7 @@ export function drawSweep(
       y: { name: y.path, values: y.values },
       valueAt: (column, row) => valueAt(shift(x, column) + shift(y, row)),
       valueName: objective,
-      lowerIsBetter: senseOf(objective) < 0,
+      lowerIsBetter: signOf(objective) < 0,
       best: { column: placeOn(x, winner), row: placeOn(y, winner) },
     }),
   );

@@ -1,6 +1,5 @@
 import { nullWarnings } from '@marketglass/backtest/report/warnings';
 import type { Conclusion } from '@marketglass/backtest/sweep/conclusion';
-import { strategyAt } from '@marketglass/backtest/sweep/grid';
 import type { Sweep } from '@marketglass/backtest/sweep/sweep';
 import { isoTime } from '@marketglass/core/time';
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
@@ -80,6 +79,6 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     bars: loaded.timeline.length,
     ...conclusion.benchmark,
     walk_forward: tested && presentWalkForward(tested, sweep),
-    ...describeSetting(loaded, strategyAt(grid, conclusion.winner), args, warnings),
+    ...describeSetting(loaded, conclusion.description, args, warnings),
   });
 }

@@ -1,30 +1,41 @@
-import { combinationsDone, newBoard } from '@marketglass/backtest/sweep/search';
+import type { StrategySource } from '@marketglass/backtest/strategy/compile';
+import type { Strategy } from '@marketglass/backtest/strategy/strategy';
+import { combinationsDone, newScoreboard } from '@marketglass/backtest/sweep/search';
 import type { Sweep } from '@marketglass/backtest/sweep/sweep';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { poolOf, THREADS } from './pool.ts';
 
 const PROGRESS_MS = 200;
 /** Less work than this is done before another thread could start. */
-const BARS_A_THREAD = 2_000_000;
+const BARS_PER_THREAD = 2_000_000;
+
+interface SweepRequest {
+  source: StrategySource;
+  /** The source, compiled on this thread. */
+  strategy: Strategy;
+  sweep: Sweep;
+  /** How many of the best combinations to report. */
+  top: number;
+}
 
 /** Spreads a sweep over the pool's threads, which take combinations from one shared counter. */
-export async function sweepInParallel(sweep: Sweep, top: number, context: ToolContext<unknown>) {
+export async function sweepInParallel({ source, strategy, sweep, top }: SweepRequest, context: ToolContext<unknown>) {
   const { signal } = context;
   const pool = poolOf(context.runtime);
   const total = sweep.grid.combinations;
   const bars = sweep.study.markets.reduce((sum, market) => sum + market.bars.time.length, 0);
-  const threads = Math.min(THREADS, total, Math.ceil((total * bars) / BARS_A_THREAD));
-  const board = newBoard(sweep, (bytes) => pool.borrowMemory(bytes));
+  const threads = Math.min(THREADS, total, Math.ceil((total * bars) / BARS_PER_THREAD));
+  const board = newScoreboard(strategy, sweep, (bytes) => pool.borrowMemory(bytes));
   const report = () => {
     const progress = combinationsDone(board);
     context.reportProgress({ progress, total, message: `${progress} of ${total} combinations` });
   };
   report();
   const reporting = setInterval(report, PROGRESS_MS);
-  const searches = Array.from({ length: threads }, () => pool.run('search', [sweep, board], signal));
+  const searches = Array.from({ length: threads }, () => pool.run('search', [source, sweep, board], signal));
   const found = await Promise.all(searches).finally(() => clearInterval(reporting));
   report();
-  const conclusion = await pool.run('conclude', [sweep, board, found, top], signal);
-  pool.returnMemory(board.indicators.memory);
+  const conclusion = await pool.run('conclude', [source, sweep, board, found, top], signal);
+  pool.returnMemory(board.series.memory);
   return { conclusion, scores: board.scores };
 }

@@ -1,0 +1,82 @@
+import type { Column } from '../indicators/indicator.ts';
+import type { Series } from '../indicators/series.ts';
+import type { Sink, TradeTotals } from '../simulation/sink.ts';
+import type { Leg, Study } from '../simulation/study.ts';
+import type { Grid } from '../sweep/grid.ts';
+import type { Parameter, Values } from './parameter.ts';
+
+/**
+ * A compiled strategy of any kind. Reports, sweeps, walk-forward tests and the tools know nothing else about it.
+ * It holds closures, so it never crosses threads: each thread compiles the source for itself.
+ */
+export interface Strategy {
+  /** Finds a parameter by any spelling of its name. An unknown name is refused, with the valid ones. */
+  parameter(name: string): Parameter;
+  /** Refuses values that are each valid but cannot go together. */
+  check?(values: Values): void;
+  needs(values: Values): Needs;
+  describe(values: Values, study: Study): Description;
+  /** Readies the strategy for a study's markets. Work that several runs can share is kept in the runner. */
+  load(study: Study, shared?: SeriesStore): Runner;
+  /** The series that several of a grid's combinations need, the most useful first. A sweep computes each once. */
+  reusedSeries?(grid: Grid): Iterable<SeriesGroup>;
+  /** Says why varying a parameter changes nothing in this grid, if that is so. */
+  whyUnused?(grid: Grid, parameter: { id: string; path: string }): string | undefined;
+  /** Warns of a sweep's winner whose values turn the strategy into something that its author did not mean. */
+  winnerWarnings?(values: Values): string[];
+}
+
+/** What a strategy needs from the candles. */
+export interface Needs {
+  columns: readonly Column[];
+  /** How many bars must come before the first one that is traded. */
+  warmUpBars: number;
+}
+
+/** What a result says about a strategy, whatever its trades were. */
+export interface Description {
+  name: string | undefined;
+  direction: 'long' | 'short' | 'both';
+  /** When and at what price orders are filled, in a sentence or two. */
+  fillRule: string;
+  /** A fraction a side. With null, each market pays its own. */
+  fees: number | null;
+  slippage: number;
+  /** About settings that are valid but look like mistakes. */
+  warnings: string[];
+}
+
+export interface Runner {
+  /** The answer may be run any number of times, until `prepare` is called again. */
+  prepare(values: Values): PreparedRun;
+}
+
+/** A strategy with its data and its values settled. */
+export interface PreparedRun {
+  /**
+   * Trades one of the study's markets over a leg of that market's own bars. It starts with no position and with the
+   * equity that the sink has reached, and reports every bar and trade to the sink.
+   */
+  run(market: number, leg: Leg, sink: Sink): void;
+  /** Explains a run over the study's whole window, given the totals of its trades. */
+  explain(trades: TradeTotals): Explanation;
+}
+
+export interface Explanation {
+  /** The cause to give if there was no trade. */
+  whyNoTrades: string;
+  /** Warns of parts of the strategy that never acted. They are given only if there was a trade. */
+  idleWarnings: string[];
+  warnings: string[];
+  /** Tables that only this kind of strategy has, by their key in the result. */
+  tables: Record<string, Record<string, string | number | null>[]>;
+}
+
+/** Series that are computed together, such as the fields of one indicator. */
+export interface SeriesGroup {
+  id: string;
+  count: number;
+}
+
+/** Gives a group of one market's series, calling `compute` only if no thread has yet. Undefined if it is not shared. */
+export type SeriesStore = (market: number, id: string, compute: () => Series[]) => Series[] | undefined;
