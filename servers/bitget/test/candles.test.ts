@@ -1,7 +1,8 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator';
 import { afterEach, expect, test, vi } from 'vitest';
-import { bitget, crossOf, records, refuse, reply } from './support.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { bitget, records, refuse, reply } from './support.ts';
 
 const TODAY = Math.floor(Date.now() / DAY) * DAY;
 const JANUARY = Date.UTC(2024, 0, 1);

@@ -1,6 +1,7 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import { describe, expect, test } from 'vitest';
-import { bitget, records, when } from './support.ts';
+import { when } from '@marketglass/testing/strategies';
+import { bitget, records } from './support.ts';
 
 const MARCH = Date.UTC(2025, 2, 1);
 const TODAY = Math.floor(Date.now() / DAY) * DAY;

@@ -1,6 +1,7 @@
 import { randomWalk } from '@marketglass/testing/random-walk';
 import { expect, test } from 'vitest';
-import { bitget, crossOf, records, reply, toCsv } from '../support.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { bitget, records, reply, toCsv } from '../support.ts';
 
 const on = (symbols, config = {}) => ({
   start: '2025-03-01',

@@ -2,7 +2,10 @@ import { TEMPLATES } from '@marketglass/backtest/rules/templates';
 import { randomWalk } from '@marketglass/testing/random-walk';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bitget, crossOf, records, toCsv } from '../support.ts';
+import { backtester } from './server.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
 
 const SEEDED = { seed: 3, numRuns: 60 };
 const RULES = [
@@ -36,7 +39,7 @@ const scenario = fc
   }));
 
 async function holds(check) {
-  const { call } = await bitget();
+  const { call } = await backtester();
   let trades = 0;
   const run = async ({ candles, ...args }) => {
     const result = await call('backtest', { ...args, ohlcv_json: toCsv(candles) });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { bitget, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { when } from '@marketglass/testing/strategies';
 
 const read = (...path) => readFileSync(referencePath('candles', ...path), 'utf8');
 const strategy_config = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };
@@ -9,7 +10,7 @@ const holding = (ohlcv_json, args = {}) => ({ strategy_config, ohlcv_json, fill:
 const ORACLE = 'yahoo-unadjusted-orcl-1d.csv';
 
 test('holding Oracle through 2000 loses what its adjusted close says, and not 75%', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const expected = JSON.parse(read('exports', 'expected.json'))[ORACLE];
   const csv = read('exports', ORACLE);
   expect((await call('backtest', holding(csv))).total_return_pct).toBeCloseTo(expected.adjusted_return_pct, 3);
@@ -17,7 +18,7 @@ test('holding Oracle through 2000 loses what its adjusted close says, and not 75
 });
 
 test('without the adjusted close, both splits are found, and giving them mends the return', async () => {
-  const { call, failure } = await bitget();
+  const { call, failure } = await backtester();
   const csv = read('exports', ORACLE).replace('Adj Close', 'Other');
   const splits = { '2000-01-19': 2, '2000-10-13': 2 };
   expect((await failure('backtest', holding(csv))).message).toContain(`splits: ${JSON.stringify(splits)}`);
@@ -32,11 +33,11 @@ test("a fund's return includes its dividends", async () => {
     .split('\n')
     .slice(1)
     .map((row) => Number(row.split(',')[5]));
-  const result = await (await bitget()).call('backtest', holding(csv));
+  const result = await (await backtester()).call('backtest', holding(csv));
   expect(result.total_return_pct).toBeCloseTo(100 * (adjusted.at(-1) / adjusted[0] - 1), 6);
 });
 
 test('two long sessions of minutes make about 200,000 bars a year', async () => {
-  const result = await (await bitget()).call('backtest', holding(read('exports', 'ninjatrader-spy-1m.csv')));
+  const result = await (await backtester()).call('backtest', holding(read('exports', 'ninjatrader-spy-1m.csv')));
   expect(result.periods_per_year).toBeCloseTo((((815 + 747) / 2) * 5 * 365) / 7, 3);
 });

@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
-import { bitget, crossOf, expectAsVectorBt, records } from '../support.ts';
+import { backtester } from './server.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { expectAsVectorBt } from './vectorbt.ts';
+import { records } from '@marketglass/testing/results';
 
 const cases = JSON.parse(readFileSync(referencePath('backtest/cases.json'), 'utf8'));
-const withData = () => bitget({ args: ['--allow-dir', referencePath('candles')] });
+const withData = () => backtester({ args: ['--allow-dir', referencePath('candles')] });
 
 test('there are 60 cases', () => expect(cases).toHaveLength(60));
 

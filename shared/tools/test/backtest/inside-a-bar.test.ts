@@ -1,6 +1,8 @@
 import { DAY } from '@marketglass/core/time';
 import { expect, test } from 'vitest';
-import { bitget, records, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { records } from '@marketglass/testing/results';
+import { when } from '@marketglass/testing/strategies';
 
 const START = Date.UTC(2024, 0, 1);
 const ENTER = 1;
@@ -20,7 +22,7 @@ const flat = (price, signal = 0) => [price, price, price, price, signal];
 const exitsOf = (result) => records(result.trades).map((trade) => [trade.exit_reason, trade.exit_price]);
 
 async function backtester() {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const run = (ohlcv_json, config, fill) =>
     call('backtest', { ohlcv_json, fill, starting_balance: 100, strategy_config: { ...BY_VOLUME, ...config } });
   return { call, run };

@@ -8,7 +8,11 @@ import {
   trending,
 } from '@marketglass/testing/verdict-trials';
 import { expect, test } from 'vitest';
-import { bitget, crossOf, records, toCsv, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { when } from '@marketglass/testing/strategies';
 
 const TOOL = 'run_parameter_sweep';
 const GRID = { 'fast.period': [5, 10], 'slow.period': [30, 40, 60] };
@@ -18,7 +22,7 @@ const NEITHER = { significant: false, walk_forward: { holds_up: false } };
 test.each(DIRECTIONS)(
   '%s: a drift in its favour is seldom taken for timing, and a trend is found',
   async (direction) => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const market = drifting(direction === 'short' ? -0.002 : 0.002, direction === 'both' ? 'fat' : 'normal');
     const sweeps = [...TREND_SWEEPS, ...OTHER_SWEEPS];
     const fooled = await runTrials(call, { name: 'drift', market, sweeps, direction, count: 30, bars: 1500 });
@@ -32,7 +36,7 @@ test.each(DIRECTIONS)(
 );
 
 test('buying and never selling is neither significant nor holds up', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const result = await call(TOOL, {
     ohlcv_json: toCsv(drifting(0.002, 'normal')('hold', 2000)),
     strategy_config: { entry_conditions: [when('close', 'gt', 0)], fees: 0 },
@@ -49,7 +53,7 @@ test('buying and never selling is neither significant nor holds up', async () =>
 });
 
 test('being long a rising symbol and short a falling one is no timing', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const markets = { UP: drifting(0.003, 'normal')('up', 1500), DOWN: drifting(-0.003, 'normal')('down', 1500) };
   const strategy_config = { ...crossOf('sma', 5, 30), direction: 'both', fees: 0 };
   const result = await call(TOOL, { ohlcv_json: markets, strategy_config, grid: GRID, walk_forward: true });
@@ -58,7 +62,7 @@ test('being long a rising symbol and short a falling one is no timing', async ()
 });
 
 test('real timing is no success if it loses money or has under 10 closed trades', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const sweep = (ohlcv_json, config) =>
     call(TOOL, {
       ohlcv_json,
@@ -83,7 +87,7 @@ test('real timing is no success if it loses money or has under 10 closed trades'
 });
 
 test('min_trades leaves thinner rows out of the ranking and of the folds', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const args = { ohlcv_json: TRENDS, strategy_config: crossOf('sma', 5, 30), grid: { 'slow.period': [7, 10, 40, 60] } };
   const all = records((await call(TOOL, args)).best);
   const busy = await call(TOOL, { ...args, min_trades: 80, walk_forward: true, generate_chart: true });

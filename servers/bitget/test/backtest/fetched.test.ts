@@ -1,65 +1,14 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
-import { randomWalk } from '@marketglass/testing/random-walk';
-import { scratchFolder } from '@marketglass/testing/scratch';
 import { describe, expect, test } from 'vitest';
-import { bitget, crossOf, records, refuse, reply, toCsv, when } from '../support.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { when } from '@marketglass/testing/strategies';
+import { bitget, records, refuse, reply } from '../support.ts';
 
 const strategy_config = crossOf('sma', 2, 5);
 const MARCH = { start: '2025-03-01', end: '2025-03-11' };
 const on = (symbol, config = strategy_config) => ({
   ...MARCH,
   strategy_config: { ...config, symbols: [symbol], timeframe: '1h' },
-});
-
-describe('supplied candles', () => {
-  const supplied = async (candles, args) =>
-    (await bitget()).call('backtest', { strategy_config, ohlcv_json: toCsv(candles), ...args });
-
-  test('a file is read only inside an allowed folder, and nothing is fetched', async () => {
-    const folder = scratchFolder({ 'in/a.csv': toCsv(randomWalk('file', 100)), 'b.csv': 'secret' });
-    const { call, failure, requests } = await bitget({ args: ['--allow-dir', `${folder}/in`] });
-    expect(await call('backtest', { strategy_config, ohlcv_file: 'a.csv' })).toMatchObject({
-      bars: 100,
-      complete: true,
-    });
-    expect(await failure('backtest', { strategy_config, ohlcv_file: '../b.csv' })).toMatchObject({
-      code: 'permission',
-    });
-    expect(requests).toEqual([]);
-  });
-
-  test('a hole is reported and not filled', async () => {
-    const result = await supplied(randomWalk('hole', 10).toSpliced(3, 2));
-    expect(result).toMatchObject({ bars: 8, complete: false });
-    expect(result.gaps.rows).toEqual([['supplied', '2020-01-01T03:00:00Z', '2020-01-01T05:00:00Z', 2]]);
-  });
-
-  test('nights, lunch breaks and weekends are no gaps, and set the bars in a year', async () => {
-    const isOpen = ([time]) =>
-      new Date(time).getUTCDay() % 6 > 0 && [1, 2, 4, 5].includes(new Date(time).getUTCHours());
-    const session = randomWalk('session', 24 * 364).filter(isOpen);
-    const result = await supplied(session);
-    expect([result.gaps.rows, Math.round(result.periods_per_year / 4)]).toEqual([[], 261]);
-    expect((await supplied(session.toSpliced(41, 1))).gaps.rows).toHaveLength(1);
-  });
-
-  test('a bar that has not closed is not traded', async () => {
-    const result = await supplied(randomWalk('forming', 10, { start: Date.now() - 9.5 * HOUR }));
-    expect(result.bars).toBe(9);
-    expect(result.warnings.join()).toContain('has not closed');
-  });
-
-  test('closes alone will do, with a warning about stops', async () => {
-    const { call } = await bitget();
-    const ohlcv_json = randomWalk('closes', 50).map(([timestamp, , , , close]) => ({ timestamp, close }));
-    expect((await call('backtest', { strategy_config, ohlcv_json })).warnings[0]).toMatch(/closes only.*stops/);
-  });
-
-  test('a bad row is refused by its number', async () => {
-    const { failure } = await bitget();
-    const ohlcv_json = toCsv(randomWalk('bad', 5).with(2, [1577844000000, 5, 4, 7, 6, 1]));
-    expect((await failure('backtest', { strategy_config, ohlcv_json })).message).toMatch(/^Row 4.*high 4 is below/);
-  });
 });
 
 describe('fetched candles', () => {
@@ -184,3 +133,32 @@ describe('funding', () => {
     });
   });
 });
+
+test("the description's example runs and trades", async () => {
+  const { call, client } = await bitget();
+  const { description } = (await client.listTools()).tools.find(({ name }) => name === 'backtest');
+  expect((await call('backtest', JSON.parse(description.split('Example: ')[1]))).total_trades).toBeGreaterThan(0);
+});
+
+test.each([
+  [{ 'fast.perod': [1] }, 'invalid_input', 'Did you mean "period"'],
+  [{ 'fast.period': [5, 0] }, 'invalid_input', 'a whole number from 1'],
+  [
+    { 'fast.period': { from: 1, to: 600 }, 'slow.period': { from: 1, to: 600 } },
+    'limit_exceeded',
+    '360,000 combinations',
+  ],
+  [
+    { 'fast.period': { from: 1, to: 500 }, 'slow.period': { from: 1, to: 500 } },
+    'limit_exceeded',
+    'Use at most 114155 combinations',
+    // The window's length depends on the market and on the venue's clock.
+    ['/api/v2/spot/public/symbols'],
+  ],
+])('a sweep refuses %j before fetching any candle', async (grid, code, message, paths = []) => {
+  const { failure, requests } = await bitget();
+  const args = { strategy_config: { ...crossOf('sma', 20, 50), fees: 0, symbols: ['BTC/USDT'], timeframe: '1h' }, period: '5y', grid };
+  expect(await failure('run_parameter_sweep', args)).toMatchObject({ code, message: expect.stringContaining(message) });
+  expect(requests.map(({ path }) => path)).toEqual(paths);
+});
+

@@ -1,6 +1,9 @@
 import { HOUR } from '@marketglass/core/time';
 import { describe, expect, test } from 'vitest';
-import { bitget, records, toCsv, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { when } from '@marketglass/testing/strategies';
 
 const START = Date.UTC(2024, 0, 1);
 const [ENTER, EXIT] = [1, 2];
@@ -9,7 +12,7 @@ const close = (value) => expect.closeTo(value, 6);
 
 /** Bars are open, high, low, close and a volume that gives the signal. */
 async function run(bars, config = {}, args = {}) {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const result = await call('backtest', {
     ohlcv_json: toCsv(bars.map((bar, at) => [START + at * HOUR, ...bar])),
     starting_balance: 100,

@@ -1,8 +1,10 @@
-import { chanceBestIsBelow, expectedBest } from '@marketglass/backtest/sweep/deflated-sharpe';
 import { isoTime } from '@marketglass/core/time';
 import { randomWalk } from '@marketglass/testing/random-walk';
 import { describe, expect, test } from 'vitest';
-import { bitget, crossOf, records, toCsv } from '../support.ts';
+import { backtester } from './server.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
 
 const TOOL = 'run_parameter_sweep';
 const strategy_config = { ...crossOf('sma', 20, 50), fees: 0 };
@@ -12,19 +14,9 @@ const candles = randomWalk('sweep', 1600);
 const ohlcv_json = toCsv(candles);
 
 describe('honesty', () => {
-  test("the best score by luck matches the example in Bailey and López de Prado's paper", () => {
-    expect(expectedBest(100, 0.5 / 250)).toBeCloseTo(0.1132, 4);
-  });
-
-  test('the chance that no try reaches a score matches the cases with a closed form', () => {
-    expect(chanceBestIsBelow(1.959964, 1, 0.8)).toBeCloseTo(0.975, 6);
-    expect(chanceBestIsBelow(1.959964, 20, 0)).toBeCloseTo(0.975 ** 20, 6);
-    // With a correlation of one half, n scores are all negative once in n + 1.
-    expect(chanceBestIsBelow(0, 999, 0.5)).toBeCloseTo(1 / 1000, 8);
-  });
 
   test('a 1,000-way sweep on noise is called significant in at most 10 of 100 trials', async () => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     let significant = 0;
     for (let trial = 0; trial < 100; trial++) {
       const noise = toCsv(randomWalk(`noise ${trial}`, 3000));
@@ -34,14 +26,14 @@ describe('honesty', () => {
   });
 
   test('a planted edge is found, and holds up on unseen bars', async () => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const trends = randomWalk('edge', 12_000, { drift: (bar) => (Math.floor(bar / 400) % 2 ? -0.002 : 0.002) });
     const result = await call(TOOL, { strategy_config, grid: THOUSAND, ohlcv_json: toCsv(trends), walk_forward: true });
     expect(result).toMatchObject({ significant: true, walk_forward: { holds_up: true } });
   });
 
   test("gives the winner's neighbours, and warns of few trades", async () => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const result = await call(TOOL, { strategy_config, grid: { 'slow.period': [200, 250, 300, 350] }, ohlcv_json });
     const [winner, ...others] = records(result.best);
     const near = others.filter((row) => Math.abs(row['slow.period'] - winner['slow.period']) === 50);
@@ -53,7 +45,7 @@ describe('honesty', () => {
 test.each([false, true])(
   'walk_forward (anchored: %s) chooses as a sweep of each training span would',
   async (anchored) => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const args = { strategy_config, grid: SMALL, ohlcv_json };
     const { walk_forward } = await call(TOOL, { ...args, walk_forward: { anchored } });
     const folds = records(walk_forward.folds);
@@ -84,7 +76,7 @@ test.each([false, true])(
 );
 
 test('ranks by the objective, a drawdown lowest first', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const { best } = await call(TOOL, { strategy_config, grid: SMALL, ohlcv_json, objective: 'max_drawdown_pct' });
   const drawdowns = records(best).map((row) => row.max_drawdown_pct);
   expect(drawdowns).toEqual(drawdowns.toSorted((a, b) => a - b));
@@ -92,35 +84,13 @@ test('ranks by the objective, a drawdown lowest first', async () => {
 });
 
 test.each([SMALL, { fees: [0, 0.001] }, { ...SMALL, direction: ['long', 'short'] }])('draws %j', async (grid) => {
-  const { raw } = await bitget();
+  const { raw } = await backtester();
   const { content } = await raw(TOOL, { strategy_config, grid, ohlcv_json, generate_chart: true });
   expect(content[1]).toMatchObject({ type: 'image', mimeType: 'image/png' });
 });
 
-test.each([
-  [{ 'fast.perod': [1] }, 'invalid_input', 'Did you mean "period"'],
-  [{ 'fast.period': [5, 0] }, 'invalid_input', 'a whole number from 1'],
-  [
-    { 'fast.period': { from: 1, to: 600 }, 'slow.period': { from: 1, to: 600 } },
-    'limit_exceeded',
-    '360,000 combinations',
-  ],
-  [
-    { 'fast.period': { from: 1, to: 500 }, 'slow.period': { from: 1, to: 500 } },
-    'limit_exceeded',
-    'Use at most 114155 combinations',
-    // The window's length depends on the market and on the venue's clock.
-    ['/api/v2/spot/public/symbols'],
-  ],
-])('refuses %j before fetching any candle', async (grid, code, message, paths = []) => {
-  const { failure, requests } = await bitget();
-  const args = { strategy_config: { ...strategy_config, symbols: ['BTC/USDT'], timeframe: '1h' }, period: '5y', grid };
-  expect(await failure(TOOL, args)).toMatchObject({ code, message: expect.stringContaining(message) });
-  expect(requests.map(({ path }) => path)).toEqual(paths);
-});
-
 test('reports progress, lets a backtest through meanwhile, and stops when cancelled', async () => {
-  const { client, call } = await bitget();
+  const { client, call } = await backtester();
   const grid = { ...THOUSAND, trailing_stop_pct: { from: 1, to: 150 } };
   const long = { strategy_config, grid, ohlcv_json: toCsv(randomWalk('long', 30_000)) };
   const cancel = new AbortController();
@@ -139,7 +109,7 @@ test('reports progress, lets a backtest through meanwhile, and stops when cancel
 });
 
 test('a winner whose fast average is the slower one is pointed out', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const warningsOn = async (grid) => (await call(TOOL, { strategy_config, ohlcv_json, grid })).warnings.join();
   expect(await warningsOn({ 'fast.period': { min: 60, max: 70, step: 10 } })).toContain(
     'gives fast a longer period than slow',

@@ -1,12 +1,14 @@
 import { randomWalk } from '@marketglass/testing/random-walk';
 import { test } from 'vitest';
-import { bitget, expectAsVectorBt, toCsv } from '../support.ts';
+import { backtester } from './server.ts';
+import { expectAsVectorBt } from './vectorbt.ts';
+import { toCsv } from '@marketglass/testing/random-walk';
 // What VectorBT 0.28.2 and TA-Lib gave for these calls on these candles. Between them they use every indicator.
 import cases from './parity-cases.json' with { type: 'json' };
 
 const ohlcv_json = toCsv(randomWalk('parity', 3000));
 
 test.each(cases)('$name agrees with VectorBT', async ({ args, expected }) => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   expectAsVectorBt(await call('backtest', { ...args, ohlcv_json }), expected);
 });

@@ -1,7 +1,10 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { bitget, records, toCsv, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { when } from '@marketglass/testing/strategies';
 
 const hold = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };
 const MONDAY = Date.UTC(2020, 7, 17);
@@ -18,7 +21,7 @@ const on = (data, args = {}, config = {}) => ({
 });
 let server;
 beforeEach(async () => {
-  server = await bitget();
+  server = await backtester();
 });
 const run = (...given) => server.call('backtest', on(...given));
 const refusal = async (...given) => (await server.failure('backtest', on(...given))).message;
@@ -151,7 +154,7 @@ describe('arguments', () => {
     [{ ohlcv_file: 'token' }, 'not a table'],
   ])('%j is refused', async (args, cause) => {
     const folder = scratchFolder({ 'a.csv': toCsv(year), '.env': 'KEY=hush1', token: 'hush2' });
-    const { failure } = await bitget({ args: ['--allow-dir', folder] });
+    const { failure } = await backtester({ args: ['--allow-dir', folder] });
     const { message } = await failure('backtest', { strategy_config: hold, ...args });
     expect([message.includes(cause), message.includes('hush')]).toEqual([true, false]);
   });

@@ -1,6 +1,10 @@
 import { randomWalk } from '@marketglass/testing/random-walk';
 import { describe, expect, test } from 'vitest';
-import { bitget, crossOf, records, toCsv, when } from '../support.ts';
+import { backtester } from './server.ts';
+import { crossOf } from '@marketglass/testing/strategies';
+import { records } from '@marketglass/testing/results';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { when } from '@marketglass/testing/strategies';
 
 const candles = randomWalk('calls', 2000);
 const ohlcv_json = toCsv(candles);
@@ -13,7 +17,7 @@ const pngOf = (result) => Buffer.from(result.content.find(({ type }) => type ===
 
 describe("the hosted tool's calls", () => {
   test('both published forms give one result, with all its keys', async () => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const rows = candles.map(([timestamp, open, high, low, close]) => ({ timestamp, open, high, low, close }));
     const common = { action: 'run', ohlcv_json: JSON.stringify({ 'BTC/USDT': rows }) };
     const guide = await call('backtest', {
@@ -57,14 +61,14 @@ describe("the hosted tool's calls", () => {
     [{ fees: -1 }, /fees: Give a fraction/],
     [{ stoploss: 5 }, /Did you mean "stop_loss_pct"/],
   ])('drops nothing: %j is refused', async (change, message) => {
-    const { failure } = await bitget();
+    const { failure } = await backtester();
     const strategy_config = { ...crossOf('sma', 5, 20), ...change };
     const expected = { code: 'invalid_input', message: expect.stringMatching(message) };
     expect(await failure('backtest', { strategy_config, ohlcv_json })).toMatchObject(expected);
   });
 
   test('a fee of 0 is 0, and a size of 1 is one percent, with a warning', async () => {
-    const { call } = await bitget();
+    const { call } = await backtester();
     const strategy_config = { ...crossOf('sma', 5, 20), fees: 0, trade_size_pct: 1 };
     const result = await call('backtest', { strategy_config, ohlcv_json });
     const [{ quantity, entry_price }] = records(result.trades);
@@ -73,10 +77,8 @@ describe("the hosted tool's calls", () => {
   });
 });
 
-test("the description's example and every ready-made strategy run and trade", async () => {
-  const { call, client } = await bitget();
-  const { description } = (await client.listTools()).tools.find(({ name }) => name === 'backtest');
-  expect((await call('backtest', JSON.parse(description.split('Example: ')[1]))).total_trades).toBeGreaterThan(0);
+test('every ready-made strategy runs and trades', async () => {
+  const { call } = await backtester();
   const { strategies, indicators } = await call('list_indicators');
   expect([indicators.rows.length, strategies.length]).toEqual([14, 5]);
   for (const { strategy_config } of strategies) {
@@ -85,7 +87,7 @@ test("the description's example and every ready-made strategy run and trade", as
 });
 
 test('get_backtest_trades pages every trade once', async () => {
-  const { call, failure } = await bitget();
+  const { call, failure } = await backtester();
   const { run_id, total_trades, trades } = await call('backtest', {
     strategy_config: crossOf('sma', 2, 5),
     ohlcv_json,
@@ -99,7 +101,7 @@ test('get_backtest_trades pages every trade once', async () => {
 });
 
 test('a run is drawn at once, by its id, or from its pasted result', async () => {
-  const { raw, failure } = await bitget();
+  const { raw, failure } = await backtester();
   const drawn = await raw('backtest', { strategy_config: crossOf('sma', 5, 20), ohlcv_json, generate_chart: true });
   const byId = await raw('backtest', { action: 'chart', run_id: drawn.structuredContent.run_id });
   const pasted = await raw('backtest', { action: 'chart', metrics_json: drawn.content[0].text });
@@ -109,7 +111,7 @@ test('a run is drawn at once, by its id, or from its pasted result', async () =>
 });
 
 test('a chart refuses what it cannot obey', async () => {
-  const { call, failure } = await bitget();
+  const { call, failure } = await backtester();
   const result = await call('backtest', { strategy_config: crossOf('sma', 5, 20), ohlcv_json });
   const refusal = async (args) =>
     (await failure('backtest', { action: 'chart', run_id: result.run_id, ...args })).message;
@@ -119,7 +121,7 @@ test('a chart refuses what it cannot obey', async () => {
 });
 
 test('the equity table has at most 100 points and keeps the deepest drawdown', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const result = await call('backtest', { strategy_config: crossOf('sma', 5, 20), ohlcv_json });
   const points = records(result.equity);
   expect(points.length).toBeLessThanOrEqual(100);
@@ -128,7 +130,7 @@ test('the equity table has at most 100 points and keeps the deepest drawdown', a
 });
 
 test('several symbols share the balance in equal, separate parts', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const data = { A: candles, B: randomWalk('other', 1500) };
   const strategy_config = crossOf('ema', 5, 20);
   const together = await call('backtest', { strategy_config, ohlcv_json: data });
@@ -147,7 +149,7 @@ test('several symbols share the balance in equal, separate parts', async () => {
 });
 
 test('the largest call still fits in a result', async () => {
-  const { call } = await bitget();
+  const { call } = await backtester();
   const walks = Array.from({ length: 20 }, (_, at) => randomWalk(`S${at}`, 4000, { start: 1e12, barMs: 864e5 }));
   const data = Object.fromEntries(walks.map((walk, at) => [`SYMBOL${at}/USDT`, walk.filter((_, bar) => bar % 50)]));
   const conditions = Array.from({ length: 20 }, (_, at) => when('volume', 'gt', at));
