@@ -25,7 +25,7 @@ import {
 import { backtestTools } from '@marketglass/tools/backtest/tools';
 import { bitget, MAX_LEVELS, MAX_TRADES } from '@marketglass/venue-bitget';
 import { z } from 'zod';
-import { CANDLE_ROUTES, candlesFrom, EXCHANGE_IDS } from './exchanges.ts';
+import { EXCHANGES } from './exchanges.ts';
 import { marketColumns } from './market-columns.ts';
 import { getLongShortRatio } from './tools/get-long-short-ratio.ts';
 import { getOpenInterest } from './tools/get-open-interest.ts';
@@ -96,9 +96,7 @@ export const tools = [
     extra: startKey,
   }),
   ...backtestTools({
-    routes: CANDLE_ROUTES,
-    exchanges: EXCHANGE_IDS,
-    candles: candlesFrom,
+    venues: EXCHANGES,
     exampleSymbol: 'BTC/USDT',
     defaultTimeframe: '4h',
     zoneMinutes: 0,

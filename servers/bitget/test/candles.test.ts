@@ -1,7 +1,7 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { crossOf } from '@marketglass/testing/strategies';
 import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator';
 import { afterEach, expect, test, vi } from 'vitest';
-import { crossOf } from '@marketglass/testing/strategies';
 import { bitget, records, refuse, reply } from './support.ts';
 
 const TODAY = Math.floor(Date.now() / DAY) * DAY;

@@ -1,6 +1,6 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
-import { describe, expect, test } from 'vitest';
 import { when } from '@marketglass/testing/strategies';
+import { describe, expect, test } from 'vitest';
 import { bitget, records } from './support.ts';
 
 const MARCH = Date.UTC(2025, 2, 1);

@@ -1,6 +1,6 @@
 import { randomWalk } from '@marketglass/testing/random-walk';
-import { expect, test } from 'vitest';
 import { crossOf } from '@marketglass/testing/strategies';
+import { expect, test } from 'vitest';
 import { bitget, records, reply, toCsv } from '../support.ts';
 
 const on = (symbols, config = {}) => ({

@@ -1,7 +1,6 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { crossOf, when } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
-import { crossOf } from '@marketglass/testing/strategies';
-import { when } from '@marketglass/testing/strategies';
 import { bitget, records, refuse, reply } from '../support.ts';
 
 const strategy_config = crossOf('sma', 2, 5);
@@ -157,8 +156,11 @@ test.each([
   ],
 ])('a sweep refuses %j before fetching any candle', async (grid, code, message, paths = []) => {
   const { failure, requests } = await bitget();
-  const args = { strategy_config: { ...crossOf('sma', 20, 50), fees: 0, symbols: ['BTC/USDT'], timeframe: '1h' }, period: '5y', grid };
+  const args = {
+    strategy_config: { ...crossOf('sma', 20, 50), fees: 0, symbols: ['BTC/USDT'], timeframe: '1h' },
+    period: '5y',
+    grid,
+  };
   expect(await failure('run_parameter_sweep', args)).toMatchObject({ code, message: expect.stringContaining(message) });
   expect(requests.map(({ path }) => path)).toEqual(paths);
 });
-

@@ -18,7 +18,7 @@ const rollingExtreme = (sign: 1 | -1) =>
 export const highest = rollingExtreme(1);
 export const lowest = rollingExtreme(-1);
 
-/** Of the population. The sums are of distances from a recent value, since squares of prices would cancel badly. */
+/** The population standard deviation. It sums distances from a recent value, since squares of prices lose digits. */
 export const deviation = overDefined((input, period, output) => {
   let anchor = 0;
   let total = 0;
@@ -47,7 +47,7 @@ export const deviation = overDefined((input, period, output) => {
   }
 });
 
-/** The first bar has none, having no close before it. */
+/** The first bar has no true range, since no close comes before it. */
 export function trueRange({ high, low, close }: Bars): Series {
   const output = undefinedSeries(close.length);
   for (let bar = 1; bar < close.length; bar++) {

@@ -10,7 +10,7 @@ import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { Split } from './data/splits.ts';
-import type { BacktestVenue } from './venue.ts';
+import type { BacktestOptions } from './options.ts';
 
 const PERIOD_UNITS: [RegExp, number][] = [
   [/^(h|hours?)$/, HOUR],
@@ -53,10 +53,11 @@ export const adjustInput = {
 };
 
 /** The arguments that a backtest and a sweep share. */
-export function studyInput({ exchanges, zoneMinutes }: Pick<BacktestVenue<never>, 'exchanges' | 'zoneMinutes'>) {
+export function studyInput({ venues, zoneMinutes }: BacktestOptions) {
+  const exchanges = venues.map(({ id }, place) => (place === 0 ? `${id} (default)` : id));
   return {
     strategy_config: strategyConfigSchema,
-    exchange: nameField.optional().describe([`${exchanges[0]} (default)`, ...exchanges.slice(1)].join(', ')),
+    exchange: nameField.optional().describe(exchanges.join(', ')),
     period: parsedText(parsePeriod).optional().describe('Look-back: 30d, 6m (default), 1y'),
     start: timeField({ zoneMinutes }).optional(),
     end: timeField({ zoneMinutes }).optional().describe('Exclusive'),
@@ -95,7 +96,7 @@ export function translateStudy(raw: RawArguments): RawArguments {
   return Object.fromEntries(entries);
 }
 
-export function exampleStrategy({ exampleSymbol, defaultTimeframe }: BacktestVenue<never>) {
+export function exampleStrategy({ exampleSymbol, defaultTimeframe }: BacktestOptions) {
   return {
     symbols: [exampleSymbol],
     timeframe: defaultTimeframe,

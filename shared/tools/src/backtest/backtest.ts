@@ -6,10 +6,10 @@ import { defineTool, type Tool, type ToolContext } from '@marketglass/toolkit/to
 import { z } from 'zod';
 import { exampleStrategy, sourceOf, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
+import { type BacktestOptions, candleRoutesOf } from './options.ts';
 import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
 import { poolOf } from './threads/pool.ts';
-import type { BacktestVenue } from './venue.ts';
 
 const pictures = () => import('./results/equity-picture.ts');
 
@@ -41,10 +41,10 @@ function refuseRunArguments(given: Record<string, unknown>, defaults: Record<str
   );
 }
 
-export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
-  const example = { strategy_config: exampleStrategy(venue), period: '1y' };
-  const shared = studyInput(venue);
-  const zoneMs = venue.zoneMinutes * MINUTE;
+export function backtestTool(options: BacktestOptions): Tool<unknown> {
+  const example = { strategy_config: exampleStrategy(options), period: '1y' };
+  const shared = studyInput(options);
+  const zoneMs = options.zoneMinutes * MINUTE;
   return defineTool({
     name: 'backtest',
     title: 'Backtest a strategy',
@@ -54,7 +54,7 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       `action "chart" draws an earlier run. See list_indicators. Example: ${JSON.stringify(example)}`,
     risk: 'execute',
     riskReason: "Runs a simulation on the server's processors and may fetch many pages of candles.",
-    routes: venue.routes,
+    routes: candleRoutesOf(options),
     deadlineMs: 5 * MINUTE,
     input: z.object({
       action: z.enum(['run', 'chart']).default('run'),
@@ -66,7 +66,7 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     translate: translateStudy,
     output: backtestOutput,
     example,
-    async run({ action, run_id, metrics_json, strategy_config, ...rest }, context: ToolContext<Venue>) {
+    async run({ action, run_id, metrics_json, strategy_config, ...rest }, context: ToolContext<unknown>) {
       if (action === 'chart') {
         refuseRunArguments({ ...rest, strategy_config }, z.object(shared).omit({ strategy_config: true }).parse({}));
         return redraw(run_id, metrics_json, context, zoneMs);
@@ -76,7 +76,7 @@ export function backtestTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       const args = { ...rest, strategy_config };
       const source = sourceOf(args);
       const strategy = await compileStrategy(source);
-      const loaded = await loadStudy({ venue, args, needs: strategy.needs({}) }, context);
+      const loaded = await loadStudy({ options, args, needs: strategy.needs({}) }, context);
       const report = await poolOf(context.runtime).run(
         'runBacktest',
         [source, loaded.study, {}, zoneMs],

@@ -7,10 +7,10 @@ import { defineTool, type RawArguments, type Tool, type ToolContext } from '@mar
 import { z } from 'zod';
 import { exampleStrategy, sourceOf, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
+import { type BacktestOptions, candleRoutesOf } from './options.ts';
 import { presentSweep, sweepOutput } from './results/sweep-result.ts';
 import { sweepInParallel } from './threads/parallel-sweep.ts';
 import { poolOf } from './threads/pool.ts';
-import type { BacktestVenue } from './venue.ts';
 
 /** The limit on bars times combinations. */
 const MAX_WORK = 5e9;
@@ -47,7 +47,7 @@ function translate(raw: RawArguments): RawArguments {
   return { ...rest, walk_forward: plan === true || plan === 'true' ? {} : plan };
 }
 
-export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
+export function sweepTool(options: BacktestOptions): Tool<unknown> {
   return defineTool({
     name: 'run_parameter_sweep',
     title: 'Sweep parameters',
@@ -57,10 +57,10 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
       'heat map. Other arguments are as in backtest.',
     risk: 'execute',
     riskReason: "Runs many simulations on all of the server's processors.",
-    routes: venue.routes,
+    routes: candleRoutesOf(options),
     deadlineMs: 15 * MINUTE,
     input: z.object({
-      ...studyInput(venue),
+      ...studyInput(options),
       grid: z
         .record(z.string(), z.unknown())
         .describe(
@@ -74,18 +74,18 @@ export function sweepTool<Venue>(venue: BacktestVenue<Venue>): Tool<Venue> {
     translate,
     output: sweepOutput,
     example: {
-      strategy_config: exampleStrategy(venue),
+      strategy_config: exampleStrategy(options),
       period: '1y',
       grid: { 'fast.period': [5, 10, 15, 20], 'slow.period': [30, 40, 50, 60] },
     },
-    async run(args, context: ToolContext<Venue>) {
+    async run(args, context: ToolContext<unknown>) {
       const { objective, min_trades: minTrades, walk_forward: plan } = args;
       const source = sourceOf(args);
       const strategy = await compileStrategy(source);
       const grid = readGrid(args.grid, strategy);
       poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / COMBINATIONS_PER_THREAD));
       const checkSize = (bars: number) => checkWork(grid.combinations, bars, passesOf(plan));
-      const loaded = await loadStudy({ venue, args, needs: needsOfGrid(strategy, grid), checkSize }, context);
+      const loaded = await loadStudy({ options, args, needs: needsOfGrid(strategy, grid), checkSize }, context);
       const sweep = {
         study: loaded.study,
         grid,

@@ -2,9 +2,9 @@ import type { Tool } from '@marketglass/toolkit/tool';
 import { backtestTool } from './backtest.ts';
 import { getBacktestTrades } from './get-backtest-trades.ts';
 import { listIndicators } from './list-indicators.ts';
+import type { BacktestOptions } from './options.ts';
 import { sweepTool } from './run-parameter-sweep.ts';
-import type { BacktestVenue } from './venue.ts';
 
-export function backtestTools<Venue>(venue: BacktestVenue<Venue>): Tool<Venue>[] {
-  return [backtestTool(venue), getBacktestTrades, sweepTool(venue), listIndicators];
+export function backtestTools(options: BacktestOptions): Tool<unknown>[] {
+  return [backtestTool(options), getBacktestTrades, sweepTool(options), listIndicators];
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
+import { when } from '@marketglass/testing/strategies';
 import { expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { when } from '@marketglass/testing/strategies';
 
 const read = (...path) => readFileSync(referencePath('candles', ...path), 'utf8');
 const strategy_config = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };

@@ -1,10 +1,8 @@
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { crossOf, when } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
-import { when } from '@marketglass/testing/strategies';
 
 const candles = randomWalk('calls', 2000);
 const ohlcv_json = toCsv(candles);

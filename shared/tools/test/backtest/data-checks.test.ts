@@ -1,10 +1,9 @@
 import { HOUR } from '@marketglass/core/time';
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { scratchFolder } from '@marketglass/testing/scratch';
+import { crossOf } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
-import { toCsv } from '@marketglass/testing/random-walk';
 
 const strategy_config = crossOf('sma', 2, 5);
 
@@ -58,4 +57,3 @@ describe('supplied candles', () => {
     expect((await failure('backtest', { strategy_config, ohlcv_json })).message).toMatch(/^Row 4.*high 4 is below/);
   });
 });
-

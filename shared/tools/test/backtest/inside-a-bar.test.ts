@@ -1,8 +1,8 @@
 import { DAY } from '@marketglass/core/time';
-import { expect, test } from 'vitest';
-import { backtester } from './server.ts';
 import { records } from '@marketglass/testing/results';
 import { when } from '@marketglass/testing/strategies';
+import { expect, test } from 'vitest';
+import { backtester } from './server.ts';
 
 const START = Date.UTC(2024, 0, 1);
 const ENTER = 1;
@@ -21,7 +21,7 @@ const withoutOpens = (bars) => csvOf('high,low,close', bars);
 const flat = (price, signal = 0) => [price, price, price, price, signal];
 const exitsOf = (result) => records(result.trades).map((trade) => [trade.exit_reason, trade.exit_price]);
 
-async function backtester() {
+async function connectRunner() {
   const { call } = await backtester();
   const run = (ohlcv_json, config, fill) =>
     call('backtest', { ohlcv_json, fill, starting_balance: 100, strategy_config: { ...BY_VOLUME, ...config } });
@@ -31,7 +31,7 @@ async function backtester() {
 const SPIKE = [100, 250, 100, 100, 0];
 
 test('a short from 100 is ruined by a price of 200 inside a bar, unless it is out by then', async () => {
-  const { run } = await backtester();
+  const { run } = await connectRunner();
   const cases = [
     ['closes back', SPIKE, {}, ['ruin', 200]],
     ['touches the level', [100, 200, 100, 100, 0], {}, ['ruin', 200]],
@@ -57,7 +57,7 @@ test('a short from 100 is ruined by a price of 200 inside a bar, unless it is ou
 });
 
 test('only prices between the fills can ruin, and nothing is traded after ruin', async () => {
-  const { run } = await backtester();
+  const { run } = await connectRunner();
   const short = (bars, fill) => run(withOpens(bars), { direction: 'short' }, fill);
   expect(exitsOf(await short([[100, 250, 100, 100, ENTER], flat(100)], 'close'))).toEqual([['open', undefined]]);
   expect(exitsOf(await short([flat(100, ENTER), flat(100, EXIT), SPIKE], 'next_open'))).toEqual([['signal', 100]]);
@@ -67,7 +67,7 @@ test('only prices between the fills can ruin, and nothing is traded after ruin',
 });
 
 test("ruin takes one symbol's part, in a sweep as in a backtest", async () => {
-  const { call, run } = await backtester();
+  const { call, run } = await connectRunner();
   const ohlcv_json = JSON.stringify({
     A: timed([flat(100, ENTER), flat(100), SPIKE, flat(100)]),
     B: timed([flat(100, ENTER), flat(100), flat(100), flat(90)]),
@@ -81,7 +81,7 @@ test("ruin takes one symbol's part, in a sweep as in a backtest", async () => {
 });
 
 test('with no opens, holding a market that only falls is a loss', async () => {
-  const { run } = await backtester();
+  const { run } = await connectRunner();
   const falling = Array.from({ length: 11 }, (_, day) => [105 - 5 * day, 100 - 5 * day, 100 - 5 * day, ENTER]);
   const result = await run(withoutOpens(falling), { take_profit_pct: 4 });
   expect(result).toMatchObject({ closed_trades: 0, total_return_pct: expect.closeTo(100 * (50 / 95 - 1), 6) });
@@ -91,7 +91,7 @@ test('with no opens, holding a market that only falls is a loss', async () => {
 });
 
 test('with no opens, a fill comes after its own range, and a held position meets the ranges that follow', async () => {
-  const { run } = await backtester();
+  const { run } = await connectRunner();
   const short = { direction: 'short' };
   // Bars are high, low, close and signal. Every entry is at 100, in a bar whose range would reach any level.
   const cases = [
@@ -143,7 +143,7 @@ test('with no opens, a fill comes after its own range, and a held position meets
 });
 
 test('exposure counts the bars with a position, and holding is measured as a strategy is', async () => {
-  const { run } = await backtester();
+  const { run } = await connectRunner();
   const bars = [flat(100, ENTER), flat(100), flat(120, EXIT), flat(90), flat(99)];
   for (const fill of FILLS) expect((await run(withOpens(bars), {}, fill)).exposure_pct).toBe(40);
   const stopped = [flat(100, ENTER), [100, 100, 90, 100, 0], flat(100), flat(100)];

@@ -1,10 +1,9 @@
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { test } from 'vitest';
-import { backtester } from './server.ts';
-import { expectAsVectorBt } from './vectorbt.ts';
-import { toCsv } from '@marketglass/testing/random-walk';
 // What VectorBT 0.28.2 and TA-Lib gave for these calls on these candles. Between them they use every indicator.
 import cases from './parity-cases.json' with { type: 'json' };
+import { backtester } from './server.ts';
+import { expectAsVectorBt } from './vectorbt.ts';
 
 const ohlcv_json = toCsv(randomWalk('parity', 3000));
 

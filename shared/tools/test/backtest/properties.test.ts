@@ -1,11 +1,10 @@
 import { TEMPLATES } from '@marketglass/backtest/rules/templates';
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { crossOf } from '@marketglass/testing/strategies';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
 
 const SEEDED = { seed: 3, numRuns: 60 };
 const RULES = [
@@ -72,7 +71,8 @@ test("the trades' profits add up to the change in equity", () =>
 test.each([1e-8, 1e6])('scaling all prices by %d leaves the returns unchanged', (scale) =>
   holds(async (given, run) => {
     const candles = given.candles.map((bar) => bar.map((value, column) => (column % 5 ? value * scale : value)));
-    const [plain, scaled] = [await run(given), await run({ ...given, candles })];
+    const plain = await run(given);
+    const scaled = await run({ ...given, candles });
     expect(scaled.total_trades).toBe(plain.total_trades);
     expect(scaled.total_return_pct).toBeCloseTo(plain.total_return_pct, 7);
   }),

@@ -1,12 +1,13 @@
 import { HOUR } from '@marketglass/core/time';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { when } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
-import { when } from '@marketglass/testing/strategies';
 
 const START = Date.UTC(2024, 0, 1);
-const [ENTER, EXIT] = [1, 2];
+const ENTER = 1;
+const EXIT = 2;
 const flat = (price, signal = 0) => [price, price, price, price, signal];
 const close = (value) => expect.closeTo(value, 6);
 

@@ -45,7 +45,14 @@ function compileWeekday(source) {
       },
     }),
     needs: () => ({ columns: ['close'], warmUpBars: 0 }),
-    describe: () => ({ name: 'weekday', direction: 'long', fillRule: 'At the close.', fees: 0, slippage: 0, warnings: [] }),
+    describe: () => ({
+      name: 'weekday',
+      direction: 'long',
+      fillRule: 'At the close.',
+      fees: 0,
+      slippage: 0,
+      warnings: [],
+    }),
     load: (study) => ({
       prepare: ({ day = source.day }) => ({
         run: (market, leg, sink) => trade(study.markets[market].bars, day, market, leg, sink),

@@ -1,8 +1,7 @@
 import { connectInProcess } from '@marketglass/testing/in-process';
-import { callsOn } from '@marketglass/testing/results';
+import { callsOn, records } from '@marketglass/testing/results';
 import { expect, onTestFinished, test } from 'vitest';
 import { server } from './server.ts';
-import { records } from '@marketglass/testing/results';
 // The Redis key and value that version 0.1.0 wrote for one backtest.
 import entries from './stored-run.json' with { type: 'json' };
 

@@ -1,10 +1,10 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
+import { when } from '@marketglass/testing/strategies';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
-import { when } from '@marketglass/testing/strategies';
 
 const hold = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };
 const MONDAY = Date.UTC(2020, 7, 17);

@@ -1,10 +1,9 @@
 import { isoTime } from '@marketglass/core/time';
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { crossOf } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
 
 const TOOL = 'run_parameter_sweep';
 const strategy_config = { ...crossOf('sma', 20, 50), fees: 0 };
@@ -14,7 +13,6 @@ const candles = randomWalk('sweep', 1600);
 const ohlcv_json = toCsv(candles);
 
 describe('honesty', () => {
-
   test('a 1,000-way sweep on noise is called significant in at most 10 of 100 trials', async () => {
     const { call } = await backtester();
     let significant = 0;

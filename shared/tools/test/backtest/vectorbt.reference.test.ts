@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
+import { crossOf } from '@marketglass/testing/strategies';
 import { expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
 import { expectAsVectorBt } from './vectorbt.ts';
-import { records } from '@marketglass/testing/results';
 
 const cases = JSON.parse(readFileSync(referencePath('backtest/cases.json'), 'utf8'));
 const withData = () => backtester({ args: ['--allow-dir', referencePath('candles')] });

@@ -1,4 +1,6 @@
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
+import { crossOf, when } from '@marketglass/testing/strategies';
 import {
   DIRECTIONS,
   drifting,
@@ -9,10 +11,6 @@ import {
 } from '@marketglass/testing/verdict-trials';
 import { expect, test } from 'vitest';
 import { backtester } from './server.ts';
-import { crossOf } from '@marketglass/testing/strategies';
-import { records } from '@marketglass/testing/results';
-import { toCsv } from '@marketglass/testing/random-walk';
-import { when } from '@marketglass/testing/strategies';
 
 const TOOL = 'run_parameter_sweep';
 const GRID = { 'fast.period': [5, 10], 'slow.period': [30, 40, 60] };

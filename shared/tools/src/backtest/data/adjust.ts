@@ -31,10 +31,10 @@ export interface Unadjusted extends Sessions {
   from: number;
 }
 
-export interface Adjusted {
-  /** In the order given. */
+interface Adjusted {
+  /** One for each market, in the order given. */
   bars: Bars[];
-  /** What was done, where anything was. */
+  /** Says what was done to the prices, if anything was. */
   note?: string;
   includesDividends: boolean;
 }

@@ -1,6 +1,6 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { DAY } from '@marketglass/core/time';
-import { SHORTEST_NIGHT, skipsNights, weekdayOf } from './sessions.ts';
+import { MIN_NIGHT_MS, skipsNights, weekdayOf } from './sessions.ts';
 
 export const WEEK = 7 * DAY;
 const YEAR = 365 * DAY;
@@ -16,7 +16,7 @@ function barsPerSession(time: Float64Array, barMs: number): number {
   const counts: number[] = [];
   let start = 0;
   for (let bar = 1; bar <= time.length; bar++) {
-    if ((time[bar] ?? Infinity) - (time[bar - 1] ?? 0) - barMs < SHORTEST_NIGHT) continue;
+    if ((time[bar] ?? Infinity) - (time[bar - 1] ?? 0) - barMs < MIN_NIGHT_MS) continue;
     counts.push(bar - start);
     start = bar;
   }
@@ -40,7 +40,7 @@ function barsPerWeek(time: Float64Array, barMs: number, scheduled: number | unde
 }
 
 /**
- * For a market that closes. Under a year, the rate is taken over whole weeks or sessions, because a few days
+ * Counts the bars in a year of a market that closes. Under a year, the rate is taken over whole weeks or sessions, because a few days
  * hold too few nights and weekends. `scheduled` is the bars in a week by the venue's calendar, where there is one.
  */
 export function barsSeenPerYear(time: Float64Array, barMs: number, scheduled?: number): number {

@@ -12,14 +12,14 @@ import { fetchFunding, fundingKnownFrom, type Window } from './funding.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
 
 const DEFAULT_PERIOD = 180 * DAY;
-/** For all symbols together. About a minute at Bitget's rate; cached bars do not count. */
-export const MAX_REQUESTS = 1000;
+/** The limit for all symbols together, which takes about a minute at Bitget's rate. Cached bars do not count. */
+const MAX_REQUESTS = 1000;
 
-export interface Fetch {
+interface Fetch {
   source: Candles;
   timeframe: Timeframe;
   warmUpBars: number;
-  /** Told how many bars the window will hold, before any is fetched. */
+  /** Is called with how many bars the window will hold, before any is fetched. */
   checkSize(bars: number): void;
   onProgress(share: number): void;
 }
@@ -79,18 +79,19 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
   const markets: MarketHistory[] = [];
   const warnings: string[] = [];
   let asOf = source.now();
-  // One at a time: the venue's rate limit sets the pace either way.
+  // The symbols are fetched one at a time, since the venue's rate limit sets the pace either way.
   for (const [index, { symbol, market }] of found.entries()) {
     const onProgress = (bars: number, of: number) => fetch.onProgress((index + bars / of) / found.length);
     const series = await source.candles(market, { ...range, onProgress });
     const bars = toBars(series.candles);
     const first = firstFrom(bars.time, start);
-    const [firstOpen, lastOpen = 0] = [bars.time[first], bars.time.at(-1)];
+    const firstOpen = bars.time[first];
+    const lastOpen = bars.time.at(-1) ?? 0;
     if (firstOpen === undefined) {
-      const lack = `${args.exchange} has no ${timeframe.name} bars of ${quote(symbol, 40)}`;
+      const problem = `${args.exchange} has no ${timeframe.name} bars of ${quote(symbol, 40)}`;
       throw new CodedError(
         'not_found',
-        [`${lack} from ${isoTime(start)} to ${isoTime(end)}.`, ...series.warnings].join(' '),
+        [`${problem} from ${isoTime(start)} to ${isoTime(end)}.`, ...series.warnings].join(' '),
       );
     }
     // No position opens before the first bar's close.

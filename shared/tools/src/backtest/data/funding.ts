@@ -5,7 +5,7 @@ import type { Candles, FundingHistory } from '@marketglass/markets/model/candles
 import type { Market } from '@marketglass/markets/model/market';
 import type { MarketHistory } from './history.ts';
 
-const WAY_ON = 'pass funding: false to leave funding out';
+const ALTERNATIVE = 'pass funding: false to leave funding out';
 
 export interface Window {
   start: number;
@@ -15,11 +15,11 @@ export interface Window {
 const paysFunding = ({ market }: Market) => market === 'perpetual';
 
 async function readFunding(source: Candles, market: Market, { start, end }: Window): Promise<FundingHistory> {
-  if (!source.fundingHistory) throw invalidInput(`The funding of ${market.symbol} cannot be read; ${WAY_ON}.`);
+  if (!source.fundingHistory) throw invalidInput(`The funding of ${market.symbol} cannot be read; ${ALTERNATIVE}.`);
   return source.fundingHistory(market, start, end).catch((error: unknown) => {
     const failure = expectedFailure(error);
     const problem = `The funding history of ${market.symbol} could not be read. ${failure.message}`;
-    throw new CodedError(failure.code, `${problem} Or ${WAY_ON}.`, failure);
+    throw new CodedError(failure.code, `${problem} Or ${ALTERNATIVE}.`, failure);
   });
 }
 
@@ -41,5 +41,5 @@ export async function fetchFunding(
   const { payments, reachesBackTo } = await readFunding(source, market, held);
   if (reachesBackTo === null) return { funding: payments, fundingCover: 'whole' };
   const problem = `The venue has no funding history of ${market.symbol} before ${isoTime(reachesBackTo)}`;
-  throw invalidInput(`${problem}, and the window starts earlier. Start there or later, or ${WAY_ON}.`);
+  throw invalidInput(`${problem}, and the window starts earlier. Start there or later, or ${ALTERNATIVE}.`);
 }

@@ -5,11 +5,11 @@ import type { Gap } from '@marketglass/markets/model/candles';
 export interface MarketHistory extends Market {
   /** `spot`, `perpetual`... Null for supplied data. */
   kind: string | null;
-  /** One for each bar, where supplied data has it. */
+  /** Each bar's adjusted close, where supplied data has that column. */
   adjustedClose?: Float64Array;
   /** Whether supplied bars look like a share's: the market closes, and the symbol is not an option's. */
   maySplit?: boolean;
-  /** Those in the traded window. */
+  /** The gaps in the traded window. */
   gaps: Gap[];
   fundingCover: 'none_due' | 'left_out' | 'whole';
 }

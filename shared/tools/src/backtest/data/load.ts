@@ -9,16 +9,16 @@ import { Grid } from '@marketglass/markets/candles/grid';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { volumeAssumptions } from '../../volumes.ts';
 import type { StudyArguments } from '../arguments.ts';
+import { type BacktestOptions, candlesFrom } from '../options.ts';
 import { poolOf } from '../threads/pool.ts';
-import type { BacktestVenue } from '../venue.ts';
 import { adjustPrices } from './adjust.ts';
 import { barsSeenPerYear, WEEK } from './bars-per-year.ts';
 import { fetchHistory } from './fetched.ts';
 import type { History } from './history.ts';
 import { suppliedHistory } from './supplied.ts';
 
-interface StudyRequest<Venue> {
-  venue: BacktestVenue<Venue>;
+interface StudyRequest {
+  options: BacktestOptions;
   args: StudyArguments;
   needs: Needs;
   /** Is called with how many bars will be traded, as early as that is known. */
@@ -35,12 +35,12 @@ export interface LoadedStudy {
 /** A history, with the bars in a week by the venue's calendar where it has one. */
 type Loaded = History & { scheduledPerWeek?: number };
 
-function adjustHistory<Venue>(history: History, { venue, args, needs }: StudyRequest<Venue>): History {
+function adjustHistory(history: History, { options, args, needs }: StudyRequest): History {
   const { bars, note, includesDividends } = adjustPrices(
     history.markets.map((market) => ({
       ...market,
       barMs: history.timeframe.ms,
-      zoneMinutes: venue.zoneMinutes,
+      zoneMinutes: options.zoneMinutes,
       maySplit: market.maySplit ?? (history.closes && market.kind !== 'option'),
       from: Math.max(0, market.first - needs.warmUpBars),
     })),
@@ -54,18 +54,15 @@ function adjustHistory<Venue>(history: History, { venue, args, needs }: StudyReq
   };
 }
 
-async function loadFetched<Venue>(
-  request: StudyRequest<Venue>,
-  context: ToolContext<Venue>,
+async function loadFetched(
+  request: StudyRequest,
+  context: ToolContext<unknown>,
   timeframe: Timeframe,
 ): Promise<Loaded> {
-  const { venue, needs, checkSize = () => {} } = request;
-  const { exchange = venue.exchanges[0], funding = true } = request.args;
+  const { options, needs, checkSize = () => {} } = request;
+  const { exchange = options.venues[0].id, funding = true } = request.args;
   const args = { ...request.args, exchange, funding };
-  const source = venue.candles(context.venue, exchange);
-  if (!venue.exchanges.includes(exchange.toLowerCase())) {
-    throw invalidInput(`Candles cannot be fetched from ${quote(exchange, 40)}. Use ${venue.exchanges.join(' or ')}.`);
-  }
+  const source = candlesFrom(options, exchange, context.runtime);
   const fetch = {
     source,
     timeframe,
@@ -95,8 +92,8 @@ function refuseFetchArguments({ exchange, funding, ohlcv_file }: StudyArguments)
   if (funding) throw invalidInput('Funding is known only for fetched perpetuals. With supplied candles, leave it out.');
 }
 
-async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolContext<Venue>): Promise<Loaded> {
-  const { venue, args, checkSize = () => {} } = request;
+async function loadHistory(request: StudyRequest, context: ToolContext<unknown>): Promise<Loaded> {
+  const { options, args, checkSize = () => {} } = request;
   const { ohlcv_json: text, ohlcv_file: path, start, end } = args;
   if (text !== undefined && path !== undefined) throw invalidInput('Give ohlcv_json or ohlcv_file, not both.');
   if (start !== undefined && end !== undefined && start >= end) {
@@ -105,9 +102,9 @@ async function loadHistory<Venue>(request: StudyRequest<Venue>, context: ToolCon
   const { timeframe: named } = args.strategy_config;
   const stated = named === undefined ? undefined : located('strategy_config.timeframe', () => parseTimeframe(named));
   const supplied = path === undefined ? text : await context.runtime.files.locate(path);
-  if (supplied === undefined) return loadFetched(request, context, stated ?? parseTimeframe(venue.defaultTimeframe));
+  if (supplied === undefined) return loadFetched(request, context, stated ?? parseTimeframe(options.defaultTimeframe));
   refuseFetchArguments(args);
-  const reading = { zoneMinutes: venue.zoneMinutes };
+  const reading = { zoneMinutes: options.zoneMinutes };
   const data = await poolOf(context.runtime).run('readSupplied', [supplied, reading], context.signal);
   const history = suppliedHistory(data, args, stated);
   checkSize(history.markets.reduce((total, { bars }) => total + bars.time.length, 0));
@@ -129,11 +126,8 @@ function refuseMissingOpens(columns: readonly Column[], { markets }: History): v
   throw invalidInput(`open is used, but the candles of ${quote(withoutOpens.symbol, 40)} have no opens. ${advice}`);
 }
 
-export async function loadStudy<Venue>(
-  request: StudyRequest<Venue>,
-  context: ToolContext<Venue>,
-): Promise<LoadedStudy> {
-  const { args, venue } = request;
+export async function loadStudy(request: StudyRequest, context: ToolContext<unknown>): Promise<LoadedStudy> {
+  const { args, options } = request;
   const loaded = await loadHistory(request, context);
   refuseMissingOpens(request.needs.columns, loaded);
   const assumptions = volumeAssumptions(request.needs.columns, loaded.markets, loaded.assumptions);
@@ -146,7 +140,7 @@ export async function loadStudy<Venue>(
     fill: args.fill,
     startingBalance: args.starting_balance,
     periodsPerYear: args.periods_per_year ?? defaultPeriodsPerYear(history),
-    wholeShares: venue.wholeShares,
+    wholeShares: options.wholeShares,
   };
   return { study, history, timeline };
 }

@@ -2,11 +2,12 @@ import { firstFrom } from '@marketglass/backtest/simulation/study';
 import { DAY, HOUR } from '@marketglass/core/time';
 import type { Gap } from '@marketglass/markets/model/candles';
 
+/** Weekdays count from Thursday, the day on which the Unix epoch began. */
 const SATURDAY = 2;
-export const SHORTEST_NIGHT = 6 * HOUR;
-const SHORTEST_WEEKEND = 40 * HOUR;
+export const MIN_NIGHT_MS = 6 * HOUR;
+const MIN_WEEKEND_MS = 40 * HOUR;
 /** A weekend with holidays on both sides. */
-const LONGEST_CLOSURE = 5 * DAY;
+const MAX_CLOSURE_MS = 5 * DAY;
 
 const dayOf = (time: number) => Math.floor(time / DAY);
 export const weekdayOf = (time: number) => ((dayOf(time) % 7) + 7) % 7;
@@ -17,7 +18,7 @@ function skipsSaturdays(time: Float64Array, barMs: number, first: number, last: 
     // One missing Saturday may be a hole in the data, unless the hole is as long as a weekend.
     const resumes = firstFrom(time, firstSaturday + 12 * HOUR);
     const pause = (time[resumes] ?? 0) - (time[resumes - 1] ?? 0) - barMs;
-    return pause >= SHORTEST_WEEKEND && pause <= LONGEST_CLOSURE;
+    return pause >= MIN_WEEKEND_MS && pause <= MAX_CLOSURE_MS;
   }
   const onSaturday = time.reduce((count, open) => count + +(weekdayOf(open) === SATURDAY), 0);
   // A few fall there when an evening session runs past midnight UTC.
@@ -28,19 +29,20 @@ export function skipsNights(time: Float64Array, barMs: number): boolean {
   const hours = new Set<number>();
   for (const open of time) {
     for (let at = open; at < open + barMs; at += HOUR) hours.add(Math.floor((at - dayOf(at) * DAY) / HOUR));
-    if ((24 - hours.size) * HOUR < SHORTEST_NIGHT) return false;
+    if ((24 - hours.size) * HOUR < MIN_NIGHT_MS) return false;
   }
   return true;
 }
 
 /** Whether supplied bars come from a market that shuts at weekends or at night. */
 export function marketCloses(time: Float64Array, barMs: number): boolean {
-  const [first = 0, last = 0] = [time[0], time.at(-1)];
+  const first = time[0] ?? 0;
+  const last = time.at(-1) ?? 0;
   if (barMs > DAY || last - first < DAY) return false;
   return skipsSaturdays(time, barMs, first, last) || skipsNights(time, barMs);
 }
 
-/** Missing bars. In a market that closes, nights, weekends, holidays and a daily break are not gaps. */
+/** Finds missing bars. In a market that closes, nights, weekends, holidays and a daily break are not gaps. */
 export function gapsIn(time: Float64Array, barMs: number, closes: boolean): Gap[] {
   const breaks: Gap[] = [];
   for (let bar = 1; bar < time.length; bar++) {
@@ -57,6 +59,6 @@ export function gapsIn(time: Float64Array, barMs: number, closes: boolean): Gap[
   const isDaily = (gap: Gap) => (repeats.get(shapeOf(gap)) ?? 0) >= Math.max(2, days / 8);
   return breaks.filter((gap) => {
     const length = gap.end - gap.start;
-    return length > LONGEST_CLOSURE || (length < SHORTEST_NIGHT && !isDaily(gap));
+    return length > MAX_CLOSURE_MS || (length < MIN_NIGHT_MS && !isDaily(gap));
   });
 }

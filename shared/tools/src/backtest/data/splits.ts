@@ -3,15 +3,15 @@ import type { Bars } from '@marketglass/core/bars';
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
 
 /** Three for two is left out, since an ordinary bad night can take a third off a price. */
-const USUAL_RATIOS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 150, 200].flatMap(
+const COMMON_RATIOS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 150, 200].flatMap(
   (ratio) => [ratio, 1 / ratio],
 );
 const TOLERANCE = 0.05;
-/** No usual ratio is this close to no change, so most bars need no further look. */
+/** No common ratio is this close to no change, so most bars need no further look. */
 const ORDINARY_MOVE = 0.4;
 /** Below this ratio, a split can hide in an ordinary night's move. */
-const SMALLEST_VISIBLE_RATIO = 1.5;
-const SHORTEST_PAUSE = 4 * HOUR;
+const MIN_VISIBLE_RATIO = 1.5;
+const MIN_PAUSE_MS = 4 * HOUR;
 /** A day starts up to this long before it does in UTC. */
 const MAX_ZONE_OFFSET = 14 * HOUR;
 
@@ -40,10 +40,10 @@ export function ratioText(ratio: number): string {
 const jumpAt = ({ open, close }: Bars, bar: number) => (close[bar - 1] ?? Number.NaN) / (open[bar] ?? Number.NaN);
 
 /** How far the open is from where a split of this ratio would put it, as a fraction. */
-const missOf = (jump: number, ratio: number) => Math.abs(ratio / jump - 1);
+const errorOf = (jump: number, ratio: number) => Math.abs(ratio / jump - 1);
 
 function followsNight({ bars: { time }, barMs }: Sessions, bar: number): boolean {
-  return barMs >= DAY || (time[bar] ?? 0) - (time[bar - 1] ?? 0) - barMs >= SHORTEST_PAUSE;
+  return barMs >= DAY || (time[bar] ?? 0) - (time[bar - 1] ?? 0) - barMs >= MIN_PAUSE_MS;
 }
 
 /** What to add to a bar's time to get its local date. Daily bars from east of the zone seem to run from Sunday to Thursday. */
@@ -55,16 +55,16 @@ function dateShift({ bars: { time }, barMs, zoneMinutes }: Sessions): number {
   return startsLate && countOn(0) > countOn(5) ? shift + DAY : shift;
 }
 
-/** The overnight moves, into the bars after `from`, that are close to a usual ratio. */
+/** The overnight moves, into the bars after `from`, that are close to a common ratio. */
 export function likelySplits(sessions: Sessions, from: number): (Split & { bar: number })[] {
   const { bars } = sessions;
   const found: (Split & { bar: number })[] = [];
   let shift: number | undefined;
   for (let bar = from + 1; bar < bars.time.length; bar++) {
     const jump = jumpAt(bars, bar);
-    if (missOf(jump, 1) < ORDINARY_MOVE || !followsNight(sessions, bar)) continue;
-    const ratio = USUAL_RATIOS.reduce((best, next) => (missOf(jump, next) < missOf(jump, best) ? next : best));
-    if (missOf(jump, ratio) > TOLERANCE) continue;
+    if (errorOf(jump, 1) < ORDINARY_MOVE || !followsNight(sessions, bar)) continue;
+    const ratio = COMMON_RATIOS.reduce((best, next) => (errorOf(jump, next) < errorOf(jump, best) ? next : best));
+    if (errorOf(jump, ratio) > TOLERANCE) continue;
     shift ??= dateShift(sessions);
     found.push({ bar, ratio, date: Math.floor(((bars.time[bar] ?? 0) + shift) / DAY) * DAY });
   }
@@ -87,11 +87,11 @@ export function barsAfter(sessions: Sessions, splits: readonly Split[]): number[
 }
 
 /** Whether the move into a bar is within the tolerance of a split's ratio. */
-export const isNear = (bars: Bars, bar: number, ratio: number) => missOf(jumpAt(bars, bar), ratio) <= TOLERANCE;
+export const isNear = (bars: Bars, bar: number, ratio: number) => errorOf(jumpAt(bars, bar), ratio) <= TOLERANCE;
 
 /** Whether dividing by the ratio would make a jump where the prices have none. */
 export function contradicts(bars: Bars, bar: number, ratio: number): boolean {
   const move = Math.log(jumpAt(bars, bar));
   const split = Math.log(ratio);
-  return Math.abs(split) >= Math.log(SMALLEST_VISIBLE_RATIO) && Math.abs(move - split) > Math.abs(move);
+  return Math.abs(split) >= Math.log(MIN_VISIBLE_RATIO) && Math.abs(move - split) > Math.abs(move);
 }

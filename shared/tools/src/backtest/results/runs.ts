@@ -10,7 +10,7 @@ import type { ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import type { BacktestResult } from './backtest-result.ts';
 
-/** About 9 MB of the cache. */
+/** This many trades take about 9 MB of the cache. */
 const MAX_KEPT_TRADES = 100_000;
 
 export interface Run {
@@ -22,10 +22,10 @@ export interface Run {
   curve: Curve;
 }
 
-/** As JSON, so that replicas can share it. */
+/** A run as JSON, so that replicas can share it. */
 type StoredRun = Pick<Run, 'result' | 'symbols' | 'ranAt'> & { trades: string; curve: Record<keyof Curve, string> };
 
-type Keeper = Pick<ToolContext<unknown>, 'runtime' | 'caller'>;
+type Owner = Pick<ToolContext<unknown>, 'runtime' | 'caller'>;
 
 const encode = (values: Float64Array) =>
   Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64');
@@ -42,9 +42,9 @@ function mapCurve<From, To>(curve: Record<keyof Curve, From>, convert: (values: 
   };
 }
 
-const keyOf = ({ caller }: Keeper, id: string) => `backtest-run ${JSON.stringify([caller, id])}`;
+const keyOf = ({ caller }: Owner, id: string) => `backtest-run ${JSON.stringify([caller, id])}`;
 
-function idOf({ caller }: Keeper, plain: object, packedTrades: string): string {
+function idOf({ caller }: Owner, plain: object, packedTrades: string): string {
   return `bt_${hash('sha256', JSON.stringify({ ...plain, as_of: null, caller }) + packedTrades).slice(0, 16)}`;
 }
 
@@ -56,12 +56,12 @@ const storedRun = z.object({
   curve: z.record(z.enum(['time', 'equity', 'benchmark', 'drawdownPct']), z.base64()),
 });
 
-/** A run's id is a checksum of its result and its trades. The rest can only be held against the result. */
-function isSoundRun(keeper: Keeper, id: string, value: unknown): boolean {
+/** A run's id is a checksum of its result and its trades. Its other parts are checked against the result. */
+function isIntact(owner: Owner, id: string, value: unknown): boolean {
   const { data: run } = storedRun.safeParse(value);
   if (!run) return false;
   const { run_id: ownId, ...plain } = run.result;
-  if (ownId !== id || idOf(keeper, plain, run.trades) !== id || run.symbols.join(', ') !== plain.symbol) return false;
+  if (ownId !== id || idOf(owner, plain, run.trades) !== id || run.symbols.join(', ') !== plain.symbol) return false;
   const curve = mapCurve(run.curve, decode);
   const { time } = curve;
   return (
@@ -72,21 +72,19 @@ function isSoundRun(keeper: Keeper, id: string, value: unknown): boolean {
 }
 
 /** Keeps a run for its caller. The id follows from the content, so repeating a call takes no more room. */
-export async function keepRun(keeper: Keeper, plain: BacktestResult, report: Report): Promise<Run> {
+export async function keepRun(owner: Owner, plain: BacktestResult, report: Report): Promise<Run> {
   const trades = firstTrades(report.trades, MAX_KEPT_TRADES);
   const packed = encode(trades);
-  const id = idOf(keeper, plain, packed);
+  const id = idOf(owner, plain, packed);
   const symbols = report.perSymbol.map(({ symbol }) => symbol);
   const common = { result: { run_id: id, ...plain }, symbols, ranAt: isoTime(Date.now()) };
   const stored: StoredRun = { ...common, trades: packed, curve: mapCurve(report.chartCurve, encode) };
-  await cacheOf(keeper.runtime).set(keyOf(keeper, id), stored, KEEP.forever);
+  await cacheOf(owner.runtime).set(keyOf(owner, id), stored, KEEP.forever);
   return { ...common, trades, curve: report.chartCurve };
 }
 
-export async function findRun(keeper: Keeper, id: string): Promise<Run> {
-  const stored = await cacheOf(keeper.runtime).get<StoredRun>(keyOf(keeper, id), (value) =>
-    isSoundRun(keeper, id, value),
-  );
+export async function findRun(owner: Owner, id: string): Promise<Run> {
+  const stored = await cacheOf(owner.runtime).get<StoredRun>(keyOf(owner, id), (value) => isIntact(owner, id, value));
   if (stored) return { ...stored, trades: decode(stored.trades), curve: mapCurve(stored.curve, decode) };
   const advice = 'Only your own recent runs are kept, until the server restarts. Run the backtest again.';
   throw new CodedError('not_found', `There is no run ${quote(id, 40)}. ${advice}`);

@@ -7,7 +7,7 @@ import pLimit from 'p-limit';
 import type { Jobs } from './jobs.ts';
 import type { Outcome } from './worker.ts';
 
-/** Each takes about 15 MB, and past this many a sweep waits on memory more than on cores. */
+/** Each thread takes about 15 MB, and with more than 8 a sweep waits on memory more than on cores. */
 export const THREADS = Math.min(availableParallelism(), 8);
 const IDLE_MS = 60_000;
 const HEAP_MEGABYTES = 2048;
@@ -31,7 +31,7 @@ class Pool {
   readonly #retirement = setTimeout(() => this.retire(), IDLE_MS).unref();
   #spareMemory: SharedArrayBuffer | undefined;
 
-  /** Ends the thread if `signal` fires. */
+  /** Runs a job on a thread, and ends that thread if `signal` fires. */
   run<Name extends keyof Jobs>(name: Name, args: Parameters<Jobs[Name]>, signal: AbortSignal) {
     return (name === 'search' ? this.#searches : this.#others)(async () => {
       signal.throwIfAborted();
@@ -45,7 +45,7 @@ class Pool {
   warmUp(threads: number): void {
     while (this.#idle.length < Math.min(threads, THREADS)) {
       const worker = startWorker();
-      // One that fails while idle must not be handed a job.
+      // A thread that fails while idle must not be handed a job.
       worker.once('error', () => this.#forget(worker)).unref();
       this.#idle.push(worker);
     }
@@ -59,7 +59,7 @@ class Pool {
     return spare && spare.byteLength >= bytes ? spare : new SharedArrayBuffer(bytes);
   }
 
-  /** Only once no thread can still write to it. */
+  /** Keeps the memory for the next sweep. Call it only when no thread can still write to that memory. */
   returnMemory(memory: SharedArrayBuffer): void {
     this.#spareMemory = memory;
   }

@@ -1,0 +1,29 @@
+import { invalidInput } from '@marketglass/core/errors';
+import type { Runtime } from '@marketglass/core/runtime';
+import { quote } from '@marketglass/core/secrets';
+import type { CandleSource } from '@marketglass/markets/capabilities';
+import type { Candles } from '@marketglass/markets/model/candles';
+import type { Venue } from '@marketglass/markets/venue';
+
+/** What a server says about itself to mount the backtest tools. */
+export interface BacktestOptions {
+  /** The venues that `exchange` may name. The first is the default. */
+  venues: readonly [Venue<CandleSource>, ...Venue<CandleSource>[]];
+  /** A market that the simulated venue lists, for the examples. */
+  exampleSymbol: string;
+  defaultTimeframe: string;
+  /** The zone of a time that names none, and of calendar months, in minutes east of UTC. */
+  zoneMinutes: number;
+  wholeShares: boolean;
+}
+
+export const candleRoutesOf = ({ venues }: BacktestOptions) => venues.flatMap(({ routes }) => routes.candles);
+
+/** The candles of the venue that `exchange` names, read through its default account. */
+export function candlesFrom({ venues }: BacktestOptions, exchange: string, runtime: Runtime): Candles {
+  const venue = venues.find(({ id }) => id === exchange.trim().toLowerCase());
+  if (venue) return venue.accounts(runtime).get().candles;
+  const ids = venues.map(({ id }) => id).join(', ');
+  const advice = venues.length > 1 ? `Use one of ${ids}, or pass candles from anywhere as ohlcv_json.` : `Use ${ids}.`;
+  throw invalidInput(`Candles cannot be fetched from ${quote(exchange, 40)}. ${advice}`);
+}
