@@ -6,6 +6,8 @@ const common = {
   setupFiles: [fileURLToPath(new URL('shared/testing/src/setup.ts', import.meta.url))],
   // The setup file keeps test files apart, at a small part of the cost of a process for each.
   isolate: false,
+  // This library may be started only once, so it is loaded afresh for each file, as our own modules are.
+  server: { deps: { inline: ['@resvg/resvg-wasm'] } },
   testTimeout: 60_000,
   hookTimeout: 60_000,
 };
