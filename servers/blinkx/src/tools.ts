@@ -2,7 +2,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
 import { balancesTool, CANDLES_USAGE, candlesTool, fillsTool, positionsTool, tickersTool } from '@marketglass/tools';
 import { backtestTools } from '@marketglass/tools/backtest/tools';
-import { type BlinkxAccount, blinkx, IST } from '@marketglass/venue-blinkx';
+import { blinkx, IST } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 import { getHoldings } from './tools/get-holdings.ts';
 import { getOrders } from './tools/get-orders.ts';
@@ -52,9 +52,7 @@ export const tools = [
     input: {},
   }),
   ...backtestTools({
-    routes: blinkx.routes.candles,
-    exchanges: ['blinkx'],
-    candles: (account: BlinkxAccount) => account.candles,
+    venues: [blinkx],
     exampleSymbol: 'RELIANCE',
     defaultTimeframe: '1d',
     zoneMinutes: IST.zoneMinutes,
