@@ -6,7 +6,6 @@ import type { Runtime } from '@marketglass/core/runtime';
 import { print } from '@marketglass/toolkit/cli/print';
 import type { OwnCommand } from '@marketglass/toolkit/server';
 import { startLogin, TOKEN_FILE_VARIABLE } from '@marketglass/venue-blinkx';
-import { replaceFile } from './replace-file.ts';
 
 async function firstLine(): Promise<string> {
   const lines = createInterface({ input: process.stdin });
@@ -28,7 +27,8 @@ async function run([given, ...extra]: string[], runtime: Runtime): Promise<numbe
   print(`Log in at ${url}`);
   if (!given) print('Then paste the address that it sends you to, or its request_token:');
   const token = await exchangeToken(given ?? (await firstLine()));
-  await replaceFile(file, token, 0o600);
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  await writeFileAtomic(file, token, { mode: 0o600 });
   print(`The token is in ${file}. A running server picks it up by itself.`);
   return 0;
 }

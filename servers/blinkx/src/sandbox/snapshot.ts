@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { LIMITS } from '../limits.ts';
-import { replaceFile } from '../replace-file.ts';
 import { collectStderr, startDeno } from './deno.ts';
 import type { Installation } from './installation.ts';
 
@@ -18,7 +17,7 @@ const GUEST_MODULES = [
   new URL('./guest/_strategy_api.py', import.meta.url),
 ];
 
-async function makeSnapshot(installation: Installation, modules: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
+async function makeSnapshot(installation: Installation, modules: Uint8Array, signal: AbortSignal): Promise<Buffer> {
   signal.throwIfAborted();
   const child = startDeno(installation, 'snapshot', modules);
   const errors = collectStderr(child);
@@ -35,9 +34,12 @@ async function makeSnapshot(installation: Installation, modules: Uint8Array, sig
   }
 }
 
-async function saveSnapshot(path: string, snapshot: Uint8Array): Promise<void> {
+async function saveSnapshot(path: string, snapshot: Buffer): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await replaceFile(path, snapshot);
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  await writeFileAtomic(path, snapshot);
+  // The library does not notice a write that a full disk cut short, and half a snapshot would fail every later run.
+  if ((await stat(path)).size !== snapshot.length) await rm(path);
 }
 
 /**
