@@ -44,6 +44,11 @@ test.each([
   });
 });
 
+test("is not whole when one query gets another's rows", async () => {
+  const listing = await readByCursor([serve(page([9, 8])), serve(page([9, 8]))], list);
+  expect(listing).toMatchObject({ items: [9, 8], complete: false });
+});
+
 test('starts each query afresh, under one cap for them all', async () => {
   const second = serve(page([6, 5], 'b'), page([4, 3], 'c'), page([2]));
   const listing = await readByCursor([serve(page([9, 8], 'a'), page([7])), second], list);

@@ -58,7 +58,7 @@ export async function followCursors<Item, Cursor>(
       const rowsBefore = rows.size;
       pages.push(page);
       for (const item of page.items) rows.set(keyOf(item), item);
-      if (rows.size === rowsBefore && isRepeat(page, !previous)) {
+      if (rows.size === rowsBefore && isRepeat(page, pages.length === 1)) {
         return { listing: listing(), stoppedBy: 'repeated_page' };
       }
       if (page.hasMore && ++pagesWithMore >= maxPages) return { listing: listing(), stoppedBy: 'page_cap' };

@@ -3,9 +3,11 @@ import type { Runtime } from '@marketglass/core/runtime';
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import type { VenueClient } from '@marketglass/gate/client';
 import { epochMs, nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import { fundingBetween } from '@marketglass/markets/funding';
-import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
+import { gather, type Listing } from '@marketglass/markets/listing';
 import type { FundingRate } from '@marketglass/markets/model/market-data';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import { CATEGORY_NAMES, COIN_MARGINED, marketWord, PRODUCT_TYPES, type ProductType } from '../categories.ts';
@@ -27,7 +29,7 @@ const rateRow = z.object({
   maxFundingRate: optionalNumeric,
 });
 
-const ratesAt = (path: string) => publicEndpoint(path, z.array(rateRow), { keepMs: KEEP.live });
+const ratesAt = (path: string) => publicEndpoint(path, rowsOf(rateRow), { keepMs: KEEP.live });
 const currentFunding = ratesAt('v2/mix/market/current-fund-rate');
 const coinMarginedFunding = ratesAt('v3/market/current-fund-rate');
 
@@ -38,15 +40,16 @@ function requirePerpetual({ market, symbol }: BitgetMarket): void {
 }
 
 async function readRates(client: VenueClient, productType: ProductType | undefined, only?: string) {
-  const { data, asOf } = await (productType === COIN_MARGINED
+  const answer = await (productType === COIN_MARGINED
     ? client.read(coinMarginedFunding, { category: productType, symbol: only })
     : client.read(currentFunding, { productType, symbol: only }));
-  const rates = data.flatMap(({ symbol, fundingRate: rate, ...row }): FundingRate[] => {
+  const listing = listingOf(answer, 'Bitget', 'funding rates');
+  const items = listing.items.flatMap(({ symbol, fundingRate: rate, ...row }): FundingRate[] => {
     if (rate === null || marketWord(productType ?? '', symbol) !== 'perpetual') return [];
     const extra = { min_rate: row.minFundingRate, max_rate: row.maxFundingRate };
     return [{ symbol, time: row.nextUpdate, rate, intervalHours: row.fundingRateInterval, extra }];
   });
-  return { data: rates, asOf };
+  return { ...listing, items };
 }
 
 /** The rates to be paid next: of the symbols given, or else of every perpetual. */
@@ -57,14 +60,15 @@ export function readFundingRates(client: VenueClient, symbols?: readonly string[
       kind: 'futures',
       async read(market) {
         requirePerpetual(market);
-        return rowOf(await readRates(client, market.productType, market.symbol), market);
+        const { items, asOf } = await readRates(client, market.productType, market.symbol);
+        return rowOf({ data: items, asOf }, market);
       },
     });
   }
   return gather(
     PRODUCT_TYPES.map((productType) => ({
       name: `${CATEGORY_NAMES[productType]} funding rates`,
-      load: () => readRates(client, productType).then(({ data, asOf }) => wholeListing(data, asOf)),
+      load: () => readRates(client, productType),
     })),
   );
 }

@@ -1,9 +1,11 @@
 import { multiply } from '@marketglass/core/decimal';
 import type { Answer, VenueClient } from '@marketglass/gate/client';
 import { nonZeroNumeric, optionalNumeric, upperText } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
 import type { Tickers } from '@marketglass/markets/capabilities';
-import { gather, type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
+import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/listing';
 import type { Ticker } from '@marketglass/markets/model/market-data';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import {
@@ -80,11 +82,11 @@ const coinMarginedRow = z
     }),
   );
 
-const tickersAt = (path: string) => publicEndpoint(path, z.array(tickerRow), { keepMs: KEEP.live });
+const tickersAt = (path: string) => publicEndpoint(path, rowsOf(tickerRow), { keepMs: KEEP.live });
 const spotTickers = tickersAt('v2/spot/market/tickers');
 const futuresTickers = tickersAt('v2/mix/market/tickers');
 const futuresTicker = tickersAt('v2/mix/market/ticker');
-const coinMarginedTickers = publicEndpoint('v3/market/tickers', z.array(coinMarginedRow), { keepMs: KEEP.live });
+const coinMarginedTickers = publicEndpoint('v3/market/tickers', rowsOf(coinMarginedRow), { keepMs: KEEP.live });
 
 export const CONTRACT_TICKER_ENDPOINTS = [futuresTicker, coinMarginedTickers];
 export const TICKER_ENDPOINTS = [spotTickers, futuresTickers, ...CONTRACT_TICKER_ENDPOINTS];
@@ -118,9 +120,8 @@ function toTicker(row: z.output<typeof tickerRow>, category: Category): BitgetTi
 }
 
 export async function readTicker(client: VenueClient, market: BitgetMarket): Promise<Answer<BitgetTicker>> {
-  const answer = await readRows(client, categoryOf(market), market.symbol);
-  const { data, asOf } = rowOf(answer, market);
-  return { data: toTicker(data, categoryOf(market)), asOf };
+  const { data, asOf } = await readRows(client, categoryOf(market), market.symbol);
+  return { data: toTicker(rowOf({ data: data.rows, asOf }, market).data, categoryOf(market)), asOf };
 }
 
 function readCategories(client: VenueClient, categories: Category[]): Promise<Listing<BitgetTicker>> {
@@ -128,9 +129,8 @@ function readCategories(client: VenueClient, categories: Category[]): Promise<Li
     categories.map((category) => ({
       name: `${CATEGORY_NAMES[category]} prices`,
       async load() {
-        const { data, asOf } = await readRows(client, category);
-        const tickers = data.map((row) => toTicker(row, category));
-        return wholeListing(tickers, asOf);
+        const listing = listingOf(await readRows(client, category), 'Bitget', `${CATEGORY_NAMES[category]} prices`);
+        return mapListing(listing, (row) => toTicker(row, category));
       },
     })),
   );

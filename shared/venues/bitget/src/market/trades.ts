@@ -1,8 +1,10 @@
 import type { VenueClient } from '@marketglass/gate/client';
 import { epochMs, identifier, numeric, sideField } from '@marketglass/gate/reply-fields';
-import { type Listing, wholeListing } from '@marketglass/markets/listing';
+import { rowsOf } from '@marketglass/gate/rows';
+import type { Listing } from '@marketglass/markets/listing';
 import type { MarketName } from '@marketglass/markets/model/market';
 import type { Trade } from '@marketglass/markets/model/market-data';
+import { listingOf } from '@marketglass/markets/row-listing';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import { COIN_MARGINED } from '../categories.ts';
@@ -13,7 +15,7 @@ import type { BitgetMarket } from './markets.ts';
 
 export const MAX_TRADES = 100;
 
-const trades = z.array(
+const trades = rowsOf(
   z
     .object({ tradeId: identifier, ts: epochMs, side: sideField, price: numeric, size: numeric })
     .transform(({ tradeId, ts, side, price, size }): Trade => ({ id: tradeId, time: ts, side, price, quantity: size })),
@@ -33,7 +35,7 @@ const usdTrade = z
       quantity: tradedCoinsAt(price, size),
     }),
   );
-const coinMarginedTrades = publicEndpoint('v3/market/fills', z.array(usdTrade), { keepMs: KEEP.live });
+const coinMarginedTrades = publicEndpoint('v3/market/fills', rowsOf(usdTrade), { keepMs: KEEP.live });
 
 export const TRADE_ENDPOINTS = [spotTrades, futuresTrades, coinMarginedTrades];
 
@@ -42,8 +44,9 @@ export async function readRecentTrades(
   { symbol, market, productType }: BitgetMarket,
   limit: number,
 ): Promise<Listing<Trade> & MarketName> {
-  const { data, asOf } = await (productType === COIN_MARGINED
+  const answer = await (productType === COIN_MARGINED
     ? client.read(coinMarginedTrades, { symbol, category: productType, limit })
     : client.read(productType ? futuresTrades : spotTrades, { symbol, productType, limit }));
-  return { symbol, market, ...wholeListing(data.toSorted((a, b) => b.time - a.time).slice(0, limit), asOf) };
+  const listing = listingOf(answer, 'Bitget', 'trades');
+  return { symbol, market, ...listing, items: listing.items.toSorted((a, b) => b.time - a.time).slice(0, limit) };
 }
