@@ -6,7 +6,7 @@ import { connect } from '@marketglass/testing/connect';
 import { fillExample } from '@marketglass/testing/examples';
 import { unlimited } from '@marketglass/testing/scratch';
 import { loadDefinition, ROOT, SERVERS } from '@marketglass/testing/servers';
-import { routesThatMayWrite } from '@marketglass/venue-contract/allow-list';
+import { routesThatMayWrite } from '@marketglass/venue-contract';
 import { describe, expect, test } from 'vitest';
 
 const BAD_REPLIES = {

@@ -1,0 +1,3 @@
+export { routesThatMayWrite } from './allow-list.ts';
+export { testVenueContract } from './contract.ts';
+export { rowsAt } from './raw-rows.ts';

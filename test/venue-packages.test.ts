@@ -1,0 +1,13 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '@marketglass/testing/servers';
+import { expect, test } from 'vitest';
+
+const VENUES = join(ROOT, 'shared/venues');
+const names = readdirSync(VENUES, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+
+test.each(names)('the %s package runs the contract suite on its venue', (name) => {
+  const source = readFileSync(join(VENUES, name, 'test/contract.test.ts'), 'utf8');
+  expect(source).toMatch(new RegExp(`^ *testVenueContract\\(\\s*(\\{ \\.\\.\\.)?${name},`, 'm'));
+  expect(source).not.toMatch(/\.(skip|todo|only)/);
+});
