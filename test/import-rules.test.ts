@@ -71,6 +71,14 @@ describe.each(
   });
 });
 
+test.each(['export', 'export type'])('a cycle is refused, by %s too', (keyword) => {
+  const files = {
+    'shared/core/src/a.ts': `${keyword} { B } from './b.ts';\nexport class A {}\n`,
+    'shared/core/src/b.ts': `${keyword} { A } from './a.ts';\nexport class B {}\n`,
+  };
+  expect(lint(files)).toEqual(refusedBy('noImportCycles'));
+});
+
 test.each([
   ['../src/own.ts', 0, /no issues found/],
   ['../../other/test/support.ts', 1, /leaves the package/],
