@@ -5,13 +5,17 @@ import { COINS } from '@marketglass/markets/simulation/coins';
 import { readSpelling } from '@marketglass/markets/spelling';
 import { findListed, matchEveryMarket } from '@marketglass/markets/symbols';
 import { connect } from '@marketglass/testing/connect';
+import { loadDefinition } from '@marketglass/testing/servers';
+import { binance } from '@marketglass/venue-binance';
+import { bitget as bitgetVenue } from '@marketglass/venue-bitget';
 import { BITGET_MARKETS } from '@marketglass/venue-bitget/simulator';
+import { btseCandleSource } from '@marketglass/venue-btse';
 import { BTSE_MARKETS } from '@marketglass/venue-btse/simulator';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { candlesFrom } from '../servers/bitget/src/exchanges.ts';
-import bitget from '../servers/bitget/src/main.ts';
-import btse from '../servers/btse/src/main.ts';
+
+const bitget = await loadDefinition('bitget');
+const btse = await loadDefinition('btse');
 
 const RUNS = { seed: 12, numRuns: 500 };
 
@@ -25,7 +29,7 @@ const contract = (symbol, base, quote, { settle = quote, expiry } = {}) => ({
 const yymmdd = (time) => time && new Date(time).toISOString().slice(2, 10).replaceAll('-', '');
 const simulatedVenue = (await bitget.loadSimulator()).createSimulator().venue;
 const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-const finderOf = (exchange) => (symbol, kind) => candlesFrom(runtime, exchange).findMarket(symbol, kind);
+const finderOf = (venue) => (symbol, kind) => venue.accounts(runtime).get().candles.findMarket(symbol, kind);
 
 /** Names that real venues list and that trip a careless reader. */
 const AWKWARD = [
@@ -53,7 +57,7 @@ function findAmong(markets) {
 const VENUES = [
   {
     name: 'Bitget',
-    find: finderOf('bitget'),
+    find: finderOf(bitgetVenue),
     markets: BITGET_MARKETS.map(({ symbol, category, quote, asset, expiresAt }) =>
       category === 'SPOT'
         ? spot(symbol, asset.name, quote)
@@ -65,14 +69,14 @@ const VENUES = [
   },
   {
     name: 'Binance',
-    find: finderOf('binance'),
+    find: finderOf(binance),
     markets: Object.values(COINS).flatMap(({ name }) =>
       [spot, contract].map((make) => make(`${name}USDT`, name, 'USDT')),
     ),
   },
   {
     name: 'BTSE',
-    find: finderOf('btse'),
+    find: finderOf(btseCandleSource),
     markets: BTSE_MARKETS.map(({ symbol, product, asset }) =>
       (product === 'spot' ? spot : contract)(symbol, asset.name, 'USDT', { expiry: /\d{6}/.exec(symbol)?.[0] }),
     ),

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { routeId } from '@marketglass/core/route';
 import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
+// @boundaries-ignore The root holds the one version of the product.
 import root from '../../../package.json' with { type: 'json' };
 import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Risk } from './risk.ts';
