@@ -24,7 +24,7 @@ const futuresRoute = { api: 'binance-futures', method: 'GET' } as const;
 const marketList = { reply: marketsReply, keepMs: KEEP.markets };
 
 // The limits a second on klines spread a long download over the minute. Without them it would spend the minute's
-// weight at once, and the next call would time out while it waited.
+// weight at once, and the next call would be refused until the minute had passed.
 export const spot = {
   markets: { ...spotRoute, ...marketList, path: `${SPOT_PREFIX}/exchangeInfo`, weight: 20 },
   klines: { ...spotRoute, path: `${SPOT_PREFIX}/klines`, weight: 2, perSecond: 50, reply: klinesReply },
