@@ -42,3 +42,9 @@ test('a search of a folder passes over dot-files and dot-folders', async () => {
   expect(await call('list_backtests', { path: '.' })).toMatchObject({ total: 1, complete: true });
   expect(await call('analyze_backtest_orders', { path: '.' })).toMatchObject({ total_orders: 9, complete: true });
 });
+
+test('a log that has been renamed is told by its content', async () => {
+  const { call } = await withFiles({ 'Green Owl.txt': '2024-01-02 09:30:00 Started\n' });
+  const { logs } = await call('read_backtest_logs', { path: 'Green Owl.txt' });
+  expect(logs.rows).toEqual([[1, '2024-01-02 09:30:00 Started']]);
+});

@@ -30,12 +30,21 @@ async function logBeside(result: AllowedFile, runtime: Runtime): Promise<Allowed
   throw new CodedError('not_found', `There is no log file beside ${nameOf(result)}. ${advice}`);
 }
 
+/** A log that the user has renamed is told by how it starts. */
+async function isRenamedLog(path: string, runtime: Runtime): Promise<boolean> {
+  if (!/\.txt$/i.test(path)) return false;
+  const file = await runtime.files.locate(path);
+  if (file.isFolder || file.bytes > MAX_LOG_BYTES) return false;
+  return LOG_START.test((await readTextFile(file, MAX_LOG_BYTES)).trimStart());
+}
+
 /** `path` names a run, or the log itself. */
 export async function readLocalLog(
   path: string,
   runtime: Runtime,
 ): Promise<{ lines: string[]; completeness: Completeness }> {
-  const run = LOG_NAME.test(path) ? undefined : await openLocalRun(path, runtime);
+  const isLog = LOG_NAME.test(path) || (await isRenamedLog(path, runtime));
+  const run = isLog ? undefined : await openLocalRun(path, runtime);
   const file = await (run ? logBeside(run.file, runtime) : runtime.files.locate(path));
   const text = (await readTextFile(file, MAX_LOG_BYTES)).trimEnd();
   requireHeap(HEAP_PER_CHARACTER * text.length);

@@ -34,7 +34,7 @@ export const MAX_ORDINARY_LENGTH = 200;
 
 const NO_VALUE = /^(|none|null|nil|true|false|\*+|\$?\{[\w.]*\}|%s)$/i;
 const NUMBER_OR_DATE = /^[+-]?\d{1,14}([-:./ T]\d{1,9})*Z?$/;
-const TICKER = /^(10+)?[A-Z]{2,12}([/_.:-][A-Z]{2,6}){0,2}( +[A-Z\d]{2,15})?$/;
+const TICKER = /^(10*)?[A-Z]{2,12}([/_.:-][A-Z]{2,6}){0,2}( +[A-Z\d]{2,15})?$/;
 const FILE_NAME = /^[\w/.-]+\.(json|csv|txt|pkl|pickle|joblib|zip|h5|pt|bin|pem|parquet)$/;
 const WORD = /^([A-Z]{0,12}|[A-Z]?[a-z]{1,14}([A-Z][a-z]{2,14}){0,3})\d{0,3}$|^\d{1,8}$|^\d{1,3}[a-z]$/;
 

@@ -11,8 +11,10 @@ const SHAPES = new RegExp(
   [
     // A JSON Web Token.
     String.raw`(?<![\w-])eyJ[\w-]{8}[\w-]*\.[\w.-]*[\w-]`,
-    // Keys of AWS, GitHub, Slack, OpenAI and the like.
-    String.raw`\b(?:AKIA[A-Z\d]{16}\b|(?:gh[pousr]_|github_pat_|xox[abps]-|sk[-_])[\w-]{20}[\w-]*)`,
+    // Keys of AWS, GitHub and Slack.
+    String.raw`\b(?:AKIA[A-Z\d]{16}\b|(?:gh[pousr]_|github_pat_|xox[abps]-)[\w-]{20}[\w-]*)`,
+    // Keys of OpenAI and the like. A capital or a long run tells one from a variable like `sk_momentum_factor_long_short`.
+    String.raw`\bsk[-_](?=[\w-]{0,40}(?:[A-Z]|[a-z\d]{16}))[\w-]{20}[\w-]*`,
     // A Telegram bot's token.
     String.raw`(?<!\d)\d{8,10}:AA[\w-]{30}[\w-]*`,
     // Whoever has a webhook's address can post to it.
@@ -35,14 +37,20 @@ const GAP = String.raw`[ \t]{0,40}`;
 const ASSIGNMENT = String.raw`(?:${QUOTE}\]?)?(?:: ?(?:str|bytes|final|optional)[\w[\]]{0,9}(?= ?=))?${GAP}(?:=>|[:=]=?)${GAP}`;
 /** As in `get_parameter("api_key", "…")` and `set_auth_code("…")`. */
 const ARGUMENT = String.raw`(?:(?<=\(${QUOTE}[\w-]{1,64})${QUOTE}, ?|(?<=\bset\w{1,60})\()(?=${QUOTE})`;
-const NAMED = new RegExp(String.raw`(?<![\w-])(${NAME})(?:${ASSIGNMENT}|${ARGUMENT})`, 'gi');
+/** As in `--password …` and `<password>…`. */
+const FLAG_OR_ELEMENT = String.raw`(?<=(?<![\w-])--\w[\w-]{0,61}) (?![ -])|(?<=<[\w-]{1,64})>(?=[^<]{1,200}</)`;
+const NAMED = new RegExp(String.raw`(?<![\w-])(${NAME})(?:${ASSIGNMENT}|${ARGUMENT}|${FLAG_OR_ELEMENT})`, 'gi');
 
 const OPENING_QUOTE = /^[bfru@$]{0,2}(\\{0,7}(?:"""|'''|["'`]))/;
 const QUOTE_OR_LINE_END = /\\{0,7}["'`]|[\r\n]|$/g;
 /** The quote in `log("password: " + typed)` closes a string, and opens none. */
 const AFTER_A_STRING = /^( [+%] |, |\)(;|\s|\\n|$)|\.format\()/;
 /** A password may hold any sign, so only a space, the next field or the end of an enclosing string ends one. */
-const PASSWORD_END = /\s|[&;,]\w{1,40}=|(?:\\n)?\\{0,7}["'](?:[,)}\]\s]|$)|$/g;
+const PASSWORD_END = /\s|<\/\w|[&;,]\w{1,40}=|(?:\\n)?\\{0,7}["'](?:[,)}\]\s]|$)|$/g;
+/** A password that starts with a plain word may be a phrase, so it runs on over single spaces to the next field. */
+const PHRASE_START = /^\p{L}{1,40} [^\s=]/u;
+const PHRASE_NAME = /pass|pwd/i;
+const PHRASE_END = new RegExp(String.raw`[,;]\s|\s\s|\t| \w{1,40}[=:]|(?! )(?:${PASSWORD_END.source})`, 'g');
 const KEY_END = /[^\w+/.~!#$%*@^-]|$/g;
 const CODE =
   /^((self|this|cls|os|config|settings|args)\.[a-z_]|[a-z_][\w.]*[([](\\*["']|[a-z_.]*([)\]]([\s,;.)\\]|$)|, |$))|(str|string|int|new|await|lambda)([\s,)]|$)|\[(hidden|redacted)\]|(bearer|basic) |[[{(](\s|\\*["']|$))/i;
@@ -64,8 +72,15 @@ function quotedSpan(text: string, start: number, opening: string): Span {
   }
 }
 
-function unquotedSpan(text: string, start: number, secrecy: Secrecy): Span {
-  let end = nextMatch(secrecy === 'certain' ? PASSWORD_END : KEY_END, text, start).at;
+function endOfValue(ahead: string, name: string, secrecy: Secrecy): RegExp {
+  if (secrecy !== 'certain') return KEY_END;
+  const [firstWord = ''] = ahead.split(' ', 1);
+  const isPhrase = PHRASE_NAME.test(name) && PHRASE_START.test(ahead) && !isNoValue(firstWord) && !secrecyOf(firstWord);
+  return isPhrase ? PHRASE_END : PASSWORD_END;
+}
+
+function unquotedSpan(text: string, start: number, ending: RegExp): Span {
+  let end = nextMatch(ending, text, start).at;
   // These belong to the sentence or the code around the value.
   while (end > start && '.,;:)'.includes(text.charAt(end - 1))) end--;
   return [start, end];
@@ -81,7 +96,7 @@ function secretSpan(text: string, at: number, name: string, secrecy: Secrecy): S
     return isSecretValue(secrecy, text.slice(...span)) ? span : undefined;
   }
   if (CODE.test(ahead)) return undefined;
-  const span = unquotedSpan(text, at, secrecy);
+  const span = unquotedSpan(text, at, endOfValue(ahead, name, secrecy));
   const value = text.slice(...span);
   // Without quotes, words may name a variable, as in `self.api_key = api_key`.
   const isOwnName = /^\w{3,64}$/.test(value) && bare(name).endsWith(bare(value)) && secrecyOf(value) === 'certain';
