@@ -1,3 +1,4 @@
+import { typicalPrice } from '@marketglass/core/bars';
 import { type Cells, isBlank, startsWithDigit } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
 import { invalidInput, locate } from '@marketglass/core/errors';
@@ -19,8 +20,8 @@ const ENDS_IN_CLOCK = /[T ]\d\d?:?\d\d(?::?\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m)? ?$
 type Row = readonly unknown[];
 type ReadNumber = (cell: unknown, field: string) => number;
 
-const figureColumns = ({ open, high, low, close, volume, adjustedClose }: PriceColumns) =>
-  [open, high, low, close, volume, adjustedClose].filter((index) => index !== undefined);
+const figureColumns = ({ open, high, low, close, volume, quoteVolume, adjustedClose }: PriceColumns) =>
+  [open, high, low, close, volume, quoteVolume, adjustedClose].filter((index) => index !== undefined);
 
 function textCells(table: Table, columns: number[]): Cells {
   const holds = (cell: unknown, test: (cell: string) => boolean) => typeof cell === 'string' && test(cell);
@@ -77,6 +78,13 @@ function readPrice(cells: Row, index: number, field: string, read: ReadNumber): 
   return price;
 }
 
+function readVolume(cells: Row, index: number | undefined, read: ReadNumber): number {
+  const cell = index === undefined ? undefined : cells[index];
+  const volume = isBlank(cell) ? Number.NaN : read(cell, 'volume');
+  if (volume < 0) throw invalidInput(`The volume is ${volume}, which is below zero.`);
+  return volume;
+}
+
 function adviceOn(cells: Row, { open, high, low, close }: PriceColumns, { positional }: Layout): string {
   const prices = [open, high, low, close].flatMap((index) => (index === undefined ? [] : String(cells[index]).trim()));
   const grouped = prices.find((price) => /^[1-9]\.\d{3}$/.test(price));
@@ -105,9 +113,11 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
     throw invalidInput(`At ${isoTime(time)} ${fault}. ${adviceOn(cells, columns, layout)}`);
   }
   if (stray > ROUNDING) draft.widened.add(row);
-  const volumeCell = columns.volume === undefined ? undefined : cells[columns.volume];
-  const volume = isBlank(volumeCell) ? Number.NaN : read(volumeCell, 'volume');
-  if (volume < 0) throw invalidInput(`The volume is ${volume}, which is below zero.`);
+  const quoteVolume = readVolume(cells, columns.quoteVolume, read);
+  const volume =
+    columns.volume === undefined
+      ? quoteVolume / typicalPrice(high, low, close)
+      : readVolume(cells, columns.volume, read);
   const adjustedCell = columns.adjustedClose === undefined ? undefined : cells[columns.adjustedClose];
   const adjustedClose = isBlank(adjustedCell) ? Number.NaN : read(adjustedCell, 'adjusted close');
   const at = draft.reserve(row);
@@ -118,6 +128,7 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   bars.low[at] = Math.min(low, bottom);
   bars.close[at] = close;
   bars.volume[at] = volume;
+  bars.quoteVolume[at] = quoteVolume;
   bars.adjustedClose[at] = adjustedClose;
 }
 

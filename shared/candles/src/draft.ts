@@ -11,8 +11,8 @@ export class Tally {
   }
 }
 
-/** Bars, with NaN for an adjusted close that the data does not give. */
-export type DraftBars = Bars & { adjustedClose: Float64Array };
+/** Bars, with NaN for a quote volume or an adjusted close that the data does not give. */
+export type DraftBars = Required<Bars> & { adjustedClose: Float64Array };
 
 /** A bar whose time came twice as the clocks went back. It holds the earlier instant. */
 export interface RepeatedTime {
@@ -51,7 +51,7 @@ export class Draft {
   }
 }
 
-export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume', 'adjustedClose'] as const;
+export const FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume', 'quoteVolume', 'adjustedClose'] as const;
 
 export function allocate(length: number): DraftBars {
   const column = () => new Float64Array(length);
@@ -62,6 +62,7 @@ export function allocate(length: number): DraftBars {
     low: column(),
     close: column(),
     volume: column(),
+    quoteVolume: column(),
     adjustedClose: column(),
   };
 }

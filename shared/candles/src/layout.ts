@@ -12,6 +12,7 @@ export interface PriceColumns {
   low?: number;
   close: number;
   volume?: number;
+  quoteVolume?: number;
   /** The same column as `close` where the data has no other. */
   adjustedClose?: number;
 }
@@ -53,6 +54,7 @@ export interface ColumnName {
 }
 
 const ADJUSTED_CLOSE = /^adj(usted)?(close|closeprice|closingprice)$|^closeadj(usted)?$/;
+const QUOTE_VOLUME = /^quote(asset)?vol(ume)?$|^vol(ume)?(quote|to|usd[tc]?)$/;
 
 /** Names in order of preference. */
 const NAMES = {
@@ -64,7 +66,7 @@ const NAMES = {
     /^time(ms|utc|gmt)?$|^t$/,
     /^(index|unnamed0|)$/,
   ],
-  symbol: [/^(symbol|ticker|pair|instrument|coinid)$/],
+  symbol: [/^(symbol|tradingsymbol|ticker|pair|instrument|coinid)$/],
   open: [/^(open|openprice|priceopen|opening|o)$/],
   high: [/^(high|highprice|pricehigh|h)$/],
   low: [/^(low|lowprice|pricelow|l)$/],
@@ -133,7 +135,9 @@ function priceColumns(columns: Column[], symbol: string | undefined, isTable: bo
   if (close === undefined) throw missing('close', columns, isTable);
   const [open, high, low] = (['open', 'high', 'low'] as const).map((field) => find(field, columns)?.index);
   const adjustedClose = columns.find(({ key }) => ADJUSTED_CLOSE.test(key))?.index;
-  return { symbol, open, high, low, close, volume: findVolume(columns)?.index, adjustedClose };
+  const quoteVolume = columns.findLast(({ name }) => QUOTE_VOLUME.test(columnKey(name)))?.index;
+  const volume = findVolume(columns.filter(({ index }) => index !== quoteVolume))?.index;
+  return { symbol, open, high, low, close, volume, quoteVolume, adjustedClose };
 }
 
 /** `isTable` says that figures stand under the names, so that an error may quote them. */

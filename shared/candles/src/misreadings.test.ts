@@ -14,6 +14,8 @@ test.each([
   ['yymmddhhmm, in one row', ['2601150930']],
   ['yymmddhhmm, within an hour', ['2601150930', '2601150935', '2601150940']],
   ['yymmddhhmm, on whole minutes as epochs', ['2601150900', '2601151200', '2601151500']],
+  ['yymmddhhmm, within an hour of 2017', ['1701150900', '1701150915', '1701150930']],
+  ['yymmddhhmm, in two rows of 2015', ['1501150930', '1501150945']],
   ['yymmddhhmm, in 2020', ['2001150900', '2001151000']],
   ['yymmddhhmm, with a decimal point', ['2601150930.0', '2601151030.0']],
   ['yymmddhhmmss, in one row', ['260115090000']],

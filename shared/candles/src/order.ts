@@ -14,7 +14,7 @@ function conflict({ rows, bars, symbol }: Draft, first: number, second: number, 
   const a = Math.min(first, second);
   const b = Math.max(first, second);
   const owner = symbol === undefined ? '' : ` of ${quote(symbol, 40)}`;
-  const values = `${field.replace('Close', ' close')} (${bars[field][a]} and ${bars[field][b]})`;
+  const values = `${field.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)} (${bars[field][a]} and ${bars[field][b]})`;
   const clash = `are both at ${isoTime(bars.time[a] ?? 0)} but differ in ${values}`;
   return invalidInput(`Rows ${rows[a]} and ${rows[b]}${owner} ${clash}. Remove the wrong one.`);
 }

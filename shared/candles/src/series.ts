@@ -21,6 +21,8 @@ export interface CandleSeries {
   /** The data had one price a row, which stands as open, high, low and close. */
   closeOnly: boolean;
   lacksOpens: boolean;
+  /** The data had no highs or no lows, so the open and the close stand in for them. */
+  lacksRange: boolean;
 }
 
 /** CoinGecko's bars beyond a month are this long, and no exchange's are. */
@@ -62,7 +64,9 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   const closeOnly = open === undefined && high === undefined && low === undefined;
   settleRepeatedHours(draft);
   const { bars: columns, repeats, shuffled } = inTimeOrder(draft, ticks && closeOnly);
-  const { adjustedClose, ...bars } = columns;
+  const { adjustedClose, quoteVolume, ...plainBars } = columns;
+  const bars = quoteVolume.every(Number.isNaN) ? plainBars : { ...plainBars, quoteVolume };
+  const estimatesVolume = draft.columns.volume === undefined && draft.columns.quoteVolume !== undefined;
   const series = {
     symbol: draft.symbol,
     isCoinId: table.isCoinId,
@@ -71,9 +75,11 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
     timeframe: inferTimeframe(bars.time),
     closeOnly,
     lacksOpens: open === undefined,
+    lacksRange: high === undefined || low === undefined,
   };
   const warnings = [
     ...(ticks ? [] : missingColumnWarnings(draft, closeOnly)),
+    ...(estimatesVolume ? ['The data has only a quote volume, so volume is estimated from it and the prices.'] : []),
     ...correctCoinGeckoTimes(series, table),
     ...(shuffled ? ['The rows were not in time order, and were sorted.'] : []),
     ...tallied(repeats, 'the same bar again, counted once'),

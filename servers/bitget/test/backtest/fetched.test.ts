@@ -90,13 +90,13 @@ describe('funding', () => {
   const hold = { entry_conditions: [when('close', 'gt', 0)], fees: 0 };
   /** A price of 100 throughout, and 0.1% every 8 hours from `since`. */
   const venueWith =
-    (since) =>
+    (since, isMissing = (_time) => false) =>
     async ({ path, query }, simulated) => {
       if (path.endsWith('candles'))
         return reply((await (await simulated()).json()).data.map(([time]) => [time, 100, 100, 100, 100, 1]));
       if (!path.endsWith('history-fund-rate')) return undefined;
       const times = Array.from({ length: 60 }, (_, at) => START + 15 * DAY - at * 480 * MINUTE).filter(
-        (time) => time >= since,
+        (time) => time >= since && !isMissing(time),
       );
       return reply(query.pageNo === '1' ? times.map((fundingTime) => ({ fundingTime, fundingRate: '0.001' })) : []);
     };
@@ -117,6 +117,16 @@ describe('funding', () => {
       code: 'invalid_input',
       message: expect.stringMatching(/no funding history of BTCUSDT before 2025-03-06T00:00:00Z.*funding: false/),
     });
+  });
+
+  test.each([
+    ['has a hole', 6, '2025-03-04T00:00:00Z and 2025-03-07T00:00:00Z'],
+    ['stops early', 99, '2025-03-04T00:00:00Z and 2025-03-11T00:00:00Z'],
+  ])('a history that %s is refused', async (_, resumesOnDay, stretch) => {
+    const isMissing = (time) => time > START + 3 * DAY && time < START + resumesOnDay * DAY;
+    const { failure } = await bitget({ venue: venueWith(0, isMissing) });
+    const { message } = await failure('backtest', on('BTC/USDT:USDT', hold));
+    expect(message).toContain(`no funding history of BTCUSDT between ${stretch}`);
   });
 
   test('a history that cannot be read fails the run, and is not fetched when turned off', async () => {

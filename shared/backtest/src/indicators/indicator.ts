@@ -82,6 +82,10 @@ export function indicatorId({ name, params, source }: Indicator): string {
 
 export const fieldsOf = ({ name }: Indicator): readonly string[] => INDICATORS[name].fields;
 
+/** The columns that an indicator reads. One that takes no source reads each bar's range. */
+export const inputsOf = ({ name, source }: Indicator): Column[] =>
+  INDICATORS[name].takesSource ? [source] : ['high', 'low', 'close'];
+
 /** How many bars to fetch before the first one whose value matters. */
 export const warmUpBars = ({ name, params }: Indicator): number => INDICATORS[name].warmUp(params);
 

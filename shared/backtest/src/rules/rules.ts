@@ -1,6 +1,6 @@
 import { invalidInput, located } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { COLUMN_ALIASES, COLUMNS, type Column, readIndicator, warmUpBars } from '../indicators/indicator.ts';
+import { COLUMN_ALIASES, COLUMNS, type Column, inputsOf, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
 import type { ConditionConfig, StrategyConfig } from './config.ts';
 import {
@@ -123,7 +123,7 @@ export function warmUpOf({ indicators }: Rules): number {
 /** The columns of the candles that the conditions and the indicators read. */
 export function columnsOf({ indicators, entry_conditions, exit_conditions }: Rules): Column[] {
   const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
-  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.map(({ source }) => source)];
+  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.flatMap(inputsOf)];
 }
 
 export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Rules): string {

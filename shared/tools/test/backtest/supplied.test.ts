@@ -225,3 +225,14 @@ describe('bars per year', () => {
     expect([result.timeframe, Math.round(result.periods_per_year), result.complete]).toEqual(['1d', 261, true]);
   });
 });
+
+test('a split between two weekly bars is refused until it is given', async () => {
+  const weeks = daily(tens(400, 100), (at) => everyDay(7 * at));
+  expect(await refusal(weeks)).toContain('splits: {"2020-10-26":4}');
+  expect(await run(weeks, { splits: { '2020-10-26': 4 } })).toMatchObject({ total_return_pct: 0 });
+});
+
+test('a tradingsymbol column names the symbol', async () => {
+  const data = 'date,tradingsymbol,close\n2024-01-01,INFY,100\n2024-01-02,INFY,101';
+  expect(await refusal(data, {}, { symbols: ['TCS'] })).toContain('names "INFY", not "TCS"');
+});

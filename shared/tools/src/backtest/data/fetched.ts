@@ -96,7 +96,7 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
     }
     // No position opens before the first bar's close.
     const held = { start: grid.floor(firstOpen, 1), end: grid.floor(lastOpen, 1) };
-    const funding = await fetchFunding(source, market, held, args.funding);
+    const funding = await fetchFunding(source, market, held, series.gaps, args.funding);
     const gaps = series.gaps.filter((gap) => gap.end > start);
     markets.push({ symbol, kind: market.market, takerFee: market.takerFee, bars, first, gaps, ...funding });
     warnings.push(...aboutSymbol(symbol, found.length, series.warnings));

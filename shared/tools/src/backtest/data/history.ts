@@ -7,7 +7,9 @@ export interface MarketHistory extends Market {
   kind: string | null;
   /** Each bar's adjusted close, where supplied data has that column. */
   adjustedClose?: Float64Array;
-  /** Whether supplied bars look like a share's: the market closes, and the symbol is not an option's. */
+  /** True when supplied data gave no highs or no lows. */
+  lacksRange?: boolean;
+  /** Whether supplied bars could be a share's: the market may close, and the symbol is not an option's. */
   maySplit?: boolean;
   /** The gaps in the traded window. */
   gaps: Gap[];

@@ -126,16 +126,27 @@ function refuseMissingOpens(columns: readonly Column[], { markets }: History): v
   throw invalidInput(`open is used, but the candles of ${quote(withoutOpens.symbol, 40)} have no opens. ${advice}`);
 }
 
+function refuseMissingRange(columns: readonly Column[], { markets }: History): void {
+  const withoutRange =
+    (columns.includes('high') || columns.includes('low')) && markets.find(({ lacksRange }) => lacksRange);
+  if (!withoutRange) return;
+  const problem = `A condition or an indicator reads highs or lows, but the candles of ${quote(withoutRange.symbol, 40)}`;
+  throw invalidInput(`${problem} lack them. Use candles that have both, or rules that read only closes.`);
+}
+
 export async function loadStudy(request: StudyRequest, context: ToolContext<unknown>): Promise<LoadedStudy> {
   const { args, options } = request;
   const loaded = await loadHistory(request, context);
   refuseMissingOpens(request.needs.columns, loaded);
+  refuseMissingRange(request.needs.columns, loaded);
   const assumptions = volumeAssumptions(request.needs.columns, loaded.markets, loaded.assumptions);
   const history = { ...loaded, assumptions };
   const barMs = history.timeframe.ms;
   const timeline = timelineOf(history.markets);
   const study: Study = {
-    markets: history.markets.map(({ kind, gaps, fundingCover, adjustedClose, maySplit, ...market }) => market),
+    markets: history.markets.map(
+      ({ kind, gaps, fundingCover, adjustedClose, lacksRange, maySplit, ...market }) => market,
+    ),
     barMs,
     fill: args.fill,
     startingBalance: args.starting_balance,

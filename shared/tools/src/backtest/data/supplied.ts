@@ -3,7 +3,7 @@ import type { CandleData } from '@marketglass/candles/read';
 import { sliceBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { isoTime } from '@marketglass/core/time';
+import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
 import { gapWarnings } from '@marketglass/markets/candles/gaps';
 import { clip } from '@marketglass/toolkit/table';
@@ -59,7 +59,7 @@ function windowOf(series: NamedSeries[], { period, start, end }: StudyArguments,
 }
 
 function toMarket(series: NamedSeries, window: Window, timeframe: Timeframe, closes: boolean) {
-  const { symbol, bars: all, lacksOpens } = series;
+  const { symbol, bars: all, lacksOpens, lacksRange } = series;
   const firstOpen = all.time[0] ?? 0;
   const lastOpen = all.time.at(-1) ?? 0;
   const { count, isForming } = closedBars(all.time, window.end, timeframe.ms);
@@ -70,14 +70,17 @@ function toMarket(series: NamedSeries, window: Window, timeframe: Timeframe, clo
     throw invalidInput(`No closed bar of ${quote(symbol, 40)} lies in the time asked for. The data runs ${span}.`);
   }
   const gaps = gapsIn(bars.time.subarray(first), timeframe.ms, closes);
+  // Bars longer than a day do not show whether their market closes, but one that never does opens at its last close.
+  const mayClose = closes || (timeframe.ms > DAY && !lacksOpens);
   const market: MarketHistory = {
     symbol,
     kind: null,
     bars,
     first,
     lacksOpens,
+    lacksRange,
     adjustedClose: series.adjustedClose,
-    maySplit: closes && !namesOption(symbol),
+    maySplit: mayClose && !namesOption(symbol),
     gaps,
     funding: [],
     fundingCover: 'left_out',
