@@ -3,6 +3,7 @@
 import { mock } from 'node:test';
 import { parseArgs } from 'node:util';
 import { loadDefinition, SERVERS } from '@marketglass/testing/servers';
+import { bundleWorkerThreads } from '@marketglass/testing/worker-threads';
 import { formatTable } from '@marketglass/toolkit/cli/print';
 import { toTable } from '@marketglass/toolkit/table';
 import { startLoopback } from './faults/loopback-venue.ts';
@@ -24,6 +25,7 @@ const calls = Number(values.calls ?? 10_000);
 // The simulated venues follow the clock, so it stands still, on a weekday while India's market is open.
 mock.timers.enable({ apis: ['Date'], now: Date.parse('2026-06-17T08:07:00Z') });
 
+bundleWorkerThreads();
 const loopback = await startLoopback();
 const subjects: Subject[] = [];
 for (const server of SERVERS) subjects.push(...(await subjectsOf(await loadDefinition(server), loopback)));

@@ -5,7 +5,7 @@ import { releasedSurfaces } from './released.ts';
 import type { Surface } from './surface.ts';
 
 /** The comment by which a changelog entry says which break it covers. */
-export const breakMarker = (server: string, change: string) => `<!-- ${server}: ${change} -->`;
+const breakMarker = (server: string, change: string) => `<!-- ${server}: ${change} -->`;
 
 /** The markers of the breaks from any release to `current` that no changelog entry with an upgrade step holds. */
 export function unannouncedBreaks(root: string, server: string, current: Surface): string[] {

@@ -61,7 +61,7 @@ export const trending =
     randomWalk(seed, bars, { volatility: VOLATILITY, drift: (bar) => (Math.floor(bar / 150) % 2 ? -drift : drift) });
 
 export const DIRECTIONS = ['long', 'short', 'both'] as const;
-export type Direction = (typeof DIRECTIONS)[number];
+type Direction = (typeof DIRECTIONS)[number];
 
 const when = (indicator: string, operator: string, value: number | string) => ({ indicator, operator, value });
 
