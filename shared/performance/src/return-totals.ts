@@ -2,15 +2,16 @@
 export class ReturnTotals {
   /** The equity before the first bar. */
   readonly start: number;
+  // `equity` and `peak` start as numbers, not undefined, so that V8 updates them in place and allocates nothing.
   /** The equity after the latest bar. */
-  equity: number;
+  equity = Number.NaN;
   /** The sum of the bars' returns. */
   sum = 0;
   /** The sum of their squares. */
   squares = 0;
   /** The sum of the squares of the negative ones. */
   lossSquares = 0;
-  peak: number;
+  peak = Number.NaN;
   /** The lowest that equity has been, as a fraction of the peak before it. */
   trough = 1;
 
