@@ -21,9 +21,8 @@ export class Variants {
   }
 
   rulesFor(values: Values): Rules {
-    return Object.entries(values).reduce(
-      (rules, [id, value]) => withChange(rules, this.changeOf(id, value)),
-      this.base,
-    );
+    let rules = this.base;
+    for (const id in values) rules = withChange(rules, this.changeOf(id, values[id]!));
+    return rules;
   }
 }
