@@ -39,6 +39,6 @@ const paymentRow = z
   .object({ fundingTime: epochMs, fundingRate: numeric })
   .transform((row) => paymentAt(row.fundingTime, row.fundingRate));
 
-export const marketsReply = z.object({ symbols: z.array(marketRow) });
+export const marketsReply = z.object({ symbols: z.array(marketRow).min(1) });
 export const klinesReply = z.array(candleRowWithQuoteVolume(7));
 export const fundingReply = z.array(paymentRow);

@@ -7,6 +7,7 @@ testVenueContract(binance, {
     markets: {
       path: /exchangeInfo$/,
       rows: rowsAt('symbols'),
+      isNeverEmpty: true,
       expected: (raw) => ({
         symbol: raw.symbol,
         market: raw.contractType ? 'perpetual' : 'spot',

@@ -44,6 +44,7 @@ testVenueContract(btse, {
       expected: (raw) => (+raw.totalAmount ? { wallet: 'spot', asset: raw.asset, total: +raw.totalAmount } : undefined),
     },
     markets: {
+      isNeverEmpty: true,
       path: /\/markets$/,
       rows: rowsAt('data', 'symbols'),
       expected: (raw) => ({

@@ -43,4 +43,4 @@ const listedMarket = z
     };
   });
 
-export const marketList = z.object({ symbols: z.array(listedMarket) });
+export const marketList = z.object({ symbols: z.array(listedMarket).min(1) });
