@@ -10,7 +10,9 @@ import { parse as parseYaml } from 'yaml';
 
 const { tools } = await loadDefinition('blinkx');
 const named = (risk) => tools.filter((tool) => tool.risk === risk).map(({ name }) => name);
-const [READS, EXECUTES, ALL] = [named('read'), named('execute'), tools.map(({ name }) => name)];
+const READS = named('read');
+const EXECUTES = named('execute');
+const ALL = tools.map(({ name }) => name);
 
 const policy = (format, ...flags) => runCommand('blinkx', ['policy', '--format', format, ...flags]).stdout;
 const each = (names, entryOf) => Object.fromEntries(names.map((name) => [name, entryOf(name)]));

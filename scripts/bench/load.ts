@@ -75,7 +75,8 @@ const bareServer = await startHttpProgram([fileURLToPath(new URL('bare-server.js
   PAYLOAD: JSON.stringify({ content: payload.content, structuredContent: payload.structuredContent }),
 });
 
-const [ours, bare] = [await underLoad(server, rows), await underLoad(bareServer, rows)];
+const ours = await underLoad(server, rows);
+const bare = await underLoad(bareServer, rows);
 for (let turn = 0; turn < TURNS; turn++) {
   await ours.run(SECONDS / TURNS);
   await bare.run(SECONDS / TURNS / 3);

@@ -20,7 +20,9 @@ async function measure(tool: string, args: RawArguments) {
   return { ms: Math.round(ms), megabytes: Math.round(megabytes) };
 }
 
-const [short, medium, long] = [fileOf(26_279), fileOf(100_000), fileOf(1_000_000)];
+const short = fileOf(26_279);
+const medium = fileOf(100_000);
+const long = fileOf(1_000_000);
 const withFees = (count: number) => ({
   ohlcv_file: short,
   grid: { ...THOUSAND_PAIRS, fees: { from: 1e-5, to: count * 1e-5, step: 1e-5 } },
@@ -38,7 +40,8 @@ const PAIRS: [string, string, RawArguments, RawArguments][] = [
 
 const rows = [];
 for (const [work, tool, less, more] of PAIRS) {
-  const [small, large] = [await measure(tool, less), await measure(tool, more)];
+  const small = await measure(tool, less);
+  const large = await measure(tool, more);
   const growth = Number((large.ms / small.ms).toFixed(1));
   rows.push({ work, ms: `${small.ms} to ${large.ms}`, growth, peak_mb: `${small.megabytes} to ${large.megabytes}` });
   requireTarget(growth <= MAX_GROWTH, `${work} in at most ${MAX_GROWTH} times the time`);

@@ -26,7 +26,8 @@ async function startUp(server: string) {
 async function measure(server: string) {
   const runs = [];
   for (let round = 0; round < ROUNDS; round++) runs.push(await startUp(server));
-  const [ms, bareMs] = [median(runs.map((run) => run.ms)), median(runs.map((run) => run.bareMs))];
+  const ms = median(runs.map((run) => run.ms));
+  const bareMs = median(runs.map((run) => run.bareMs));
   const tools = runs[0]?.tools ?? [];
   const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   return {

@@ -59,7 +59,8 @@ export async function subjectsOf(server: ServerDefinition, loopback: Loopback): 
       needs,
       isHeavy: risk === 'execute',
     };
-    const [first, second] = [await healthyRun(subject, loopback), await healthyRun(subject, loopback)];
+    const first = await healthyRun(subject, loopback);
+    const second = await healthyRun(subject, loopback);
     const truth = { facts: first.facts, varying: differences(first.facts, second.facts) };
     subjects.push({ ...subject, truth, requests: first.requests });
   }

@@ -74,7 +74,8 @@ export function testStoredEntries(openStore: () => Promise<StoreUnderTest>): voi
   ])('%s in format 1 with %s is fetched once more', async (kind, _, damage) => {
     const store = await openStore();
     await putRecorded(store, kind, damage);
-    const [first, second] = [await callOnce(store, kind), await callOnce(store, kind)];
+    const first = await callOnce(store, kind);
+    const second = await callOnce(store, kind);
     const { result } = await callOnce(await openStore(), kind);
     expect(first.fetches).toBeGreaterThan(0);
     expect([first.result, second]).toEqual([result, { result, fetches: 0 }]);
@@ -94,7 +95,8 @@ export function testStoredEntries(openStore: () => Promise<StoreUnderTest>): voi
   });
 
   test.each(['candles', 'leanOrders'])('any damage to checked %s costs a fetch that mends it', async (kind) => {
-    const [store, other] = [await openStore(), await openStore()];
+    const store = await openStore();
+    const other = await openStore();
     const { result } = await callOnce(store, kind);
     const [key = '', sound = ''] =
       Object.entries(await store.entries()).find(([, text]) => !text.includes('"statistics"')) ?? [];

@@ -54,7 +54,8 @@ asyncio.run(main())
 print(time.time(), datetime.datetime.now(), datetime.datetime.now(zoneinfo.ZoneInfo("UTC")).hour)
 print(random.random(), uuid.uuid4(), {"a", "b", "c"}, get_token(session_id))`;
   const { replay } = await blinkx();
-  const [first, second] = [await replay(code, Array(9).fill(1)), await replay(code, Array(9).fill(1))];
+  const first = await replay(code, Array(9).fill(1));
+  const second = await replay(code, Array(9).fill(1));
   expect(first.lines.slice(0, 2)).toEqual(['1.5 é😀', `${START / 1000 + 4}.0 2026-01-05 10:00:04 4`]);
   expect(first.lines[2]).toContain("'access_token': 'paper-token'");
   expect(second.logs).toEqual(first.logs);

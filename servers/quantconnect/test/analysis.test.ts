@@ -190,7 +190,8 @@ test('compare_backtests finds the first differing order without fetching all 10,
 });
 
 test('compare_backtests names the order, what differs in it, and a run that ends early', async () => {
-  const [first, second] = [order(1, SPY, [[1, 10]]), order(2, SPY, [[-1, 12]])];
+  const first = order(1, SPY, [[1, 10]]);
+  const second = order(2, SPY, [[-1, 12]]);
   const { call } = await withFiles({
     'a.json': [first, second],
     'b.json': [first, order(2, SPY, [[-2, 12]])],

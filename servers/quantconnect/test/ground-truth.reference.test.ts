@@ -96,7 +96,8 @@ test('five rejections with different amounts are one reason', async () => {
 
 test("the website's CSV agrees with its result file", async () => {
   const { call } = await offline();
-  const [csv, json] = ['cloud-combo-244/orders.csv', 'cloud-combo-244/result.json'];
+  const csv = 'cloud-combo-244/orders.csv';
+  const json = 'cloud-combo-244/result.json';
   const expected = { total_orders: 244, closed_trades: 122, winning_trades: 60, gross_pnl: 388, total_fees: null };
   expect(await call('analyze_backtest_orders', { path: csv })).toMatchObject(expected);
   expect(records((await call('compare_backtests', { backtests: [json, csv] })).backtests)[1].same_orders).toBe(true);

@@ -3,7 +3,7 @@ import { type Extent, extentOf, formatFixed, formatNumber, formatTicks } from '.
 import { type Box, emptyPage, type Heading, MARGIN, page, WIDTH } from './page.ts';
 import { COLORS, element, LABEL_SIZE, text, textWidth } from './svg.ts';
 
-export interface HeatAxis {
+interface HeatAxis {
   name: string;
   values: readonly (number | string)[];
 }

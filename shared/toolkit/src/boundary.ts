@@ -10,7 +10,7 @@ import { recentResultsOf } from './recent-results.ts';
 import { successResult } from './result.ts';
 import type { Progress, RawArguments, Tool } from './tool.ts';
 
-export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
+interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
   caller: string;
   reportProgress(update: Progress): void;
 }

@@ -5,7 +5,7 @@ import { blankOrder } from '@marketglass/markets/model/order';
 import { connect } from '@marketglass/testing/connect';
 import { defineServer } from '@marketglass/toolkit/server';
 
-export const NOW = Date.UTC(2026, 0, 10, 12, 30);
+const NOW = Date.UTC(2026, 0, 10, 12, 30);
 
 const listing = (...items) => wholeListing(items, NOW);
 const history = (...items) => ({ ...listing(...items), start: NOW - 24 * HOUR, end: NOW });

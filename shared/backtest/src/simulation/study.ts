@@ -1,6 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 
-export interface FundingPayment {
+interface FundingPayment {
   time: number;
   /** The fraction of a long position's value that it pays. */
   rate: number;

@@ -2,7 +2,7 @@ import { isoTime } from '@marketglass/core/time';
 import { type Listing, withGap } from '../listing.ts';
 
 /** One reply of a paged route. A cursor is whatever names the next page: a token, a row's id or a page number. */
-export interface CursorPage<Item, Cursor> extends Listing<Item> {
+interface CursorPage<Item, Cursor> extends Listing<Item> {
   /** Whether another page follows. Where a last page may still carry a cursor, an empty page must give false. */
   hasMore: boolean;
   next: Cursor | undefined;

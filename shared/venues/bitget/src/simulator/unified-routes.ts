@@ -5,7 +5,7 @@ import { bitgetReply } from './markets.ts';
 import { isFilled, orderRoute } from './order-pages.ts';
 import { fillRow, type HoldMode, orderRow, positionRow, strategyOf, strategyRow } from './unified-rows.ts';
 
-const LONGEST_DAYS = 30;
+const MAX_DAYS = 30;
 const CANCELED_REACH = 2 * HOUR;
 
 const listed = (list: object[], cursor: string | null) => ({ list: list.length > 0 ? list : null, cursor });
@@ -32,13 +32,13 @@ export function unifiedRoutes(holdMode: HoldMode): SimulatedRoutes {
       isListed: ({ status, time }) => status !== 'cancelled' || time > Date.now() - CANCELED_REACH,
       toRow: (order) => orderRow(order, holdMode),
       wrap: listed,
-      longestDays: LONGEST_DAYS,
+      longestDays: MAX_DAYS,
     }),
     '/api/v3/trade/fills': orderRoute({
       orders: PAST_ORDERS.filter(isFilled),
       toRow: (order) => fillRow(order, holdMode),
       wrap: listed,
-      longestDays: LONGEST_DAYS,
+      longestDays: MAX_DAYS,
     }),
     '/api/v3/position/current-position': (query) =>
       bitgetReply({
