@@ -8,6 +8,7 @@ import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.j
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import releasedResults from './support/released-result-keys.json' with { type: 'json' };
 
 async function legacyClient(transport) {
   const client = new LegacyClient({ name: 'test', version: '1' });
@@ -61,6 +62,20 @@ function expectWellFormed({ isError, content, structuredContent: data }, tool) {
   }
 }
 
+/**
+ * Programs read results by key and tables by column, so each one that a tool's example gave in 0.1.0 must still be there.
+ * Remove one from the fixture only with an upgrade step in the changelog.
+ */
+function expectReleasedKeys(server, results) {
+  for (const [tool, { keys, columns = {} }] of Object.entries(releasedResults[server] ?? {})) {
+    const result = results.get(tool) ?? {};
+    expect(Object.keys(result), tool).toEqual(expect.arrayContaining(keys));
+    for (const [table, names] of Object.entries(columns)) {
+      expect(result[table].columns, `${tool}.${table}`).toEqual(expect.arrayContaining(names));
+    }
+  }
+}
+
 describe.each(SERVERS)('%s', (server) => {
   test.each(Object.keys(PAIRINGS))('keeps the contract with the %s', async (pairing) => {
     const manifest = describeServer(await loadDefinition(server));
@@ -73,18 +88,19 @@ describe.each(SERVERS)('%s', (server) => {
       manifest.tools.map(({ name, risk }) => [name, risk, { readOnlyHint: risk === 'read', destructiveHint: false }]),
     );
 
-    const earlier = [];
+    const results = new Map();
     for (const { name, example } of manifest.tools) {
-      const args = fillExample(example, earlier);
+      const args = fillExample(example, [...results.values()]);
       const result = await raw(name, args);
       expectWellFormed(result, name);
-      earlier.push(result.structuredContent);
+      results.set(name, result.structuredContent);
       expect(await failure(name, { ...args, no_such_argument: 1 }), name).toEqual({
         code: 'invalid_input',
         retryable: false,
         message: expect.stringContaining('no_such_argument'),
       });
     }
+    expectReleasedKeys(server, results);
 
     await expect(raw('no_such_tool')).rejects.toMatchObject({ code: -32602 });
     const { contents } = await client.readResource({ uri: 'marketglass://catalogue' });
