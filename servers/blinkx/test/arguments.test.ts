@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { blinkx, order, records, reply } from './support.ts';
+import { blinkx, order, reply } from './support.ts';
 
 const holding = (tradingsymbol, exchange) => ({ tradingsymbol, exchange, product: 'CNC', quantity: 1 });
 const HOLDINGS = [holding('INFY-EQ', 'NSE'), holding('INFY', 'BSE'), holding('IDEA-BE', 'NSE')];

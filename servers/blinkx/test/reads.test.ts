@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { listen } from '@marketglass/testing/loopback';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { programOf } from '@marketglass/testing/servers';
 import { expect, test } from 'vitest';
-import { blinkx, NO_KEYS, records, reply } from './support.ts';
+import { blinkx, NO_KEYS, reply } from './support.ts';
 
 // BlinkX publishes no example of these replies, so they are synthetic.
 const INFY = { tradingsymbol: 'INFY-EQ', exchange: 'NSE', product: 'MIS' };

@@ -1,7 +1,8 @@
 import { isoTime } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
-import { blinkx, NO_KEYS, order, readable, records, START, ticks } from './support.ts';
+import { blinkx, NO_KEYS, order, readable, START, ticks } from './support.ts';
 
 const WATCH = 'while True:\n    print(LTP_STORE["2885_NSE"])\n    await asyncio.sleep(1)';
 const at = (seconds) => isoTime(START + seconds * 1000);

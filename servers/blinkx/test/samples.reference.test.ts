@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { isoTime } from '@marketglass/core/time';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { blinkx, NO_KEYS, records, START, ticks } from './support.ts';
+import { blinkx, NO_KEYS, START, ticks } from './support.ts';
 
 const read = (name) => readFileSync(referencePath('blinkx', name), 'utf8');
 const filled = (side, quantity, average_price, second) => ({

@@ -4,8 +4,6 @@ import { unlimited } from '@marketglass/testing/scratch';
 import { onTestFinished, vi } from 'vitest';
 import server from '../src/main.ts';
 
-export { records };
-
 export const NO_KEYS = { BLINKX_API_KEY: undefined, BLINKX_ACCESS_TOKEN: undefined };
 
 /** 10:00 IST on a Monday. */

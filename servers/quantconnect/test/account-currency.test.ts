@@ -1,5 +1,7 @@
+import { records } from '@marketglass/testing/results';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { BACKTEST, ok, order, quantconnect, records, SPY, withFiles } from './support.ts';
+import { ok, order, quantconnect, SPY, withFiles } from './support.ts';
 
 const pair = (value) => ({ value, id: `${value} 8G`, securityType: 4 });
 
@@ -54,7 +56,7 @@ test("USD profits are not checked against LEAN's when the account is in another 
     venue: ({ path }) =>
       ok(path.endsWith('orders/read') ? { orders, length: 2 } : { backtest: { completed: true, ...result } }),
   });
-  const analysis = await call('analyze_backtest_orders', BACKTEST);
+  const analysis = await call('analyze_backtest_orders', BACKTEST_EXAMPLE);
   expect(analysis).toMatchObject({
     gross_pnl: 100,
     currency: 'USD',

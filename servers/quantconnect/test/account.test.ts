@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { connectInProcess } from '@marketglass/testing/in-process';
-import { callsOn } from '@marketglass/testing/results';
+import { callsOn, records } from '@marketglass/testing/results';
+import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import server from '../src/main.ts';
-import { BACKTEST, ok, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
+import { ok, order, quantconnect, SPY, sent, withFiles } from './support.ts';
 
 const USDJPY = { value: 'USDJPY', id: 'USDJPY 8G', securityType: 4 };
 const PUT = { value: 'SPY   240119P00470000', id: 'SPY 32DXB05B77PLY|SPY R735QTJ8XC9X', securityType: 2 };
@@ -39,7 +40,7 @@ async function analyseBoth({ orders, ...result }) {
   });
   return {
     local: await analyse({ orders, ...result }),
-    cloud: await call('analyze_backtest_orders', BACKTEST),
+    cloud: await call('analyze_backtest_orders', BACKTEST_EXAMPLE),
     requests,
   };
 }
@@ -164,21 +165,21 @@ test("compare_backtests gives each run's real dates and its currency", async () 
 
 test("a cloud run's dates come from its equity curve", async () => {
   const { call, requests } = await quantconnect();
-  const { statistics } = await call('compare_backtests', { backtests: [BACKTEST, BACKTEST] });
-  const { points } = await call('read_backtest_chart', { ...BACKTEST, count: 2 });
+  const { statistics } = await call('compare_backtests', { backtests: [BACKTEST_EXAMPLE, BACKTEST_EXAMPLE] });
+  const { points } = await call('read_backtest_chart', { ...BACKTEST_EXAMPLE, count: 2 });
   expect(
     records(statistics)
       .slice(0, 3)
       .map(({ a }) => a),
   ).toEqual([...records(points).map(({ time }) => time), 'USD']);
   expect(sent(requests, 'backtests/chart/read')[0]).toMatchObject({
-    backtestId: BACKTEST.backtest_id,
+    backtestId: BACKTEST_EXAMPLE.backtest_id,
     name: 'Strategy Equity',
   });
 });
 
 test("the simulated run's change in equity is its closed profit less fees plus open profit", async () => {
-  const analysis = await (await quantconnect()).call('analyze_backtest_orders', BACKTEST);
+  const analysis = await (await quantconnect()).call('analyze_backtest_orders', BACKTEST_EXAMPLE);
   const { equity_change, gross_pnl, total_fees, open_pnl, other_pnl } = analysis;
   expect(equity_change).toBeCloseTo(gross_pnl - total_fees + open_pnl + other_pnl, 6);
   // What is left is the fee and the half-spread that closing each open position would cost.

@@ -1,6 +1,12 @@
-import { DEMO_LARGE, DEMO_PROJECT, DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
+import { records } from '@marketglass/testing/results';
+import {
+  BACKTEST_EXAMPLE,
+  DEMO_LARGE,
+  DEMO_PROJECT,
+  DEMO_VARIANT,
+} from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
+import { order, quantconnect, SPY, sent, withFiles } from './support.ts';
 
 const ES = { value: 'ES20H20', id: 'ES VMKLFZIH2MTD', securityType: 5 };
 const WHEAT = { value: 'ZW14H24', id: 'ZW YGT6HGVF2SQP', securityType: 5 };
@@ -152,7 +158,7 @@ test("a difference from LEAN's figure is flagged", async () => {
 test("a cloud backtest agrees with the simulated engine's own books, is drawn, and is fetched once", async () => {
   const { raw, call, requests } = await quantconnect();
   const { structuredContent: analysis, content } = await raw('analyze_backtest_orders', {
-    ...BACKTEST,
+    ...BACKTEST_EXAMPLE,
     top: 2,
     generate_chart: true,
   });
@@ -162,7 +168,7 @@ test("a cloud backtest agrees with the simulated engine's own books, is drawn, a
   expect(content[1]).toMatchObject({ type: 'image', mimeType: 'image/png' });
   const fetched = requests.length;
   const { trades, total } = await call('read_backtest_trades', {
-    ...BACKTEST,
+    ...BACKTEST_EXAMPLE,
     symbol: 'ibm',
     from: '2022-03',
     to: '2022-03',
@@ -175,7 +181,7 @@ test("a cloud backtest agrees with the simulated engine's own books, is drawn, a
 
 test('compare_backtests finds the first differing order without fetching all 10,000', async () => {
   const { call, requests } = await quantconnect();
-  const ids = [BACKTEST.backtest_id, DEMO_VARIANT, DEMO_LARGE, BACKTEST.backtest_id];
+  const ids = [BACKTEST_EXAMPLE.backtest_id, DEMO_VARIANT, DEMO_LARGE, BACKTEST_EXAMPLE.backtest_id];
   const compared = await call('compare_backtests', { project_id: DEMO_PROJECT, backtest_ids: ids });
   expect(records(compared.parameters)).toEqual([{ parameter: 'take_profit_percent', a: '2', b: '4', c: '1', d: '2' }]);
   expect(records(compared.statistics)[3]).toEqual({

@@ -1,7 +1,8 @@
+import { records } from '@marketglass/testing/results';
 import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
-import { DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
+import { BACKTEST_EXAMPLE, DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { BACKTEST, order, quantconnect, records, SPY, sent, withFiles } from './support.ts';
+import { order, quantconnect, SPY, sent, withFiles } from './support.ts';
 
 const FILES = leanFilesOf(simulateRun({ id: '17', orders: 40, takeProfitPercent: 2 }));
 
@@ -15,8 +16,8 @@ test('include_statistics is obeyed for a folder', async () => {
 test.each([
   ['compare_backtests', { backtest_ids: ['a', 'b'], paths: ['c', 'd'], project_id: 1 }, /backtest_ids and paths/],
   ['compare_backtests', { paths: ['a.json', 'b.json'], project_id: 1 }, /project_id applies to none/],
-  ['read_backtest_chart', { ...BACKTEST, start: 1650000000, from: '2022' }, /start and from/],
-  ['read_backtest_orders', { ...BACKTEST, start: 1, start_line: 2 }, /start and start_line/],
+  ['read_backtest_chart', { ...BACKTEST_EXAMPLE, start: 1650000000, from: '2022' }, /start and from/],
+  ['read_backtest_orders', { ...BACKTEST_EXAMPLE, start: 1, start_line: 2 }, /start and start_line/],
 ])('%s refuses %j, of which it could obey only a part', async (tool, args, cause) => {
   const { failure, requests } = await quantconnect();
   expect(await failure(tool, args)).toMatchObject({ code: 'invalid_input', message: expect.stringMatching(cause) });
@@ -25,11 +26,11 @@ test.each([
 
 test("compare_backtests' project_id applies to backtests given as objects", async () => {
   const { call, requests } = await quantconnect();
-  const backtests = [{ backtest_id: BACKTEST.backtest_id }, { backtestId: DEMO_VARIANT }];
-  await call('compare_backtests', { project_id: BACKTEST.project_id, backtests });
+  const backtests = [{ backtest_id: BACKTEST_EXAMPLE.backtest_id }, { backtestId: DEMO_VARIANT }];
+  await call('compare_backtests', { project_id: BACKTEST_EXAMPLE.project_id, backtests });
   expect(sent(requests, 'backtests/read')).toEqual([
-    { projectId: BACKTEST.project_id, backtestId: BACKTEST.backtest_id },
-    { projectId: BACKTEST.project_id, backtestId: DEMO_VARIANT },
+    { projectId: BACKTEST_EXAMPLE.project_id, backtestId: BACKTEST_EXAMPLE.backtest_id },
+    { projectId: BACKTEST_EXAMPLE.project_id, backtestId: DEMO_VARIANT },
   ]);
 });
 

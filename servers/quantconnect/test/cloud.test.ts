@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import * as ids from '@marketglass/venue-quantconnect/simulator/ids';
+import { BACKTEST_EXAMPLE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
 import { tools } from '../src/tools.ts';
-import { BACKTEST, ok, PROJECT, quantconnect, records, sent } from './support.ts';
+import { ok, quantconnect, sent } from './support.ts';
 
 const projectId = ids.DEMO_PROJECT;
 const backtest = { projectId, backtestId: ids.DEMO_BACKTEST };
@@ -93,7 +95,7 @@ test.each([
 test('a long file comes in pages that join to the whole, and a change between pages is refused', async () => {
   let content = `${'x = "é😀\\t"\n'.repeat(5000)}${'y'.repeat(45_000)}`;
   const { call, failure } = await quantconnect({ venue: () => ok({ files: [{ name: 'a.py', content }] }) });
-  const args = { ...PROJECT, name: 'a.py' };
+  const args = { ...PROJECT_EXAMPLE, name: 'a.py' };
   const pages = [await call('read_file', args)];
   while (pages.at(-1).next_cursor) pages.push(await call('read_file', { ...args, cursor: pages.at(-1).next_cursor }));
   expect(pages.map((page) => page.content).join('')).toBe(content);
@@ -103,12 +105,12 @@ test('a long file comes in pages that join to the whole, and a change between pa
   expect((await restarted.failure('read_file', { ...args, cursor: pages[0].next_cursor })).message).toMatch(
     /has changed/,
   );
-  expect((await failure('read_file', { ...PROJECT, name: 'b.py' })).code).toBe('not_found');
+  expect((await failure('read_file', { ...PROJECT_EXAMPLE, name: 'b.py' })).code).toBe('not_found');
 });
 
 test('the tail of a log skips its middle', async () => {
   const { call, requests } = await quantconnect();
-  const { logs, total } = await call('read_backtest_logs', { ...BACKTEST, tail: true, limit: 2 });
+  const { logs, total } = await call('read_backtest_logs', { ...BACKTEST_EXAMPLE, tail: true, limit: 2 });
   expect([records(logs).map(({ line }) => line), total]).toEqual([[639, 640], 640]);
   expect(sent(requests, 'backtests/read/log').map(({ start }) => start)).toEqual([0, 600]);
 });
@@ -116,7 +118,7 @@ test('the tail of a log skips its middle', async () => {
 test('a thinned chart keeps its extremes, and can be drawn', async () => {
   const { raw, failure } = await quantconnect();
   const { structuredContent: answer, content } = await raw('read_backtest_chart', {
-    ...BACKTEST,
+    ...BACKTEST_EXAMPLE,
     name: 'strategy equity',
     count: 10,
     generate_chart: true,
@@ -125,7 +127,7 @@ test('a thinned chart keeps its extremes, and can be drawn', async () => {
   const values = records(answer.points).map(({ value }) => value);
   expect([points > 500, values.length, Math.min(...values), Math.max(...values)]).toEqual([true, 10, low, high]);
   expect([answer.warnings.join(), content[1].mimeType]).toEqual([expect.stringMatching(/thinned/), 'image/png']);
-  expect((await failure('read_backtest_chart', { ...BACKTEST, name: 'Drawdwn' })).message).toMatch(/Drawdown/);
+  expect((await failure('read_backtest_chart', { ...BACKTEST_EXAMPLE, name: 'Drawdwn' })).message).toMatch(/Drawdown/);
 });
 
 test.each([
@@ -156,7 +158,7 @@ test('a token in a file can be replaced without a restart', async () => {
 
 test("limit counts a file's lines, and the caller's name is passed on", async () => {
   const { call, requests } = await quantconnect();
-  const args = { ...PROJECT, name: 'main.py', limit: 2, code_source_id: 'My agent' };
+  const args = { ...PROJECT_EXAMPLE, name: 'main.py', limit: 2, code_source_id: 'My agent' };
   const first = await call('read_file', args);
   const second = await call('read_file', { ...args, cursor: first.next_cursor });
   expect([first.content, second.first_line]).toEqual(['from AlgorithmImports import *\n\n', 3]);

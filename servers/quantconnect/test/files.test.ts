@@ -1,11 +1,12 @@
 import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { order, records, SPY, withFiles } from './support.ts';
+import { order, SPY, withFiles } from './support.ts';
 
 vi.mock('node:fs/promises', { spy: true });
 

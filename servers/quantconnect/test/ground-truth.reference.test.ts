@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { NO_KEYS, quantconnect, records, withFiles } from './support.ts';
+import { NO_KEYS, quantconnect, withFiles } from './support.ts';
 
 const offline = () => quantconnect({ args: ['--allow-dir', referencePath('quantconnect')], env: NO_KEYS });
 

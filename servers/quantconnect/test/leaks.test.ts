@@ -1,6 +1,7 @@
+import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
 import { tools } from '../src/tools.ts';
-import { ok, order, PROJECT, quantconnect, SPY, withFiles } from './support.ts';
+import { ok, order, quantconnect, SPY, withFiles } from './support.ts';
 
 const SECRET = 'Fake!Pass#1';
 const TYPED = `password=${SECRET}`;
@@ -88,5 +89,5 @@ test('a notebook stays JSON with its secrets hidden', async () => {
     JSON.stringify({ cells: [{ source: [`MY_KEY = "${key}"\n`, 'qb = QuantBook()'] }] }, null, 1);
   const files = [{ name: 'research.ipynb', content: notebook(SECRET) }];
   const { call } = await quantconnect({ venue: () => ok({ files }) });
-  expect((await call('read_file', { ...PROJECT, name: 'research.ipynb' })).content).toBe(notebook('[hidden]'));
+  expect((await call('read_file', { ...PROJECT_EXAMPLE, name: 'research.ipynb' })).content).toBe(notebook('[hidden]'));
 });

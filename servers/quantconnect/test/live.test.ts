@@ -1,11 +1,13 @@
+import { records } from '@marketglass/testing/results';
 import {
   DEMO_DEPLOYMENT,
   DEMO_FIRST_DEPLOYMENT,
   DEMO_PROJECT,
   DEMO_SECOND_DEPLOYMENT,
+  PROJECT_EXAMPLE,
 } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { ok, order, PROJECT, quantconnect, records, SPY, sent } from './support.ts';
+import { ok, order, quantconnect, SPY, sent } from './support.ts';
 
 const DEPLOYMENTS = [
   [DEMO_FIRST_DEPLOYMENT, 30, '2020'],
@@ -23,7 +25,7 @@ async function allRows(call, tool, key, args) {
 
 test.each(DEPLOYMENTS)('deployment %s has only its own %i orders, lines and insights', async (id, count, year) => {
   const { call, requests } = await quantconnect();
-  const args = { ...PROJECT, algorithm_id: id, limit: 70 };
+  const args = { ...PROJECT_EXAMPLE, algorithm_id: id, limit: 70 };
   const orders = await allRows(call, 'read_live_orders', 'orders', args);
   expect([orders.rows.map((row) => Number(row.id)), orders.totals]).toEqual([upTo(count), [count]]);
   const logs = await allRows(call, 'read_live_logs', 'logs', args);
@@ -38,7 +40,7 @@ test.each(DEPLOYMENTS)('deployment %s has only its own %i orders, lines and insi
 
 test("tail, start and filters count within the deployment's own rows", async () => {
   const { call } = await quantconnect();
-  const args = { ...PROJECT, algorithm_id: DEMO_SECOND_DEPLOYMENT };
+  const args = { ...PROJECT_EXAMPLE, algorithm_id: DEMO_SECOND_DEPLOYMENT };
   const ids = async (rest) =>
     records((await call('read_live_orders', { ...args, ...rest })).orders).map(({ id }) => id);
   expect(await ids({ tail: true, limit: 2 })).toEqual(['119', '120']);
@@ -51,7 +53,7 @@ test("tail, start and filters count within the deployment's own rows", async () 
 
 test.each(['read_live_orders', 'read_live_logs', 'read_live_insights'])('%s refuses an unknown id', async (tool) => {
   const { failure } = await quantconnect({ venue: ({ path }) => (path.endsWith('/list') ? undefined : ok({})) });
-  expect(await failure(tool, { ...PROJECT, algorithm_id: 'L-0' })).toMatchObject({ code: 'not_found' });
+  expect(await failure(tool, { ...PROJECT_EXAMPLE, algorithm_id: 'L-0' })).toMatchObject({ code: 'not_found' });
 });
 
 /** An order of a deployment that was launched on day `launchDay` of January 2024. */
@@ -84,7 +86,7 @@ test.each([
 ])('a deployment among 10,000 orders takes few requests, where length counts %s', async (_, lengthOf) => {
   const orders = [...ordersOf(1, 7000), ...ordersOf(2, 250), ...ordersOf(3, 2750)];
   const { call, requests } = await project([3, 2, 1], orders, lengthOf);
-  const page = await call('read_live_orders', { ...PROJECT, algorithm_id: 'L-2', limit: 1 });
+  const page = await call('read_live_orders', { ...PROJECT_EXAMPLE, algorithm_id: 'L-2', limit: 1 });
   expect([records(page.orders)[0].tag, page.total, page.complete]).toEqual(['2.1', 250, true]);
   expect(requests.length).toBeLessThan(20);
 });
@@ -94,7 +96,9 @@ test('orders without events, an idle deployment and an unlisted one are told apa
   const orders = [...ordersOf(1, 2), takenOver, liveOrder(2, 2), ...ordersOf(3, 1), liveOrder(5, 1, { events: [] })];
   const { call } = await project([1, 2, 4, 5], orders);
   const tagsOf = async (day) =>
-    records((await call('read_live_orders', { ...PROJECT, algorithm_id: `L-${day}` })).orders).map(({ tag }) => tag);
+    records((await call('read_live_orders', { ...PROJECT_EXAMPLE, algorithm_id: `L-${day}` })).orders).map(
+      ({ tag }) => tag,
+    );
   expect(await Promise.all([1, 2, 4, 5].map(tagsOf))).toEqual([['1.1', '1.2'], ['taken over', '2.2'], [], ['5.1']]);
 });
 
@@ -103,7 +107,7 @@ test.each([
   ['not_ready', ordersOf(1, 2), () => 5],
 ])('a list that is out of order or short gives %s', async (code, orders, lengthOf) => {
   const { failure } = await project([1, 2], orders, lengthOf);
-  expect(await failure('read_live_orders', { ...PROJECT, algorithm_id: 'L-1' })).toMatchObject({ code });
+  expect(await failure('read_live_orders', { ...PROJECT_EXAMPLE, algorithm_id: 'L-1' })).toMatchObject({ code });
 });
 
 const pascal = (fields) =>
@@ -131,7 +135,7 @@ test.each([
   ['camelCase', LONG, CASH],
   ['PascalCase', pascal(LONG), pascal(CASH)],
 ])('a holding with %s keys is read', async (_, holding, cash) => {
-  const result = await (await portfolioOf({ 'USDJPY 8G': holding }, cash)).call('read_live_portfolio', PROJECT);
+  const result = await (await portfolioOf({ 'USDJPY 8G': holding }, cash)).call('read_live_portfolio', PROJECT_EXAMPLE);
   expect(records(result.holdings)).toEqual([
     {
       symbol: 'USDJPY',
@@ -152,13 +156,13 @@ test.each([
 
 test('a figure left out is zero unless the others deny it, and a watched security is no holding', async () => {
   const holdings = { A: { a: 9, q: 2, p: 9, v: 18 }, B: { p: 7 }, C: { a: 8, p: 9, v: 18, up: 12.5 }, D: [] };
-  const result = await (await portfolioOf(holdings)).call('read_live_portfolio', PROJECT);
+  const result = await (await portfolioOf(holdings)).call('read_live_portfolio', PROJECT_EXAMPLE);
   expect(records(result.holdings)).toMatchObject([
     { symbol: 'A', quantity: 2, unrealized_pnl: 0, unrealized_pct: 0 },
     { symbol: 'C', quantity: null, unrealized_pnl: null },
   ]);
   const { failure } = await portfolioOf({ A: { shares: 2 } });
-  expect(await failure('read_live_portfolio', PROJECT)).toMatchObject({ code: 'bad_reply' });
+  expect(await failure('read_live_portfolio', PROJECT_EXAMPLE)).toMatchObject({ code: 'bad_reply' });
 });
 
 test('the list of deployments is filtered even if QuantConnect does not', async () => {

@@ -1,6 +1,8 @@
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
+import { BACKTEST_EXAMPLE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { BACKTEST, ok, PROJECT, quantconnect, records, withFiles } from './support.ts';
+import { ok, quantconnect, withFiles } from './support.ts';
 
 const TIME = '2024-01-02 09:30:00';
 
@@ -24,11 +26,11 @@ function serving(lines) {
 const SOURCES = {
   async 'a cloud backtest'() {
     const { call } = await serving(LINES);
-    return (args) => call('read_backtest_logs', { ...BACKTEST, ...args });
+    return (args) => call('read_backtest_logs', { ...BACKTEST_EXAMPLE, ...args });
   },
   async 'a live project'() {
     const { call } = await serving(LINES);
-    return (args) => call('read_live_logs', { ...PROJECT, ...args });
+    return (args) => call('read_live_logs', { ...PROJECT_EXAMPLE, ...args });
   },
   async 'a file'() {
     const { call, folder } = await withFiles({ 'log.txt': LINES.join('\n') });
@@ -60,14 +62,16 @@ test("a search cannot spell out the server's own token", async () => {
 
 test('the last matches in a long log are sought from its end', async () => {
   const { call, requests } = await serving(logOf(20_000, { 5: 'error', 19500: 'error', 19990: 'error' }));
-  const page = await call('read_live_logs', { ...PROJECT, query: 'error', tail: true, limit: 2 });
+  const page = await call('read_live_logs', { ...PROJECT_EXAMPLE, query: 'error', tail: true, limit: 2 });
   expect([numbersIn(page), page.complete, page.total]).toEqual([[19_500, 19_990], true, null]);
   expect(requests.slice(1).map(({ body }) => JSON.parse(body).startLine)).toEqual([0, 19_800, 19_600, 19_400]);
 });
 
 test('a log format other than json is refused', async () => {
   const { failure } = await quantconnect();
-  expect(await failure('read_live_logs', { ...PROJECT, format: 'csv' })).toMatchObject({ code: 'invalid_input' });
+  expect(await failure('read_live_logs', { ...PROJECT_EXAMPLE, format: 'csv' })).toMatchObject({
+    code: 'invalid_input',
+  });
 });
 
 test('a page of the log that is sent twice ends the search, and is not kept', async () => {
@@ -79,7 +83,7 @@ test('a page of the log that is sent twice ends the search, and is not kept', as
       : undefined;
   };
   const { call } = await quantconnect({ venue });
-  const search = () => call('read_backtest_logs', { ...BACKTEST, query: 'margin' });
+  const search = () => call('read_backtest_logs', { ...BACKTEST_EXAMPLE, query: 'margin' });
   const broken = await search();
   isRepeating = false;
   expect([numbersIn(broken), broken.complete, numbersIn(await search())]).toEqual([[41], false, [41, 420]]);

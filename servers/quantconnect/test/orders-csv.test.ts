@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { records, withFiles } from './support.ts';
+import { withFiles } from './support.ts';
 
 const HEADER = 'Time,Symbol,Price,Quantity,Type,Status,Tag';
 const path = 'orders.csv';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { records } from '@marketglass/testing/results';
 import { simulateRun } from '@marketglass/venue-quantconnect/simulator';
-import { DEMO_LARGE, DEMO_RUNNING } from '@marketglass/venue-quantconnect/simulator/ids';
+import { BACKTEST_EXAMPLE, DEMO_LARGE, DEMO_RUNNING } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test } from 'vitest';
-import { BACKTEST, NO_KEYS, ok, order, quantconnect, records, SPY, sent } from './support.ts';
+import { NO_KEYS, ok, order, quantconnect, SPY, sent } from './support.ts';
 
 const ORDERS = 'backtests/orders/read';
 const { orders: ALL } = simulateRun({ id: 'run', orders: 250, takeProfitPercent: 2 });
@@ -18,7 +19,7 @@ async function allIds(call) {
   const ids = [];
   let cursor;
   do {
-    const page = await call('read_backtest_orders', { ...BACKTEST, cursor });
+    const page = await call('read_backtest_orders', { ...BACKTEST_EXAMPLE, cursor });
     expect(page).toMatchObject({ total: 250, complete: true });
     ids.push(...records(page.orders).map(({ id }) => Number(id)));
     cursor = page.next_cursor;
@@ -28,7 +29,7 @@ async function allIds(call) {
 
 test('a request is signed as QuantConnect documents it', async () => {
   const { call, requests, environment } = await quantconnect();
-  const page = await call('read_backtest_orders', BACKTEST);
+  const page = await call('read_backtest_orders', BACKTEST_EXAMPLE);
   const { method, origin, headers, body } = requests.at(-1);
   const digest = createHash('sha256')
     .update(`${environment.QUANTCONNECT_API_TOKEN}:${headers.timestamp}`)
@@ -37,7 +38,7 @@ test('a request is signed as QuantConnect documents it', async () => {
     'POST',
     'https://www.quantconnect.com',
     `Basic ${btoa(`${environment.QUANTCONNECT_USER_ID}:${digest}`)}`,
-    { projectId: BACKTEST.project_id, backtestId: BACKTEST.backtest_id, start: 0, end: 100 },
+    { projectId: BACKTEST_EXAMPLE.project_id, backtestId: BACKTEST_EXAMPLE.backtest_id, start: 0, end: 100 },
   ]);
   expect([page.orders.rows.length, page.total]).toEqual([100, 640]);
   expect(JSON.stringify(page).length).toBeLessThanOrEqual(16_000);
@@ -72,7 +73,7 @@ test('loading and an empty first page are waited out, with progress', async () =
   );
   const reports = [];
   const result = await client.callTool(
-    { name: 'read_backtest_orders', arguments: BACKTEST },
+    { name: 'read_backtest_orders', arguments: BACKTEST_EXAMPLE },
     { onprogress: (report) => reports.push(report) },
   );
   expect([result.structuredContent.total, reports.length]).toEqual([250, 2]);
@@ -80,29 +81,33 @@ test('loading and an empty first page are waited out, with progress', async () =
 
 test('loading for ever is not_ready, never zero orders', async () => {
   const { failure, requests } = await serving(() => ({ status: 'loading' }));
-  expect(await failure('read_backtest_orders', BACKTEST)).toMatchObject({ code: 'not_ready', retryable: true });
+  expect(await failure('read_backtest_orders', BACKTEST_EXAMPLE)).toMatchObject({ code: 'not_ready', retryable: true });
   expect(sent(requests, ORDERS)).toHaveLength(15);
 });
 
 test('no orders is whole only when the statistics confirm it', async () => {
   const none = () => ({ orders: [], length: 0 });
-  expect(await (await serving(none, { 'Total Orders': '0' })).call('read_backtest_orders', BACKTEST)).toMatchObject({
+  expect(
+    await (await serving(none, { 'Total Orders': '0' })).call('read_backtest_orders', BACKTEST_EXAMPLE),
+  ).toMatchObject({
     total: 0,
     complete: true,
   });
-  expect(await (await serving(none)).call('read_backtest_orders', BACKTEST)).toMatchObject({ complete: false });
+  expect(await (await serving(none)).call('read_backtest_orders', BACKTEST_EXAMPLE)).toMatchObject({ complete: false });
 });
 
 test('orders that never come, or a repeated page, are not passed over', async () => {
   const short = await serving(({ start, end }) => ({ orders: ALL.slice(start, Math.min(end, 120)), length: 250 }));
-  expect((await short.call('analyze_backtest_orders', BACKTEST)).warnings[0]).toMatch(/did not send 130 of the 250/);
+  expect((await short.call('analyze_backtest_orders', BACKTEST_EXAMPLE)).warnings[0]).toMatch(
+    /did not send 130 of the 250/,
+  );
   const stuck = await serving(() => ({ orders: ALL.slice(0, 100), length: 250 }));
-  expect((await stuck.failure('analyze_backtest_orders', BACKTEST)).code).toBe('bad_reply');
+  expect((await stuck.failure('analyze_backtest_orders', BACKTEST_EXAMPLE)).code).toBe('bad_reply');
 });
 
 test('the first page of 10,000 orders takes one page from the venue, and takes it once', async () => {
   const { call, requests } = await quantconnect();
-  const args = { ...BACKTEST, backtest_id: DEMO_LARGE };
+  const args = { ...BACKTEST_EXAMPLE, backtest_id: DEMO_LARGE };
   expect(await call('read_backtest_orders', args)).toMatchObject({ total: 10_000, next_cursor: expect.any(String) });
   await call('read_backtest_orders', { ...args, limit: 10 });
   expect(
@@ -112,7 +117,10 @@ test('the first page of 10,000 orders takes one page from the venue, and takes i
 });
 
 test('a running backtest is incomplete', async () => {
-  const page = await (await quantconnect()).call('read_backtest_orders', { ...BACKTEST, backtest_id: DEMO_RUNNING });
+  const page = await (await quantconnect()).call('read_backtest_orders', {
+    ...BACKTEST_EXAMPLE,
+    backtest_id: DEMO_RUNNING,
+  });
   expect(page).toMatchObject({ complete: false, warnings: [expect.stringMatching(/still in progress/)] });
 });
 
@@ -128,13 +136,13 @@ test.each([
 
 test('filters count every match, and a rejection has its reason', async () => {
   const { call } = await serving(({ start, end }) => ({ orders: ALL.slice(start, end), length: 250 }));
-  const rejected = await call('read_backtest_orders', { ...BACKTEST, status: 'Invalid', limit: 1 });
+  const rejected = await call('read_backtest_orders', { ...BACKTEST_EXAMPLE, status: 'Invalid', limit: 1 });
   expect(rejected.total).toBe(ALL.filter(({ status }) => status === 7).length);
   expect(records(rejected.orders)).toMatchObject([
     { status: 'rejected', message: expect.stringMatching(/Insufficient buying power/) },
   ]);
   const sells = await call('read_backtest_orders', {
-    ...BACKTEST,
+    ...BACKTEST_EXAMPLE,
     symbol: 'spy',
     side: 'sell',
     type: 'Market',
@@ -167,7 +175,7 @@ test('enums are words, fees come from events, and new fields, unknown codes and 
     }),
   ];
   const { call } = await serving(() => ({ orders, length: 2, novel: true }));
-  expect(records((await call('read_backtest_orders', BACKTEST)).orders)).toMatchObject([
+  expect(records((await call('read_backtest_orders', BACKTEST_EXAMPLE)).orders)).toMatchObject([
     {
       id: '1',
       market: 'index_option',
@@ -187,9 +195,12 @@ test('enums are words, fees come from events, and new fields, unknown codes and 
 
 test('a wrong token is auth and is not retried; a missing one is named and sends nothing', async () => {
   const wrong = await quantconnect({ env: { QUANTCONNECT_API_TOKEN: 'another-token' } });
-  expect([(await wrong.failure('read_backtest_orders', BACKTEST)).code, wrong.requests.length]).toEqual(['auth', 1]);
+  expect([(await wrong.failure('read_backtest_orders', BACKTEST_EXAMPLE)).code, wrong.requests.length]).toEqual([
+    'auth',
+    1,
+  ]);
   const none = await quantconnect({ env: NO_KEYS });
-  expect(await none.failure('read_backtest_orders', BACKTEST)).toMatchObject({
+  expect(await none.failure('read_backtest_orders', BACKTEST_EXAMPLE)).toMatchObject({
     code: 'not_configured',
     message: expect.stringContaining('QUANTCONNECT_API_TOKEN'),
   });

@@ -1,6 +1,7 @@
+import { records } from '@marketglass/testing/results';
 import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { expect, test } from 'vitest';
-import { records, withFiles } from './support.ts';
+import { withFiles } from './support.ts';
 
 const SECRET = 'Zq7xK2';
 const NOT_TABLES = {

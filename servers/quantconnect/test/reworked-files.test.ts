@@ -1,6 +1,7 @@
+import { records } from '@marketglass/testing/results';
 import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
 import { expect, test } from 'vitest';
-import { order, records, SPY, withFiles } from './support.ts';
+import { order, SPY, withFiles } from './support.ts';
 
 const analyse = async (files, path) => (await withFiles(files)).call('analyze_backtest_orders', { path });
 

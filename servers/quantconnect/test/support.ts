@@ -1,13 +1,6 @@
 import { connect, type SentRequest, type TestSetup } from '@marketglass/testing/connect';
-import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import server from '../src/main.ts';
-
-export {
-  BACKTEST_EXAMPLE as BACKTEST,
-  PROJECT_EXAMPLE as PROJECT,
-} from '@marketglass/venue-quantconnect/simulator/ids';
-export { records };
 
 export const quantconnect = (setup?: TestSetup) => connect(server, setup);
 
