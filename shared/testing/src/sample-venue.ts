@@ -1,9 +1,9 @@
-import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { perRuntime } from '@marketglass/core/runtime';
 import type { Endpoint, VenueApi } from '@marketglass/gate/api';
 import { VenueClient } from '@marketglass/gate/client';
 import { identifier } from '@marketglass/gate/reply-fields';
 import { KEEP } from '@marketglass/store/cache';
-import { defineTool, type ToolContext } from '@marketglass/toolkit/tool';
+import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { sampleServer } from './sample-server.ts';
 
@@ -54,6 +54,6 @@ export const sampleVenueServer = sampleServer(
     input: z.object({ n: z.int().optional(), url: z.string().optional(), method: z.string().optional() }),
     output: reply.extend({ value: z.string() }),
     example: {},
-    run: async (args, { venue }: ToolContext<Runtime>) => (await clientOf(venue).read(value, args)).data,
+    run: async (args, { runtime }) => (await clientOf(runtime).read(value, args)).data,
   }),
 );

@@ -6,7 +6,7 @@ import { DAY, MINUTE, SECOND } from '@marketglass/core/time';
 import { timeframeOf } from '@marketglass/core/timeframe';
 import { nameField, timeField, timeframeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
-import { defineTool, type RawArguments, type ToolContext } from '@marketglass/toolkit/tool';
+import { defineTool, type RawArguments } from '@marketglass/toolkit/tool';
 import { adjustInput } from '@marketglass/tools/backtest/arguments';
 import { poolOf } from '@marketglass/tools/backtest/threads/pool';
 import { type BlinkxAccount, blinkx, blinkxRoutes, IST, istMidnight } from '@marketglass/venue-blinkx';
@@ -98,8 +98,9 @@ export const runStrategy = defineTool({
   translate,
   output: runOutput,
   example: STRATEGY_EXAMPLE,
-  async run(args, { venue, runtime, caller, signal }: ToolContext<BlinkxAccount>) {
+  async run(args, { runtime, caller, signal }) {
     const calledAt = performance.now();
+    const venue = blinkx.accounts(runtime).get();
     const installation = findSandbox();
     const runs = runsOf(runtime);
     runs.assertCapacity();
