@@ -27,6 +27,6 @@ for (const server of SERVERS) {
   const folder = join('servers', server);
   const { description, optionalDependencies } = JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
   console.log(join(destination, npm('pack', '--silent', '--workspace', folder, '--pack-destination', destination)));
-  // What cannot be bundled is a platform's own binary, and one .mcpb serves every platform.
+  // A server that needs a platform's own binary gets no .mcpb, because one .mcpb must serve every platform.
   if (!optionalDependencies) console.log(join(destination, await packBundle(server, description)));
 }

@@ -14,7 +14,7 @@ const LIST = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
 const callOf = (name) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: {} } });
 const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
-/** By node:http, since fetch will not send a Host header of our choosing. */
+/** Sends with node:http, since fetch will not send a Host header of our choosing. */
 function post(url, body, headers = {}) {
   const all = { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...headers };
   return new Promise((resolve, reject) => {

@@ -100,7 +100,7 @@ function spellingsOf({ market, base, quote, settle, expiry }) {
   return SEPARATORS.flatMap((separator) => endings[market].map((ending) => base + separator + quote + ending));
 }
 
-/** Those, and the spellings that leave the settle coin or the type to the venue. */
+/** The full spellings, and also those that leave out the settle coin or the market's type. */
 function usualSpellingsOf(listed) {
   const { market, base, quote, expiry } = listed;
   const endings = { spot: [''], perpetual: ['.P', '-PERP', '_PERP', '-SWAP'], future: [`_${expiry}`, `-${expiry}`] };

@@ -1,4 +1,4 @@
-// The least that the SDK can do: one tool that returns the result in PAYLOAD. The load benchmark's yardstick.
+// The load benchmark's baseline: a minimal SDK server with one tool, which returns the result in PAYLOAD.
 import { createServer } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';

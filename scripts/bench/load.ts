@@ -62,7 +62,7 @@ async function underLoad(program: Program, rows: string) {
   };
 }
 
-// As deployed: with a token and the audit log.
+// The server runs as it would be deployed, with a token and the audit log.
 const server = await startHttpProgram([programOf(venue), '--demo', '--http', '0'], {
   MARKETGLASS_TOKENS: `load:read:${TOKEN}`,
 });

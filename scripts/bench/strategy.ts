@@ -22,17 +22,18 @@ async function run(code: string, prices: number): Promise<void> {
 }
 
 await run(LOOP, 1);
-const [starts, bares] = [[], []] as [number[], number[]];
+const runTimes: number[] = [];
+const bareNodeTimes: number[] = [];
 for (let round = 0; round < 11; round++) {
-  bares.push(bareNodeMs());
-  starts.push((await timed(() => run(LOOP, 1))).ms);
+  bareNodeTimes.push(bareNodeMs());
+  runTimes.push((await timed(() => run(LOOP, 1))).ms);
 }
 const dayMs = await medianMs(5, () => run(LOOP, DAY_SECONDS));
 await server.close();
 
-const timesNode = median(starts) / median(bares);
+const timesNode = median(runTimes) / median(bareNodeTimes);
 const timesRealTime = (DAY_SECONDS * 1000) / dayMs;
-console.log(`A whole one-step run: ${median(starts).toFixed(0)} ms, ${timesNode.toFixed(1)} times node -e 0.`);
+console.log(`A whole one-step run: ${median(runTimes).toFixed(0)} ms, ${timesNode.toFixed(1)} times node -e 0.`);
 console.log(`${DAY_SECONDS} prices, each logged: ${dayMs.toFixed(0)} ms, ${timesRealTime.toFixed(0)} times real time.`);
 requireTarget(timesNode <= 25, 'a start in at most 25 times node -e 0');
 requireTarget(timesRealTime >= 5000, 'a replay 5,000 times faster than real time');

@@ -31,13 +31,14 @@ function compare(name: string, oursMs: number, theirsMs: number, target: number)
 
 // The first run also fills numba's cache of compiled code, which the timed ones then use.
 const singleGap = Math.abs(vectorBt('single').sharpe - (await singleFromFreshProcess()));
-// In turns, so that a change in the machine's speed falls on both.
-const [ours, others] = [[], []] as [number[], number[]];
+// The two take turns, so that a change in the machine's speed affects both.
+const ourTimes: number[] = [];
+const theirTimes: number[] = [];
 for (let round = 0; round < 5; round++) {
-  ours.push(await medianMs(3, singleFromFreshProcess));
-  others.push(await medianMs(1, () => vectorBt('single')));
+  ourTimes.push(await medianMs(3, singleFromFreshProcess));
+  theirTimes.push(await medianMs(1, () => vectorBt('single')));
 }
-compare('One run from a fresh process', median(ours), median(others), 15);
+compare('One run from a fresh process', median(ourTimes), median(theirTimes), 15);
 
 async function sweepsOnFreshServer() {
   const server = await startServer('bitget');

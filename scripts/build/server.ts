@@ -12,7 +12,7 @@ const definitionPath = resolve('src/main.ts');
 const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
 
 const GENERATED: Record<string, string> = {
-  // Zod compiles a schema when it is first used, which does not pay for those of a handshake on stdio.
+  // Zod compiles each schema on first use. On stdio that would slow the handshake, so it is left on only for HTTP.
   uncompiled: `
     import { config } from 'zod';
     config({ jitless: !process.argv.includes('--http') && !process.env.MARKETGLASS_HTTP });`,

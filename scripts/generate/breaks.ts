@@ -1,6 +1,6 @@
 import type { Surface, Terms } from './surface.ts';
 
-/** An absent list allows anything. */
+/** A list that is undefined stands for every possible value. */
 function covers(wide: unknown[] | undefined, narrow: unknown[] | undefined): boolean {
   const isCovered = (item: unknown) => wide?.includes(item) || (item === 'integer' && wide?.includes('number'));
   return wide === undefined || (narrow?.every(isCovered) ?? false);

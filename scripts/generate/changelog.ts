@@ -7,7 +7,7 @@ import type { Surface } from './surface.ts';
 /** The comment by which a changelog entry says which break it covers. */
 const breakMarker = (server: string, change: string) => `<!-- ${server}: ${change} -->`;
 
-/** The markers of the breaks from any release to `current` that no changelog entry with an upgrade step holds. */
+/** Compares `current` with every release, and returns the marker of each break that has no upgrade step in the changelog. */
 export function unannouncedBreaks(root: string, server: string, current: Surface): string[] {
   const entries = readFileSync(join(root, 'CHANGELOG.md'), 'utf8').split(/^(?=- |#)/m);
   const upgradeEntries = entries.filter((entry) => /\*\*Upgrade:\*\*\s+[^\s<]/.test(entry));

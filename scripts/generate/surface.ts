@@ -33,7 +33,7 @@ function* entriesOf(name: string, schema: JsonSchema, required = false): Generat
   }
 }
 
-/** A table's inner shape is the same everywhere, and the contract suite holds it. */
+/** A table's inner keys are left out: they are the same in every tool, and test/contract.test.ts checks them. */
 const isInsideTable = (name: string) => /^result .*\.(columns|rows)(\.|$)/.test(name);
 
 export function surfaceOf(server: ServerDefinition): Surface {

@@ -23,7 +23,7 @@ export function cpuSeconds(pid: number | null | undefined): number {
   return clock.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0);
 }
 
-/** The most that the process has held so far. Needs Linux. */
+/** The process's peak resident memory so far. Needs Linux. */
 export function peakMegabytes(pid: number | null | undefined): number {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
@@ -41,7 +41,7 @@ export async function medianMs(rounds: number, work: () => unknown): Promise<num
   return median(times);
 }
 
-/** Makes the benchmark fail. */
+/** If the target is missed, says so and makes the benchmark exit with 1. */
 export function requireTarget(isMet: boolean, target: string): void {
   if (isMet) return;
   console.error(`Missed the target: ${target}.`);

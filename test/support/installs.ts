@@ -7,7 +7,7 @@ import { expect } from 'vitest';
 
 export const needsSandbox = (server: string) => server === 'blinkx';
 
-/** The call that needs most of a bundle: its first execute tool, where it has one. */
+/** The call that loads the most files of a bundle: the server's first execute tool, where it has one. */
 export async function heaviestCall(server: string) {
   const { tools } = await loadDefinition(server);
   const tool =

@@ -1,12 +1,12 @@
 import { invalidInput } from '@marketglass/core/errors';
-import { bare, suggest } from '@marketglass/core/names';
+import { normalizeName, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 
 /** Other spellings, by the name that they stand for. */
 export type Aliases = Readonly<Record<string, readonly string[]>>;
 
 export function findName<Name extends string>(given: string, valid: readonly Name[], aliases: Aliases = {}) {
-  const matches = (spelling: string) => bare(spelling) === bare(given);
+  const matches = (spelling: string) => normalizeName(spelling) === normalizeName(given);
   return valid.find(matches) ?? valid.find((name) => aliases[name]?.some(matches));
 }
 

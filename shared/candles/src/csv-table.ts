@@ -1,4 +1,4 @@
-import { type CsvRow, headsTable, isFigure, openCsv } from '@marketglass/core/csv';
+import { type CsvRow, isFigure, isHeaderRow, openCsv } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import {
@@ -64,15 +64,15 @@ export function csvTable(text: string): Table {
         `Row ${early.number} holds figures above the header in row ${header.number}. Move the header up.`,
       );
     const { names, lastRow } = readHeader(top, top.indexOf(header), header);
-    const layout = namedLayout(names, headsTable(top, header));
+    const layout = namedLayout(names, isHeaderRow(top, header));
     return { layout, zone: zoneAbove(header), separator, some: below(lastRow, header.cells) };
   }
   if (top.length === 0) throw invalidInput('The candle data is empty.');
   const first = top.some(({ cells }) => isPriceRow(cells)) ? top.find(isData) : undefined;
-  const above = first ? top[top.indexOf(first) - 1] : top.find((row) => headsTable(top, row));
+  const above = first ? top[top.indexOf(first) - 1] : top.find((row) => isHeaderRow(top, row));
   // A header in other words may list the columns in another order.
   if (above && (!first || above.cells.filter(Boolean).length >= first.cells.filter(Boolean).length)) {
-    const found = headsTable(top, above)
+    const found = isHeaderRow(top, above)
       ? ` Row ${above.number} reads ${quote(above.cells.join(separator), 200)}.`
       : '';
     throw invalidInput(`No header names the close.${found} Name the columns time, open, high, low, close, volume.`);

@@ -6,7 +6,7 @@ import { requireHeap } from './heap.ts';
 import { quote } from './secrets.ts';
 
 export interface AllowedFile {
-  /** With every link resolved. */
+  /** The real path, with every link resolved. */
   path: string;
   isFolder: boolean;
   bytes: number;

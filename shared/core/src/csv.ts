@@ -30,7 +30,7 @@ export function columnKey(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** JSON, even under a comment or a Markdown fence. A CSV's title may start with a bracket too. */
+/** Whether the text is JSON, even under a comment or a Markdown fence. A first bracket is no proof: a CSV's title may have one. */
 export function looksLikeJson(text: string): boolean {
   return /^\s*((\/[/*]|```).*\n\s*)?(\{|\[\s*([[\]{"]|[\d.]+\s*[,\]]|$))/.test(text.slice(0, SAMPLE_CHARACTERS));
 }
@@ -108,7 +108,7 @@ export function openCsv(raw: string): Csv {
   return { separator, top, some };
 }
 
-/** Cells beyond the header mean that a separator inside a value has shifted the columns. */
+/** Refuses a row that is wider than the header, since a separator inside a value has then shifted the columns. */
 export function checkRowWidth(cells: readonly unknown[], width: number, row: string): void {
   if (cells.length <= width || !cells.slice(width).some((cell) => isFilled(String(cell ?? '')))) return;
   const advice = 'Put quotation marks around values that hold the separator.';
@@ -122,7 +122,7 @@ export const isFigure = (cell: string) => /\d/.test(cell) && !/\p{L}{2}/u.test(c
  * Whether a row is a table's header: several names, above a row of the same width that holds a number. An error may
  * quote only such a row, because any other file may be a key, a token or a list of settings.
  */
-export function headsTable(top: readonly CsvRow[], row: CsvRow): boolean {
+export function isHeaderRow(top: readonly CsvRow[], row: CsvRow): boolean {
   const { cells } = row;
   const below = top[top.indexOf(row) + 1]?.cells ?? [];
   const areNames = cells.filter(isFilled).length > 1 && !cells.some((cell) => isFigure(cell) || /[=:]/.test(cell));
@@ -144,7 +144,7 @@ export function readCsvTable(text: string, required: readonly string[]): CsvTabl
   const [header] = csv.top.toSorted((a, b) => missingFrom(a).length - missingFrom(b).length);
   if (!header) throw invalidInput('The file is empty.');
   if (missingFrom(header).length > 0) {
-    const found = headsTable(csv.top, header)
+    const found = isHeaderRow(csv.top, header)
       ? ` Row ${header.number} reads ${quote(header.cells.join(', '), 200)}.`
       : '';
     throw invalidInput(`The file has no column named ${missingFrom(header).join(' or ')}.${found}`);

@@ -49,7 +49,7 @@ export function locate(place: string, error: unknown): unknown {
 }
 
 /** Runs `read`, and puts the place before the message of any refusal. */
-export function located<T>(place: string, read: () => T): T {
+export function withErrorLocation<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

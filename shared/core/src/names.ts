@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** A name without its letter case and separators, so that `fastPeriod` is `fast_period`. */
-export const bare = (name: string) => name.toLowerCase().replace(/[\s_/-]/g, '');
+export const normalizeName = (name: string) => name.toLowerCase().replace(/[\s_/-]/g, '');
 
 /** Words that other tools use for the same thing. */
 const SYNONYMS = [
@@ -22,7 +22,8 @@ function nearest(given: string, valid: readonly string[]): string | undefined {
   const typed = given.slice(0, 64).toLowerCase();
   const synonym = SYNONYMS.find((words) => words.includes(typed))?.find((word) => valid.includes(word));
   const [closest = ''] = valid.toSorted((a, b) => weightedDistance(typed, a) - weightedDistance(typed, b));
-  const [shorter = '', longer = ''] = [bare(typed), bare(closest)].sort((a, b) => a.length - b.length);
+  const byLength = [typed, closest].map(normalizeName).sort((a, b) => a.length - b.length);
+  const [shorter = '', longer = ''] = byLength;
   const isNear = longer.includes(shorter) || distance(shorter, longer) <= Math.max(1, 0.4 * longer.length);
   return synonym ?? (isNear ? closest : undefined);
 }

@@ -16,15 +16,15 @@ const SPELLINGS = {
 /** Plain decimal text, if the cell is a number when read with this mark. */
 function readWith(mark: DecimalMark, cell: string): string | undefined {
   if (cell.length > MAX_NUMBER_LENGTH) return undefined;
-  const bare = cell
+  const digits = cell
     .replace(/\s+/g, ' ')
     .replace(/ ?\p{Sc} ?/u, '')
     .trim()
     .replaceAll('’', "'")
     .replace('−', '-')
     .replace(/^\((.*)\)$/, '-$1');
-  if (!SPELLINGS[mark].test(bare)) return undefined;
-  return mark === '.' ? bare.replace(/[,' ]/g, '') : bare.replace(/[.' ]/g, '').replace(',', '.');
+  if (!SPELLINGS[mark].test(digits)) return undefined;
+  return mark === '.' ? digits.replace(/[,' ]/g, '') : digits.replace(/[.' ]/g, '').replace(',', '.');
 }
 
 function decimalMarkOf(cell: string): DecimalMark | undefined {

@@ -18,7 +18,7 @@ export interface Timing {
   requestMs: number;
   /** The pause before a first retry; later pauses and polls are multiples of it. */
   backoffMs: number;
-  /** The longest `Retry-After` that a call sits out before handing the wait to its caller. */
+  /** The longest `Retry-After` that a call waits for. With a longer one it fails, and tells its caller when to retry. */
   longestWaitMs: number;
   /** The span over which a per-second limit is counted. Longer than a second, to allow for jitter on the way. */
   throttleWindowMs: number;

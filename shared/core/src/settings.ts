@@ -8,9 +8,9 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Variable {
   name: string;
   description: string;
-  /** A secret may also be given as `NAME_FILE`. Client configurations have a blank for each one. */
+  /** A secret may also be given as `NAME_FILE`. Generated client configurations list every secret. */
   secret?: boolean;
-  /** Gets a blank too, but is not redacted: for a path, or a user id whose digits may turn up in other ids. */
+  /** Listed in client configurations like a secret, but not redacted. It suits a path, or a short user id. */
   required?: boolean;
 }
 
@@ -18,7 +18,7 @@ const ONE_PLAIN_LINE = /^[^\p{C}\p{Pi}\p{Pf}\uFFFD]+$/u;
 
 /** What a client, or Docker's gateway, passes in place of a value that it could not find. */
 const UNFILLED = /^(\$\{[\w.:-]+\}|<UNKNOWN>)$/;
-/** These guard the server, so one that was left unfilled must fail as a bad value and not lift the guard. */
+/** These variables restrict access. If one holds an unfilled placeholder it must fail, since ignoring it would open the server. */
 const GUARD = /^MARKETGLASS_(?!REDIS_URL)/;
 
 export const isInQuotes = (text: string) => /^(["']).*\1$/.test(text);
@@ -54,7 +54,7 @@ export class Settings {
     return value;
   }
 
-  /** One key. A badly saved one is named here, since it would otherwise look like a fault of the network or the venue. */
+  /** Reads one key and refuses a malformed one, which would otherwise look like a fault of the network or the venue. */
   secret(name: string): string | undefined {
     const value = this.secretText(name);
     if (!value) return undefined;

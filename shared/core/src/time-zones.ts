@@ -88,7 +88,7 @@ export function offsetAt(region: string, time: number): number {
   return readOffset(text.slice(text.indexOf('GMT'))) ?? Number.NaN;
 }
 
-/** Asking Intl is slow, and a table's rows mostly share their day. */
+/** Offsets are remembered by day, because Intl is slow and a table's rows mostly share their day. */
 const offsetsByDay = new Map<string, number[]>();
 
 /** One offset, or two within a day of a change of the clocks. */

@@ -9,7 +9,7 @@ export const DAY = 24 * HOUR;
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
 
-/** Writing a date is slow, and a table's rows mostly share theirs with the row before. */
+/** The last date is remembered, because formatting one is slow and neighbouring rows mostly share it. */
 let lastDay = { midnight: Number.NaN, text: '' };
 
 /** ISO 8601 in UTC, with milliseconds only where there are some. */
@@ -57,7 +57,7 @@ const CLOCK = /^(?:(?:t|,? )(\d\d?)(?::?(\d\d)(?::?(\d\d)([.,]\d+)?)?)?(?:[ -]?(
 /** An offset settles the time, so a name may follow it unread, as JavaScript and Java write it. */
 const STATED_OFFSET = /^ ?(z|utc|gmt|(?:utc|gmt)? ?[+-]\d\d?:?(?:\d\d)?)(?: ?[([][a-z_/ ]+[)\]]|(?<=\d) [a-z]{3,5})?$/;
 const ZONE_NAME = /^(?: | ?[([])([a-z]{2,5}|[a-z]+\/[\w/+-]+)[)\]]?$/;
-/** As epochs, these would fall in 1976 or after 2500. */
+/** A date and a time run together, such as 202601150930. Read as an epoch, it would fall in 1976 or after 2500. */
 const RUN_TOGETHER = /^((?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)([0-2]\d(?:[0-5]\d){1,2})$/;
 
 function orderDate(first: number, second: number, year: number, text: string, reading: TimeReading): CalendarDate {

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { scratchFolder } from './scratch.ts';
 import { ROOT } from './servers.ts';
 
-/** Without what `npm run` and Vitest add, which would lend this checkout's programs and settings to another. */
+/** The environment without what `npm run` and Vitest add, so that a copy cannot use this checkout's programs and settings. */
 const env = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(?!config_)|local_prefix|^VITEST/.test(name)),
@@ -20,7 +20,7 @@ export function run(cwd: string, program: string, ...args: string[]): string {
   return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
-/** The sources, with nothing installed or built. */
+/** Copies the sources to a scratch folder, with nothing installed or built. */
 export function bareCopy(): string {
   const folder = scratchFolder();
   const made = ['node_modules', 'dist', '.turbo', '.git', 'release'];

@@ -11,7 +11,7 @@ export async function startHttpProgram(args: string[], env: Record<string, strin
   const chunks: Buffer[] = [];
   const stderr = () => Buffer.concat(chunks).toString();
   child.stderr.on('data', (chunk: Buffer) => {
-    // An audit log under load must not slow the program that is measuring it.
+    // Only the latest output is kept, so that a busy audit log does not slow the load benchmark.
     if (chunks.push(chunk) > 2 * KEPT_CHUNKS) chunks.splice(0, KEPT_CHUNKS);
   });
   const url = await new Promise<string>((resolve, reject) => {

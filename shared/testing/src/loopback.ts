@@ -14,7 +14,7 @@ export async function listen(handle: RequestListener) {
   return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-/** For a program that cannot pick a port itself. */
+/** Finds an unused port, for a program that cannot pick one itself. */
 export async function freePort(): Promise<number> {
   const { server, origin } = await listen(() => {});
   await once(server.close(), 'close');

@@ -11,7 +11,7 @@ const START = Date.UTC(2020, 0, 1);
 /** Makes one trial's candles from its seed. */
 export type MarketMaker = (seed: string, bars: number) => Candle[];
 
-/** Joins bars, each given as its open, high, low and close over the close before it. */
+/** Builds candles from bars whose open, high, low and close are given as ratios to the previous close. */
 function fromRatios(ratios: number[][]): Candle[] {
   let last = 100;
   return ratios.map((bar, at) => {
@@ -130,7 +130,7 @@ export const OTHER_SWEEPS: SweepMaker[] = [
 interface Trials {
   name: string;
   market: MarketMaker;
-  /** Taken in turn. */
+  /** Each trial uses the next of these, in rotation. */
   sweeps: readonly SweepMaker[];
   direction: Direction;
   count: number;

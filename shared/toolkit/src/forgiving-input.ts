@@ -1,6 +1,6 @@
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
-import { bare, suggest } from '@marketglass/core/names';
+import { normalizeName, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { checkCount, checkDepth } from './input-limits.ts';
 import type { JsonSchema } from './json-schema.ts';
@@ -79,7 +79,7 @@ function coerceText(value: unknown, schema: JsonSchema): unknown {
   // A larger number has already lost digits, and as an id it would name something else.
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
-  return schema.enum.find((word) => bare(String(word)) === bare(text)) ?? text;
+  return schema.enum.find((word) => normalizeName(String(word)) === normalizeName(text)) ?? text;
 }
 
 function coerceNumber(value: unknown, path: string): unknown {

@@ -1,4 +1,4 @@
-import { invalidInput, located } from '@marketglass/core/errors';
+import { invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { COLUMN_ALIASES, COLUMNS, type Column, inputsOf, readIndicator, warmUpBars } from '../indicators/indicator.ts';
 import { type Aliases, findName, readName } from '../names.ts';
@@ -54,7 +54,7 @@ export function readIndicators(configs: StrategyConfig['indicators'] = [], place
   const keys = new Set<string>();
   return configs.map(
     (config, index): KeyedIndicator =>
-      located(`${place}.${index}`, () => {
+      withErrorLocation(`${place}.${index}`, () => {
         const indicator = readIndicator(config.name, config.params);
         const key = config.key?.trim() || config.name.trim().toLowerCase();
         if (keys.has(key)) throw invalidInput(`Two indicators are called ${quote(key, 60)}. Give each its own key.`);
@@ -97,7 +97,7 @@ export function readRules(config: StrategyConfig): Rules {
   const indicators = readIndicators(config.indicators);
   const conditionsOf = (list: ConditionList) =>
     (config[list] ?? []).map((condition, index) =>
-      located(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
+      withErrorLocation(`strategy_config.${list}.${index}`, () => readCondition(condition, indicators)),
     );
   return checkRules({
     indicators,

@@ -1,4 +1,4 @@
-import { CodedError, invalidInput, located } from '@marketglass/core/errors';
+import { CodedError, invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { asNumber } from '../names.ts';
 import type { Value } from '../strategy/parameter.ts';
@@ -56,7 +56,7 @@ export function readGrid(given: Record<string, unknown>, strategy: Strategy): Gr
   const ids = new Set<string>();
   const costlyIds = new Set<string>();
   const axes = entries.map(([path, list]) =>
-    located(`grid ${quote(path, MAX_PATH_LENGTH)}`, (): Axis => {
+    withErrorLocation(`grid ${quote(path, MAX_PATH_LENGTH)}`, (): Axis => {
       if (path.length > MAX_PATH_LENGTH) throw invalidInput(`A path has at most ${MAX_PATH_LENGTH} characters.`);
       const parameter = strategy.parameter(path);
       const { id } = parameter;
@@ -77,7 +77,7 @@ export function readGrid(given: Record<string, unknown>, strategy: Strategy): Gr
   }
   if (combinations > MAX_COMBINATIONS) throw tooMany(combinations, 'combinations', MAX_COMBINATIONS);
   const grid = { axes, combinations };
-  for (const values of variationsOf(grid, largestOf(grid))) located('grid', () => strategy.check?.(values));
+  for (const values of variationsOf(grid, largestOf(grid))) withErrorLocation('grid', () => strategy.check?.(values));
   return grid;
 }
 

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { parseArgs } from 'node:util';
 import { invalidInput } from '@marketglass/core/errors';
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { type Environment, Settings } from '@marketglass/core/settings';
 import { RISKS } from '../risk.ts';
 import { FLAGS, type Flag, variableOf } from './flags.ts';
@@ -19,7 +19,7 @@ export type Options = ReturnType<typeof readOptions>;
 
 /** The choice that a flag names, in any letter case. */
 export function readChoice<Choice>(flag: Flag, text: string | undefined, choices: Record<string, Choice>): Choice {
-  const match = Object.entries(choices).find(([name]) => bare(name) === bare(text ?? ''));
+  const match = Object.entries(choices).find(([name]) => normalizeName(name) === normalizeName(text ?? ''));
   if (match) return match[1];
   const given = text === undefined ? '' : `, not "${text}"`;
   throw invalidInput(`--${flag} takes one of ${Object.keys(choices).join(', ')}${given}.`);

@@ -1,6 +1,6 @@
 import { toPng } from '@marketglass/charts/png';
 import { CodedError } from '@marketglass/core/errors';
-import { bare, suggest } from '@marketglass/core/names';
+import { normalizeName, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import { nameField } from '@marketglass/toolkit/fields';
@@ -47,7 +47,7 @@ export function unwrapChart(raw: RawArguments): RawArguments {
 
 /** The name as the chart spells it. */
 export function nameAmong(wanted: string, names: string[], noun: string): string {
-  const name = names.find((one) => one === wanted) ?? names.find((one) => bare(one) === bare(wanted));
+  const name = names.find((one) => one === wanted) ?? names.find((one) => normalizeName(one) === normalizeName(wanted));
   if (name !== undefined) return name;
   const advice = names.length > 0 ? suggest(wanted, names.slice(0, 50)) : 'There is none at all.';
   throw new CodedError('not_found', `There is no ${noun} named ${quote(wanted)}. ${advice}`);

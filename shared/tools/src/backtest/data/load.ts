@@ -1,7 +1,7 @@
 import type { Column } from '@marketglass/backtest/indicators/indicator';
 import { type Study, timelineOf } from '@marketglass/backtest/simulation/study';
 import type { Needs } from '@marketglass/backtest/strategy/strategy';
-import { invalidInput, located } from '@marketglass/core/errors';
+import { invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, isoTime } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
@@ -100,7 +100,8 @@ async function loadHistory(request: StudyRequest, context: ToolContext<unknown>)
     throw invalidInput(`start (${isoTime(start)}) must be before end (${isoTime(end)}), which is exclusive.`);
   }
   const { timeframe: named } = args.strategy_config;
-  const stated = named === undefined ? undefined : located('strategy_config.timeframe', () => parseTimeframe(named));
+  const stated =
+    named === undefined ? undefined : withErrorLocation('strategy_config.timeframe', () => parseTimeframe(named));
   const supplied = path === undefined ? text : await context.runtime.files.locate(path);
   if (supplied === undefined) return loadFetched(request, context, stated ?? parseTimeframe(options.defaultTimeframe));
   refuseFetchArguments(args);

@@ -1,4 +1,4 @@
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
@@ -21,9 +21,9 @@ const STATISTIC_PLACES = {
 
 function readStatistics(value: unknown): Record<string, number | null> {
   const given = Object.entries(Array.isArray(value) ? value : readMap(value, 'statistics'));
-  const byKey = new Map(given.map(([key, figure]) => [bare(key), figure]));
+  const byKey = new Map(given.map(([key, figure]) => [normalizeName(key), figure]));
   const figures = Object.entries(STATISTIC_PLACES).map(([name, place]) => {
-    const figure: unknown = byKey.get(String(place)) ?? byKey.get(bare(name));
+    const figure: unknown = byKey.get(String(place)) ?? byKey.get(normalizeName(name));
     return [name, typeof figure === 'number' ? figure : typeof figure === 'string' ? statisticValue(figure) : null];
   });
   return Object.fromEntries(figures);

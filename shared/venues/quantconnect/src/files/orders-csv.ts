@@ -1,5 +1,5 @@
 import { type CsvTable, columnKey, openCsv, readCsvTable } from '@marketglass/core/csv';
-import { invalidInput, located } from '@marketglass/core/errors';
+import { invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
 import { timeReader } from '@marketglass/core/time-cells';
@@ -135,7 +135,7 @@ export function readOrdersCsv(text: string): { orders: LeanOrder[]; completeness
   const table = hideSecretsIn(readCsvTable(text, REQUIRED));
   const rows = table.rows.filter((row) => !isRemark(row));
   const readRow = rowReader({ ...table, rows });
-  const orders = rows.map(({ number, cells }) => located(`Row ${number}`, () => readRow(cells)));
+  const orders = rows.map(({ number, cells }) => withErrorLocation(`Row ${number}`, () => readRow(cells)));
   fillInCurrencies(orders);
   fillInFeeCurrencies(orders);
   const times = orders.map(({ createdAt }) => createdAt);

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
 import { currentScope } from '@marketglass/core/call-scope';
 import { invalidInput, locate } from '@marketglass/core/errors';
-import { heapRoom } from '@marketglass/core/heap';
+import { availableHeapBytes } from '@marketglass/core/heap';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { LRUCache } from 'lru-cache';
@@ -16,7 +16,7 @@ const MAX_FILE_BYTES = 200e6;
 const fileCacheOf = perRuntime(
   () =>
     new LRUCache<string, Promise<Contents>>({
-      maxSize: Math.ceil(Math.min(2 * MAX_FILE_BYTES + 2, heapRoom() / 4 + 1)),
+      maxSize: Math.ceil(Math.min(2 * MAX_FILE_BYTES + 2, availableHeapBytes() / 4 + 1)),
       max: 1000,
     }),
 );

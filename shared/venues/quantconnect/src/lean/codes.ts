@@ -1,4 +1,4 @@
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { readText } from './fields.ts';
 
 /** Each list is indexed by LEAN's number for the word. */
@@ -56,13 +56,13 @@ const STATUS_NAMES = {
 function codeReader(name: string, words: readonly string[], otherNames: Record<string, string> = {}) {
   const known = new Map<unknown, string>(Object.entries(otherNames));
   for (const [code, word] of words.entries()) {
-    if (word) for (const key of [code, String(code), word, bare(word)]) known.set(key, word);
+    if (word) for (const key of [code, String(code), word, normalizeName(word)]) known.set(key, word);
   }
   return (value: unknown): string => {
     const word = known.get(value);
     if (word) return word;
     const text = readText(value, name);
-    return known.get(bare(text)) ?? `unknown_${text.slice(0, 40)}`;
+    return known.get(normalizeName(text)) ?? `unknown_${text.slice(0, 40)}`;
   };
 }
 

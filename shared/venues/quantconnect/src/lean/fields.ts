@@ -2,7 +2,7 @@
 
 import { isRecord } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { epochToMs, parseTime } from '@marketglass/core/time';
 
@@ -45,12 +45,12 @@ const MAX_CACHED_SPELLINGS = 500;
 
 /** Finds the named fields whether LEAN wrote them as camelCase, PascalCase or kebab-case. */
 export function fieldsReader<const Name extends string>(what: string, names: readonly Name[]) {
-  const byBareName = new Map<string, string>(names.map((name) => [bare(name), name]));
+  const byNormalizedName = new Map<string, string>(names.map((name) => [normalizeName(name), name]));
   const spellings = new Map<string, string>();
   const respell = (key: string): string => {
     const known = spellings.get(key);
     if (known !== undefined) return known;
-    const name = byBareName.get(bare(key)) ?? key;
+    const name = byNormalizedName.get(normalizeName(key)) ?? key;
     if (spellings.size < MAX_CACHED_SPELLINGS) spellings.set(key, name);
     return name;
   };

@@ -1,4 +1,4 @@
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { readMarket } from './codes.ts';
 import { fieldsReader, optionalText, readText } from './fields.ts';
@@ -72,7 +72,7 @@ const MAX_SYMBOLS_NAMED = 10;
 
 /** Matches a ticker, an id, or a root with all its contracts, whatever the case and separators. */
 export function securityFilter(symbol: string) {
-  const wanted = bare(symbol);
+  const wanted = normalizeName(symbol);
   const verdicts = new Map<string, boolean>();
   const roots = new Set<string>();
   return {
@@ -80,7 +80,7 @@ export function securityFilter(symbol: string) {
       const { id, ticker } = security;
       const known = verdicts.get(ticker + id);
       if (known !== undefined) return known;
-      const verdict = [ticker, id, rootOf(security)].some((name) => bare(name) === wanted);
+      const verdict = [ticker, id, rootOf(security)].some((name) => normalizeName(name) === wanted);
       verdicts.set(ticker + id, verdict);
       roots.add(rootOf(security));
       return verdict;

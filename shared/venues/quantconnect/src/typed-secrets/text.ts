@@ -1,6 +1,6 @@
 // Every pattern here either looks a bounded way ahead or consumes what it reads, so the time is linear in the text.
 // None uses an open count such as `{8,}`, which overflows V8's stack on a run of megabytes.
-import { bare } from '@marketglass/core/names';
+import { normalizeName } from '@marketglass/core/names';
 import { holdsSecret, redact } from '@marketglass/core/secrets';
 import { isNoValue, isSecretValue, MAX_ORDINARY_LENGTH, SECRET_WORD, type Secrecy, secrecyOf } from './names.ts';
 
@@ -99,7 +99,8 @@ function secretSpan(text: string, at: number, name: string, secrecy: Secrecy): S
   const span = unquotedSpan(text, at, endOfValue(ahead, name, secrecy));
   const value = text.slice(...span);
   // Without quotes, words may name a variable, as in `self.api_key = api_key`.
-  const isOwnName = /^\w{3,64}$/.test(value) && bare(name).endsWith(bare(value)) && secrecyOf(value) === 'certain';
+  const isOwnName =
+    /^\w{3,64}$/.test(value) && normalizeName(name).endsWith(normalizeName(value)) && secrecyOf(value) === 'certain';
   return !isOwnName && isSecretValue(secrecy === 'likely' ? 'possible' : secrecy, value) ? span : undefined;
 }
 
