@@ -1,7 +1,9 @@
 import type { Listing } from './listing.ts';
 import type { Balance } from './model/balance.ts';
 import type { Candles } from './model/candles.ts';
+import type { WalletEquity } from './model/equity.ts';
 import type { Fill, HistoryFilter } from './model/fill.ts';
+import type { LedgerEntry } from './model/ledger.ts';
 import type { Market, MarketKind, MarketName } from './model/market.ts';
 import type { FundingRate, OrderBook, Ticker, Trade } from './model/market-data.ts';
 import type { Order, OrderFilter } from './model/order.ts';
@@ -31,6 +33,23 @@ export interface Positions {
 export interface Balances<Result extends Listing<Balance> = Listing<Balance>> {
   /** The balances of every wallet, or of the one that `wallet` names in the venue's own words. */
   balances(filter: { wallet?: string }): Promise<Result>;
+}
+
+export interface Equity {
+  equity(): Promise<Listing<WalletEquity>>;
+}
+
+export interface Ledger {
+  /**
+   * Every movement of money from `start` to before `end`, each once: where fills, closed positions and a venue's ledger
+   * describe the same money, the venue picks one. `wholeFrom` is set when the entries are whole only from a later time.
+   */
+  ledger(span: { start: number; end: number }): Promise<Listing<LedgerEntry> & { wholeFrom?: number }>;
+}
+
+export interface KeyPermissions {
+  /** What the key could do in another program. Null where the venue does not say. */
+  keyPermissions(): Promise<{ canTrade: boolean | null; canWithdraw: boolean | null }>;
 }
 
 export interface Markets<Listed extends Market = Market> {
@@ -79,6 +98,9 @@ export type Capabilities = OpenOrders &
   Fills &
   Positions &
   Balances &
+  Equity &
+  Ledger &
+  KeyPermissions &
   Markets &
   Tickers &
   OrderBooks &
@@ -86,3 +108,16 @@ export type Capabilities = OpenOrders &
   FundingRates &
   PastFunding &
   CandleSource;
+
+/** An account that can be part of a portfolio: its own state, and the public data that values it. */
+export type PortfolioAccount = OpenOrders &
+  Fills &
+  Positions &
+  Balances &
+  Equity &
+  Ledger &
+  KeyPermissions &
+  Markets &
+  Tickers &
+  CandleSource &
+  Partial<FundingRates>;

@@ -12,14 +12,14 @@ export const getWalletHistory = venueTool(btse, {
   title: 'BTSE wallet history',
   description:
     'Deposits, withdrawals, transfers, funding payments and realised profit of the spot and futures wallets, ' +
-    `newest first. The last ${DEFAULT_DAYS.ledger} days unless start is given. totals sums the whole range by type. ` +
+    `newest first. The last ${DEFAULT_DAYS.walletHistory} days unless start is given. totals sums the whole range by type. ` +
     'symbol keeps the spot entries in its base coin and the futures entries that name it.',
-  routes: btse.routes.ledger,
+  routes: btse.routes.walletHistory,
   input: { ...historyInput, count: historyPageSize, cursor: pageInput.cursor },
   output: z.object({ entries: tableSchema, totals: tableSchema, ...spanKeys.output, ...pageOutput }),
   example: {},
   async run({ count, cursor, ...filter }, account) {
-    const listing = await account.ledger(filter);
+    const listing = await account.walletHistory(filter);
     const page = presentListing(
       'entries',
       listing,

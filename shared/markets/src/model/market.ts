@@ -15,6 +15,8 @@ export interface Market extends MarketName {
   base: string;
   /** The base as the venue's symbol writes it, where that differs: TRUMP-PERP trades TRUMPSOL. */
   baseInSymbol?: string;
+  /** Set where `base` is a lot of many coins: one 1000PEPE is `{ asset: 'PEPE', size: 1000 }`. */
+  lot?: { asset: string; size: number };
   quote: string;
   /** The asset that a contract's profit is paid in. Null where the base itself changes hands, as on spot. */
   settle: string | null;

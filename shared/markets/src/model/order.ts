@@ -33,6 +33,16 @@ export interface Order {
   fee: number | null;
   createdAt: number | null;
   filledAt: number | null;
+  /** Whether it can only reduce a position. In hedge mode, so can every order that closes its `positionSide`. */
+  reduceOnly?: boolean;
+  /** Whether it closes the whole position, whatever its size. */
+  closesPosition?: boolean;
+  /** In hedge mode, the position that it opens or closes. */
+  positionSide?: 'long' | 'short' | null;
+  /** Where a venue holds several positions on one side of a market, the one that it belongs to. */
+  positionId?: string | null;
+  /** The trigger of its stop-loss leg, where it is not itself a stop: an OCO, or a take-profit paired with a stop. */
+  stopLegPrice?: number | null;
   extra?: Extra;
 }
 

@@ -21,5 +21,9 @@ export interface Position {
   marginMode: string | null;
   /** What the profit and the margin are counted in. */
   currency: string | null;
+  /** The venue's id, where it holds several positions on one side of a market. */
+  id?: string | null;
+  /** A stop-loss on the whole position that the venue keeps with the position. With `orderId`, it is also an open order. */
+  stopLoss?: { orderId?: string | null | undefined } | null;
   extra?: Extra;
 }

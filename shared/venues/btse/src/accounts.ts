@@ -50,8 +50,8 @@ function signedReads(session: Session) {
     balances: ({ wallet }: { wallet?: string }) => listBalances(session, wallet),
     fills: (filter: HistoryFilter) =>
       readSpan(session, filter, DEFAULT_DAYS.fills, (span) => listFills(session, filter, span)),
-    ledger: (filter: HistoryFilter) =>
-      readSpan(session, filter, DEFAULT_DAYS.ledger, (span) => listLedger(session, filter, span)),
+    walletHistory: (filter: HistoryFilter) =>
+      readSpan(session, filter, DEFAULT_DAYS.walletHistory, (span) => listLedger(session, filter, span)),
     fees: (filter: OrderFilter) => listFees(session, filter),
     leverage: (symbol: string) => listLeverage(session, symbol),
     riskLimit: (symbol: string) => readRiskLimit(session, symbol),

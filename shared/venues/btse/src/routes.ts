@@ -16,7 +16,7 @@ export const routes = {
   fills: signedRead(...both(endpoints.fills)),
   positions: signedRead(endpoints.positions),
   balances: signedRead(...both(endpoints.wallets), endpoints.positions),
-  ledger: signedRead(
+  walletHistory: signedRead(
     endpoints.walletHistory,
     ...both(endpoints.ledgers),
     ...both(endpoints.wallets),

@@ -13,7 +13,7 @@ import { markets } from '../endpoints.ts';
 import type { Session } from '../session.ts';
 
 /** How far back a history is read when no start is given. */
-export const DEFAULT_DAYS = { fills: 7, ledger: 30 };
+export const DEFAULT_DAYS = { fills: 7, walletHistory: 30 };
 
 /** BTSE silently cuts a longer range to its last 7 days. */
 const WINDOW_MS = 7 * DAY - MINUTE;
