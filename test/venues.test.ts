@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lazy } from '@marketglass/core/lazy';
-import { routeId } from '@marketglass/core/route';
+import { routeLabel } from '@marketglass/core/route';
 import { connect } from '@marketglass/testing/connect';
 import { fillExample } from '@marketglass/testing/examples';
 import { unlimited } from '@marketglass/testing/scratch';
@@ -65,14 +65,13 @@ describe.each(SERVERS)('%s', (server) => {
   test('sends nothing outside the committed allow-list, which holds only reads', async () => {
     const { tools } = JSON.parse(readFileSync(join(ROOT, 'servers', server, 'catalogue.json'), 'utf8'));
     const declared = (await loadDefinition(server)).tools.flatMap(({ routes }) => routes);
-    expect(new Set(tools.flatMap(({ routes }) => routes))).toEqual(new Set(declared.map(routeId)));
+    expect(new Set(tools.flatMap(({ routes }) => routes))).toEqual(new Set(declared.map(routeLabel)));
     expect(routesThatMayWrite(declared)).toEqual([]);
     expect((await examples()).length).toBeGreaterThan(0);
     for (const { name, requests } of await examples()) {
-      const listed = tools
+      const listed = (await loadDefinition(server)).tools
         .find((tool) => tool.name === name)
-        .routes.map((route) => route.split(' '))
-        .map(([, method, path]) => new RegExp(`^${method} .*${path.replace(/\{\w+\}/g, '[^/]+')}$`));
+        .routes.map(({ method, path }) => new RegExp(`^${method} .*${path.replace(/\{\w+\}/g, '[^/]+')}$`));
       const sent = requests.map(({ method, path }) => `${method} ${path}`);
       const unlisted = sent.filter((request) => !listed.some((route) => route.test(request)));
       expect(unlisted, name).toEqual([]);

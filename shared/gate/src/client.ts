@@ -103,10 +103,13 @@ export class VenueClient {
     );
   }
 
-  /** Sends a request that a library built, under the same rules, and gives back only a reply that passed the check. */
-  async relay(request: WireRequest): Promise<Reply> {
+  /**
+   * Sends a request that a library built, under the same rules, and gives back only a reply that passed the check.
+   * `cost` replaces the route's own, where the library knows what this very request counts for.
+   */
+  async relay(request: WireRequest, cost: Pick<Endpoint, 'weight' | 'perSecond'> = {}): Promise<Reply> {
     const endpoint = this.gate.admit(request);
-    await waitForTurn(this.#api, endpoint, this.#runtime);
+    await waitForTurn(this.#api, { ...endpoint, ...cost }, this.#runtime);
     const reply = await this.#send(request);
     if (reply.json === undefined) throw badReply(this.#api.name, endpoint.path, 'is not whole JSON');
     readBody(this.#api.name, endpoint.path, endpoint.reply, reply);

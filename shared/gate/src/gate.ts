@@ -21,14 +21,19 @@ export interface WireRequest {
   secrets?: string[];
 }
 
-const PLAIN_SEGMENT = /^[\w-][\w.-]*$/;
+/** It may hold a colon, as Bitfinex's symbols do. */
+const PLAIN_SEGMENT = /^[\w-][\w.:-]*$/;
+
+/** A segment with a `{name}` in it fits any plain segment that starts with the text before the name. */
+function fitsSegment(wanted: string, given: string): boolean {
+  const nameAt = wanted.indexOf('{');
+  return nameAt < 0 ? wanted === given : PLAIN_SEGMENT.test(given) && given.startsWith(wanted.slice(0, nameAt));
+}
 
 function matches(pattern: string, path: string): boolean {
   const wanted = pattern.split('/');
   const given = path.split('/');
-  const fits = (segment: string, index: number) =>
-    wanted[index]?.startsWith('{') ? PLAIN_SEGMENT.test(segment) : wanted[index] === segment;
-  return wanted.length === given.length && given.every(fits);
+  return wanted.length === given.length && given.every((segment, index) => fitsSegment(wanted[index] ?? '', segment));
 }
 
 const formEncode = (value: string) => new URLSearchParams({ '': value }).toString().slice(1);

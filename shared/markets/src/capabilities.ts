@@ -5,7 +5,7 @@ import type { WalletEquity } from './model/equity.ts';
 import type { Fill, HistoryFilter } from './model/fill.ts';
 import type { LedgerEntry } from './model/ledger.ts';
 import type { Market, MarketKind, MarketName } from './model/market.ts';
-import type { FundingRate, OrderBook, Ticker, Trade } from './model/market-data.ts';
+import type { FundingRate, OpenInterest, OrderBook, Ticker, Trade } from './model/market-data.ts';
 import type { Order, OrderFilter } from './model/order.ts';
 import type { Position } from './model/position.ts';
 
@@ -88,6 +88,11 @@ export interface PastFunding {
   fundingHistory(query: { symbol: string; start?: number; end?: number }): Promise<Listing<FundingRate>>;
 }
 
+export interface OpenInterests {
+  /** One figure for each of the futures named. */
+  openInterest(symbols: readonly string[]): Promise<Listing<OpenInterest>>;
+}
+
 export interface CandleSource {
   candles: Candles;
 }
@@ -107,6 +112,7 @@ export type Capabilities = OpenOrders &
   Trades &
   FundingRates &
   PastFunding &
+  OpenInterests &
   CandleSource;
 
 /** An account that can be part of a portfolio: its own state, and the public data that values it. */

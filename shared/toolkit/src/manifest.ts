@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { routeId } from '@marketglass/core/route';
+import { routeLabel } from '@marketglass/core/route';
 import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
 import root from '../../../package.json' with { type: 'json' };
@@ -51,7 +51,7 @@ function describeTool(tool: Tool): ToolEntry {
     risk: tool.risk,
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
     neverLimited: tool.neverLimited ?? false,
-    routes: [...new Set(tool.routes.map(routeId))].sort(),
+    routes: [...new Set(tool.routes.map(routeLabel))].sort(),
     inputSchema,
     outputSchema,
     schemaHash: hash('sha256', JSON.stringify([inputSchema, outputSchema])).slice(0, 16),

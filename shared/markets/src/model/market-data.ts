@@ -52,3 +52,12 @@ export interface FundingRate {
   intervalHours: number | null;
   extra?: Extra;
 }
+
+/** The size of all open positions in one contract. */
+export interface OpenInterest extends MarketName {
+  /** In the base coin. */
+  quantity: number | null;
+  markPrice: number | null;
+  /** In the quote coin. */
+  value: number | null;
+}
