@@ -32,8 +32,14 @@ const QUANTCONNECT_READS = [
   '/projects/read',
 ];
 
+/** Kraken's spot API takes every private request as a POST, and names it by its path. */
+const KRAKEN_READS = ['BalanceEx', 'GetApiKeyInfo', 'Ledgers', 'OpenOrders', 'OpenPositions', 'TradesHistory'];
+
 /** The POST routes that are known to change nothing, by route id. Check the venue's own documents before adding one. */
-const POST_READS = new Set(QUANTCONNECT_READS.map((path) => `quantconnect POST ${path}`));
+const POST_READS = new Set([
+  ...QUANTCONNECT_READS.map((path) => `quantconnect POST ${path}`),
+  ...KRAKEN_READS.map((name) => `kraken POST /0/private/${name}`),
+]);
 
 /** Routes that hand out a credential. A person may use them from the command line, but no tool may. */
 const SIGN_INS = new Set(['blinkx POST /session/token']);
