@@ -12,14 +12,19 @@ const DEFAULT_INTERVAL_HOURS = 8;
 
 export const fundingOutput = z.object({ funding: tableSchema, ...pageOutput });
 
-/** Newest first. A rate is annualised by its contract's own interval, without compounding. */
+/** A rate is annualised by its contract's own interval, without compounding. */
+export function annualizedPct({ rate, intervalHours }: FundingRate): number | null {
+  return intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours);
+}
+
+/** Newest first. */
 export const fundingLayout: ListingLayout<FundingRate> = {
   toRow: ({ symbol, time, rate, intervalHours, extra }) => ({
     symbol,
     time: isoOrNull(time),
     rate,
     interval_hours: intervalHours,
-    annualized_pct: intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours),
+    annualized_pct: annualizedPct({ symbol, time, rate, intervalHours }),
     ...extra,
   }),
   positionOf: ({ time, symbol }) => [-(time ?? 0), symbol],

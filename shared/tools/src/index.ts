@@ -24,5 +24,6 @@ export { countField, marketField, orderFilterInput, spanInput, symbolAsList, sym
 export { orderBookOutput, presentOrderBook } from './order-book.ts';
 export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts';
 export { pictureTitle } from './picture.ts';
+export { portfolioTools } from './portfolio/tools.ts';
 export { liquidationDistancePct, positionLayout, positionsOutput } from './positions.ts';
 export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';

@@ -4,29 +4,14 @@ import { checked } from '@marketglass/core/checked';
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { DAY, HOUR, parseTime } from '@marketglass/core/time';
-import { nameField, parsedText, timeField } from '@marketglass/toolkit/fields';
+import { DAY, parseTime } from '@marketglass/core/time';
+import { nameField, timeField } from '@marketglass/toolkit/fields';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
+import { periodField } from '../period.ts';
 import type { Split } from './data/splits.ts';
 import type { BacktestOptions } from './options.ts';
-
-const PERIOD_UNITS: [RegExp, number][] = [
-  [/^(h|hours?)$/, HOUR],
-  [/^(d|days?)$/, DAY],
-  [/^(w|weeks?)$/, 7 * DAY],
-  [/^(m|mo|months?)$/, 30 * DAY],
-  [/^(y|yr|years?)$/, 365 * DAY],
-];
-
-/** A look-back in milliseconds. Here `m` is months, unlike in a timeframe. */
-function parsePeriod(text: string): number {
-  const [, count, word = ''] = /^(\d{1,5}(?:\.\d+)?) ?([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
-  const ms = Number(count) * (PERIOD_UNITS.find(([words]) => words.test(word))?.[1] ?? 0);
-  if (ms > 0) return ms;
-  throw invalidInput(`${quote(text, 40)} is not a period. Write it like 30d, 8w, 6m (months) or 1y.`);
-}
 
 const positive = z.number().refine((value) => value > 0 && value <= 1e15, 'Give a number above 0 and at most 1e15.');
 
@@ -58,7 +43,7 @@ export function studyInput({ venues, zoneMinutes }: BacktestOptions) {
   return {
     strategy_config: strategyConfigSchema,
     exchange: nameField.optional().describe(exchanges.join(', ')),
-    period: parsedText(parsePeriod).optional().describe('Look-back: 30d, 6m (default), 1y'),
+    period: periodField.optional().describe('Look-back: 30d, 6m (default), 1y'),
     start: timeField({ zoneMinutes }).optional(),
     end: timeField({ zoneMinutes }).optional().describe('Exclusive'),
     ohlcv_json: z.string().optional().describe('Candles as JSON or CSV, in place of a fetch'),

@@ -1,0 +1,65 @@
+import { CodedError } from '@marketglass/core/errors';
+import type { Market } from '../model/market.ts';
+import type { Ticker } from '../model/market-data.ts';
+import { Conversions, type PriceMarket } from './conversions.ts';
+import { type Inquiry, itemsOf } from './inquiry.ts';
+import { indexMarkets } from './market-index.ts';
+import type { Member } from './members.ts';
+
+/** A perpetual stands in for a missing spot market, and its index is the nearest thing to the spot price. */
+function priceIn({ market, last, indexPrice, markPrice }: Ticker): number | undefined {
+  const prices = market === 'spot' ? [last] : [indexPrice, markPrice, last];
+  return prices.find((price): price is number => typeof price === 'number' && price > 0);
+}
+
+export interface VenuePrices {
+  source: Member;
+  markets: Market[];
+  tickers: Ticker[];
+  failure: CodedError | undefined;
+}
+
+/** A venue's markets and tickers. What cannot be read is left empty, since another venue may have the price. */
+export async function readPrices(inquiry: Inquiry, source: Member, stage?: 'prices'): Promise<VenuePrices> {
+  const [markets, tickers] = await Promise.all([
+    inquiry.attempt(() => source.open().markets(), stage),
+    inquiry.attempt(() => source.open().tickers({}), stage),
+  ]);
+  const failure = [markets, tickers].find((outcome) => outcome instanceof CodedError);
+  return { source, markets: itemsOf(markets), tickers: itemsOf(tickers), failure };
+}
+
+/** What assets are worth now, in one currency. */
+export class LivePrices {
+  readonly conversions: Conversions;
+  readonly #prices = new Map<Market, number>();
+
+  constructor(currency: string) {
+    this.conversions = new Conversions(currency);
+  }
+
+  add({ source, markets, tickers }: VenuePrices): void {
+    const marketOf = indexMarkets(markets);
+    for (const ticker of tickers) {
+      const listed = marketOf(ticker);
+      const price = priceIn(ticker);
+      if (listed?.market === ticker.market && price !== undefined) this.#prices.set(listed, price);
+    }
+    this.conversions.addMarkets(source, markets);
+  }
+
+  has(asset: string, owner: Member): boolean {
+    return this.#stepsFrom(asset, owner) !== undefined;
+  }
+
+  /** The value of one unit, or null if no market gives one. */
+  rate(asset: string, owner: Member): number | null {
+    const steps = this.#stepsFrom(asset, owner);
+    const priceOf = ({ listed }: PriceMarket) => this.#prices.get(listed) ?? Number.NaN;
+    return steps ? this.conversions.rateOf(steps, owner, priceOf) : null;
+  }
+
+  #stepsFrom(asset: string, owner: Member) {
+    return this.conversions.find(asset, owner, ({ listed }) => this.#prices.has(listed));
+  }
+}
