@@ -25,5 +25,5 @@ export { orderBookOutput, presentOrderBook } from './order-book.ts';
 export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts';
 export { pictureTitle } from './picture.ts';
 export { portfolioTools } from './portfolio/tools.ts';
-export { liquidationDistancePct, positionLayout, positionsOutput } from './positions.ts';
+export { positionLayout, positionsOutput } from './positions.ts';
 export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';

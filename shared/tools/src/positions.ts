@@ -1,4 +1,3 @@
-import { divide, multiply, subtract } from '@marketglass/core/decimal';
 import type { Listing } from '@marketglass/markets/listing';
 import type { Position } from '@marketglass/markets/model/position';
 import { type PageRequest, pageOutput } from '@marketglass/toolkit/paging';
@@ -7,13 +6,6 @@ import { z } from 'zod';
 import { type ListingLayout, presentListing } from './listing.ts';
 
 export const positionsOutput = z.object({ positions: tableSchema, ...pageOutput });
-
-/** How far the mark price may move against the position, in percent. Negative once it is past liquidation. */
-export function liquidationDistancePct({ side, markPrice, liquidationPrice }: Position): number | null {
-  if (markPrice === null || liquidationPrice === null || (side !== 'long' && side !== 'short')) return null;
-  const distance = divide(multiply(subtract(markPrice, liquidationPrice), side === 'long' ? 100 : -100), markPrice);
-  return distance === null ? null : Number(distance.toFixed(2));
-}
 
 export const positionLayout: ListingLayout<Position> = {
   toRow: (position) => ({

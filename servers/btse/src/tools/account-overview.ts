@@ -1,4 +1,7 @@
 import type { Listing } from '@marketglass/markets/listing';
+import type { Order } from '@marketglass/markets/model/order';
+import type { Position } from '@marketglass/markets/model/position';
+import { type StopCover, stopCover } from '@marketglass/markets/risk';
 import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
@@ -10,16 +13,7 @@ import {
   presentListing,
   venueTool,
 } from '@marketglass/tools';
-import {
-  type BtseAccount,
-  type BtseOrder,
-  type BtsePosition,
-  btse,
-  type Exposure,
-  exposureOf,
-  PRODUCT_NAMES,
-  type Product,
-} from '@marketglass/venue-btse';
+import { type BtseAccount, btse, PRODUCT_NAMES, type Product } from '@marketglass/venue-btse';
 import { z } from 'zod';
 import { marginTable } from './margin-table.ts';
 import { loadSections } from './sections.ts';
@@ -27,29 +21,23 @@ import { loadSections } from './sections.ts';
 const MAX_ROWS = 30;
 const TABLE_CHARACTERS = 7000;
 
-type Exposed = Exposure & { position: BtsePosition };
+type Exposed = StopCover & { position: Position };
 
-/** With futures orders missing, a stop that was not seen may still exist. */
-function exposedLayout(sawAllOrders: boolean): ListingLayout<Exposed> {
-  return {
-    toRow: ({ position, cover, quantity }) => ({
-      symbol: position.symbol,
-      side: position.side,
-      quantity: position.quantity,
-      stop: sawAllOrders ? cover : 'unknown',
-      uncovered_quantity: sawAllOrders ? quantity : null,
-      position_id: position.id,
-    }),
-    positionOf: ({ position }) => positionLayout.positionOf(position),
-  };
-}
+const exposedLayout: ListingLayout<Exposed> = {
+  toRow: ({ position, pct, uncoveredQuantity }) => ({
+    symbol: position.symbol,
+    side: position.side,
+    quantity: position.quantity,
+    stop: pct === null ? 'unknown' : pct === 0 ? 'none' : 'partial',
+    uncovered_quantity: uncoveredQuantity,
+    position_id: position.id,
+  }),
+  positionOf: ({ position }) => positionLayout.positionOf(position),
+};
 
-function findExposed(held: Listing<BtsePosition>, orders: readonly BtseOrder[]): Listing<Exposed> {
-  const items = held.items.flatMap((position) => {
-    const exposure = exposureOf(position, orders);
-    return exposure ? [{ ...exposure, position }] : [];
-  });
-  return { ...held, items };
+function findExposed(held: Listing<Position>, orders: Listing<Order> | undefined): Listing<Exposed> {
+  const covers = held.items.map((position) => ({ ...stopCover(position, orders), position }));
+  return { ...held, items: covers.filter(({ pct }) => pct !== 100) };
 }
 
 /** Asks only the products that have a market for the symbol. */
@@ -116,8 +104,8 @@ export const accountOverview = venueTool(btse, {
       margin: balances && marginTable(balances.wallets),
       positions: firstRows(positions, positionLayout, 'positions', 'Use btse_get_positions.'),
       positions_without_stop: firstRows(
-        positions && findExposed(positions, futures?.items ?? []),
-        exposedLayout(futures?.complete ?? false),
+        positions && findExposed(positions, futures),
+        exposedLayout,
         'positions without a stop',
         'Pass a symbol.',
       ),

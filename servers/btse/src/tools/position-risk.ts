@@ -1,6 +1,7 @@
+import { liquidationDistancePct } from '@marketglass/markets/risk';
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
-import { liquidationDistancePct, positionLayout, positionsOutput, presentListing, venueTool } from '@marketglass/tools';
+import { positionLayout, positionsOutput, presentListing, venueTool } from '@marketglass/tools';
 import { type BtsePosition, btse } from '@marketglass/venue-btse';
 
 const DANGER_PCT = 5;

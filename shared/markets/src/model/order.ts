@@ -43,6 +43,8 @@ export interface Order {
   positionId?: string | null;
   /** The trigger of its stop-loss leg, where it is not itself a stop: an OCO, or a take-profit paired with a stop. */
   stopLegPrice?: number | null;
+  /** Whether its trigger has fired, so that it rests as a plain order and no longer protects a position. */
+  hasTriggered?: boolean;
   extra?: Extra;
 }
 

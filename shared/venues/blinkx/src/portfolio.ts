@@ -35,6 +35,9 @@ const exchangeAndProduct = ({ exchange, product }: AccountRow) => ({
   product: product?.toLowerCase() ?? null,
 });
 
+/** An order acts only on the position of its own exchange and product: an intraday stop leaves a delivery position open. */
+const positionIdOf = ({ exchange, product }: AccountRow) => `${exchange} ${product?.toUpperCase()}`;
+
 function statusOf(status: string, filled: number): string {
   if (!OPEN_STATUS.test(status)) return wordFor(FINAL_STATUSES, status);
   return filled > 0 ? 'partially_filled' : 'open';
@@ -85,6 +88,9 @@ export const readOrders = (client: BlinkxClient, filter: OrderFilter) =>
       quantity: row.quantity,
       filled: row.filled_quantity,
       createdAt: row.order_timestamp,
+      positionId: positionIdOf(row),
+      // A stop waits as TRIGGER PENDING, and is OPEN once it has fired.
+      hasTriggered: row.trigger_price !== null && row.status.toUpperCase() === 'OPEN',
       extra: { ...exchangeAndProduct(row), validity: row.validity?.toLowerCase() ?? null, message: row.status_message },
     }),
   );
@@ -122,6 +128,7 @@ export const readPositions = (client: BlinkxClient, filter: OrderFilter) =>
     (row): Position => ({
       ...marketName(row),
       ...UNLEVERAGED,
+      id: positionIdOf(row),
       side: row.quantity === 0 ? 'flat' : row.quantity > 0 ? 'long' : 'short',
       quantity: Math.abs(row.quantity),
       entryPrice: row.average_price,

@@ -10,9 +10,7 @@ import { BACKTEST_ROUTES, routes } from './routes.ts';
 
 export { DEFAULT_DAYS } from './account/history.ts';
 export type { LedgerEntry } from './account/ledger-entries.ts';
-export type { BtseOrder } from './account/order-mapping.ts';
 export type { BtsePosition } from './account/positions.ts';
-export { type Exposure, exposureOf } from './account/stops.ts';
 export type { Wallet } from './account/wallets.ts';
 export type { BtseAccount } from './accounts.ts';
 export { PRODUCT_NAMES, type Product, productOf } from './market/markets.ts';

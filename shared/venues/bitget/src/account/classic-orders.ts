@@ -129,6 +129,8 @@ export const futuresOrder = futuresFields
       fee: row.fee && -row.fee,
       createdAt: row.cTime,
       filledAt: row.status === 'filled' ? (row.uTime ?? null) : null,
+      positionSide: position,
+      reduceOnly: closes,
       extra: {
         fee_currency: row.fee ? (row.marginCoin ?? null) : null,
         position_side: position,
@@ -166,6 +168,8 @@ export const futuresPlanOrder = futuresFields
   .transform((row) => {
     const isExit = CLOSING_PLAN.test(row.planType);
     const { side, position, closes } = classicDirection(row, isExit || row.reduceOnly === 'yes');
+    // An exit with no size is for the whole position.
+    const closesPosition = row.planType.startsWith('pos_') || (isExit && row.size === null);
     const kind = wordFor(PLAN_KINDS, row.planType);
     return orderOf(row, {
       market: marketWord('USDT-FUTURES', row.symbol),
@@ -176,6 +180,9 @@ export const futuresPlanOrder = futuresFields
       triggerPrice: row.triggerPrice,
       quantity: row.size,
       createdAt: row.cTime,
+      positionSide: position,
+      reduceOnly: closes,
+      closesPosition,
       extra: {
         position_side: position,
         reduce_only: closes,

@@ -4,6 +4,7 @@ import {
   nonZeroNumeric,
   numeric,
   optionalNumeric,
+  optionalText,
   upperText,
   wordFor,
 } from '@marketglass/gate/reply-fields';
@@ -34,7 +35,7 @@ const sharedFields = z.object({
   breakEvenPrice: nonZeroNumeric,
 });
 
-type OwnPart = Pick<Position, 'side' | 'entryPrice' | 'unrealizedPnl' | 'extra'>;
+type OwnPart = Pick<Position, 'side' | 'entryPrice' | 'unrealizedPnl' | 'stopLoss' | 'extra'>;
 
 function positionOf(row: z.output<typeof sharedFields>, own: OwnPart, isInUsd = false): Position {
   const { symbol, markPrice, liquidationPrice } = row;
@@ -63,12 +64,14 @@ const classicPosition = sharedFields
     marginSize: optionalNumeric,
     takeProfit: nonZeroNumeric,
     stopLoss: nonZeroNumeric,
+    stopLossId: optionalText,
   })
   .transform((row) =>
     positionOf(row, {
       side: row.holdSide,
       entryPrice: row.openPriceAvg,
       unrealizedPnl: row.unrealizedPL,
+      stopLoss: row.stopLoss === null ? null : { orderId: row.stopLossId },
       extra: { margin: row.marginSize, take_profit: row.takeProfit, stop_loss: row.stopLoss },
     }),
   );

@@ -15,7 +15,7 @@ import {
   triggeredType,
 } from './order-fields.ts';
 import { type StrategyTerms, strategyParams } from './strategy-params.ts';
-import { positionColumns, sizeOf, unifiedFields } from './unified-orders.ts';
+import { positionTerms, sizeOf, unifiedFields } from './unified-orders.ts';
 
 /** Every `type` that the route takes, with its name in a warning. */
 export const STRATEGY_NAMES: Record<string, string> = {
@@ -98,7 +98,12 @@ export function toStrategyOrder(row: StrategyRow, askedAs: string, holdMode: str
   const isExit = !own && isTpsl(row, askedAs);
   const { sliceSize = null, extra, ...terms } = own ?? triggerTerms(row, isExit);
   const side = sideOf(row, isExit, holdMode);
+  const { columns, ...position } = positionTerms(row, side, holdMode, isExit);
+  const closesPosition = isExit && row.qty === null;
   return orderOf(row, {
+    ...position,
+    closesPosition,
+    stopLegPrice: terms.type === 'oco' ? terms.triggerPrice : null,
     ...terms,
     // Either leg of an OCO order may be the one that trades.
     ...sizeOf(row, terms.type === 'oco' ? null : terms.price),
@@ -107,8 +112,8 @@ export function toStrategyOrder(row: StrategyRow, askedAs: string, holdMode: str
     status: row.status ?? 'open',
     createdAt: row.createdTime,
     extra: {
-      ...positionColumns(row, side, holdMode, isExit),
-      whole_position: (isExit && row.qty === null) || null,
+      ...columns,
+      whole_position: closesPosition || null,
       [row.category === COIN_MARGINED ? 'slice_quote_quantity' : 'slice_quantity']: sliceSize,
       ...extra,
     },

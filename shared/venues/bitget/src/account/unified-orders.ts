@@ -37,18 +37,20 @@ type UnifiedFields = z.output<typeof unifiedFields>;
  * In hedge mode `posSide` names the position. In one-way mode it only mirrors `side`, so the position is known only
  * for an order that must close one: any other may open, close or reverse.
  */
-export function positionColumns(row: UnifiedFields, side: Order['side'], holdMode: string | null, mustClose = false) {
+export function positionTerms(row: UnifiedFields, side: Order['side'], holdMode: string | null, mustClose = false) {
   const named = positionSideOf(row.posSide);
   const isHedged = holdMode === 'hedge_mode';
   const closes = mustClose || row.reduceOnly === 'yes' || (named !== null && named === positionClosedBy(side));
   const isKnown = isFutures(row.category) && (closes || row.reduceOnly !== null || (isHedged && named !== null));
   const closed = closes && isKnown ? positionClosedBy(side) : null;
-  return {
-    position_side: isHedged ? named : closed,
+  const positionSide = isHedged ? named : closed;
+  const columns = {
+    position_side: positionSide,
     reduce_only: isKnown ? closes : null,
     take_profit: row.takeProfit,
     stop_loss: row.stopLoss,
   };
+  return { positionSide, reduceOnly: isKnown && closes, columns };
 }
 
 /** A coin-margined order is sized in USD. Its size in coins is known only where the price that it trades at is. */
@@ -75,7 +77,9 @@ export const unifiedOrder = unifiedFields
     const { fee, currency, otherFees } = feeOf(row.feeDetail);
     const isSizedInQuote = !isFutures(row.category) && side === 'buy' && orderType === 'market';
     const price = limitPrice(orderType, row.price);
+    const { columns, ...position } = positionTerms(row, side, row.holdMode);
     return orderOf(row, {
+      ...position,
       market: marketWord(row.category, row.symbol),
       side,
       type: orderType,
@@ -89,6 +93,6 @@ export const unifiedOrder = unifiedFields
       fee,
       createdAt: row.createdTime,
       filledAt: orderStatus === 'filled' ? (row.updatedTime ?? null) : null,
-      extra: { fee_currency: currency, other_fees: otherFees, ...positionColumns(row, side, row.holdMode) },
+      extra: { fee_currency: currency, other_fees: otherFees, ...columns },
     });
   });

@@ -10,13 +10,6 @@ import {
   type SpotOrderRow,
 } from '../replies/orders.ts';
 
-export interface BtseOrder extends Order {
-  /** Whether the order has a trigger that has not fired. */
-  isWaiting: boolean;
-  positionId: string | null;
-  closesPosition: boolean;
-}
-
 const TYPES = { [LIMIT_ORDER]: 'limit', [MARKET_ORDER]: 'market', [PEG_ORDER]: 'peg', 81: 'otc' };
 const TRIGGERS = { 0: 'trigger', 1001: 'stop', 1002: 'take_profit' };
 const STATES = {
@@ -90,11 +83,11 @@ function sharedFields(row: OrderRow) {
     fee: null,
     createdAt: row.timestamp,
     filledAt: null,
-    isWaiting: isConditional(row) && !hasFired(row),
+    hasTriggered: hasFired(row),
   };
 }
 
-export function fromSpotOrder(row: SpotOrderRow): BtseOrder {
+export function fromSpotOrder(row: SpotOrderRow): Order {
   const inBase = row.currentOrderBaseSize !== null;
   return {
     ...sharedFields(row),
@@ -103,13 +96,11 @@ export function fromSpotOrder(row: SpotOrderRow): BtseOrder {
     quantity: row.currentOrderBaseSize,
     quoteQuantity: inBase ? null : row.currentOrderQuoteSize,
     filled: row.totalFilledBaseSize,
-    positionId: null,
-    closesPosition: false,
     extra: { details: detailsOf(row) },
   };
 }
 
-export function fromFuturesOrder(row: FuturesOrderRow): BtseOrder {
+export function fromFuturesOrder(row: FuturesOrderRow): Order {
   return {
     ...sharedFields(row),
     market: marketOf(row.symbol, 'futures'),
@@ -118,6 +109,8 @@ export function fromFuturesOrder(row: FuturesOrderRow): BtseOrder {
     quoteQuantity: null,
     filled: inCoins(row.totalFilledSize, row.contractSize),
     positionId: row.positionId,
+    positionSide: row.positionDirection === 'long' || row.positionDirection === 'short' ? row.positionDirection : null,
+    reduceOnly: row.reduceOnly || row.closeOrder,
     closesPosition: row.closeOrder,
     extra: {
       contracts: row.contractSize === null ? row.currentOrderSize : null,

@@ -4,14 +4,14 @@ import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Params } from '@marketglass/gate/client';
 import { type Listing, mapListing, wholeListing } from '@marketglass/markets/listing';
-import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { Order, OrderFilter } from '@marketglass/markets/model/order';
 import { listingOf } from '@marketglass/markets/row-listing';
 import { openOrders, order } from '../endpoints.ts';
 import { OrderNotFound } from '../failures.ts';
 import { type Product, withContractSizes } from '../market/markets.ts';
 import { gatherSelected } from '../market/selection.ts';
 import type { Session } from '../session.ts';
-import { type BtseOrder, fromFuturesOrder, fromSpotOrder } from './order-mapping.ts';
+import { fromFuturesOrder, fromSpotOrder } from './order-mapping.ts';
 
 async function readOrders(session: Session, routes: typeof openOrders, product: Product, params?: Params) {
   if (product === 'spot') {
@@ -22,7 +22,7 @@ async function readOrders(session: Session, routes: typeof openOrders, product: 
 }
 
 /** Always asks for every market, so that calls with different symbols share one request. */
-export function listOpenOrders(session: Session, filter: OrderFilter): Promise<Listing<BtseOrder>> {
+export function listOpenOrders(session: Session, filter: OrderFilter): Promise<Listing<Order>> {
   return gatherSelected(session, filter, 'orders', async (product) => {
     const listing = await readOrders(session, openOrders, product);
     // BTSE goes on listing an order for a moment after it has filled.
@@ -33,14 +33,14 @@ export function listOpenOrders(session: Session, filter: OrderFilter): Promise<L
 
 export type OrderKey = { orderID: string } | { clOrderID: string };
 
-export async function findOrder(session: Session, key: OrderKey, market?: Product): Promise<Listing<BtseOrder>> {
+export async function findOrder(session: Session, key: OrderKey, market?: Product): Promise<Listing<Order>> {
   const wanted = 'orderID' in key ? key.orderID : key.clOrderID;
-  const isWanted = ({ id, clientId }: BtseOrder) =>
+  const isWanted = ({ id, clientId }: Order) =>
     ('orderID' in key ? id : clientId)?.toLowerCase() === wanted.toLowerCase();
   let failure: CodedError | undefined;
   const listing = await gatherSelected(session, { market }, 'orders', async (product) => {
     const found = await readOrders(session, order, product, key).catch((error: unknown) => {
-      if (error instanceof OrderNotFound) return wholeListing<BtseOrder>([], session.now());
+      if (error instanceof OrderNotFound) return wholeListing<Order>([], session.now());
       failure = expectedFailure(error);
       throw failure;
     });

@@ -11,9 +11,6 @@ import type { PositionRow } from '../replies/account.ts';
 import type { Session } from '../session.ts';
 
 export interface BtsePosition extends Position {
-  id: string | null;
-  /** The stop-loss that is tied to the position itself. */
-  stopLoss: { orderId?: string | null | undefined } | null;
   isLiquidating: boolean;
 }
 
