@@ -35,8 +35,21 @@ const QUANTCONNECT_READS = [
 /** Kraken's spot API takes every private request as a POST, and names it by its path. */
 const KRAKEN_READS = ['BalanceEx', 'GetApiKeyInfo', 'Ledgers', 'OpenOrders', 'OpenPositions', 'TradesHistory'];
 
+/** Hyperliquid's public market data, by the `type` in the body of POST /info. Its writes all go to /exchange. */
+const HYPERLIQUID_MARKET_DATA = [
+  'candleSnapshot',
+  'fundingHistory',
+  'l2Book',
+  'metaAndAssetCtxs',
+  'perpDexs',
+  'recentTrades',
+  'spotMeta',
+  'spotMetaAndAssetCtxs',
+];
+
 /** The POST routes that are known to change nothing, by route id. Check the venue's own documents before adding one. */
 const POST_READS = new Set([
+  ...HYPERLIQUID_MARKET_DATA.map((type) => `hyperliquid POST /info type=${type}`),
   ...QUANTCONNECT_READS.map((path) => `quantconnect POST ${path}`),
   ...KRAKEN_READS.map((name) => `kraken POST /0/private/${name}`),
 ]);
