@@ -1,8 +1,9 @@
 import { firstWarnings } from '@marketglass/core/warnings';
 import type { AccountHoldings, HeldPosition } from '@marketglass/markets/portfolio/holdings';
+import { liquidationDistancePct } from '@marketglass/markets/risk';
 import type { Row } from '@marketglass/toolkit/table';
 import { annualizedPct } from '../funding.ts';
-import { liquidationDistancePct, positionLayout } from '../positions.ts';
+import { positionLayout } from '../positions.ts';
 import { ownedRow } from './across-accounts.ts';
 
 const NEAR_LIQUIDATION_PCT = 10;
