@@ -2,12 +2,12 @@ import type { Simulator } from '@marketglass/core/runtime';
 import { baseUrlVariable } from '@marketglass/gate/base-url-variable';
 import type { CandleSource } from '@marketglass/markets/capabilities';
 import type { Venue } from '@marketglass/markets/venue';
-import { binance } from '@marketglass/venue-binance';
+import { binanceCandleSource } from '@marketglass/venue-binance/candle-source';
 import { bitget } from '@marketglass/venue-bitget';
 import { btseCandleSource } from '@marketglass/venue-btse';
 
 /** The exchanges besides Bitget whose candles a backtest can use. */
-const OTHER_EXCHANGES: Venue<CandleSource>[] = [binance, btseCandleSource];
+const OTHER_EXCHANGES: Venue<CandleSource>[] = [binanceCandleSource, btseCandleSource];
 
 /** What a backtest's `exchange` may name. Their candle routes are unsigned, so no key is ever sent for candles. */
 export const EXCHANGES = [bitget, ...OTHER_EXCHANGES] as const;

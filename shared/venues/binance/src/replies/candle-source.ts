@@ -5,7 +5,7 @@ import type { Market } from '@marketglass/markets/model/market';
 import { z } from 'zod';
 
 /** The published fees of an account with no discount. Binance's API tells fees only to a request with a key. */
-const TAKER_FEES = { spot: 0.001, futures: 0.0005 };
+export const TAKER_FEES = { spot: 0.001, futures: 0.0005 };
 
 const marketRow = z
   .object({

@@ -11,13 +11,13 @@ import {
   simulatedPayments,
 } from '@marketglass/markets/simulation/series';
 
-const ASSETS = Object.values(COINS);
+export const ASSETS = Object.values(COINS);
 const INTERVALS = '1m 3m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d'.split(' ');
 
 /** The delivery date that Binance gives a perpetual, in the year 2100. */
-const NEVER_DUE = 4133404800000;
+export const NEVER_DUE = 4133404800000;
 
-const refusal = (code: number, msg: string) => Response.json({ code, msg }, { status: 400 });
+export const refusal = (code: number, msg: string, status = 400) => Response.json({ code, msg }, { status });
 
 function onAsset(handle: (asset: SimulatedAsset, query: URLSearchParams) => Response) {
   return (query: URLSearchParams) => {
@@ -65,21 +65,27 @@ const fundingRate = onAsset((asset, query) => {
   return Response.json(page.map(({ time, rate }) => ({ fundingTime: time + 3, fundingRate: rate.toFixed(8) })));
 });
 
-const ROUTES: SimulatedRoutes = {
+export const CANDLE_ROUTES = {
   '/api/v3/exchangeInfo': exchangeInfo({}),
   '/api/v3/klines': klines(1000, Infinity),
-  '/fapi/v1/exchangeInfo': exchangeInfo({ contractType: 'PERPETUAL', onboardDate: LISTED_AT, deliveryDate: NEVER_DUE }),
+  '/fapi/v1/exchangeInfo': exchangeInfo({
+    contractType: 'PERPETUAL',
+    marginAsset: 'USDT',
+    onboardDate: LISTED_AT,
+    deliveryDate: NEVER_DUE,
+  }),
   '/fapi/v1/klines': klines(1500, 200 * DAY),
   '/fapi/v1/fundingRate': fundingRate,
-};
+} satisfies SimulatedRoutes;
 
 /** Serves Binance's spot and USD-M market lists, candles and funding history. */
 export function createSimulator(): Simulator {
+  const routes: SimulatedRoutes = CANDLE_ROUTES;
   return {
     environment: {},
     venue(request) {
       const { pathname, searchParams } = new URL(request.url);
-      return ROUTES[pathname]?.(searchParams) ?? new Response('Not Found', { status: 404 });
+      return routes[pathname]?.(searchParams) ?? new Response('Not Found', { status: 404 });
     },
   };
 }
