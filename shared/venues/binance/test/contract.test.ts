@@ -1,31 +1,77 @@
-import { isoTime } from '@marketglass/core/time';
+import { DAY, isoTime } from '@marketglass/core/time';
 import { rowsAt, testVenueContract } from '@marketglass/venue-contract';
 import { binance } from '../src/index.ts';
 
+/** The simulated account has two futures fills a day. */
+const today = Math.floor(Date.now() / DAY) * DAY;
+const lastDays = (days) => ({ symbol: 'BTC/USDT:USDT', start: isoTime(today - days * DAY), end: isoTime(today) });
+
 testVenueContract(binance, {
   reads: {
+    openOrders: {
+      args: { market: 'spot' },
+      path: /^\/api\/v3\/openOrders$/,
+      rows: rowsAt(),
+      expected: (raw) => ({ id: String(raw.orderId), market: 'spot', quantity: +raw.origQty, price: +raw.price }),
+    },
+    fills: {
+      args: lastDays(2),
+      path: /userTrades$/,
+      rows: rowsAt(),
+      expected: (raw) => ({ id: String(raw.id), quantity: +raw.qty, fee: +raw.commission }),
+      paging: { args: lastDays(20), total: 40 },
+    },
+    positions: {
+      path: /^\/fapi.*positionRisk$/,
+      rows: rowsAt(),
+      expected: (raw) => ({
+        symbol: raw.symbol,
+        side: raw.positionAmt > 0 ? 'long' : 'short',
+        quantity: Math.abs(raw.positionAmt),
+      }),
+    },
+    balances: {
+      path: /^\/api\/v3\/account$/,
+      rows: rowsAt('balances'),
+      expected: (raw) =>
+        raw.asset === 'LDUSDT' ? undefined : { wallet: 'spot', asset: raw.asset, total: +raw.free + +raw.locked },
+    },
     markets: {
-      path: /exchangeInfo$/,
+      path: /^\/[fd]?api.*exchangeInfo$/,
       rows: rowsAt('symbols'),
       expected: (raw) => ({
         symbol: raw.symbol,
         market: raw.contractType ? 'perpetual' : 'spot',
         base: raw.baseAsset,
         quote: raw.quoteAsset,
-        settle: raw.contractType ? 'USDT' : null,
-        contract_size: 1,
+        settle: raw.marginAsset ?? null,
+        contract_size: raw.contractSize ?? 1,
       }),
     },
+    tickers: {
+      args: { market: 'futures' },
+      path: /24hr$/,
+      rows: rowsAt(),
+      expected: (raw) => ({ symbol: raw.symbol, last: +raw.lastPrice, volume: +(raw.baseVolume ?? raw.volume) }),
+      isNeverEmpty: true,
+    },
+    fundingRates: {
+      path: /premiumIndex$/,
+      rows: rowsAt(),
+      expected: (raw) => ({ symbol: raw.symbol, rate: +raw.lastFundingRate }),
+      isNeverEmpty: true,
+    },
     candles: {
-      args: { symbol: 'BTC/USDT:USDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' },
+      args: { symbol: 'BTCUSD_PERP', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' },
       path: /klines$/,
       rows: rowsAt(),
-      expected: (raw) => ({ time: isoTime(raw[0]), close: +raw[4], volume: +raw[5], quote_volume: +raw[7] }),
+      expected: (raw) => ({ time: isoTime(raw[0]), close: +raw[4], volume: +raw[7], quote_volume: raw[5] * 100 }),
       paging: { args: { symbol: 'BTC/USDT', timeframe: '10m', start: '2025-01-01', end: '2025-01-06' }, total: 720 },
     },
   },
   refusals: [
     { status: 400, body: { code: -1121, msg: 'Invalid symbol.' }, code: 'not_found' },
+    { status: 401, body: { code: -2015, msg: 'Invalid API-key, IP, or permissions for action.' }, code: 'auth' },
     { status: 418, body: { code: -1003, msg: 'Way too many requests' }, code: 'rate_limited' },
   ],
 });
