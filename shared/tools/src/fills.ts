@@ -9,7 +9,7 @@ import { type ListingLayout, presentListing } from './listing.ts';
 export const fillsOutput = z.object({ fills: tableSchema, ...pageOutput });
 
 /** Newest first. */
-const fillLayout: ListingLayout<Fill> = {
+export const fillLayout: ListingLayout<Fill> = {
   toRow: (fill) => ({
     id: fill.id,
     order_id: fill.orderId,

@@ -37,12 +37,14 @@ export function presentFunding(listing: Listing<FundingRate>, request: PageReque
 const hourlySize = ({ rate, intervalHours }: FundingRate) => Math.abs(rate) / (intervalHours ?? DEFAULT_INTERVAL_HOURS);
 
 /** Lists the largest rate for an hour first, whichever side pays it. */
+export const fundingBySizeLayout: ListingLayout<FundingRate> = {
+  toRow: fundingLayout.toRow,
+  positionOf: (funding) => [-hourlySize(funding), funding.symbol],
+};
+
 export function presentFundingBySize(
   listing: Listing<FundingRate>,
   request: PageRequest,
 ): z.input<typeof fundingOutput> {
-  return presentListing('funding', listing, request, {
-    toRow: fundingLayout.toRow,
-    positionOf: (funding) => [-hourlySize(funding), funding.symbol],
-  });
+  return presentListing('funding', listing, request, fundingBySizeLayout);
 }

@@ -17,8 +17,9 @@ export {
   tickersTool,
   tradesTool,
 } from './builders/market-data.ts';
+export { openInterestTool } from './builders/open-interest.ts';
 export { venueTool } from './builders/venue-tool.ts';
-export { fundingLayout, fundingOutput, presentFunding } from './funding.ts';
+export { fundingBySizeLayout, fundingLayout, fundingOutput, presentFunding } from './funding.ts';
 export { type ListingLayout, presentListing } from './listing.ts';
 export { countField, marketField, orderFilterInput, spanInput, symbolAsList, symbolsField } from './market-fields.ts';
 export { orderBookOutput, presentOrderBook } from './order-book.ts';
@@ -26,4 +27,5 @@ export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts'
 export { pictureTitle } from './picture.ts';
 export { portfolioTools } from './portfolio/tools.ts';
 export { positionLayout, positionsOutput } from './positions.ts';
+export { type Sourced, sourcedLayout, sourcedRow } from './sourced.ts';
 export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';

@@ -1,3 +1,4 @@
+import { blankOrder } from '@marketglass/markets/model/order';
 import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
 import { listing, mountPortfolio, perpetual, refuse, spot, stall, venueOf } from './portfolio-venue.ts';
@@ -171,4 +172,20 @@ test('never adds test money to real money', async () => {
   expect(mixed).toMatchObject({ net_worth: 1, warnings: [expect.stringContaining('test money: alpha:play')] });
   expect(mixed.testnet).toBeUndefined();
   expect(await portfolioOf(venues(), { account_id: 'play' })).toMatchObject({ net_worth: 9, testnet: true });
+});
+
+test("counts only an account's own stops, and claims no lack of one when its orders are missing", async () => {
+  const positions = [position('BTCUSDT', 'long', 2)];
+  const stop = { ...blankOrder, id: '1', symbol: 'BTCUSDT', market: 'perpetual', side: 'sell', status: 'open' };
+  const openOrders = [{ ...stop, type: 'stop_market', triggerPrice: 90, quantity: 1 }];
+  const result = await portfolioOf([
+    alpha({ positions, openOrders }, { bare: { positions }, blind: { positions, openOrders: refuse('permission') } }),
+  ]);
+  const covers = records(result.positions).map((row) => [row.account, row.stop_coverage_pct]);
+  expect(Object.fromEntries(covers)).toEqual({ alpha: 50, 'alpha:bare': 0, 'alpha:blind': null });
+  expect(result.alerts).toEqual([
+    'The BTCUSDT long on alpha:bare has no stop.',
+    'The BTCUSDT long on alpha has stops for only 50% of its size.',
+  ]);
+  expect(result.complete).toBe(false);
 });

@@ -37,9 +37,13 @@ export const adjustInput = {
   splits: z.record(z.string(), z.number()).transform(checked(readSplits)).optional().describe('{"2020-08-31": 4}'),
 };
 
+/** A longer list would take too much of the model's context. */
+const MAX_NAMED_EXCHANGES = 10;
+
 /** The arguments that a backtest and a sweep share. */
 export function studyInput({ venues, zoneMinutes }: BacktestOptions) {
-  const exchanges = venues.map(({ id }, place) => (place === 0 ? `${id} (default)` : id));
+  const ids = venues.map(({ id }, place) => (place === 0 ? `${id} (default)` : id));
+  const exchanges = ids.length > MAX_NAMED_EXCHANGES ? [ids[0], 'or any that offers candles'] : ids;
   return {
     strategy_config: strategyConfigSchema,
     exchange: nameField.optional().describe(exchanges.join(', ')),

@@ -1,19 +1,10 @@
 import { CodedError } from '@marketglass/core/errors';
 import type { Timing } from '@marketglass/core/runtime';
 import type { Listing } from '@marketglass/markets/listing';
-import type { Market } from '@marketglass/markets/model/market';
 import { Inquiry, itemsOf, requireAnAnswer } from '@marketglass/markets/portfolio/inquiry';
 import { indexMarkets } from '@marketglass/markets/portfolio/market-index';
 import type { Member, Selection } from '@marketglass/markets/portfolio/members';
-import type { Row } from '@marketglass/toolkit/table';
-import type { ListingLayout } from '../listing.ts';
-
-/** A row of one account, with its market where it has one. */
-export interface Owned<Item> {
-  account: string;
-  item: Item;
-  listed: Market | undefined;
-}
+import type { Sourced } from '../sourced.ts';
 
 interface AccountList<Item> {
   read(inquiry: Inquiry, member: Member): Promise<Listing<Item> | CodedError>;
@@ -26,9 +17,9 @@ async function withMarkets<Item>(inquiry: Inquiry, member: Member, items: Item[]
   const markets = needsMarkets ? await inquiry.attempt(() => member.open().markets(), 'prices') : undefined;
   if (markets instanceof CodedError) inquiry.warn(member.name, `base and quote are not known: ${markets.message}`);
   const find = indexMarkets(itemsOf(markets));
-  return items.map((item): Owned<Item> => {
+  return items.map((item): Sourced<Item> => {
     const { symbol = null, market = null } = marketOf?.(item) ?? {};
-    return { account: member.name, item, listed: symbol === null ? undefined : find({ symbol, market }) };
+    return { source: member.name, item, listed: symbol === null ? undefined : find({ symbol, market }) };
   });
 }
 
@@ -37,7 +28,7 @@ export async function listAcross<Item>(
   { members }: Selection,
   timing: Timing,
   list: AccountList<Item>,
-): Promise<Listing<Owned<Item>>> {
+): Promise<Listing<Sourced<Item>>> {
   const inquiry = new Inquiry(timing, members);
   const answers = await Promise.all(
     members.map(async (member) => {
@@ -47,23 +38,4 @@ export async function listAcross<Item>(
   );
   requireAnAnswer(answers.map(({ member, outcome }) => [member.name, outcome]));
   return inquiry.listingOf(answers.flatMap(({ rows }) => rows));
-}
-
-/** Puts `account` first, and `base` and `quote` after `symbol`. */
-export function ownedRow(account: string, row: Row, listed: Market | undefined): Row {
-  const cells = Object.entries(row);
-  const split = cells.findIndex(([name]) => name === 'symbol') + 1;
-  const coins = split > 0 ? Object.entries({ base: listed?.base, quote: listed?.quote }) : [];
-  return { account, ...Object.fromEntries([...cells.slice(0, split), ...coins, ...cells.slice(split)]) };
-}
-
-/** One venue's layout, for the rows of several accounts. */
-export function ownedLayout<Item>(layout: ListingLayout<Item>): ListingLayout<Owned<Item>> {
-  return {
-    toRow: ({ account, item, listed }) => ownedRow(account, layout.toRow(item), listed),
-    positionOf({ account, item }) {
-      const [rank, id] = layout.positionOf(item);
-      return [rank, `${account} ${id}`];
-    },
-  };
 }

@@ -8,12 +8,13 @@ import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { presentListing } from '../listing.ts';
+import { sourcedLayout } from '../sourced.ts';
 import { accountsTool, periodInput, presentSpan, spanOf, spanOutput } from './accounts-tool.ts';
-import { listAcross, ownedLayout } from './across-accounts.ts';
+import { listAcross } from './across-accounts.ts';
 
 const TYPES: LedgerType[] = ['realized_pnl', 'funding', 'fee', 'deposit', 'withdrawal', 'transfer', 'trade', 'other'];
 
-const layout = ownedLayout<LedgerEntry>({
+const layout = sourcedLayout<LedgerEntry>('account', {
   toRow: ({ time, type, asset, amount, symbol, wallet, venueType, id, extra }) => ({
     time: isoTime(time),
     type,

@@ -1,10 +1,10 @@
 import { firstWarnings } from '@marketglass/core/warnings';
 import type { AccountHoldings, HeldPosition } from '@marketglass/markets/portfolio/holdings';
-import { liquidationDistancePct } from '@marketglass/markets/risk';
+import { riskiestFirst, type WithRisk, withRisk } from '@marketglass/markets/risk';
 import type { Row } from '@marketglass/toolkit/table';
 import { annualizedPct } from '../funding.ts';
 import { positionLayout } from '../positions.ts';
-import { ownedRow } from './across-accounts.ts';
+import { sourcedRow } from '../sourced.ts';
 
 const NEAR_LIQUIDATION_PCT = 10;
 /** About three times the usual rate of 0.01% each eight hours. */
@@ -12,37 +12,44 @@ const COSTLY_FUNDING_PCT = 30;
 const MAX_ALERTS = 20;
 
 interface RankedPosition extends HeldPosition {
-  account: string;
-  liquidationDistancePct: number | null;
+  source: string;
+  position: WithRisk;
 }
 
 /** Every account's positions, nearest to liquidation first. */
 export function rankPositions(accounts: AccountHoldings[]): RankedPosition[] {
-  const distanceOf = (ranked: RankedPosition) => ranked.liquidationDistancePct ?? Number.MAX_VALUE;
   return accounts
-    .flatMap(({ member, positions = [] }) =>
-      positions.map((held) => ({
-        ...held,
-        account: member.name,
-        liquidationDistancePct: liquidationDistancePct(held.position),
-      })),
+    .flatMap(({ member, positions = [], orders }) =>
+      positions.flatMap((held) =>
+        withRisk([held.position], orders).map((position) => ({ ...held, position, source: member.name })),
+      ),
     )
-    .sort((a, b) => distanceOf(a) - distanceOf(b));
+    .sort((a, b) => riskiestFirst(a.position, b.position));
 }
 
 /** Leaves out the venues' own columns, which would be empty on most rows. */
 export function positionRow(ranked: RankedPosition): Row {
-  const { account, position, listed } = ranked;
-  const row = positionLayout.toRow({ ...position, extra: undefined });
-  return ownedRow(account, { ...row, liquidation_distance_pct: ranked.liquidationDistancePct }, listed);
+  const { position } = ranked;
+  return sourcedRow('account', ranked, {
+    ...positionLayout.toRow({ ...position, extra: undefined }),
+    liquidation_distance_pct: position.liquidationDistancePct,
+    stop_coverage_pct: position.stopCoveragePct,
+  });
 }
 
-const nameOf = ({ account, position }: RankedPosition) => `The ${position.symbol} ${position.side} on ${account}`;
+const nameOf = ({ source, position }: RankedPosition) => `The ${position.symbol} ${position.side} on ${source}`;
 
 function liquidationAlert(ranked: RankedPosition): string[] {
-  const distance = ranked.liquidationDistancePct;
+  const distance = ranked.position.liquidationDistancePct;
   if (distance === null || distance >= NEAR_LIQUIDATION_PCT) return [];
   return [`${nameOf(ranked)} is ${distance > 0 ? `${distance}% from` : 'at or past'} its liquidation price.`];
+}
+
+/** A cover that is unknown, because some orders are missing, raises no alert. */
+function stopAlert(ranked: RankedPosition): string[] {
+  const cover = ranked.position.stopCoveragePct;
+  if (cover === null || cover >= 100) return [];
+  return [`${nameOf(ranked)} has ${cover === 0 ? 'no stop' : `stops for only ${cover}% of its size`}.`];
 }
 
 function fundingAlert(ranked: RankedPosition): string[] {
@@ -53,6 +60,6 @@ function fundingAlert(ranked: RankedPosition): string[] {
 
 /** The most urgent kind of alert comes first. */
 export function alertsOf(positions: RankedPosition[]): string[] {
-  const alerts = [liquidationAlert, fundingAlert].flatMap((alertFor) => positions.flatMap(alertFor));
+  const alerts = [liquidationAlert, stopAlert, fundingAlert].flatMap((alertFor) => positions.flatMap(alertFor));
   return firstWarnings(alerts, MAX_ALERTS, 'positions');
 }
