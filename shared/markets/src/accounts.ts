@@ -19,6 +19,8 @@ interface AccountRules<Account, Secret extends string> {
   prefix: string;
   /** The suffixes of the secrets that make up a key. */
   secrets: readonly Secret[];
+  /** Where `secrets` make up several keys, the parts of each. Any one of them is enough for `hasKey`. */
+  separateKeys?: readonly (readonly Secret[])[];
   /** The suffixes of variables that a key needs but that are not secret, such as a user id. */
   required?: readonly string[];
   /** The suffixes of an account's other variables, such as `TESTNET`. */
@@ -51,7 +53,7 @@ function findPrefixes(rules: AnyRules, settings: Settings): Map<string, string> 
 }
 
 function unknownAccount(rules: AnyRules, given: string, ids: string[]): CodedError {
-  const suffixes = [...(rules.required ?? []), ...rules.secrets];
+  const suffixes = [...(rules.required ?? []), ...(rules.separateKeys?.[0] ?? rules.secrets)];
   const names = suffixes.map((suffix) => `${rules.prefix}_${normaliseId(given).toUpperCase()}_${suffix}`);
   const advice = rules.hasSeveralAccounts
     ? `Use one of ${ids.join(', ')}, or set ${names.join(' and ')} and restart.`
@@ -64,7 +66,7 @@ function openAccount<Account extends object, Secret extends string>(
   { id, prefix }: { id: string; prefix: string },
   runtime: Runtime,
 ): Account & AccountInfo {
-  const { secrets, required = [] } = rules;
+  const { secrets, required = [], separateKeys = [secrets] } = rules;
   const { settings } = runtime;
   const nameOf = (suffix: string) => `${prefix}_${suffix}`;
   const requireKey = () => {
@@ -73,7 +75,7 @@ function openAccount<Account extends object, Secret extends string>(
   };
   const hasKey = () =>
     required.every((suffix) => settings.text(nameOf(suffix))) &&
-    secrets.every((suffix) => settings.secret(nameOf(suffix)));
+    separateKeys.some((parts) => parts.every((suffix) => settings.secret(nameOf(suffix))));
   const account = rules.open({ id, nameOf, requireKey }, runtime);
   // `hasKey` is a getter because a key's file can be filled or emptied while the server runs.
   return Object.defineProperties(account, { id: { value: id }, hasKey: { get: hasKey } }) as Account & AccountInfo;

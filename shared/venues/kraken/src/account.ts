@@ -37,7 +37,9 @@ async function readProducts<Item>(
   );
   const unread = kinds
     .filter((kind) => !keyed.includes(kind))
-    .map((kind) => `Kraken ${PRODUCT_NAMES[kind]} was not read. Set ${session.variablesOf(kind).join(' and ')} to add it.`);
+    .map(
+      (kind) => `Kraken ${PRODUCT_NAMES[kind]} was not read. Set ${session.variablesOf(kind).join(' and ')} to add it.`,
+    );
   return { ...listing, warnings: [...listing.warnings, ...unread] };
 }
 

@@ -6,7 +6,9 @@ import { z } from 'zod';
 export function keyedRows<Row>(row: z.ZodType<Row>) {
   return z
     .record(z.string(), z.unknown())
-    .transform((rows): unknown => Object.entries(rows).map(([id, value]) => (isRecord(value) ? { ...value, id } : value)))
+    .transform((rows): unknown =>
+      Object.entries(rows).map(([id, value]) => (isRecord(value) ? { ...value, id } : value)),
+    )
     .pipe(rowsOf(row));
 }
 

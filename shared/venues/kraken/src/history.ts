@@ -58,7 +58,11 @@ export async function readBack<Row extends { id: string | number; time: number }
 }
 
 /** A ledger made of `entries`, with a warning that names the venue's types that we do not know. */
-export function ledgerOf(rows: PastRows<unknown>, entries: LedgerEntry[], unknownTypes: string[]): PastRows<LedgerEntry> {
+export function ledgerOf(
+  rows: PastRows<unknown>,
+  entries: LedgerEntry[],
+  unknownTypes: string[],
+): PastRows<LedgerEntry> {
   const names = [...new Set(unknownTypes)].map((type) => quote(type, 40)).join(', ');
   const warnings = names ? [`Kraken's ledger has unknown types, which are listed as other: ${names}.`] : [];
   return { ...rows, items: entries.filter(({ amount }) => amount !== 0), warnings: [...rows.warnings, ...warnings] };

@@ -12,7 +12,11 @@ export const kraken: Venue<KrakenAccount> = {
   id: 'kraken',
   name: 'Kraken',
   variables: [
-    { name: 'KRAKEN_API_KEY', description: 'A read-only spot key. Another account is KRAKEN_<ID>_API_KEY', secret: true },
+    {
+      name: 'KRAKEN_API_KEY',
+      description: 'A read-only spot key. Another account is KRAKEN_<ID>_API_KEY',
+      secret: true,
+    },
     { name: 'KRAKEN_API_SECRET', description: 'Its private key', secret: true },
     { name: 'KRAKEN_FUTURES_API_KEY', description: "A read-only key for the same account's Futures", secret: true },
     { name: 'KRAKEN_FUTURES_API_SECRET', description: 'Its private key', secret: true },

@@ -79,5 +79,7 @@ export async function listFundingRates(session: Session, symbols?: readonly stri
   const tickers = await listTickers(session, { market: 'futures', symbols });
   const rates = futures.toFundingRates(tickers);
   const unrated = tickers.items.filter(({ fundingRate }) => fundingRate === null).map(({ symbol }) => symbol);
-  return symbols && unrated.length > 0 ? withGap(rates, `Kraken has no funding rate for ${unrated.join(', ')}.`) : rates;
+  return symbols && unrated.length > 0
+    ? withGap(rates, `Kraken has no funding rate for ${unrated.join(', ')}.`)
+    : rates;
 }

@@ -51,7 +51,6 @@ testVenueContract(kraken, {
       },
     },
     positions: {
-      args: { market: 'futures' },
       path: /\/openpositions$/,
       rows: rowsAt('openPositions'),
       expected: (raw) => (isInverse(raw) ? undefined : { symbol: raw.symbol, side: raw.side, quantity: raw.size }),
@@ -65,7 +64,10 @@ testVenueContract(kraken, {
       args: { market: 'spot' },
       path: /\/TradesHistory$/,
       rows: countedTrades,
-      expected: (raw) => ({ id: `T${raw.ordertxid.slice(1, -3)}0${raw.ordertxid.slice(-2)}`, quantity: Number(raw.vol) }),
+      expected: (raw) => ({
+        id: `T${raw.ordertxid.slice(1, -3)}0${raw.ordertxid.slice(-2)}`,
+        quantity: Number(raw.vol),
+      }),
       paging: { args: { market: 'spot', start: daysAgo(200) }, total: 60 },
     },
   },

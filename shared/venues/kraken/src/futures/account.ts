@@ -35,7 +35,9 @@ function balancesOf(row: WalletRow): Balance[] {
   };
   if (row.type === 'multiCollateralMarginAccount') {
     // The profit of this wallet's positions is in dollars, even when it holds none.
-    const held = Object.entries(row.currencies).map(([code, coin]) => balance(code, coin.quantity, coin.available, null));
+    const held = Object.entries(row.currencies).map(([code, coin]) =>
+      balance(code, coin.quantity, coin.available, null),
+    );
     const dollars = held.find(({ asset }) => asset === 'USD') ?? balance('USD', 0, null, null);
     return [...held.filter((coin) => coin !== dollars), { ...dollars, unrealizedPnl: row.totalUnrealized }];
   }
@@ -53,7 +55,10 @@ function balancesOf(row: WalletRow): Balance[] {
 /** A total leaves out the unrealized profit, so a wallet's equity is the sum of the two. */
 export async function readBalances(session: Session): Promise<Listing<Balance>> {
   const rows = listingOf(await session.futures.read(wallets), 'Kraken', 'futures wallets');
-  return { ...rows, items: rows.items.flatMap(balancesOf).filter(({ total, unrealizedPnl }) => total || unrealizedPnl) };
+  return {
+    ...rows,
+    items: rows.items.flatMap(balancesOf).filter(({ total, unrealizedPnl }) => total || unrealizedPnl),
+  };
 }
 
 function valuationOf(row: PositionRow, market: Market | undefined, markPrice: number | null) {
@@ -94,7 +99,9 @@ export async function readPositions(session: Session): Promise<Listing<Position>
   const unvalued = listing.items.filter(({ unrealizedPnl }) => unrealizedPnl === null).map(({ symbol }) => symbol);
   if (unvalued.length === 0) return listing;
   const cause =
-    prices instanceof CodedError ? `(${prices.code}): ${prices.message}` : 'because Kraken gives no mark price or terms.';
+    prices instanceof CodedError
+      ? `(${prices.code}): ${prices.message}`
+      : 'because Kraken gives no mark price or terms.';
   return withGap(listing, `The profit on ${unvalued.join(', ')} is missing ${cause}`);
 }
 

@@ -73,7 +73,7 @@ export const futuresApi: CcxtApi = {
   // The limit is 500 in 10 seconds. Half of each keeps a wait short enough for a call to sit out.
   rateWindows: [{ weight: 250, seconds: 5 }],
   readFailure,
-  loadExchange: async () => (await import('./ccxt.ts')).krakenfutures,
+  loadExchange: async () => (await import('../ccxt.ts')).krakenfutures,
   locate({ path, signed }) {
     const service = /^\/api\/(\w+)/.exec(path)?.[1];
     return { path: path.replace(/^.*?\/v\d\//, ''), section: [service ?? (signed ? 'private' : 'public')] };

@@ -45,7 +45,10 @@ export async function readFills(session: Session, span: Span): Promise<Listing<F
     realizedPnl: null,
   }));
   if (listing.items.length === 0) return listing;
-  return { ...listing, warnings: [...listing.warnings, "Kraken's futures fills have no fee or profit. The ledger has both."] };
+  return {
+    ...listing,
+    warnings: [...listing.warnings, "Kraken's futures fills have no fee or profit. The ledger has both."],
+  };
 }
 
 /** Rows whose own fields hold all of the money that they move. */

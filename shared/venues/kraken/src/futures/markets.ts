@@ -34,7 +34,8 @@ export async function readMarkets(session: Session): Promise<Listing<Market>> {
 
 /** A contract that has expired leaves the list, but its symbol still gives its terms: I is inverse and F is linear. */
 export function contractFromSymbol(symbol: string): Market | undefined {
-  const { terms, coin, expiry } = /^[PF](?<terms>[IF])_(?<coin>[A-Z\d]+)USD(?<expiry>_\d{6})?$/.exec(symbol)?.groups ?? {};
+  const { terms, coin, expiry } =
+    /^[PF](?<terms>[IF])_(?<coin>[A-Z\d]+)USD(?<expiry>_\d{6})?$/.exec(symbol)?.groups ?? {};
   if (!coin) return undefined;
   const base = usualCode(coin);
   const market = expiry ? 'future' : 'perpetual';

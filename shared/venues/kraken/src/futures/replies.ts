@@ -27,7 +27,9 @@ const contract = z.object({
 });
 
 /** The list also holds indices, which are not markets. */
-const otherInstrument = z.object({ type: z.string().refine((type) => !type.includes('futures')) }).transform(() => null);
+const otherInstrument = z
+  .object({ type: z.string().refine((type) => !type.includes('futures')) })
+  .transform(() => null);
 
 export const instrumentsReply = z
   .object({ instruments: rowsOf(z.union([contract, otherInstrument])) })

@@ -54,7 +54,10 @@ function logPage(anchor: number, query: URLSearchParams): Response {
     id <= numberIn(query, 'to', Infinity) &&
     Date.parse(date) > numberIn(query, 'since', 0) &&
     Date.parse(date) < numberIn(query, 'before', Infinity);
-  const logs = logRows(anchor).filter(isAsked).reverse().slice(0, numberIn(query, 'count', 500));
+  const logs = logRows(anchor)
+    .filter(isAsked)
+    .reverse()
+    .slice(0, numberIn(query, 'count', 500));
   return Response.json({ accountUid: uuidOf(0, 1), logs });
 }
 
@@ -70,7 +73,12 @@ function fillsPage(anchor: number, query: URLSearchParams): Response {
     fillTime: iso(time),
     fillType: 'taker',
   }));
-  return futuresReply({ fills: fills.filter(({ fillTime }) => fillTime < before).reverse().slice(0, FILLS_A_PAGE) });
+  return futuresReply({
+    fills: fills
+      .filter(({ fillTime }) => fillTime < before)
+      .reverse()
+      .slice(0, FILLS_A_PAGE),
+  });
 }
 
 export function futuresAccountRoutes(anchor: number): SimulatedRoutes {
@@ -103,14 +111,17 @@ export function futuresAccountRoutes(anchor: number): SimulatedRoutes {
       },
       flex: {
         type: 'multiCollateralMarginAccount',
-        currencies: { USD: { quantity: dollars, value: dollars, available: rounded(dollars - ethEntry * ETH_HELD * 0.02) } },
+        currencies: {
+          USD: { quantity: dollars, value: dollars, available: rounded(dollars - ethEntry * ETH_HELD * 0.02) },
+        },
         totalUnrealized: rounded((simulatedPrice(COINS.ETH, Date.now()) - ethEntry) * ETH_HELD),
       },
     };
   }
 
   return {
-    '/api/auth/v1/api-keys/v3/check': () => Response.json({ permissions: { general: 'READ_ONLY', transfer: 'NO_ACCESS' } }),
+    '/api/auth/v1/api-keys/v3/check': () =>
+      Response.json({ permissions: { general: 'READ_ONLY', transfer: 'NO_ACCESS' } }),
     [`${V3}/accounts`]: () => futuresReply({ accounts: wallets() }),
     [`${V3}/openpositions`]: () => futuresReply({ openPositions }),
     [`${V3}/openorders`]: () => futuresReply({ openOrders }),

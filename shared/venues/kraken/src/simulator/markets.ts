@@ -113,7 +113,12 @@ export function futuresCandles(path: string, query: URLSearchParams): Response {
   const contract = CONTRACTS.find((listed) => listed.symbol === symbol);
   if (!contract) return invalidArgument();
   const range = { from: numberIn(query, 'from', 0) * SECOND, to: numberIn(query, 'to', 0) * SECOND };
-  const bars = simulatedBars(contract.coin, { ...range, barMs: parseTimeframe(interval).ms, limit: 2000, keep: 'oldest' });
+  const bars = simulatedBars(contract.coin, {
+    ...range,
+    barMs: parseTimeframe(interval).ms,
+    limit: 2000,
+    keep: 'oldest',
+  });
   const candles = bars.map(([time, open, high, low, close, volume]) => ({
     time,
     open: String(open),

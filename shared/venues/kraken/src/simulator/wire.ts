@@ -7,7 +7,8 @@ export const iso = (time: number) => new Date(time).toISOString();
 export const rounded = (amount: number, decimals = 4) => Number(amount.toFixed(decimals));
 
 export const spotReply = (result: unknown) => Response.json({ error: [], result });
-export const futuresReply = (body: object) => Response.json({ result: 'success', ...body, serverTime: iso(Date.now()) });
+export const futuresReply = (body: object) =>
+  Response.json({ result: 'success', ...body, serverTime: iso(Date.now()) });
 
 const TETHER: SimulatedAsset = { name: 'USDT', typicalPrice: 1, priceDecimals: 4, dailyMove: 0, hourlyVolume: 9e6 };
 

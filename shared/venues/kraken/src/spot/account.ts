@@ -12,6 +12,9 @@ import { balances, keyInfo, orders, positions } from './api.ts';
 import { readAssetCodes, readMarketsByName } from './markets.ts';
 import type { OrderRow } from './replies.ts';
 
+/** An order without leverage trades the coins held and leaves a margin position open, so it must not pass for its stop. */
+const MARGIN_POSITION_ID = 'margin';
+
 export async function readPermissions(session: Session) {
   const { permissions } = (await session.spot.read(keyInfo)).data;
   return {
@@ -60,6 +63,7 @@ export async function readPositions(session: Session): Promise<Listing<Position>
       unrealizedPnl: total('net'),
       leverage: leverage && Number(leverage.toFixed(2)),
       marginMode: 'cross',
+      id: MARGIN_POSITION_ID,
       currency: markets.get(pair)?.quote ?? null,
     };
   });
@@ -73,7 +77,8 @@ export async function readMarginEquity(session: Session): Promise<Listing<Wallet
   for (const [asset, group] of groupBy(open.items, ({ currency }) => currency)) {
     const quantity = sum(group.map(({ unrealizedPnl }) => unrealizedPnl ?? 0));
     if (asset) listing.items.push({ wallet: 'margin', asset, quantity });
-    else listing = withGap(listing, `The margin profit on ${group[0].symbol} is missing: Kraken does not list the pair.`);
+    else
+      listing = withGap(listing, `The margin profit on ${group[0].symbol} is missing: Kraken does not list the pair.`);
   }
   return listing;
 }
@@ -124,6 +129,8 @@ export async function readOrders(session: Session): Promise<Listing<Order>> {
       createdAt: row.opentm,
       reduceOnly: closesPosition || Boolean(row.reduce_only),
       closesPosition,
+      positionId: isOnMargin ? MARGIN_POSITION_ID : 'cash',
+      hasTriggered: /stopped|touched/.test(row.misc ?? ''),
       extra: { leverage: isOnMargin ? leverage : null, conditional_close: close },
     };
   });

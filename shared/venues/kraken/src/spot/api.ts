@@ -64,7 +64,7 @@ const common = {
   name: 'Kraken',
   baseUrl: { variable: 'KRAKEN_API_BASE_URL', default: 'https://api.kraken.com' },
   readFailure,
-  loadExchange: async () => (await import('./ccxt.ts')).kraken,
+  loadExchange: async () => (await import('../ccxt.ts')).kraken,
   locate({ path }: Endpoint) {
     const [, , section = '', name = ''] = path.split('/');
     return { path: name, section: [section] };

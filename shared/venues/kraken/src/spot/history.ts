@@ -47,7 +47,10 @@ async function readHistory<Row extends { id: string; time: number }>(
     if (hasMore && sent === 0) throw new CodedError('bad_reply', `Kraken counts ${data.count} rows but sent ${ofs}.`);
     return { ...listingOf({ data: data.rows, asOf }, 'Kraken', name.toLowerCase()), hasMore, next: ofs + sent };
   }
-  const [rows, allowed] = await Promise.all([readBack({ name, readPage }, span, session.runtime), readKeyDates(session)]);
+  const [rows, allowed] = await Promise.all([
+    readBack({ name, readPage }, span, session.runtime),
+    readKeyDates(session),
+  ]);
   return withKeyDates(rows, span, allowed);
 }
 
@@ -106,7 +109,14 @@ export async function readLedger(session: Session, span: Span): Promise<PastRows
   const entries = rows.items.flatMap((row): LedgerEntry[] => {
     const type = typeOf(row);
     const venueType = row.subtype ? `${row.type} ${row.subtype}` : row.type;
-    const entry = { ...holdingOf(row.asset), id: row.id, time: row.time, type: type ?? 'other', symbol: null, venueType };
+    const entry = {
+      ...holdingOf(row.asset),
+      id: row.id,
+      time: row.time,
+      type: type ?? 'other',
+      symbol: null,
+      venueType,
+    };
     // Neither the fee on a withdrawal nor Kraken's share of a reward is a cost of trading.
     if (type === 'withdrawal' || type === 'other') return [{ ...entry, amount: subtract(row.amount, row.fee) }];
     return [

@@ -30,7 +30,9 @@ export const tickersReply = resultOf(
 
 const candle = z
   .tuple([time, numeric, numeric, numeric, numeric, numeric, numeric], z.unknown())
-  .transform(([opensAt, open, high, low, close, _meanPrice, volume]): Candle => [opensAt, open, high, low, close, volume]);
+  .transform(
+    ([opensAt, open, high, low, close, _meanPrice, volume]): Candle => [opensAt, open, high, low, close, volume],
+  );
 
 /** The bars are under the pair's name, beside a cursor called `last`. */
 export const candlesReply = resultOf(
@@ -85,6 +87,7 @@ const order = z.object({
   price: nonZeroNumeric,
   stopprice: nonZeroNumeric,
   limitprice: nonZeroNumeric,
+  misc: optionalText,
   oflags: optionalText,
   reduce_only: z.boolean().nullish(),
 });

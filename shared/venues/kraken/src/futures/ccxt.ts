@@ -1,1 +1,0 @@
-export { krakenfutures } from 'ccxt';

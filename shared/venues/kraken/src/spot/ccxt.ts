@@ -1,1 +1,0 @@
-export { kraken } from 'ccxt';
