@@ -1,0 +1,1 @@
+export type { Exchange, FundingRate, MarketInterface, Ticker } from 'ccxt';

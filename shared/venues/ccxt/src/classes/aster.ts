@@ -1,0 +1,1 @@
+export { aster } from 'ccxt';

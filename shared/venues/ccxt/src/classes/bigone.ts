@@ -1,0 +1,1 @@
+export { bigone } from 'ccxt';

@@ -1,0 +1,1 @@
+export { bingx } from 'ccxt';

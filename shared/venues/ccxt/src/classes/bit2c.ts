@@ -1,0 +1,1 @@
+export { bit2c } from 'ccxt';

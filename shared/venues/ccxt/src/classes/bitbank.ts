@@ -1,0 +1,1 @@
+export { bitbank } from 'ccxt';

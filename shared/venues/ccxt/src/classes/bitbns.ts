@@ -1,0 +1,1 @@
+export { bitbns } from 'ccxt';

@@ -1,0 +1,1 @@
+export { bitflyer } from 'ccxt';

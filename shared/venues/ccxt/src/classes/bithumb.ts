@@ -1,0 +1,1 @@
+export { bithumb } from 'ccxt';

@@ -1,0 +1,1 @@
+export { bitopro } from 'ccxt';

@@ -1,0 +1,1 @@
+export { bitrue } from 'ccxt';

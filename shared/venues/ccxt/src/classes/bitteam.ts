@@ -1,0 +1,1 @@
+export { bitteam } from 'ccxt';

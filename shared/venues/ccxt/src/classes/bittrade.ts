@@ -1,0 +1,1 @@
+export { bittrade } from 'ccxt';

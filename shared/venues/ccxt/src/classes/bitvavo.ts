@@ -1,0 +1,1 @@
+export { bitvavo } from 'ccxt';

@@ -1,0 +1,1 @@
+export { blofin } from 'ccxt';

@@ -1,0 +1,1 @@
+export { btcmarkets } from 'ccxt';

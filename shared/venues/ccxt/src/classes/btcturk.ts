@@ -1,0 +1,1 @@
+export { btcturk } from 'ccxt';

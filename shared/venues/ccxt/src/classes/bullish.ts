@@ -1,0 +1,1 @@
+export { bullish } from 'ccxt';

@@ -1,0 +1,1 @@
+export { bydfi } from 'ccxt';

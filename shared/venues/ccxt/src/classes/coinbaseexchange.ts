@@ -1,0 +1,1 @@
+export { coinbaseexchange } from 'ccxt';

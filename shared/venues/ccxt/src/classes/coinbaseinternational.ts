@@ -1,0 +1,1 @@
+export { coinbaseinternational } from 'ccxt';

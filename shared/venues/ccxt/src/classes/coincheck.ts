@@ -1,0 +1,1 @@
+export { coincheck } from 'ccxt';

@@ -1,0 +1,1 @@
+export { coinmate } from 'ccxt';

@@ -1,0 +1,1 @@
+export { coinsph } from 'ccxt';

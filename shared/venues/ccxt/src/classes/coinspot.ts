@@ -1,0 +1,1 @@
+export { coinspot } from 'ccxt';

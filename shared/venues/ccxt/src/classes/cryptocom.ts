@@ -1,0 +1,1 @@
+export { cryptocom } from 'ccxt';

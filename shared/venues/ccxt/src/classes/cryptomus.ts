@@ -1,0 +1,1 @@
+export { cryptomus } from 'ccxt';

@@ -1,0 +1,1 @@
+export { deepcoin } from 'ccxt';

@@ -1,0 +1,1 @@
+export { digifinex } from 'ccxt';

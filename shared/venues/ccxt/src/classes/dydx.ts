@@ -1,0 +1,1 @@
+export { dydx } from 'ccxt';

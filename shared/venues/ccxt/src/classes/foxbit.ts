@@ -1,0 +1,1 @@
+export { foxbit } from 'ccxt';

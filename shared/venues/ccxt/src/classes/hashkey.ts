@@ -1,0 +1,1 @@
+export { hashkey } from 'ccxt';

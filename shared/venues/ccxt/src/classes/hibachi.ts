@@ -1,0 +1,1 @@
+export { hibachi } from 'ccxt';

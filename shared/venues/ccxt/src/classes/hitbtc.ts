@@ -1,0 +1,1 @@
+export { hitbtc } from 'ccxt';

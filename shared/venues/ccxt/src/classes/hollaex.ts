@@ -1,0 +1,1 @@
+export { hollaex } from 'ccxt';

@@ -1,0 +1,1 @@
+export { htx } from 'ccxt';

@@ -1,0 +1,1 @@
+export { independentreserve } from 'ccxt';

@@ -1,0 +1,1 @@
+export { indodax } from 'ccxt';

@@ -1,0 +1,1 @@
+export { krakenfutures } from 'ccxt';

@@ -1,0 +1,1 @@
+export { latoken } from 'ccxt';

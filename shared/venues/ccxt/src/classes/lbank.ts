@@ -1,0 +1,1 @@
+export { lbank } from 'ccxt';

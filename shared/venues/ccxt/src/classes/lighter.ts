@@ -1,0 +1,1 @@
+export { lighter } from 'ccxt';

@@ -1,0 +1,1 @@
+export { luno } from 'ccxt';

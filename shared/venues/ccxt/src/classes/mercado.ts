@@ -1,0 +1,1 @@
+export { mercado } from 'ccxt';

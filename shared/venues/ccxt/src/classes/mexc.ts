@@ -1,0 +1,1 @@
+export { mexc } from 'ccxt';

@@ -1,0 +1,1 @@
+export { modetrade } from 'ccxt';

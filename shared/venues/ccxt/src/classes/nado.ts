@@ -1,0 +1,1 @@
+export { nado } from 'ccxt';

@@ -1,0 +1,1 @@
+export { ndax } from 'ccxt';

@@ -1,0 +1,1 @@
+export { onetrading } from 'ccxt';

@@ -1,0 +1,1 @@
+export { p2b } from 'ccxt';

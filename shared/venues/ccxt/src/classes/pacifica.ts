@@ -1,0 +1,1 @@
+export { pacifica } from 'ccxt';

@@ -1,0 +1,1 @@
+export { paymium } from 'ccxt';

@@ -1,0 +1,1 @@
+export { phemex } from 'ccxt';

@@ -1,0 +1,1 @@
+export { poloniex } from 'ccxt';

@@ -1,0 +1,1 @@
+export { polymarket } from 'ccxt';

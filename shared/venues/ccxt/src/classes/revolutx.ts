@@ -1,0 +1,1 @@
+export { revolutx } from 'ccxt';

@@ -1,0 +1,1 @@
+export { tokocrypto } from 'ccxt';

@@ -1,0 +1,1 @@
+export { toobit } from 'ccxt';

@@ -1,0 +1,1 @@
+export { upbit } from 'ccxt';

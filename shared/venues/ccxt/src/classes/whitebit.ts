@@ -1,0 +1,1 @@
+export { whitebit } from 'ccxt';

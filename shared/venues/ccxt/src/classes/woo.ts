@@ -1,0 +1,1 @@
+export { woo } from 'ccxt';

@@ -1,0 +1,1 @@
+export { woofipro } from 'ccxt';

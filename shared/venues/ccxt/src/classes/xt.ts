@@ -1,0 +1,1 @@
+export { xt } from 'ccxt';

@@ -1,0 +1,1 @@
+export { zaif } from 'ccxt';

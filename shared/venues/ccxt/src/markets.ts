@@ -1,0 +1,98 @@
+import { countBy, isRecord, uniqueBy } from '@marketglass/core/collections';
+import { type Listing, withGap } from '@marketglass/markets/listing';
+import type { Market, MarketKind } from '@marketglass/markets/model/market';
+import { KEEP } from '@marketglass/store/cache';
+import type { Exchange, MarketInterface } from './ccxt.ts';
+import { NEEDS_CURRENCIES } from './quirks.ts';
+import { finiteOrNull, listingOf, positiveOrNull } from './rows.ts';
+import type { Session } from './session.ts';
+
+export interface CcxtMarket extends Market {
+  /** The symbol that ccxt's methods take. */
+  unified: string;
+  isInverse: boolean;
+}
+
+const MARKET_TYPES: Record<string, string> = { spot: 'spot', swap: 'perpetual', future: 'future' };
+const LOT = /^(?<size>10{3,})(?<asset>[A-Z]+)$/;
+
+export const kindOf = ({ market }: Market): MarketKind => (market === 'spot' ? 'spot' : 'futures');
+
+/** Some exchanges know a market by a number, which would tell a reader nothing. */
+function ownSymbol(listed: MarketInterface): string {
+  const id = String(listed.id);
+  if (/[a-z]/i.test(id)) return id;
+  const coinName: unknown = listed.swap && Reflect.get(listed, 'baseName');
+  return typeof coinName === 'string' ? coinName : String(listed.symbol);
+}
+
+function toMarket(listed: MarketInterface): CcxtMarket | undefined {
+  const { symbol: unified, base, quote } = listed;
+  const market = MARKET_TYPES[String(listed.type)];
+  if (!market || !unified || !base || !quote || listed.id === undefined) return undefined;
+  const { size, asset } = LOT.exec(base)?.groups ?? {};
+  const isSpot = market === 'spot';
+  return {
+    symbol: ownSymbol(listed),
+    id: isSpot ? undefined : unified.toUpperCase(),
+    unified,
+    market,
+    base,
+    quote,
+    ...(asset && !isSpot && { lot: { asset, size: Number(size) } }),
+    settle: isSpot ? null : (listed.settle ?? null),
+    contractSize: isSpot ? 1 : positiveOrNull(listed.contractSize),
+    isInverse: !isSpot && listed.inverse === true,
+    listedAt: positiveOrNull(listed.created),
+    expiresAt: market === 'future' ? finiteOrNull(listed.expiry) : null,
+    isTrading: listed.active ?? undefined,
+  };
+}
+
+/** Where two markets of one kind have the same symbol on the exchange, both go by ccxt's. */
+function withDistinctSymbols(markets: CcxtMarket[]): CcxtMarket[] {
+  const keyOf = (market: CcxtMarket) => `${kindOf(market)} ${market.symbol.toUpperCase()}`;
+  const counts = countBy(markets, keyOf);
+  return markets.map((market) => (counts[keyOf(market)] === 1 ? market : { ...market, symbol: market.unified }));
+}
+
+const holdsRows = (body: unknown) =>
+  Array.isArray(body) || (isRecord(body) && Object.values(body).some((value) => value && typeof value === 'object'));
+
+/** ccxt gives some exchanges' options, indexes and spreads the type of a future. */
+const isPlain = (listed: MarketInterface) =>
+  String(listed.type) in MARKET_TYPES && !listed.option && !Reflect.get(listed, 'index');
+
+async function fetchMarkets(exchange: Exchange) {
+  const currencies = NEEDS_CURRENCIES.includes(exchange.id) ? await exchange.fetchCurrencies() : undefined;
+  // This is how ccxt's own loadMarkets hands the currencies to fetchMarkets.
+  exchange.options.cachedCurrencies = currencies;
+  const markets = await exchange.fetchMarkets();
+  return { currencies, markets: markets.filter((listed) => listed !== undefined) };
+}
+
+async function loadMarkets(session: Session): Promise<Listing<CcxtMarket>> {
+  const outcome = await session.run(fetchMarkets);
+  const { currencies, markets } = outcome.data;
+  // One bad reply among several would otherwise just shorten the list.
+  if (!outcome.bodies.every(holdsRows)) throw session.badReply('sent a market list with no rows in it');
+  const listing = listingOf(session, 'markets', { ...outcome, data: markets.filter(isPlain) }, toMarket);
+  if (listing.items.length === 0) throw session.badReply('listed no markets');
+  await session.run(async (exchange) => exchange.setMarkets(markets, currencies));
+  // ccxt keeps the last market of each of its symbols, so no other can be read.
+  const items = uniqueBy(listing.items, ({ unified }) => unified);
+  const hidden = uniqueBy(listing.items, ({ unified, symbol }) => `${unified} ${symbol}`).length - items.length;
+  const distinct = { ...listing, items: withDistinctSymbols(items) };
+  const warning = `${hidden} of ${session.name}'s markets are left out, since ccxt gives them the symbol of another.`;
+  return hidden > 0 ? withGap(distinct, warning) : distinct;
+}
+
+const sessionKeys = new WeakMap<Session, string>();
+
+/** The spot and futures markets. Every other read follows this one, which also hands the list to ccxt. */
+export function readMarkets(session: Session): Promise<Listing<CcxtMarket>> {
+  // The key is the session's own, since a list that another session loaded was not given to this one's client.
+  const key = sessionKeys.get(session) ?? crypto.randomUUID();
+  sessionKeys.set(session, key);
+  return session.cached(key, KEEP.markets, () => loadMarkets(session));
+}

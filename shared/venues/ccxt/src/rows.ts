@@ -1,0 +1,35 @@
+import { isRecord } from '@marketglass/core/collections';
+import { counted } from '@marketglass/core/warnings';
+import { type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
+import type { Outcome, Session } from './session.ts';
+
+export const finiteOrNull = (value: unknown) => (typeof value === 'number' && Number.isFinite(value) ? value : null);
+
+/** For prices, where exchanges write 0 for "none". */
+export const positiveOrNull = (value: unknown) => ((finiteOrNull(value) ?? 0) > 0 ? finiteOrNull(value) : null);
+
+/** Whether a reply has a list anywhere in it, or says `no_data` as TradingView's format does. */
+function holdsList(body: unknown): boolean {
+  return Array.isArray(body) || body === 'no_data' || (isRecord(body) && Object.values(body).some(holdsList));
+}
+
+/**
+ * Converts ccxt's rows; `convert` gives undefined for one that lacks a needed field. ccxt reads any reply that it does
+ * not understand as no rows, so none is believed only of a reply that has a list.
+ */
+export function listingOf<Row, Item>(
+  session: Session,
+  what: string,
+  { data, asOf, bodies }: Outcome<readonly Row[]>,
+  convert: (row: Row, index: number) => Item | undefined,
+): Listing<Item> {
+  const items = data.map(convert).filter((item) => item !== undefined);
+  if (items.length === 0 && (data.length > 0 || !bodies.every(holdsList))) {
+    throw session.badReply(`sent a reply in which no ${what} could be read`);
+  }
+  const listing = wholeListing(items, asOf);
+  const unread = data.length - items.length;
+  return unread > 0
+    ? withGap(listing, `${counted(unread, 'row')} of ${session.name}'s ${what} could not be read.`)
+    : listing;
+}
