@@ -39,6 +39,7 @@ testVenueContract(binance, {
     markets: {
       path: /^\/[fd]?api.*exchangeInfo$/,
       rows: rowsAt('symbols'),
+      isNeverEmpty: true,
       expected: (raw) => ({
         symbol: raw.symbol,
         market: raw.contractType ? 'perpetual' : 'spot',
