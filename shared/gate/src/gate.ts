@@ -21,13 +21,14 @@ export interface WireRequest {
   secrets?: string[];
 }
 
-/** It may hold a colon, as Bitfinex's symbols do. */
-const PLAIN_SEGMENT = /^[\w-][\w.:-]*$/;
+/** It may hold colons and commas, as Bitfinex's paths do. */
+const PLAIN_SEGMENT = /^[\w-][\w.:,-]*$/;
 
-/** A segment with a `{name}` in it fits any plain segment that starts with the text before the name. */
+/** A segment with a `{name}` in it fits the text before the name, followed by any plain text. */
 function fitsSegment(wanted: string, given: string): boolean {
   const nameAt = wanted.indexOf('{');
-  return nameAt < 0 ? wanted === given : PLAIN_SEGMENT.test(given) && given.startsWith(wanted.slice(0, nameAt));
+  if (nameAt < 0) return wanted === given;
+  return given.startsWith(wanted.slice(0, nameAt)) && PLAIN_SEGMENT.test(given.slice(nameAt));
 }
 
 function matches(pattern: string, path: string): boolean {
