@@ -71,7 +71,7 @@ export const tools = [
       "itself. BTCUSDT means spot and perpetual. Not listed: bots' orders, and a classic account's margin, OCO, iceberg, TWAP and spot trailing orders.",
   }),
   positionsTool(bitget, {
-    description: 'Your futures positions, coin-margined too, sized in the base coin.',
+    description: 'Your futures positions, coin-margined too, in the base coin, riskiest first.',
     input: { symbol: nameField.optional(), ...barePageInput },
   }),
   balancesTool(bitget, {

@@ -43,7 +43,7 @@ export const tools = [
     // The span is always today, so the result does not show it.
     extra: { output: {}, present: () => ({}) },
   }),
-  positionsTool(blinkx, { description: 'Real net positions. One closed today is flat.' }),
+  positionsTool(blinkx, { description: 'Real net positions, riskiest first. One closed today is flat.' }),
   getHoldings,
   balancesTool(blinkx, {
     name: 'blinkx_get_margins',

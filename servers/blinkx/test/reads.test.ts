@@ -44,8 +44,26 @@ test.each([
     const { call, requests, environment } = await blinkx({ venue: () => answer(data) });
     expect(records((await call(tool))[key])).toMatchObject(expected);
     const authorization = `token ${environment.BLINKX_API_KEY}:${environment.BLINKX_ACCESS_TOKEN}`;
-    expect(requests).toMatchObject([{ method: 'GET', path: `/SmartApi${path}`, headers: { authorization, 'x-version': '3', 'x-blinkx-version': '3' } }]);
+    const paths = [path, ...({ '/orders': ['/quote'], '/portfolio/positions': ['/orders'] }[path] ?? [])];
+    expect(requests).toMatchObject(paths.map((sent) => ({ method: 'GET', path: `/SmartApi${sent}`, headers: { authorization, 'x-version': '3', 'x-blinkx-version': '3' } })));
   }
+});
+
+test('only a waiting stop of the same product covers a position, and an open order has a distance', async () => {
+  const stop = { ...ORDER, status: 'TRIGGER PENDING', trigger_price: 1425, quantity: 5, filled_quantity: 0 };
+  const replies = {
+    '/SmartApi/orders': [stop, { ...stop, order_id: 8, product: 'CNC' }, { ...stop, order_id: 9, status: 'CANCELLED' }],
+    '/SmartApi/portfolio/positions': {
+      net: [
+        { ...INFY, quantity: 20, multiplier: 1, average_price: 1490, last_price: 1500, unrealised: 200, realised: 0 },
+      ],
+    },
+    '/SmartApi/quote': { 'NSE:INFY': { last_price: 1500, ohlc: { open: 1, high: 1, low: 1, close: 1 } } },
+  };
+  const { call } = await blinkx({ venue: ({ path }) => replies[path] && reply(replies[path]) });
+  expect(records((await call('blinkx_get_positions')).positions)).toMatchObject([{ stop_coverage_pct: 25 }]);
+  const { orders } = await call('blinkx_get_orders', { side: 'sell', type: 'stop' });
+  expect(records(orders).map((row) => row.distance_pct)).toEqual([-5, -5, null]);
 });
 
 test('an account filter takes any spelling of a symbol', async () => {

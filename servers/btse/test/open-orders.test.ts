@@ -6,7 +6,7 @@ const list = async (spot, futures, args = {}) =>
   records((await (await btse(withOrders(spot, futures))).call(TOOL, args)).orders);
 const idsOf = (result) => records(result.orders).map(({ id }) => id);
 
-test('lists spot and futures together, in the base coin, from two requests', async () => {
+test('lists spot and futures together, in the base coin, from two requests and two for prices', async () => {
   const { call, requests } = await btse(withOrders([spotOrder({ clOrderID: 'mine' })], [futuresOrder()]));
   const result = await call(TOOL);
   const shared = {
@@ -16,6 +16,7 @@ test('lists spot and futures together, in the base coin, from two requests', asy
     price: 60_000,
     filled: 0,
     created_at: '2026-03-04T05:06:07Z',
+    distance_pct: expect.any(Number),
   };
   expect(records(result.orders)).toEqual([
     { id: 'futures-1', client_id: null, symbol: 'BTC-PERP', market: 'perpetual', quantity: 0.003, ...shared },
@@ -24,6 +25,8 @@ test('lists spot and futures together, in the base coin, from two requests', asy
   expect(result).toMatchObject({ total: 2, complete: true, warnings: [] });
   expect(requests.map(({ method, origin, path }) => `${method} ${origin}${path}`).sort()).toEqual([
     `GET https://api.btse.com${F}/user/open_orders`,
+    'GET https://api.btse.com/public-api/market/v1/markets',
+    'GET https://api.btse.com/public-api/market/v1/ticker/24hr',
     `GET https://api.btse.com${S}/user/open_orders`,
   ]);
 });
@@ -94,7 +97,10 @@ test('keeps every digit of an id sent as a number above 2^53', async () => {
 test('never shows contracts as coins', async () => {
   const { call } = await btse(withOrders([], [futuresOrder({ symbol: 'NEW-PERP', contractSize: null })]));
   const result = await call(TOOL);
-  expect(result).toMatchObject({ complete: false, warnings: [expect.stringContaining('contract size')] });
+  expect(result).toMatchObject({
+    complete: false,
+    warnings: [expect.stringContaining('contract size'), expect.stringContaining('distance_pct is unknown')],
+  });
   expect(records(result.orders)[0].contracts).toBe(300);
   expect(result.orders.columns).not.toContain('quantity');
 });
@@ -106,7 +112,10 @@ test('a trailing order has not fired just because BTSE marks a spot row as trigg
 
 test('says when a market trades in lots', async () => {
   const { call } = await btse(withOrders([spotOrder({ symbol: 'K_SATS-USD' })], []));
-  expect((await call(TOOL)).warnings).toEqual([expect.stringContaining('K_SATS-USD')]);
+  expect((await call(TOOL)).warnings).toEqual([
+    expect.stringContaining('"K_SATS-USD" trade in lots'),
+    expect.stringContaining('distance_pct is unknown'),
+  ]);
 });
 
 describe('symbols', () => {

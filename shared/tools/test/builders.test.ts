@@ -36,6 +36,7 @@ describe('with no options', () => {
       name: 'get_open_orders',
       args: { symbol, market: 'perp' },
       asked: ['openOrders', { symbol, market: 'futures' }],
+      alsoReaches: ['tickers'],
       shown: ['orders', 'id', ['one default old', 'one default new']],
     },
     {
@@ -57,6 +58,8 @@ describe('with no options', () => {
       name: 'get_positions',
       args: { symbol },
       asked: ['positions', { symbol }],
+      alsoAsked: [['openOrders', { symbol, market: 'futures' }]],
+      alsoReaches: ['openOrders'],
       shown: ['positions', 'quantity', [0.5]],
     },
     {
@@ -115,14 +118,15 @@ describe('with no options', () => {
       asked: ['fundingHistory', { symbol, start }],
       shown: ['funding', 'rate', [0.0001, 0.0002]],
     },
-  ])('$name asks its capability and sorts the answer, given $args', async ({ build, name, args, asked, shown }) => {
+  ])('$name asks its capability and sorts the answer, given $args', async (example) => {
+    const { build, name, args, asked, shown, alsoAsked = [], alsoReaches = [] } = example;
     const venue = memoryVenue('one');
     const tool = build(venue);
     const { call } = await mount(tool);
     const [table, columnName, values] = shown;
     expect(column((await call(`one_${name}`, args))[table], columnName)).toEqual(values);
-    expect(venue.calls).toEqual([asked]);
-    expect(tool.routes.map(routeId)).toEqual([`one GET /${asked[0]}`]);
+    expect(venue.calls).toEqual([asked, ...alsoAsked]);
+    expect(tool.routes.map(routeId)).toEqual([asked[0], ...alsoReaches].map((path) => `one GET /${path}`));
     await call(tool.name, tool.example);
   });
 

@@ -63,7 +63,7 @@ const answersOf = (owner) => ({
   openOrders: listing(order(`${owner} new`, NOW - HOUR), order(`${owner} old`, NOW - 2 * HOUR)),
   orderHistory: history(order('old', NOW - 2 * HOUR), order('new', NOW - HOUR)),
   fills: history(fill('old', NOW - 2 * HOUR, 2), fill('new', NOW - HOUR, 3)),
-  positions: listing({ symbol: 'BTCUSDT', market: 'perpetual', side: 'short', quantity: 0.5 }),
+  positions: listing({ symbol: 'BTCUSDT', market: 'perpetual', side: 'short', quantity: 0.5, markPrice: null }),
   balances: listing({ wallet: 'spot', asset: 'USDT', total: 7 }, { wallet: 'spot', asset: 'BTC', total: 1 }),
   markets: listing(spot('ABTC'), spot('ETH'), spot('BTC')),
   tickers: listing({ symbol: 'ETHUSDT', market: 'spot', last: 10 }, { symbol: 'BTCUSDT', market: 'spot', last: 100 }),

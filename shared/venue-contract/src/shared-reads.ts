@@ -24,12 +24,22 @@ interface SharedRead extends ResultShape, Pick<ReadSpec, 'isNeverEmpty' | 'isInd
 const MARKET = ['symbol', 'market'];
 const ID = ['id', 'market'];
 
-/** The shared tool through which the suite reads each capability. */
+/** The shared tool through which the suite reads each capability. Orders and positions are read without each other or prices. */
 export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
-  openOrders: { build: openOrdersTool, table: 'orders', keyColumns: ID, figure: 'quantity' },
+  openOrders: {
+    build: (venue) => openOrdersTool({ ...venue, routes: { openOrders: venue.routes.openOrders } }),
+    table: 'orders',
+    keyColumns: ID,
+    figure: 'quantity',
+  },
   orderHistory: { build: orderHistoryTool, table: 'orders', keyColumns: ID, figure: 'quantity' },
   fills: { build: fillsTool, table: 'fills', keyColumns: ID, figure: 'quantity' },
-  positions: { build: positionsTool, table: 'positions', keyColumns: [...MARKET, 'side'], figure: 'quantity' },
+  positions: {
+    build: (venue) => positionsTool({ ...venue, routes: { positions: venue.routes.positions } }),
+    table: 'positions',
+    keyColumns: [...MARKET, 'side'],
+    figure: 'quantity',
+  },
   balances: { build: balancesTool, table: 'balances', keyColumns: ['wallet', 'asset'], figure: 'total' },
   // A market that was dropped from the list would look unlisted to every other read.
   markets: {

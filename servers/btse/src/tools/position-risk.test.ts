@@ -25,8 +25,8 @@ test('covers every position, in coins, with the leverage that applies to it', as
     position({ symbol: 'SOL-PERP', size: 0 }),
   ];
   expect(await riskOf(rows)).toMatchObject([
-    { symbol: 'BTC-PERP', side: 'long', quantity: 0.003, leverage: 1.5, margin_mode: 'cross', unrealized_pnl: 3 },
     { symbol: 'BTC-PERP', side: 'short', quantity: 0.003, leverage: 25, margin_mode: 'isolated' },
+    { symbol: 'BTC-PERP', side: 'long', quantity: 0.003, leverage: 1.5, margin_mode: 'cross', unrealized_pnl: 3 },
     { symbol: 'ETH-PERP', quantity: 0.03, contracts: 300, currency: 'USDT' },
   ]);
   expect(await riskOf(rows, { symbol: 'BTCPFC' })).toHaveLength(2);

@@ -22,7 +22,7 @@ export const getPositions = positionsTool(btse, {
   name: 'btse_get_positions',
   title: 'BTSE positions',
   description:
-    'Open futures positions, in the base coin; hedge mode gives several for one symbol. leverage is the setting of ' +
+    'Open futures positions, riskiest first, in the base coin; hedge mode gives several for one symbol. leverage is the setting of ' +
     'an isolated position and the current, effective figure of a cross one.',
   example: {},
 });

@@ -1,9 +1,19 @@
 import { isoTime } from '@marketglass/core/time';
-import type { Balances, Fills, History, OpenOrders, OrderHistory, Positions } from '@marketglass/markets/capabilities';
+import type {
+  Balances,
+  Capabilities,
+  Fills,
+  History,
+  OpenOrders,
+  OrderHistory,
+  Positions,
+  Tickers,
+} from '@marketglass/markets/capabilities';
 import type { Listing } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
 import type { Fill, HistoryFilter } from '@marketglass/markets/model/fill';
 import type { Order, OrderFilter } from '@marketglass/markets/model/order';
+import { riskiestFirst, withRisk } from '@marketglass/markets/risk';
 import type { Venue } from '@marketglass/markets/venue';
 import { nameField } from '@marketglass/toolkit/fields';
 import { pageInput } from '@marketglass/toolkit/paging';
@@ -11,8 +21,9 @@ import { z } from 'zod';
 import { balancesOutput, presentBalances } from '../balances.ts';
 import { fillsOutput, presentFills } from '../fills.ts';
 import { orderFilterInput, spanInput } from '../market-fields.ts';
+import { matchingOrders, type OrderMatch, orderMatchInput, pricesFromTickers, withDistances } from '../open-orders.ts';
 import { ordersOutput, presentOrderHistory, presentOrders } from '../orders.ts';
-import { positionsOutput, presentPositions } from '../positions.ts';
+import { ordersFilterFor, positionsOutput, presentPositions, riskLayout, withStopCover } from '../positions.ts';
 import {
   capabilityTool,
   type ExtraKeys,
@@ -21,10 +32,15 @@ import {
   type ToolOptions,
   withExtraKeys,
 } from './capability-tool.ts';
+import type { AccountSource } from './venue-tool.ts';
 
 interface ListOptions<Filter, Result, Shape extends z.ZodRawShape> extends ToolOptions<Filter & PageArguments> {
   extra?: ExtraKeys<Result, Shape>;
 }
+
+/** A venue with one capability, and perhaps a second that adds a column. */
+type VenueWith<Own extends Partial<Capabilities>, Other extends Partial<Capabilities>> = Omit<Venue<Own>, 'accounts'> &
+  AccountSource<Own & Partial<Other>> & { routes: Partial<Venue<Other>['routes']> };
 
 const historyInput = { ...orderFilterInput, ...spanInput, ...pageInput };
 
@@ -34,17 +50,25 @@ export const spanKeys = {
   present: ({ start, end }: History<unknown>) => ({ start: isoTime(start), end: isoTime(end) }),
 };
 
-export function openOrdersTool(venue: Venue<OpenOrders>, options: ToolOptions<OrderFilter & PageArguments> = {}) {
+/** Where the venue has tickers, each order has its distance from the market. */
+export function openOrdersTool(
+  venue: VenueWith<OpenOrders, Tickers>,
+  options: ToolOptions<OrderFilter & OrderMatch & PageArguments> = {},
+) {
   return capabilityTool(venue, options, {
     name: `${venue.id}_get_open_orders`,
     title: 'Open orders',
     description: `Your open orders on ${venue.name}, oldest first.`,
-    routes: venue.routes.openOrders,
-    input: { ...orderFilterInput, ...pageInput },
+    routes: [...new Set([...venue.routes.openOrders, ...(venue.routes.tickers ?? [])])],
+    input: { ...orderFilterInput, ...orderMatchInput, ...pageInput },
     output: ordersOutput,
     example: {},
-    run: async ({ limit, cursor, ...filter }, account) =>
-      presentOrders(await account.openOrders(filter), pageOf({ limit, cursor })),
+    async run({ limit, cursor, side, type, ...filter }, account, { runtime }) {
+      const orders = matchingOrders(await account.openOrders(filter), { side, type });
+      const tickers = venue.routes.tickers && account.tickers?.bind(account);
+      const listing = tickers ? await withDistances(orders, pricesFromTickers({ tickers }), runtime.timing) : orders;
+      return presentOrders(listing, pageOf({ limit, cursor }));
+    },
   });
 }
 
@@ -88,17 +112,27 @@ export function fillsTool<Result extends History<Fill>, Shape extends z.ZodRawSh
   });
 }
 
-export function positionsTool(venue: Venue<Positions>, options: ToolOptions<OrderFilter & PageArguments> = {}) {
+/** Where the venue has open orders, each position has its stop cover. */
+export function positionsTool(
+  venue: VenueWith<Positions, OpenOrders>,
+  options: ToolOptions<OrderFilter & PageArguments> = {},
+) {
   return capabilityTool(venue, options, {
     name: `${venue.id}_get_positions`,
     title: 'Positions',
-    description: `Your open positions on ${venue.name}.`,
-    routes: venue.routes.positions,
+    description: `Your open positions on ${venue.name}, riskiest first.`,
+    routes: [...new Set([...venue.routes.positions, ...(venue.routes.openOrders ?? [])])],
     input: { symbol: nameField.optional(), ...pageInput },
     output: positionsOutput,
     example: {},
-    run: async ({ limit, cursor, ...filter }, account) =>
-      presentPositions(await account.positions(filter), pageOf({ limit, cursor })),
+    async run({ limit, cursor, ...filter }, account, { runtime }) {
+      const held = await account.positions(filter);
+      const openOrders = venue.routes.openOrders && account.openOrders?.bind(account);
+      const listing = openOrders
+        ? await withStopCover(held, () => openOrders(ordersFilterFor(held.items, filter)), runtime.timing)
+        : { ...held, items: withRisk(held.items, undefined) };
+      return presentPositions(listing, pageOf({ limit, cursor }), riskLayout, riskiestFirst);
+    },
   });
 }
 

@@ -53,7 +53,7 @@ export function venueTool<Account, Input extends z.ZodRawShape, Output extends z
       return {
         ...result,
         warnings: [...result.warnings, ...accountWarnings],
-        ...(account.testnet && { testnet: true }),
+        ...(venue.hasSeveralAccounts && account.testnet && { testnet: true }),
       };
     },
   });

@@ -12,14 +12,14 @@ import type {
 } from '@marketglass/markets/capabilities';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
 import type { MarketKind } from '@marketglass/markets/model/market';
-import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { Order, OrderFilter } from '@marketglass/markets/model/order';
 import { candlesOf } from './candles.ts';
 import { BlinkxClient } from './client.ts';
 import { findInstrument, listMarkets, readInstrumentList, searchInstruments } from './instruments.ts';
 import type { Instrument } from './markets.ts';
 import { readFills, readHoldings, readMargins, readOrders, readPositions } from './portfolio.ts';
 import { type PriceListener, PriceStream } from './price-stream.ts';
-import { readLastPrices, readLastTrade, readQuotes } from './quotes.ts';
+import { readLastPrices, readLastTrade, readOrderPrices, readQuotes } from './quotes.ts';
 import { DEFAULT_EXCHANGE } from './symbols.ts';
 import { todaysHistory } from './today.ts';
 
@@ -63,6 +63,7 @@ export function createAccount(runtime: Runtime) {
     findInstrument: (symbol: string, exchange?: string) => findInstrument(client, symbol, exchange),
     searchInstruments: (query: string, exchange?: string) => searchInstruments(client, query, exchange),
     lastPrices: (instruments: Instrument[]) => readLastPrices(client, instruments),
+    orderPrices: (orders: Order[]) => readOrderPrices(client, orders),
     lastTrade: (instrument: Instrument) => readLastTrade(client, instrument),
     openPriceStream: (listener: PriceListener) => new PriceStream(client, listener),
     /** Throws `not_configured` unless there is a key and an access token. */

@@ -5,6 +5,7 @@ import { quote } from '@marketglass/core/secrets';
 import { isoOrNull } from '@marketglass/core/time';
 import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { Ticker } from '@marketglass/markets/model/market-data';
+import type { Order } from '@marketglass/markets/model/order';
 import { listingOf } from '@marketglass/markets/row-listing';
 import type { BlinkxClient } from './client.ts';
 import { endpoints } from './endpoints.ts';
@@ -12,18 +13,20 @@ import { findInstrument } from './instruments.ts';
 import type { Instrument } from './markets.ts';
 import { withoutSeries } from './symbols.ts';
 
+type Named = { exchange: string; symbol: string };
+
 /** Whether quotes want the series suffix is unconfirmed, so both spellings are asked for. */
-function spellingsOf({ exchange, symbol }: Instrument): string[] {
+function spellingsOf({ exchange, symbol }: Named): string[] {
   return [...new Set([symbol, withoutSeries(symbol)])].map((name) => `${exchange}:${name}`);
 }
 
-function entryOf<Entry>(reply: Record<string, Entry>, instrument: Instrument): Entry | undefined {
+function entryOf<Entry>(reply: Record<string, Entry>, instrument: Named): Entry | undefined {
   return spellingsOf(instrument)
     .map((name) => reply[name])
     .find(Boolean);
 }
 
-async function fetchQuotes(client: BlinkxClient, instruments: Instrument[]) {
+async function fetchQuotes(client: BlinkxClient, instruments: Named[]) {
   const answer = await client.read(endpoints.quotes, { i: instruments.flatMap(spellingsOf) });
   const { items, ...listing } = listingOf(answer, 'BlinkX', 'quotes');
   return { ...listing, bySymbol: Object.fromEntries(items.map((row) => [row.symbol, row.quote])) };
@@ -33,6 +36,16 @@ async function fetchQuotes(client: BlinkxClient, instruments: Instrument[]) {
 export async function readLastPrices(client: BlinkxClient, instruments: Instrument[]) {
   const { data } = await client.read(endpoints.lastPrices, { i: instruments.flatMap(spellingsOf) });
   return instruments.map((instrument) => entryOf(data, instrument)?.last_price);
+}
+
+/** The last price of each order's instrument, on the order's own exchange. */
+export async function readOrderPrices(client: BlinkxClient, orders: Order[]): Promise<Listing<number | null>> {
+  const named = orders.map(({ symbol, extra }) => ({ symbol, exchange: String(extra?.exchange) }));
+  const { bySymbol, ...sent } = await fetchQuotes(
+    client,
+    uniqueBy(named, ({ exchange, symbol }) => `${exchange} ${symbol}`),
+  );
+  return { ...sent, items: named.map((instrument) => entryOf(bySymbol, instrument)?.last_price ?? null) };
 }
 
 /** The last trade, or undefined if the venue does not give its time. For an index, the time is that of its last value. */
