@@ -12,7 +12,7 @@ import * as spot from './spot/markets.ts';
 const PRODUCTS = { spot, futures };
 export const PRODUCT_NAMES = { spot: 'Spot', futures: 'Futures' };
 
-export const kindOf = ({ market }: Market): MarketKind => (market === 'spot' ? 'spot' : 'futures');
+const kindOf = ({ market }: Market): MarketKind => (market === 'spot' ? 'spot' : 'futures');
 
 export function listMarkets(session: Session, kinds: readonly MarketKind[]): Promise<Listing<Market>> {
   return gather(
@@ -38,7 +38,7 @@ export function findMarket(session: Session, symbol: string, market?: MarketKind
   return findListed(lists, symbol, kinds.length === 1 ? kinds[0] : undefined);
 }
 
-/** Loads the products that a filter could mean, and keeps the rows on its markets, expired and delisted ones too. */
+/** Loads the products that a filter could mean, and keeps the rows on its markets, expired contracts included. */
 export async function readFiltered<Item extends { symbol: string }>(
   session: Session,
   filter: OrderFilter,
@@ -48,12 +48,18 @@ export async function readFiltered<Item extends { symbol: string }>(
   if (!filter.symbol) return load(kinds);
   const spelling = readSpelling('Kraken', filter.symbol, filter.market);
   const [listing, listed] = await Promise.all([load(kinds), listMarkets(session, kinds)]);
-  const contracts = [...new Set(listing.items.map(({ symbol }) => symbol))].flatMap(
-    (symbol) => futures.contractFromSymbol(symbol) ?? [],
-  );
-  const named = new Set(matchEveryMarket(spelling, [...listed.items, ...contracts]).map(({ symbol }) => symbol));
+  const symbols = [...new Set(listing.items.map(({ symbol }) => symbol))];
+  const markets = [...listed.items, ...symbols.flatMap((symbol) => futures.contractFromSymbol(symbol) ?? [])];
+  const named = new Set(matchEveryMarket(spelling, markets).map(({ symbol }) => symbol));
   const items = listing.items.filter(({ symbol }) => named.has(symbol) || symbol === spelling.whole);
-  if (named.size > 0 || items.length > 0 || !listing.complete) return { ...listing, items };
+  if (symbols.includes(spelling.whole) || named.has(spelling.whole)) return { ...listing, items };
+  const known = new Set(markets.map(({ symbol }) => symbol));
+  const unlisted = symbols.filter((symbol) => !known.has(symbol)).join(', ');
+  if (unlisted) {
+    const warning = `Rows on ${unlisted} are left out, since Kraken does not list their coins. Ask for them by name.`;
+    return withGap({ ...listing, items }, warning);
+  }
+  if (named.size > 0 || !listing.complete) return { ...listing, items };
   if (listed.complete) throw unknownMarket('Kraken', filter.symbol, filter.market);
   return withGap({ ...listing, items }, listed.warnings.join(' '));
 }
