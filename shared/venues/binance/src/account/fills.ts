@@ -4,14 +4,14 @@ import { type Listing, mapListing } from '@marketglass/markets/listing';
 import type { Fill, HistoryFilter } from '@marketglass/markets/model/fill';
 import { resolveSpan, type TimeRange } from '@marketglass/markets/paging/by-time';
 import { portfolio, spot, wallet } from '../endpoints.ts';
-import { keepSelected, marketTypeOf, type Product, select } from '../market/markets.ts';
+import { dependingOn, keepSelected } from '../listings.ts';
+import { marketTypeOf, type Product, select } from '../market/markets.ts';
 import type { Session } from '../session.ts';
 import { sizeOf, withMarkets } from './contracts.ts';
 import { readIncome, readOptionHistory } from './income.ts';
 import { pastPart, readKept, readWindows, WEEK } from './paging.ts';
 import {
   type AccountPart,
-  dependingOn,
   type Futures,
   forIsolatedPairs,
   futuresRoutesOf,
@@ -113,7 +113,8 @@ async function readOptionFills(session: Session, range: TimeRange, symbols?: str
 export async function listFills(session: Session, filter: HistoryFilter): Promise<History<Fill>> {
   const span = resolveSpan(filter, session.now(), DEFAULT_DAYS);
   const range = pastPart(session, span);
-  const parts = [...(await select(session, filter))].flatMap(([product, symbols]): AccountPart<Fill>[] => {
+  const selection = await select(session, filter);
+  const parts = selection.items.flatMap(([product, symbols]): AccountPart<Fill>[] => {
     if (product === 'spot') return spotParts(session, range, symbols);
     const name = `${product} fills`;
     if (product === 'options')
@@ -121,5 +122,5 @@ export async function listFills(session: Session, filter: HistoryFilter): Promis
     return [{ name, isOn: hasFutures, load: () => readFuturesFills(session, product, range, symbols) }];
   });
   const listing = await gatherParts<Fill>(session, [...parts, unseenPart(session, 'fills')]);
-  return { ...listing, start: span.start, end: Math.min(span.end, span.now) };
+  return { ...dependingOn(listing, selection), start: span.start, end: Math.min(span.end, span.now) };
 }

@@ -6,6 +6,7 @@ import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/
 import type { LedgerEntry } from '@marketglass/markets/model/ledger';
 import type { TimeRange } from '@marketglass/markets/paging/by-time';
 import { portfolio, spot, wallet } from '../endpoints.ts';
+import { withNote } from '../listings.ts';
 import type { InterestCharge } from '../replies/ledger.ts';
 import type { Session } from '../session.ts';
 import { incomeKey, readIncome, readOptionHistory } from './income.ts';
@@ -31,7 +32,6 @@ import {
   hasOptions,
   isOnPortfolioMargin,
   readProducts,
-  withNote,
 } from './parts.ts';
 import { readLikelyMarkets, readSpotFills, SPOT_WALLET } from './spot-fills.ts';
 import { unseenPart } from './wallets.ts';
@@ -160,7 +160,13 @@ async function readInterest(session: Session, range: TimeRange, pair?: string): 
     range,
     (times, current) =>
       session.read(marginInterest, { ...times, isolatedSymbol: pair, current, size: SHORT_PAGE_ROWS }),
-    { name: 'interest charges', windowMs: INTEREST_WINDOW, timeOf: (row) => row.interestAccuredTime, keyOf },
+    {
+      name: 'interest charges',
+      pageSize: SHORT_PAGE_ROWS,
+      windowMs: INTEREST_WINDOW,
+      timeOf: (row) => row.interestAccuredTime,
+      keyOf,
+    },
   );
   return mapListing(charges, (row) => ({
     id: `${name}:interest:${keyOf(row)}`,

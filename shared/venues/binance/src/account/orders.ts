@@ -6,7 +6,8 @@ import { type Listing, mapListing } from '@marketglass/markets/listing';
 import type { Market } from '@marketglass/markets/model/market';
 import { blankOrder, type Order, type OrderFilter } from '@marketglass/markets/model/order';
 import { options, portfolio, spot, wallet } from '../endpoints.ts';
-import { keepSelected, marketTypeOf, type Product, select } from '../market/markets.ts';
+import { dependingOn, keepSelected, withNote } from '../listings.ts';
+import { marketTypeOf, type Product, select } from '../market/markets.ts';
 import type { OrderRow } from '../replies/trading.ts';
 import type { Session } from '../session.ts';
 import { sizeOf, withMarkets } from './contracts.ts';
@@ -21,7 +22,6 @@ import {
   isOnPortfolioMargin,
   noRows,
   readProducts,
-  withNote,
 } from './parts.ts';
 import { unseenPart } from './wallets.ts';
 
@@ -128,8 +128,7 @@ function partsOf(session: Session, product: Product, symbols: string[] | undefin
 }
 
 export async function listOpenOrders(session: Session, filter: OrderFilter): Promise<Listing<Order>> {
-  const parts = [...(await select(session, filter))].flatMap(([product, symbols]) =>
-    partsOf(session, product, symbols),
-  );
-  return gatherParts(session, [...parts, unseenPart(session, 'orders')]);
+  const selection = await select(session, filter);
+  const parts = selection.items.flatMap(([product, symbols]) => partsOf(session, product, symbols));
+  return dependingOn(await gatherParts<Order>(session, [...parts, unseenPart(session, 'orders')]), selection);
 }

@@ -30,6 +30,8 @@ export function pastPart(session: Session, { start, end }: TimeRange): TimeRange
 interface RowRules<Row> {
   /** Plural, as in "spot fills". */
   name: string;
+  /** The rows that a full page holds, where that is not 1,000. */
+  pageSize?: number;
   keyOf(row: Row): string;
 }
 
@@ -41,22 +43,23 @@ interface HistoryRules<Row> extends RowRules<Row> {
 /** A page's rows, and the count of all pages' rows where the route gives it. */
 type PageReply<Row> = Answer<Rows<Row> | { rows?: Rows<Row> | undefined; total: number }>;
 
-/** Reads each query to its last page. Pages count from 1. A route that gives a total has short pages. */
+/** Reads each query to its last page. Pages count from 1. */
 export function readPages<Row>(queries: ((page: number) => Promise<PageReply<Row>>)[], rules: RowRules<Row>) {
+  const { pageSize = PAGE_ROWS } = rules;
   const readers = queries.map((read) => async (page = 1) => {
     const answer = await read(page);
     const { data } = answer;
     const rows = 'total' in data ? (data.rows ?? { rows: [], faults: [] }) : data;
     const sent = countSent(rows);
     const listing = listingOf({ ...answer, data: rows }, 'Binance', rules.name);
-    const hasMore = 'total' in data ? (page - 1) * SHORT_PAGE_ROWS + sent < data.total : sent >= PAGE_ROWS;
+    const hasMore = 'total' in data ? (page - 1) * pageSize + sent < data.total : sent >= pageSize;
     if (hasMore && sent === 0) {
       return { ...withGap(listing, `Binance sent fewer ${rules.name} than it counted.`), hasMore: false, next: page };
     }
     return { ...listing, hasMore, next: page + 1 };
   });
   const list = { venue: 'Binance', name: `Binance's ${rules.name}`, keyOf: rules.keyOf };
-  return readByCursor<Row, number>(readers, { ...list, maxPages: MAX_PAGES, pageSize: PAGE_ROWS });
+  return readByCursor<Row, number>(readers, { ...list, maxPages: MAX_PAGES, pageSize });
 }
 
 /** Reads a range of a route that has numbered pages within each window of time. */

@@ -1,7 +1,7 @@
 import { gather, type Listing, type Part, wholeListing } from '@marketglass/markets/listing';
 import { inverse, linear, portfolioInverse, portfolioLinear, wallet } from '../endpoints.ts';
 import { AbsentProduct } from '../failures.ts';
-import { keepSelected } from '../market/markets.ts';
+import { dependingOn, keepSelected } from '../listings.ts';
 import type { Products } from '../replies/wallets.ts';
 import type { Session } from '../session.ts';
 
@@ -39,17 +39,6 @@ export function gatherParts<Item>(session: Session, parts: AccountPart<Item>[]):
     });
   }
   return gather(parts.map((part) => ({ name: `Binance's ${part.name}`, load: () => loadIfPresent(part) })));
-}
-
-/** The listing, with the warnings and gaps of others that it was worked out from. */
-export function dependingOn<Item>(listing: Listing<Item>, ...others: Listing<unknown>[]): Listing<Item> {
-  const all = [listing, ...others];
-  const warnings = [...new Set(all.flatMap((each) => each.warnings))];
-  return { ...listing, complete: all.every(({ complete }) => complete), warnings };
-}
-
-export function withNote<Item>(listing: Listing<Item>, note: string): Listing<Item> {
-  return { ...listing, warnings: [...listing.warnings, note] };
 }
 
 export function readEachSymbol<Item>(

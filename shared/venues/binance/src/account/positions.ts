@@ -6,7 +6,8 @@ import type { Market } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
 import type { Position } from '@marketglass/markets/model/position';
 import { linear, options } from '../endpoints.ts';
-import { keepSelected, marketTypeOf, type Product, select } from '../market/markets.ts';
+import { dependingOn, keepSelected } from '../listings.ts';
+import { marketTypeOf, type Product, select } from '../market/markets.ts';
 import type { PositionRow } from '../replies/trading.ts';
 import type { Session } from '../session.ts';
 import { sizeOf, withMarkets } from './contracts.ts';
@@ -50,10 +51,12 @@ async function readPositions(session: Session, product: Exclude<Product, 'spot'>
 }
 
 export async function listPositions(session: Session, filter: OrderFilter): Promise<Listing<Position>> {
-  const parts = [...(await select(session, filter))].flatMap(([product, symbols]) => {
+  const selection = await select(session, filter);
+  const parts = selection.items.flatMap(([product, symbols]) => {
     if (product === 'spot') return [];
     const isOn = product === 'options' ? hasOptions : hasFutures;
     return [{ name: `${product} positions`, isOn, load: () => readPositions(session, product, symbols) }];
   });
-  return gatherParts(session, parts.length > 0 ? [...parts, unseenPart(session, 'positions')] : []);
+  const unseen = parts.length > 0 ? [unseenPart<Position>(session, 'positions')] : [];
+  return dependingOn(await gatherParts(session, [...parts, ...unseen]), selection);
 }

@@ -8,12 +8,13 @@ import { isWithin, type TimeRange } from '@marketglass/markets/paging/by-time';
 import { listingOf } from '@marketglass/markets/row-listing';
 import type { z } from 'zod';
 import { spot } from '../endpoints.ts';
+import { dependingOn } from '../listings.ts';
 import { readMarkets } from '../market/markets.ts';
 import type { spotFillsReply } from '../replies/trading.ts';
 import type { Holding } from '../replies/wallets.ts';
 import type { Session } from '../session.ts';
 import { PAGE_ROWS, readWindows } from './paging.ts';
-import { dependingOn, gatherParts } from './parts.ts';
+import { gatherParts } from './parts.ts';
 
 export type SpotFill = z.output<typeof spotFillsReply>['rows'][number];
 

@@ -36,7 +36,11 @@ const VALUATION_TOLERANCE = 0.005;
 
 async function readEarn(session: Session, endpoint: typeof wallet.flexibleEarn): Promise<Listing<Holding>> {
   const readPage = (current: number) => session.read(endpoint, { current, size: SHORT_PAGE_ROWS });
-  const listing = await readPages([readPage], { name: 'Earn positions', keyOf: ({ id }) => id });
+  const listing = await readPages([readPage], {
+    name: 'Earn positions',
+    pageSize: SHORT_PAGE_ROWS,
+    keyOf: ({ id }) => id,
+  });
   const items = [...groupBy(listing.items, ({ asset }) => asset)].map(([asset, rows]) => {
     const total = sum(rows.map(({ amount }) => amount));
     return { asset, total, available: null, locked: null, unrealizedPnl: null, equity: total };

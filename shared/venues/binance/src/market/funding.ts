@@ -1,8 +1,9 @@
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { gather, type Listing } from '@marketglass/markets/listing';
 import type { FundingRate } from '@marketglass/markets/model/market-data';
+import { keepSelected } from '../listings.ts';
 import type { Session } from '../session.ts';
-import { findMarket, keepSelected, PRODUCTS, readMarkets, selectionOf } from './markets.ts';
+import { findMarket, PRODUCTS, readMarkets, selectionOf } from './markets.ts';
 
 /** Binance lists the terms of only those perpetuals whose funding it has adjusted. */
 const USUAL_INTERVAL_HOURS = 8;
@@ -33,7 +34,8 @@ async function findPerpetual(session: Session, symbol: string) {
 }
 
 export async function listFundingRates(session: Session, symbols?: readonly string[]): Promise<Listing<FundingRate>> {
-  const named = symbols && selectionOf(await Promise.all(symbols.map((symbol) => findPerpetual(session, symbol))));
+  const named =
+    symbols && new Map(selectionOf(await Promise.all(symbols.map((symbol) => findPerpetual(session, symbol)))));
   const products = (['USD-M', 'COIN-M'] as const).filter((product) => !named || named.has(product));
   return gather(
     products.map((product) => ({

@@ -1,5 +1,6 @@
 import { groupBy } from '@marketglass/core/collections';
-import { invalidInput } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
 import { gather, type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { Market, MarketKind } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
@@ -65,30 +66,30 @@ export async function findMarket(session: Session, symbol: string, kind?: Market
   return findListed({ venue: 'Binance', spot: () => itemsOf('spot'), futures }, symbol, kind);
 }
 
-/** The products that a filter reaches and, where it names a symbol, the symbols that it means in each. */
-export type Selection = Map<Product, string[] | undefined>;
+/** A product and, where a filter names a symbol, the symbols that it means there. */
+type Selected = [product: Product, symbols: string[] | undefined];
 
-export function selectionOf(markets: Market[]): Selection {
-  const groups = [...groupBy(markets, productOf)];
-  return new Map(groups.map(([product, listed]) => [product, listed.map(({ symbol }) => symbol)]));
+export function selectionOf(markets: Market[]): Selected[] {
+  return [...groupBy(markets, productOf)].map(([product, listed]) => [product, listed.map(({ symbol }) => symbol)]);
 }
 
-export async function select(session: Session, { symbol, market }: OrderFilter): Promise<Selection> {
-  if (!symbol) return new Map(productsOf(market).map((product) => [product, undefined]));
+/** What a filter reaches. It is incomplete if a product's markets could not be searched for the symbol. */
+export async function select(session: Session, { symbol, market }: OrderFilter): Promise<Listing<Selected>> {
+  const whole = (items: Selected[]) => wholeListing(items, session.now());
+  if (!symbol) return whole(productsOf(market).map((product) => [product, undefined]));
   const spelling = readSpelling('Binance', symbol, market);
-  const { whole, kind } = spelling;
+  const { whole: text, kind } = spelling;
   // An expired contract has fills though it is no longer listed, so its own symbol is taken as it is.
-  if (kind !== 'spot' && OPTION_SYMBOL.test(whole)) return new Map([['options', [whole]]]);
-  if (/^[A-Z]+USDT?_\d{6}$/.test(whole)) return new Map([[whole.includes('USD_') ? 'COIN-M' : 'USD-M', [whole]]]);
-  const lists = await Promise.all(productsOf(kind).map((product) => readMarkets(session, product)));
-  const markets = lists.flatMap(({ items }) => items);
-  const matches = matchEveryMarket(spelling, markets);
-  if (matches.length === 0) throw unknownMarket('Binance', symbol, kind);
-  return selectionOf(matches);
-}
-
-export function keepSelected<Row extends { symbol: string }>(listing: Listing<Row>, symbols?: string[]): Listing<Row> {
-  return symbols ? { ...listing, items: listing.items.filter(({ symbol }) => symbols.includes(symbol)) } : listing;
+  if (kind !== 'spot' && OPTION_SYMBOL.test(text)) return whole([['options', [text]]]);
+  if (/^[A-Z]+USDT?_\d{6}$/.test(text)) return whole([[text.includes('USD_') ? 'COIN-M' : 'USD-M', [text]]]);
+  const markets = await listMarkets(session, productsOf(kind));
+  const items = selectionOf(matchEveryMarket(spelling, markets.items));
+  if (items.length > 0) return { ...markets, items };
+  if (markets.complete) throw unknownMarket('Binance', symbol, kind);
+  throw new CodedError(
+    'venue_unavailable',
+    `${quote(symbol, 40)} could not be looked up. ${markets.warnings.join(' ')}`,
+  );
 }
 
 export function historyRoutesOf(session: Session, listed: Market): HistoryRoutes {

@@ -2,21 +2,13 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { multiply } from '@marketglass/core/decimal';
 import { CodedError } from '@marketglass/core/errors';
 import type { Tickers } from '@marketglass/markets/capabilities';
-import { gather, type Listing, withGap } from '@marketglass/markets/listing';
-import type { Market } from '@marketglass/markets/model/market';
+import { gather, type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
+import type { Market, MarketKind } from '@marketglass/markets/model/market';
 import type { Ticker } from '@marketglass/markets/model/market-data';
+import { dependingOn, keepSelected } from '../listings.ts';
 import type { TickerRow } from '../replies/market.ts';
 import type { Session } from '../session.ts';
-import {
-  findMarket,
-  keepSelected,
-  PRODUCTS,
-  type Product,
-  productOf,
-  readMarkets,
-  select,
-  selectionOf,
-} from './markets.ts';
+import { findMarket, PRODUCTS, type Product, productOf, readMarkets, select, selectionOf } from './markets.ts';
 
 const times = (amount: number | null, factor: number | null) =>
   amount === null || factor === null ? null : multiply(amount, factor);
@@ -72,17 +64,21 @@ async function readTickers(session: Session, product: Product): Promise<Listing<
   return problem ? withGap(tickers, `Binance's ${product} mark prices are missing. ${problem}`) : tickers;
 }
 
+async function selectEach(session: Session, symbols: readonly string[], kind: MarketKind | undefined) {
+  const markets = await Promise.all(symbols.map((symbol) => findMarket(session, symbol, kind)));
+  return wholeListing(selectionOf(markets), session.now());
+}
+
 export async function listTickers(session: Session, filter: Parameters<Tickers['tickers']>[0]) {
-  const selection = filter.symbols
-    ? selectionOf(await Promise.all(filter.symbols.map((symbol) => findMarket(session, symbol, filter.market))))
-    : await select(session, filter);
-  const listing = await gather(
-    [...selection].map(([product, symbols]) => ({
-      name: `Binance's ${product} tickers`,
-      load: async () => keepSelected(await readTickers(session, product), symbols),
-    })),
-  );
-  const asked = filter.symbols ? [...selection.values()].flatMap((symbols) => symbols ?? []) : [];
+  const selection = await (filter.symbols
+    ? selectEach(session, filter.symbols, filter.market)
+    : select(session, filter));
+  const parts = selection.items.map(([product, symbols]) => ({
+    name: `Binance's ${product} tickers`,
+    load: async () => keepSelected(await readTickers(session, product), symbols),
+  }));
+  const listing = dependingOn(await gather(parts), selection);
+  const asked = filter.symbols ? selection.items.flatMap(([, symbols]) => symbols ?? []) : [];
   const missing = asked.filter((symbol) => !listing.items.some((ticker) => ticker.symbol === symbol));
   return missing.length > 0 ? withGap(listing, `Binance has no live ticker for ${missing.join(', ')}.`) : listing;
 }
