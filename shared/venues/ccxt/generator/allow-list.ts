@@ -3,10 +3,10 @@ import { NEEDS_CURRENCIES, UNITS } from '../src/quirks.ts';
 import type { ExchangeSpec, Offer } from '../src/spec.ts';
 import { publicAddressOf, reachableMethods } from './walk.ts';
 
-export type ExchangeClass = new (config: object) => Exchange;
+type ExchangeClass = new (config: object) => Exchange;
 
 /** Exchanges of ccxt that are never offered, by the reason. */
-export const LEFT_OUT: Record<string, string[]> = {
+const LEFT_OUT: Record<string, string[]> = {
   'Read by their own packages': ['bitget', 'btse'],
   'Need a key for their markets': ['alpaca', 'mudrex'],
   'Read only by POST': ['cex', 'derive', 'grvt'],
@@ -27,9 +27,11 @@ const METHODS: Record<Offer, string[]> = {
 
 /** What ccxt claims but cannot give here. */
 const WITHHELD: Record<string, Offer[]> = {
-  // Its history is hourly samples of an eight-hour rate, which a backtest would charge eight times over.
+  // Their histories are hourly samples of an eight-hour rate, which a backtest would charge eight times over.
+  coinbaseinternational: ['fundingHistory'],
   deribit: ['fundingHistory'],
-  // Its history is samples too.
+  // Their histories are samples of a rate too.
+  bitfinex: ['fundingHistory'],
   bullish: ['fundingHistory'],
   paradex: ['fundingHistory'],
   // These need a key.
@@ -43,14 +45,18 @@ const WITHHELD: Record<string, Offer[]> = {
   p2b: ['trades'],
 };
 
-/** ccxt's methods can reach these sections of an API, but only for options, margin or an account, which we never read. */
-const UNUSED_ROUTE = /^https:\/\/[ep]api\.binance\.com|\/sapi\/v1\/(margin|equity|capital)\//;
+/** ccxt's methods can reach these, but only for options, margin, an account or an older API, which we never read. */
+const UNUSED_ROUTES = [
+  /\/\/[ep]api\.binance\.com|\/sapi\/v1\/(margin|equity|capital)\//,
+  /\/options?[/-]/,
+  /\/\/api\.coinbase\.com\/v2\/prices\//,
+  /\/(accountsByL1Address|nextNonce|positions)$/,
+];
 
 export const classOf = (id: string) => Reflect.get(ccxt, id) as ExchangeClass;
 
 /** A class that extends another exchange's is a regional site or a product line, with no recordings of its own. */
-export const isVariant = (id: string) =>
-  ccxt.exchanges.some((other) => classOf(id).prototype instanceof classOf(other));
+const isVariant = (id: string) => ccxt.exchanges.some((other) => classOf(id).prototype instanceof classOf(other));
 
 function offersOf(exchange: Exchange): Offer[] {
   const has = (offer: Offer) =>
@@ -74,7 +80,7 @@ export function specOf(id: string): ExchangeSpec {
   const offers = offersOf(exchange);
   const addresses = [...sourcesOf(exchange, offers).keys()]
     .flatMap((name) => publicAddressOf(exchange, name) ?? [])
-    .filter(({ origin, path }) => !UNUSED_ROUTE.test(origin + path));
+    .filter(({ origin, path }) => !UNUSED_ROUTES.some((unused) => unused.test(origin + path)));
   const pathsOn = (wanted: string) =>
     [...new Set(addresses.filter(({ origin }) => origin === wanted).map(({ path }) => path))].sort();
   const origins = id === 'hyperliquid' ? ['https://api.hyperliquid.xyz'] : addresses.map(({ origin }) => origin).sort();

@@ -69,7 +69,7 @@ const PROBES: Record<Exclude<Offer, 'markets'>, Probe> = {
     (await account.openInterest([symbol])).items.some(({ quantity }) => quantity),
 };
 
-function runtimeOn(simulatedVenue: SimulatedVenue): Runtime {
+export function runtimeOn(simulatedVenue: SimulatedVenue): Runtime {
   const timing = { ...DEFAULT_TIMING, backoffMs: 0, throttleWindowMs: 0 };
   return { settings: new Settings({}), files: new AllowedFiles([]), timing, demo: false, simulatedVenue, onClose() {} };
 }

@@ -7,12 +7,10 @@ const MARKER = /zzparam([a-z\d]+)zz/gi;
 const RAW_METHOD = /^\w+\(params = \{\}\) \{\s*return this\.request\(/;
 const CALL_OR_NAME = /this\.(\w+)\(|'(\w+(?:Get|fetch)\w*|fetch\w+)'/g;
 
-export function methodOf(exchange: object, name: string): Method | undefined {
+function methodOf(exchange: object, name: string): Method | undefined {
   const member: unknown = Reflect.get(exchange, name);
   return typeof member === 'function' ? (member as Method) : undefined;
 }
-
-export const isRawMethod = (method: Method) => RAW_METHOD.test(String(method));
 
 /** Every version of a method, since a subclass may pass the call on to its parent's. */
 function sourcesOf(exchange: object, name: string): string[] {
@@ -41,7 +39,7 @@ export function reachableMethods(exchange: Exchange, roots: readonly string[], s
 /** The address of a raw method, with `{name}` for each parameter. Undefined unless it is a GET that needs no key. */
 export function publicAddressOf(exchange: Exchange, name: string): { origin: string; path: string } | undefined {
   const method = methodOf(exchange, name);
-  if (!method || !isRawMethod(method)) return undefined;
+  if (!method || !RAW_METHOD.test(String(method))) return undefined;
   const [path, section, verb] = method.call({ request: (...args: unknown[]) => args }) as [string, string[], string];
   if (verb !== 'GET' || /private/i.test(String(section))) return undefined;
   const names = [...path.matchAll(/\{([\w-]+)\}/g)].map(([, parameter = '']) => parameter);

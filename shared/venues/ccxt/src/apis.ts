@@ -23,7 +23,7 @@ export interface Host {
   origin: string;
   api: VenueApi;
   /** What a request counts for, given ccxt's cost for it and ccxt's milliseconds for each unit of cost. */
-  priceOf(cost: number, msPerCost: number): Pick<Endpoint, 'weight' | 'perSecond'>;
+  priceOf(cost: number, msPerCost: number, endpoint: Endpoint): Pick<Endpoint, 'weight' | 'perSecond'>;
 }
 
 function endpointsOf({ id }: ExchangeSpec, api: string, paths: readonly string[]): Endpoint[] {
@@ -56,21 +56,25 @@ function sharedHost(spec: ExchangeSpec, origin: string, paths: readonly string[]
   const endpoints = endpointsOf(spec, own.id, paths).map((endpoint) => ({
     ...endpoint,
     weight: endpoint.weight ?? ownRoutes.get(routeId(endpoint))?.weight,
+    perSecond: ownRoutes.get(routeId(endpoint))?.perSecond,
   }));
   const weightPerCost = WEIGHT_PER_COST[origin];
   return {
     origin,
     api: { ...own, endpoints, timeRefusal: undefined },
-    priceOf: (cost, msPerCost) =>
-      weightPerCost ? { weight: cost * weightPerCost } : { perSecond: 1000 / (cost * msPerCost) },
+    priceOf: (cost, msPerCost, { perSecond = 1000 / (cost * msPerCost) }) =>
+      weightPerCost ? { weight: cost * weightPerCost } : { perSecond },
   };
 }
 
 export function hostsOf(spec: ExchangeSpec, ownApis: readonly VenueApi[]): Host[] {
   // Windows are counted by API id, so an id that the exchange's own package uses with other windows is avoided.
   const apiId = ownApis.length > 0 ? `${spec.id}-ccxt` : spec.id;
+  // An exchange with one host may have several names for it.
+  const hasOneHost =
+    Object.keys(spec.routes).length === 1 && new Set(ownApis.map(({ baseUrl }) => baseUrl.default)).size === 1;
   return Object.entries(spec.routes).map(([origin, paths]) => {
-    const sameOrigin = ownApis.filter(({ baseUrl }) => baseUrl.default === origin);
+    const sameOrigin = ownApis.filter(({ baseUrl }) => hasOneHost || baseUrl.default === origin);
     const own = sameOrigin.find(({ endpoints }) => endpoints.some(({ signed }) => !signed)) ?? sameOrigin[0];
     return own ? sharedHost(spec, origin, paths, own) : separateHost(spec, origin, paths, apiId);
   });

@@ -70,6 +70,8 @@ async function fetchWindow(series: Series, { start, end, bars }: PageWindow, pag
   const since = Math.max(0, start - series.barMs);
   const limit = bars + EDGE_BARS;
   const answer = await fetchBars(series, since, limit);
+  // An exchange that serves one calendar day at a time stops short of a window that opens the next.
+  if (answer.data.at(-1)?.[0] === since) return fetchBars(series, start, limit);
   // An exchange that ignores `since` sends its latest bars, and a full page of those may reach the window.
   const isPastWindow = answer.data.length > 0 && answer.data.every(([time]) => time >= end);
   return isPastWindow && limit < pageLimit ? fetchBars(series, since, pageLimit) : answer;

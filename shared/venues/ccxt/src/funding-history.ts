@@ -1,13 +1,13 @@
 import { CodedError } from '@marketglass/core/errors';
 import { HOUR, isoTime, MINUTE } from '@marketglass/core/time';
 import { fundingBetween, mergePayments, type Payment, paymentAt } from '@marketglass/markets/funding';
-import { type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
+import { type Listing, wholeListing } from '@marketglass/markets/listing';
 import type { FundingHistory } from '@marketglass/markets/model/candles';
 import type { FundingRate } from '@marketglass/markets/model/market-data';
 import { isWithin, type TimeRange } from '@marketglass/markets/paging/by-time';
 import type { Exchange } from './ccxt.ts';
 import type { CcxtMarket } from './markets.ts';
-import { finiteOrNull, listingOf, positiveOrNull } from './rows.ts';
+import { finiteOrNull, listingOf, positiveOrNull, withGaps } from './rows.ts';
 import type { Session } from './session.ts';
 
 /** Few exchanges refuse a page of this size. */
@@ -119,5 +119,5 @@ export async function readFundingListing(
       `${session.name} gave no funding payment of ${market.symbol} before ${isoTime(reachesBackTo)}.`,
     missing && `${session.name} ${missing}.`,
   ];
-  return gaps.reduce((listing, gap) => (gap ? withGap(listing, gap) : listing), wholeListing<FundingRate>(rates, now));
+  return withGaps(wholeListing(rates, now), gaps);
 }

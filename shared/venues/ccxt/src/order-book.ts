@@ -2,7 +2,7 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import type { Level, OrderBook } from '@marketglass/markets/model/market-data';
 import { KEEP } from '@marketglass/store/cache';
 import type { CcxtMarket } from './markets.ts';
-import { finiteOrNull, positiveOrNull } from './rows.ts';
+import { containersIn, finiteOrNull, positiveOrNull } from './rows.ts';
 import type { Session } from './session.ts';
 import { requireBaseConverter } from './sizes.ts';
 
@@ -11,7 +11,7 @@ const USUAL_DEPTH = 100;
 
 async function fetchBook(session: Session, market: CcxtMarket, limit: number | undefined): Promise<OrderBook> {
   const toBase = requireBaseConverter(session, market, 'book');
-  const { data, asOf } = await session.run((exchange) => exchange.fetchOrderBook(market.unified, limit));
+  const { data, asOf, bodies } = await session.run((exchange) => exchange.fetchOrderBook(market.unified, limit));
   const toLevel = ([sentPrice, sentSize]: readonly unknown[]): Level => {
     const price = finiteOrNull(sentPrice);
     const size = finiteOrNull(sentSize);
@@ -23,6 +23,10 @@ async function fetchBook(session: Session, market: CcxtMarket, limit: number | u
   const asks = data.asks.map(toLevel).filter(isResting);
   // ccxt reads any reply that it does not understand as an empty book.
   if (bids.length + asks.length === 0) throw session.badReply(`sent no bid and no ask for ${market.symbol}`);
+  const isEmptyList = (container: object) => Array.isArray(container) && container.length === 0;
+  if ((data.bids.length === 0 || data.asks.length === 0) && !containersIn(bodies).some(isEmptyList)) {
+    throw session.badReply(`sent only one side of the book of ${market.symbol}`);
+  }
   return { symbol: market.symbol, market: market.market, bids, asks, asOf };
 }
 

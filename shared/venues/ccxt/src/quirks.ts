@@ -37,8 +37,6 @@ export type Figure = 'book' | 'trades' | 'candles' | 'openInterest';
 
 /** ccxt passes sizes on in each exchange's own unit. A figure that is not listed here is in an unknown one. */
 export const UNITS: Readonly<Record<string, Partial<Record<Figure, Unit>>>> = {
-  apex: { openInterest: 'base' },
-  backpack: { openInterest: 'base' },
   binance: { book: 'contracts', trades: 'contracts', candles: 'base', openInterest: 'contracts' },
   blofin: { book: 'contracts', trades: 'contracts', candles: 'base' },
   bybit: { book: 'face', trades: 'face', candles: 'base', openInterest: 'face' },

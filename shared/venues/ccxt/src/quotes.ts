@@ -1,3 +1,4 @@
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { groupBy } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { gather, type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
@@ -81,14 +82,21 @@ export async function readQuotes<Sent extends Row, Item>(
   if (isSingle && markets.length > MAX_SINGLES) {
     throw invalidInput(`${session.name} gives ${what} one market at a time. Name at most ${MAX_SINGLES} symbols.`);
   }
-  const groups = groupBy(markets, isSingle ? ({ unified }) => unified : productOf);
-  return gather(
-    [...groups].map(([name, group]) => ({
-      name: `${session.name}'s ${name} ${what}`,
-      load: () =>
-        session.cached(`${what} ${group.map(({ unified }) => unified)}`, KEEP.live, () =>
-          readGroup(session, reader, group, isSingle),
-        ),
-    })),
-  );
+  const readBy = (oneAtATime: boolean) =>
+    gather(
+      [...groupBy(markets, oneAtATime ? ({ unified }) => unified : productOf)].map(([name, group]) => ({
+        name: `${session.name}'s ${name} ${what}`,
+        load: () =>
+          session.cached(`${what} ${group.map(({ unified }) => unified)}`, KEEP.live, () =>
+            readGroup(session, reader, group, oneAtATime),
+          ),
+      })),
+    );
+  if (isSingle) return readBy(true);
+  // Some exchanges refuse a list of markets that do not all have one base coin.
+  return readBy(false).catch((error: unknown) => {
+    const failure = expectedFailure(error);
+    if (failure.code !== 'invalid_input' || !has[methods.one] || markets.length > MAX_SINGLES) throw failure;
+    return readBy(true);
+  });
 }

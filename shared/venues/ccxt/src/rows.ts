@@ -8,6 +8,11 @@ export const finiteOrNull = (value: unknown) => (typeof value === 'number' && Nu
 /** For prices, where exchanges write 0 for "none". */
 export const positiveOrNull = (value: unknown) => ((finiteOrNull(value) ?? 0) > 0 ? finiteOrNull(value) : null);
 
+/** A reply's lists and objects, at any depth. */
+export function containersIn(body: unknown): object[] {
+  return typeof body === 'object' && body !== null ? [body, ...Object.values(body).flatMap(containersIn)] : [];
+}
+
 /** Whether a reply has a list anywhere in it, or says `no_data` as TradingView's format does. */
 function holdsList(body: unknown): boolean {
   return Array.isArray(body) || body === 'no_data' || (isRecord(body) && Object.values(body).some(holdsList));
@@ -32,4 +37,9 @@ export function listingOf<Row, Item>(
   return unread > 0
     ? withGap(listing, `${counted(unread, 'row')} of ${session.name}'s ${what} could not be read.`)
     : listing;
+}
+
+/** Marks a listing as incomplete for each warning that applies. */
+export function withGaps<Item>(listing: Listing<Item>, warnings: (string | false | undefined)[]): Listing<Item> {
+  return warnings.reduce((marked, warning) => (warning ? withGap(marked, warning) : marked), listing);
 }

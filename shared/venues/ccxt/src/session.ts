@@ -57,6 +57,12 @@ function leaveOutOptions({ options }: Exchange): void {
   setting.types = setting.types.filter((type) => type !== 'option');
 }
 
+/** ccxt would cut a reply to the span that was asked for, and so drop any row whose time it could not read. */
+function keepEveryCandle(exchange: Exchange): void {
+  const parse = exchange.parseOHLCVs.bind(exchange);
+  exchange.parseOHLCVs = (rows, market, timeframe) => parse(rows, market, timeframe);
+}
+
 /** One ccxt exchange with no credentials. Every request that it makes passes the gate. */
 export class Session {
   readonly spec: ExchangeSpec;
@@ -86,6 +92,7 @@ export class Session {
   /** Runs methods of ccxt. It fails if any of their requests did, since ccxt hides some failures and answers in part. */
   async run<Data>(use: (exchange: Exchange) => Promise<Data>): Promise<Outcome<Data>> {
     const exchange = await this.exchange();
+
     const record: CallRecord = { replies: [], failures: [] };
     const data = await records.run(record, () => use(exchange)).catch((error) => void record.failures.push(error));
     currentScope().signal.throwIfAborted();
@@ -119,6 +126,7 @@ export class Session {
         this.#relay({ ...request, url }, Number(exchange.rateLimit)),
     });
     leaveOutOptions(exchange);
+    keepEveryCandle(exchange);
     if (exchange.has.spot) exchange.options.defaultType = 'spot';
     const send = exchange.fetch2.bind(exchange);
     exchange.fetch2 = async (path, section = ['public'], method = 'GET', params = {}, config = {}) => {
@@ -160,7 +168,8 @@ export class Session {
       headers: this.runtime.simulatedVenue ? { ...headers, [SIMULATION_HEADER]: this.spec.id } : headers,
       body,
     };
-    const reply = await host.client.relay(request, host.priceOf(costs.getStore() ?? 1, msPerCost));
+    const price = host.priceOf(costs.getStore() ?? 1, msPerCost, host.client.gate.admit(request));
+    const reply = await host.client.relay(request, price);
     records.getStore()?.replies.push(reply);
     return new Response(reply.text, { headers: reply.headers });
   }
