@@ -47,10 +47,27 @@ const HYPERLIQUID_MARKET_DATA = [
   'spotMetaAndAssetCtxs',
 ];
 
+/** What Hyperliquid tells anyone about an address, on the same path. */
+const HYPERLIQUID_ACCOUNT_DATA = [
+  'borrowLendUserState',
+  'clearinghouseState',
+  'delegatorSummary',
+  'frontendOpenOrders',
+  'spotClearinghouseState',
+  'twapHistory',
+  'userAbstraction',
+  'userFillsByTime',
+  'userFunding',
+  'userNonFundingLedgerUpdates',
+  'userRole',
+  'userTwapSliceFillsByTime',
+  'userVaultEquities',
+];
+
 /** The POST routes that are known to change nothing, by route id. Check the venue's own documents before adding one. */
 const POST_READS = new Set([
   'binance-wallet POST /sapi/v1/asset/get-funding-asset',
-  ...HYPERLIQUID_MARKET_DATA.map((type) => `hyperliquid POST /info type=${type}`),
+  ...[...HYPERLIQUID_MARKET_DATA, ...HYPERLIQUID_ACCOUNT_DATA].map((type) => `hyperliquid POST /info type=${type}`),
   ...QUANTCONNECT_READS.map((path) => `quantconnect POST ${path}`),
   ...KRAKEN_READS.map((name) => `kraken POST /0/private/${name}`),
 ]);

@@ -1,4 +1,5 @@
 import type { Environment } from '@marketglass/core/settings';
+import { bodyFields } from '@marketglass/gate/request-body';
 import type { Venue } from '@marketglass/markets/venue';
 import { connect, type SentRequest, type TestSetup } from '@marketglass/testing/connect';
 import { records } from '@marketglass/testing/results';
@@ -46,9 +47,21 @@ export class Read {
     this.#env = env;
   }
 
+  /** The request's path, and the values of those fields of its body that tell routes apart. */
+  routeOf({ path, body }: SentRequest): string {
+    const rule = this.spec.tool.routes.find((route) => route.body?.fixed && path.endsWith(route.path))?.body;
+    if (!rule) return path;
+    const fixed = bodyFields(body, rule.format)?.filter(([name]) => rule.fixed?.[name] !== undefined) ?? [];
+    return [path, ...fixed.map(([name, value]) => `${name}=${value}`)].join(' ');
+  }
+
+  asksForRows(request: SentRequest): boolean {
+    return this.spec.path.test(this.routeOf(request));
+  }
+
   /** Applies a fault only to the requests whose replies hold the rows. */
   onRows(fault: Fault): Fault {
-    return (request, realText) => (this.spec.path.test(request.path) ? fault(request, realText) : undefined);
+    return (request, realText) => (this.asksForRows(request) ? fault(request, realText) : undefined);
   }
 
   /** What identifies each row, sorted. */

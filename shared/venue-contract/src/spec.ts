@@ -10,7 +10,10 @@ import type { RawRows } from './raw-rows.ts';
 export interface ReadSpec {
   /** Arguments for which the simulator has at least two rows in one reply. */
   args?: RawArguments;
-  /** Matches the path of the requests whose replies hold the rows. */
+  /**
+   * Matches the path of the requests whose replies hold the rows. Where the body tells routes apart, their fixed fields
+   * follow the path, as in `/info type=openOrders`.
+   */
   path: RegExp;
   rows: RawRows;
   /**

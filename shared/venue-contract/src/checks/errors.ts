@@ -49,7 +49,7 @@ export async function checkNoLeak(read: Read): Promise<void> {
   const faults = ECHOES.map((reply) => read.onRows((request) => reply(credentialsOf(request).join(' '))));
   const outcomes = await read.callUnderEach(faults);
   const shown = outcomes.map(({ text }) => text).join();
-  const echoed = outcomes.flatMap(({ requests }) => requests).filter(({ path }) => read.spec.path.test(path));
+  const echoed = outcomes.flatMap(({ requests }) => requests).filter((request) => read.asksForRows(request));
   const credentials = echoed.flatMap(credentialsOf);
   // A message may be cut short, so the start of a credential counts as a leak.
   const leaked = credentials.filter((value) => shown.includes(value.slice(0, MIN_CREDENTIAL_LENGTH)));

@@ -19,7 +19,7 @@ export async function checkVenuePages(read: Read, { args, total }: Paging): Prom
   expect(isWhole, `the pages are not whole: ${notices}`).toBe(true);
   expect(rows.length, 'rows were lost or repeated').toBe(total);
   expect(new Set(read.keysOf(rows)).size, 'a row is listed twice').toBe(total);
-  const pages = requests.filter(({ path }) => read.spec.path.test(path));
+  const pages = requests.filter((request) => read.asksForRows(request));
   expect(pages.length, "the spec's paging must take several requests").toBeGreaterThan(1);
 }
 

@@ -37,9 +37,10 @@ export async function checkMalformedReplies(read: Read): Promise<void> {
 /** A read may do without one of its other routes, but then it must not lose a row in silence. */
 export async function checkOtherRoutes(read: Read): Promise<void> {
   const normal = await read.normal();
-  const paths = new Set(normal.requests.map(({ path }) => path).filter((path) => !read.spec.path.test(path)));
+  const others = normal.requests.filter((request) => !read.asksForRows(request));
+  const paths = new Set(others.map((request) => read.routeOf(request)));
   for (const path of paths) {
-    const outcome = await read.call((request) => (request.path === path ? Response.json({}) : undefined));
+    const outcome = await read.call((request) => (read.routeOf(request) === path ? Response.json({}) : undefined));
     if (outcome.isWhole) expect(outcome.rows, `a malformed ${path} lost rows`).toHaveLength(normal.rows.length);
   }
 }
