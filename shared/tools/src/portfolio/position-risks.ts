@@ -3,7 +3,7 @@ import type { AccountHoldings, HeldPosition } from '@marketglass/markets/portfol
 import { riskiestFirst, type WithRisk, withRisk } from '@marketglass/markets/risk';
 import type { Row } from '@marketglass/toolkit/table';
 import { annualizedPct } from '../funding.ts';
-import { positionLayout } from '../positions.ts';
+import { riskLayout } from '../positions.ts';
 import { sourcedRow } from '../sourced.ts';
 
 const NEAR_LIQUIDATION_PCT = 10;
@@ -29,12 +29,7 @@ export function rankPositions(accounts: AccountHoldings[]): RankedPosition[] {
 
 /** Leaves out the venues' own columns, which would be empty on most rows. */
 export function positionRow(ranked: RankedPosition): Row {
-  const { position } = ranked;
-  return sourcedRow('account', ranked, {
-    ...positionLayout.toRow({ ...position, extra: undefined }),
-    liquidation_distance_pct: position.liquidationDistancePct,
-    stop_coverage_pct: position.stopCoveragePct,
-  });
+  return sourcedRow('account', ranked, riskLayout.toRow({ ...ranked.position, extra: undefined }));
 }
 
 const nameOf = ({ source, position }: RankedPosition) => `The ${position.symbol} ${position.side} on ${source}`;
