@@ -7,6 +7,7 @@ import {
   fillsTool,
   fundingHistoryTool,
   fundingRatesTool,
+  openInterestTool,
   openOrdersTool,
   orderBookTool,
   orderHistoryTool,
@@ -15,6 +16,7 @@ import {
   tickersTool,
   tradesTool,
 } from '@marketglass/tools';
+import { equityTool, keyPermissionsTool, ledgerTool } from './portfolio-tools.ts';
 import type { ReadSpec, ResultShape } from './spec.ts';
 
 interface SharedRead extends ResultShape, Pick<ReadSpec, 'isNeverEmpty' | 'isIndivisible'> {
@@ -41,6 +43,9 @@ export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
     figure: 'quantity',
   },
   balances: { build: balancesTool, table: 'balances', keyColumns: ['wallet', 'asset'], figure: 'total' },
+  equity: { build: equityTool, table: 'rows', keyColumns: ['wallet', 'asset'], figure: 'quantity' },
+  ledger: { build: ledgerTool, table: 'rows', keyColumns: ['id'], figure: 'amount' },
+  keyPermissions: { build: keyPermissionsTool, table: 'rows', keyColumns: [], figure: 'can_trade' },
   // A market that was dropped from the list would look unlisted to every other read.
   markets: {
     build: searchMarketsTool,
@@ -61,6 +66,7 @@ export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
     figure: 'rate',
     isIndivisible: true,
   },
+  openInterest: { build: openInterestTool, table: 'open_interest', keyColumns: ['symbol'], figure: 'quantity' },
   candles: {
     build: candlesTool,
     table: 'candles',
