@@ -6,7 +6,10 @@ const WRITE_WORDS =
   /place|cancel|modify|amend|create|update|delete|liquidate|withdraw|transfer|\/set-|close-|convert|auth0|\/stop|login|session|\/(buy|sell)$/i;
 
 /** GETs whose paths hold one of those words, and which the venue's own documents show to be reads. */
-const REVIEWED_GETS = new Set(['binance-wallet GET /sapi/v1/capital/withdraw/history']);
+const REVIEWED_GETS = new Set([
+  'bybit GET /v5/asset/transfer/query-account-coins-balance',
+  'binance-wallet GET /sapi/v1/capital/withdraw/history',
+]);
 
 /** The ids of the routes that no tool may have: all but reviewed POST reads and GETs whose paths suggest no change. */
 export function routesThatMayWrite(routes: readonly Route[]): string[] {
