@@ -15,6 +15,16 @@ export interface Variable {
 }
 
 const ONE_PLAIN_LINE = /^[^\p{C}\p{Pi}\p{Pf}\uFFFD]+$/u;
+const PEM = /^-----BEGIN [A-Z ]+-----[\sA-Za-z\d+/=]+-----END [A-Z ]+-----$/;
+
+/** The text with real line breaks, if it is a PEM key. A JSON file writes them as `\n`. */
+function readPem(text: string): string | undefined {
+  const pem = text.replace(/\\[rn]/g, '\n').trim();
+  if (!PEM.test(pem)) return undefined;
+  // The key may be echoed with other line breaks, so each line is a secret of its own.
+  for (const line of pem.split('-----')[2]?.split(/\s+/) ?? []) registerSecret(line);
+  return pem;
+}
 
 /** What a client, or Docker's gateway, passes in place of a value that it could not find. */
 const UNFILLED = /^(\$\{[\w.:-]+\}|<UNKNOWN>)$/;
@@ -58,6 +68,8 @@ export class Settings {
   secret(name: string): string | undefined {
     const value = this.secretText(name);
     if (!value) return undefined;
+    const pem = readPem(value);
+    if (pem) return pem;
     if (ONE_PLAIN_LINE.test(value) && !isInQuotes(value) && !value.startsWith(`${name}=`)) return value;
     const holder = this.text(name) ? name : `The file that ${name}_FILE names`;
     const rule = 'one line of plain UTF-8 text, with no name, comment or quotation marks around it';
