@@ -1,0 +1,72 @@
+import { multiply } from '@marketglass/core/decimal';
+import { wordFor } from '@marketglass/gate/reply-fields';
+import { type Listing, wholeListing } from '@marketglass/markets/listing';
+import type { Balance } from '@marketglass/markets/model/balance';
+import type { Market } from '@marketglass/markets/model/market';
+import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { Position } from '@marketglass/markets/model/position';
+import { listingOf } from '@marketglass/markets/row-listing';
+import * as api from './api.ts';
+import { convertRows } from './market-rows.ts';
+import { inBase } from './markets.ts';
+import type { PositionRow } from './replies.ts';
+import type { Session } from './session.ts';
+
+/** A key that may view its portfolio is denied the futures routes only when there is no futures account. */
+async function unlessAbsent<Item>(session: Session, load: () => Promise<Listing<Item>>): Promise<Listing<Item>> {
+  try {
+    return await load();
+  } catch (error) {
+    if (!(error instanceof api.PermissionDenied)) throw error;
+    const key = await session.signed.read(api.keyInfo);
+    if (!key.data.can_view) throw error;
+    const warning = 'Coinbase denies this key US futures, so its portfolio is taken to have none.';
+    return { ...wholeListing([], key.asOf), warnings: [warning] };
+  }
+}
+
+/** `total_usd_balance` and the margin figures include the spot wallet's dollars, so they are not used. */
+export function readFuturesBalance(session: Session): Promise<Listing<Balance>> {
+  return unlessAbsent(session, async () => {
+    const { data, asOf } = await session.signed.read(api.futuresBalance);
+    if (!data) return wholeListing([], asOf);
+    const balance: Balance = {
+      wallet: 'futures',
+      asset: 'USD',
+      total: data.cfm_usd_balance,
+      available: null,
+      locked: null,
+      unrealizedPnl: data.unrealized_pnl,
+      extra: { daily_realized_pnl: data.daily_realized_pnl },
+    };
+    return wholeListing([balance], asOf);
+  });
+}
+
+function toPosition(row: PositionRow, market: Market | undefined): Position {
+  const contracts = Math.abs(row.number_of_contracts);
+  const quantity = inBase(contracts, market);
+  return {
+    symbol: row.product_id,
+    market: market?.market ?? null,
+    side: wordFor({ long: 'long', short: 'short' } as const, row.side),
+    quantity,
+    entryPrice: row.avg_entry_price,
+    markPrice: row.current_price,
+    liquidationPrice: null,
+    value: quantity === null || row.current_price === null ? null : multiply(quantity, row.current_price),
+    unrealizedPnl: row.unrealized_pnl,
+    leverage: null,
+    marginMode: 'cross',
+    currency: 'USD',
+    extra: { contracts },
+  };
+}
+
+export async function readPositions(session: Session, filter: OrderFilter): Promise<Listing<Position>> {
+  const rows = await unlessAbsent(session, async () =>
+    listingOf(await session.signed.read(api.positions), 'Coinbase', 'positions'),
+  );
+  const open = rows.items.filter(({ number_of_contracts }) => number_of_contracts !== 0);
+  return convertRows(session, { ...rows, items: open }, filter, toPosition);
+}

@@ -1,0 +1,112 @@
+import { quote } from '@marketglass/core/secrets';
+import { gather, type Listing, withGap } from '@marketglass/markets/listing';
+import type { LedgerEntry, LedgerType } from '@marketglass/markets/model/ledger';
+import { isWithin } from '@marketglass/markets/paging/by-time';
+import * as api from './api.ts';
+import { isStaked, readWallets } from './balances.ts';
+import { feeCurrencyOf, readFillRows, type Span } from './fills.ts';
+import { kindOf } from './markets.ts';
+import { type PagedRows, readPages } from './paging.ts';
+import type { TransactionRow, WalletRow } from './replies.ts';
+import type { Session } from './session.ts';
+
+/** Trades made outside Advanced Trade. They have no fill. */
+const SIMPLE_TRADE = /^(buy|sell|trade)$/;
+const EXTERNAL = /^(send|receive|fiat_deposit|fiat_withdrawal)$/;
+/** It sweeps cash between the spot and futures wallets. That includes margin, so it is not the futures' profit. */
+const SETTLEMENT = 'derivatives_settlement';
+
+const TYPES: [pattern: RegExp, type: LedgerType][] = [
+  [/^(transfer|vault_withdrawal|(un)?staking_transfer|derivatives_settlement)$|^(pro|exchange|intx)_/, 'transfer'],
+  [/^(advanced_trade_fill|buy|sell|trade|(un)?wrap_asset|retail_simple_dust)$/, 'trade'],
+  [
+    /^(staking_reward|inflation_reward|interest|earn_payout|incentives_rewards_payout|subscription(_rebate)?)$/,
+    'other',
+  ],
+];
+
+const NO_FUTURES_PROFIT = 'Coinbase does not report the profit or funding of futures, so only their fees are counted.';
+const NO_SIMPLE_FEES = 'The fees of buys, sells and conversions outside Advanced Trade are part of their amounts.';
+
+function typeOf({ type, amount }: TransactionRow): LedgerType | undefined {
+  if (EXTERNAL.test(type)) return amount.amount > 0 ? 'deposit' : 'withdrawal';
+  return TYPES.find(([pattern]) => pattern.test(type))?.[1];
+}
+
+/** The route has no time filter, so it is read back from the present until a page ends before the span. */
+async function readWallet(session: Session, wallet: WalletRow, span: Span): Promise<PagedRows<LedgerEntry>> {
+  const listing = await readPages(session, {
+    name: `${wallet.balance.currency} transactions`,
+    endpoint: api.transactions,
+    params: { account_id: wallet.id, limit: 100, order: 'desc' },
+    keyOf: ({ id }) => id,
+    history: { start: span.start, timeOf: (row) => row.created_at },
+  });
+  const rows = listing.items.filter((row) => row.status === 'completed' && isWithin(row.created_at, span));
+  const items = rows.map((row) => ({
+    id: `${wallet.id}:${row.id}`,
+    time: row.created_at,
+    type: typeOf(row) ?? 'other',
+    asset: row.amount.currency,
+    amount: row.amount.amount,
+    symbol: null,
+    wallet: isStaked(wallet) ? 'earn' : 'spot',
+    venueType: row.type,
+  }));
+  const notes = rows.flatMap((row) => {
+    if (SIMPLE_TRADE.test(row.type)) return [NO_SIMPLE_FEES];
+    return typeOf(row) ? [] : [`Coinbase's ledger has the unknown type ${quote(row.type, 40)}, listed as other.`];
+  });
+  const entries = { ...listing, items, warnings: [...listing.warnings, ...new Set(notes)] };
+  return rows.some(({ type }) => type === SETTLEMENT) ? withGap(entries, NO_FUTURES_PROFIT) : entries;
+}
+
+async function readFees(session: Session, span: Span): Promise<PagedRows<LedgerEntry>> {
+  const listing = await readFillRows(session, span);
+  const fills = listing.items.filter((row) => row.trade_type === 'fill');
+  const items = fills.map(
+    (row): LedgerEntry => ({
+      id: `fee:${row.entry_id}`,
+      time: row.trade_time,
+      type: 'fee',
+      asset: feeCurrencyOf(row),
+      amount: -row.commission,
+      symbol: row.product_id,
+      wallet: kindOf(row.product_id),
+      venueType: 'commission',
+    }),
+  );
+  let fees: PagedRows<LedgerEntry> = { ...listing, items };
+  if (items.some(({ wallet }) => wallet === 'futures')) fees = withGap(fees, NO_FUTURES_PROFIT);
+  if (listing.items.some((row) => row.trade_type !== 'fill' && row.commission !== 0)) {
+    fees = withGap(fees, 'Coinbase reversed or corrected some fills, and those changes to their fees are not counted.');
+  }
+  return fees;
+}
+
+export async function readLedger(session: Session, { start, end }: Span): Promise<PagedRows<LedgerEntry>> {
+  const span = { start, end: Math.min(end, Date.now()) };
+  const cuts: number[] = [];
+  const noteCut = (entries: PagedRows<LedgerEntry>) => {
+    if (entries.wholeFrom !== undefined) cuts.push(entries.wholeFrom);
+    return entries;
+  };
+  async function readEveryWallet(): Promise<Listing<LedgerEntry>> {
+    const wallets = await readWallets(session);
+    // An empty wallet is read too, since it may have held coins during the span.
+    const entries = await gather<LedgerEntry>(
+      wallets.items.map((wallet) => ({
+        name: `${wallet.balance.currency} transactions`,
+        load: () => readWallet(session, wallet, span).then(noteCut),
+      })),
+    );
+    const warnings = [...wallets.warnings, ...entries.warnings];
+    return { ...entries, complete: wallets.complete && entries.complete, warnings };
+  }
+  const listing = await gather([
+    { name: 'Transactions', load: readEveryWallet },
+    { name: 'Fees', load: () => readFees(session, span).then(noteCut) },
+  ]);
+  const ledger = { ...listing, items: listing.items.filter(({ amount }) => amount !== 0) };
+  return cuts.length > 0 ? { ...ledger, wholeFrom: Math.max(...cuts) } : ledger;
+}
