@@ -2,25 +2,44 @@ import type { Capabilities } from '@marketglass/markets/capabilities';
 import type { Venue } from '@marketglass/markets/venue';
 import { test } from 'vitest';
 import { checkNoLeak, checkRefusals } from './checks/errors.ts';
+import { checkKeyIsNeverAssumedSafe, checkKeyIsRead, checkKeyWithoutRequest } from './checks/key.ts';
+import { checkLedgerSpans } from './checks/ledger.ts';
 import { checkBadLaterPages, checkOurPages, checkVenuePages } from './checks/paging.ts';
 import { checkEmptyReply, checkMalformedReplies, checkOneBadRow, checkOtherRoutes } from './checks/replies.ts';
 import { checkAllowList, checkDeclaredRoutes, checkSpecIsWhole } from './checks/routes.ts';
 import { checkFigures, checkMarketTerms } from './checks/units.ts';
+import { rowsAt } from './raw-rows.ts';
 import { Read } from './read.ts';
 import { CAPABILITIES, SHARED_READS } from './shared-reads.ts';
-import type { ContractSpec, OwnReadSpec } from './spec.ts';
+import type { ContractSpec, OwnReadSpec, ReadSpec } from './spec.ts';
 
 type Check = [name: string, run: () => void | Promise<void>];
 
-function readsOf(venue: Venue, { reads, ownReads = {} }: ContractSpec): [name: string, OwnReadSpec][] {
+function sharedRead(venue: Venue, name: keyof Capabilities, spec: ReadSpec): OwnReadSpec {
+  const { build, ...shape } = SHARED_READS[name];
+  return { ...shape, ...spec, tool: build(venue as Venue<Capabilities>) };
+}
+
+function listsOf(venue: Venue, { reads, ownReads = {} }: ContractSpec): [name: string, OwnReadSpec][] {
   const shared = CAPABILITIES.flatMap((name): [string, OwnReadSpec][] => {
-    const { build, ...shape } = SHARED_READS[name];
-    const spec = reads[name];
-    return spec && name in venue.routes
-      ? [[name, { ...shape, ...spec, tool: build(venue as Venue<Capabilities>) }]]
-      : [];
+    const spec = name !== 'keyPermissions' && name in venue.routes && reads[name];
+    return spec ? [[name, sharedRead(venue, name, spec)]] : [];
   });
   return [...shared, ...Object.entries(ownReads)];
+}
+
+function checksOfKey(venue: Venue, { reads: { keyPermissions: key }, env, refusals }: ContractSpec): Check[] {
+  if (!key || !('keyPermissions' in venue.routes)) return [];
+  // The whole reply stands for the one row, which the key's own checks judge.
+  const wholeReply = { path: 'path' in key ? key.path : /./, rows: rowsAt(), expected: () => ({}) };
+  const read = new Read(venue, sharedRead(venue, 'keyPermissions', wholeReply), env);
+  if ('withoutRequest' in key) return [['asks nothing', () => checkKeyWithoutRequest(read, key.withoutRequest)]];
+  return [
+    ['stays inside its declared routes', () => checkDeclaredRoutes(read, venue)],
+    ['tells a key that can trade from one that cannot', () => checkKeyIsRead(read, key)],
+    ['never takes a bad reply for a safe key', () => checkKeyIsNeverAssumedSafe(read, refusals)],
+    ['leaks no key or signature', () => checkNoLeak(read)],
+  ];
 }
 
 function checksOfRead(read: Read, venue: Venue, { refusals }: ContractSpec): Check[] {
@@ -36,6 +55,7 @@ function checksOfRead(read: Read, venue: Venue, { refusals }: ContractSpec): Che
     ['leaks no key or signature', () => checkNoLeak(read)],
   ];
   if (table === 'markets') checks.push(['states the terms of every market', () => checkMarketTerms(read)]);
+  if (tool.name === 'ledger') checks.push(['gives each entry to one span', () => checkLedgerSpans(read)]);
   if ('cursor' in tool.input.shape) checks.push(['gives every row once across our pages', () => checkOurPages(read)]);
   if (paging) {
     checks.push(["gives every row once across the venue's pages", () => checkVenuePages(read, paging)]);
@@ -46,7 +66,7 @@ function checksOfRead(read: Read, venue: Venue, { refusals }: ContractSpec): Che
 
 /** Every check of a venue, by name. Each throws if the venue breaks the contract, and must run inside a test. */
 export function contractChecks(venue: Venue, spec: ContractSpec): Map<string, Check[1]> {
-  const ofReads = readsOf(venue, spec).flatMap(([readName, readSpec]) =>
+  const ofReads = listsOf(venue, spec).flatMap(([readName, readSpec]) =>
     checksOfRead(new Read(venue, readSpec, spec.env), venue, spec).map(
       ([name, run]): Check => [`${readName} ${name}`, run],
     ),
@@ -55,6 +75,7 @@ export function contractChecks(venue: Venue, spec: ContractSpec): Map<string, Ch
     ['the spec covers the venue', () => checkSpecIsWhole(venue, spec)],
     ['the allow-list holds only reads', () => checkAllowList(venue)],
     ...ofReads,
+    ...checksOfKey(venue, spec).map(([name, run]): Check => [`keyPermissions ${name}`, run]),
   ]);
 }
 

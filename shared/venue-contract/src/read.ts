@@ -14,10 +14,10 @@ import type { OwnReadSpec } from './spec.ts';
 /** What a client learns from a call, followed to its last page. */
 export interface Outcome {
   rows: Row[];
-  /** Whether every page was a result that claimed to be complete. */
+  /** Whether every page was a result that claimed to be complete, or had only the spec's standing warnings. */
   isWhole: boolean;
   errorCode: string | undefined;
-  /** The error's message and the warnings. */
+  /** The error's message and the warnings, apart from the standing ones. */
   notices: string[];
   /** The whole of every result, as JSON. */
   text: string;
@@ -76,7 +76,7 @@ export class Read {
   }
 
   expectedFrom(rawRows: unknown[], request: SentRequest): Row[] {
-    return rawRows.map((raw) => this.spec.expected(raw, request)).filter((row) => row !== undefined);
+    return rawRows.flatMap((raw) => this.spec.expected(raw, request) ?? []);
   }
 
   /** The read with no fault, made once, and the rows that the spec expects from its raw replies. */
@@ -101,41 +101,58 @@ export class Read {
 
   /** Calls the tool on a new server, so that no cache hides the fault. */
   async call(fault?: Fault, args = this.spec.args): Promise<Outcome> {
-    const { outcome, wasApplied } = await (await this.#connect())(fault, args);
-    if (fault) expect(wasApplied, `no request fitted the spec. ${outcome.notices}`).toBe(true);
+    const { outcome, timesApplied } = await (await this.#connect())(fault, args);
+    if (fault) expect(timesApplied, `no request fitted the spec. ${outcome.notices}`).toBeGreaterThan(0);
     return outcome;
   }
 
-  /** Calls the tool once under each fault. To save time, a server is reused while it gives only errors. */
+  /**
+   * Calls the tool once under each fault. A new server costs most of a call's time, so one is reused. If a fault then
+   * meets fewer requests than the first did, a cache or a pause may have hidden it, and it is tried on a new server.
+   */
   async callUnderEach(faults: Fault[]): Promise<Outcome[]> {
     const outcomes: Outcome[] = [];
     let call = await this.#connect();
+    let timesAtFirst: number | undefined;
     for (const fault of faults) {
-      if (outcomes.at(-1)?.pages) call = await this.#connect();
-      const { outcome, wasApplied } = await call(fault, this.spec.args);
-      outcomes.push(wasApplied ? outcome : await this.call(fault));
+      let attempt = await call(fault, this.spec.args);
+      timesAtFirst ??= attempt.timesApplied;
+      if (attempt.timesApplied < timesAtFirst) {
+        call = await this.#connect();
+        attempt = await call(fault, this.spec.args);
+      }
+      expect(attempt.timesApplied, `no request fitted the spec. ${attempt.outcome.notices}`).toBeGreaterThan(0);
+      outcomes.push(attempt.outcome);
     }
     return outcomes;
   }
 
   async #connect() {
     let currentFault: Fault | undefined;
-    let wasApplied = false;
+    let timesApplied = 0;
     const { raw, requests } = await connect(this.#server, {
       env: this.#env,
       async venue(request, simulated) {
         const reply = await currentFault?.(request, async () => (await simulated()).text());
-        wasApplied ||= reply !== undefined;
+        if (reply) timesApplied++;
         return reply;
       },
     });
     return async (fault: Fault | undefined, args: RawArguments = {}) => {
       currentFault = fault;
-      wasApplied = false;
+      timesApplied = 0;
       const outcome = await this.#readPages((cursor) => raw(this.spec.tool.name, cursor ? { ...args, cursor } : args));
       expect(outcome.errorCode, `${outcome.notices}`).not.toBe('internal');
-      return { outcome: { ...outcome, requests: requests.splice(0) }, wasApplied };
+      return { outcome: { ...outcome, requests: requests.splice(0) }, timesApplied };
     };
+  }
+
+  #trustOf(isComplete: boolean, warnings: string[]) {
+    const { standingWarnings: standing } = this.spec;
+    if (!standing?.length) return { isWhole: isComplete, notices: warnings };
+    expect(isComplete, 'a read with standing warnings must say that it is incomplete').toBe(false);
+    const notices = warnings.filter((warning) => !standing.includes(warning));
+    return { isWhole: notices.length === 0 && standing.every((warning) => warnings.includes(warning)), notices };
   }
 
   async #readPages(callPage: (cursor?: string) => Promise<CallToolResult>) {
@@ -158,8 +175,9 @@ export class Read {
       }
       const page = result.structuredContent as Record<string, unknown>;
       outcome.rows.push(...records(page[this.spec.table] as Table));
-      outcome.notices.push(...(page.warnings as string[]));
-      outcome.isWhole &&= page.complete !== false;
+      const { isWhole, notices } = this.#trustOf(page.complete !== false, page.warnings as string[]);
+      outcome.notices.push(...notices);
+      outcome.isWhole &&= isWhole;
       cursor = page.next_cursor as string | undefined;
       expect(++outcome.pages, 'the cursor never ends').toBeLessThan(MAX_PAGES);
     } while (cursor);

@@ -43,8 +43,14 @@ export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
     figure: 'quantity',
   },
   balances: { build: balancesTool, table: 'balances', keyColumns: ['wallet', 'asset'], figure: 'total' },
-  equity: { build: equityTool, table: 'rows', keyColumns: ['wallet', 'asset'], figure: 'quantity' },
-  ledger: { build: ledgerTool, table: 'rows', keyColumns: ['id'], figure: 'amount' },
+  equity: { build: equityTool, table: 'rows', keyColumns: ['wallet', 'asset'], figure: 'quantity', isSummed: true },
+  ledger: {
+    build: ledgerTool,
+    table: 'rows',
+    keyColumns: ['id', 'time', 'type', 'asset', 'wallet'],
+    figure: 'amount',
+    isSummed: true,
+  },
   keyPermissions: { build: keyPermissionsTool, table: 'rows', keyColumns: [], figure: 'can_trade' },
   // A market that was dropped from the list would look unlisted to every other read.
   markets: {

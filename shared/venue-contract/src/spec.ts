@@ -18,16 +18,33 @@ export interface ReadSpec {
   rows: RawRows;
   /**
    * The columns that a raw row must give: those that identify it, and its figures in our units. Work them out from the
-   * raw row, never with the venue's own code. Return nothing for a row that is rightly left out.
+   * raw row, never with the venue's own code. Return nothing for a row that is rightly left out, and a list for one
+   * that gives several.
    */
-  expected(raw: unknown, request: SentRequest): Row | undefined;
+  expected(raw: unknown, request: SentRequest): Row | Row[] | undefined;
   /** For a list that the venue pages: arguments that take several requests, and how many rows the simulator has. */
   paging?: { args: RawArguments; total: number };
   /** Set where the venue sends no rows only by mistake, so that an empty reply must not pass for a whole answer. */
   isNeverEmpty?: boolean;
   /** Set where the rows make sense only together, as a book's levels do, so that one bad row may fail the reply. */
   isIndivisible?: boolean;
+  /**
+   * For a read that the venue's API can never give whole: every warning that it always has, word for word. The read must
+   * say that it is incomplete, and any other warning counts as another gap.
+   */
+  standingWarnings?: string[];
 }
+
+/** How a venue is asked what a key may do. The simulator's key must be one that cannot trade. */
+export interface AskedKeySpec extends Pick<ReadSpec, 'path'> {
+  /** The field of the reply that says whether the key can trade. */
+  field: RawRows;
+  /** What that field holds for a key that can. */
+  tradingValue: unknown;
+}
+
+/** Where nothing is asked, the answer is false if the account has no key, and null if the venue does not say. */
+export type KeySpec = AskedKeySpec | { withoutRequest: false | null };
 
 /** What the suite must know of a tool's result. */
 export interface ResultShape {
@@ -37,6 +54,8 @@ export interface ResultShape {
   keyColumns: string[];
   /** The column that `expected` must state, since it is the one that a wrong unit would spoil. */
   figure: string;
+  /** Set where the rows are added up, so that a whole answer may not differ in any of them. */
+  isSummed?: boolean;
 }
 
 /** A read that only this venue has. Build its tool with `venueTool`. */
@@ -55,7 +74,7 @@ export interface ContractSpec {
   /** Laid over the simulator's environment, to pick another of its accounts. */
   env?: Environment;
   /** One entry for each capability that the venue declares. */
-  reads: { [Name in keyof Capabilities]?: ReadSpec };
+  reads: { [Name in keyof Capabilities]?: Name extends 'keyPermissions' ? KeySpec : ReadSpec };
   ownReads?: Record<string, OwnReadSpec>;
   /** At least one. They replace the suite's own case for the same HTTP status. */
   refusals: Refusal[];

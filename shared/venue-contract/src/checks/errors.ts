@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { expectNotWhole, type Read } from '../read.ts';
 import type { Refusal } from '../spec.ts';
 
-const HTTP_REFUSALS: Refusal[] = [
+export const HTTP_REFUSALS: Refusal[] = [
   { status: 401, body: 'No', code: 'auth' },
   { status: 403, body: 'No', code: 'permission' },
   { status: 429, body: 'No', code: 'rate_limited' },

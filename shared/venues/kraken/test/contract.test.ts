@@ -5,12 +5,31 @@ import { kraken } from '../src/index.ts';
 const daysAgo = (days) => isoTime(Date.now() - days * DAY).slice(0, 10);
 const isInverse = (raw) => raw.symbol.startsWith('PI_');
 
-/** An empty page of trades must also count none. */
-const trades = rowsAt('result', 'trades');
-const countedTrades = {
-  read: trades.read,
-  write: (text, rows) => trades.write(rows?.length === 0 ? text.replace(/"count":\d+/, '"count":0') : text, rows),
-};
+/** An empty page of trades or ledger rows must also count none. */
+function counted(name) {
+  const { read, write } = rowsAt('result', name);
+  return {
+    read,
+    write: (text, rows) => write(rows?.length === 0 ? text.replace(/"count":\d+/, '"count":0') : text, rows),
+  };
+}
+
+function holdingOf(raw) {
+  const asset = { '2140.5000': 'USD', '0.0600000000': 'BTC', '12.4000000000': 'SOL' }[raw.balance];
+  return { wallet: asset === 'SOL' ? 'earn' : 'spot', asset };
+}
+
+/** A fee is an entry of its own, except on a withdrawal or a reward. */
+function entriesOf(raw) {
+  const asset = { ZUSD: 'USD', XXBT: 'BTC', 'SOL.S': 'SOL' }[raw.asset];
+  const type = { margin: 'realized_pnl', rollover: 'fee', staking: 'other' }[raw.type] ?? raw.type;
+  const entry = { time: isoTime(raw.time * SECOND), wallet: asset === 'SOL' ? 'earn' : 'spot', asset, type };
+  if (['withdrawal', 'other'].includes(type)) return { ...entry, amount: raw.amount - raw.fee };
+  return [
+    { ...entry, amount: +raw.amount },
+    { ...entry, type: 'fee', amount: -raw.fee },
+  ].filter(({ amount }) => amount);
+}
 
 testVenueContract(kraken, {
   reads: {
@@ -45,10 +64,25 @@ testVenueContract(kraken, {
     balances: {
       path: /\/BalanceEx$/,
       rows: rowsAt('result'),
-      expected(raw) {
-        const asset = { '2140.5000': 'USD', '0.0600000000': 'BTC', '12.4000000000': 'SOL' }[raw.balance];
-        return { wallet: asset === 'SOL' ? 'earn' : 'spot', asset, total: Number(raw.balance) };
-      },
+      expected: (raw) => ({ ...holdingOf(raw), total: Number(raw.balance) }),
+    },
+    equity: {
+      path: /\/BalanceEx$/,
+      rows: rowsAt('result'),
+      expected: (raw) => ({ ...holdingOf(raw), quantity: Number(raw.balance) }),
+    },
+    ledger: {
+      args: { start: daysAgo(26), end: daysAgo(2), limit: 1000 },
+      path: /\/Ledgers$/,
+      rows: counted('ledger'),
+      expected: entriesOf,
+      // The simulated account buys every third day, with two sides and a fee, and had no futures yet.
+      paging: { args: { start: daysAgo(160), end: daysAgo(70) }, total: 30 * 3 },
+    },
+    keyPermissions: {
+      path: /\/GetApiKeyInfo$/,
+      field: rowsAt('result', 'permissions'),
+      tradingValue: ['modify-trades'],
     },
     positions: {
       path: /\/openpositions$/,
@@ -63,7 +97,7 @@ testVenueContract(kraken, {
     fills: {
       args: { market: 'spot' },
       path: /\/TradesHistory$/,
-      rows: countedTrades,
+      rows: counted('trades'),
       expected: (raw) => ({
         id: `T${raw.ordertxid.slice(1, -3)}0${raw.ordertxid.slice(-2)}`,
         quantity: Number(raw.vol),

@@ -1,0 +1,14 @@
+import { expect } from 'vitest';
+import type { Read } from '../read.ts';
+
+/** Ids are unique and lasting, and two spans that meet at an entry's time hold every entry once between them. */
+export async function checkLedgerSpans(read: Read): Promise<void> {
+  const { rows } = await read.normal();
+  expect(new Set(rows.map(({ id }) => id)).size, 'two entries have one id').toBe(rows.length);
+  const edge = String(rows[Math.floor(rows.length / 2)]?.time);
+  const before = await read.call(undefined, { ...read.spec.args, end: edge });
+  const after = await read.call(undefined, { ...read.spec.args, start: edge });
+  const problem = `a span must hold its start and not its end, here ${edge}`;
+  expect(read.keysOf(before.rows), problem).toEqual(read.keysOf(rows.filter(({ time }) => String(time) < edge)));
+  expect(read.keysOf(after.rows), problem).toEqual(read.keysOf(rows.filter(({ time }) => String(time) >= edge)));
+}
