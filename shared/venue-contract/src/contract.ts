@@ -2,8 +2,8 @@ import type { Capabilities } from '@marketglass/markets/capabilities';
 import type { Venue } from '@marketglass/markets/venue';
 import { test } from 'vitest';
 import { checkNoLeak, checkRefusals } from './checks/errors.ts';
-import { checkKeyIsNeverAssumedSafe, checkKeyIsRead, checkKeyWithoutRequest } from './checks/key.ts';
-import { checkLedgerSpans } from './checks/ledger.ts';
+import { checkFixedAnswer, checkKeyIsNeverAssumedSafe, checkKeyIsRead } from './checks/key.ts';
+import { checkLedgerSpans, expectingOnlyItsSpan } from './checks/ledger.ts';
 import { checkBadLaterPages, checkOurPages, checkVenuePages } from './checks/paging.ts';
 import { checkEmptyReply, checkMalformedReplies, checkOneBadRow, checkOtherRoutes } from './checks/replies.ts';
 import { checkAllowList, checkDeclaredRoutes, checkSpecIsWhole } from './checks/routes.ts';
@@ -17,7 +17,11 @@ type Check = [name: string, run: () => void | Promise<void>];
 
 function sharedRead(venue: Venue, name: keyof Capabilities, spec: ReadSpec): OwnReadSpec {
   const { build, ...shape } = SHARED_READS[name];
-  return { ...shape, ...spec, tool: build(venue as Venue<Capabilities>) };
+  return {
+    ...shape,
+    ...(name === 'ledger' ? expectingOnlyItsSpan(spec) : spec),
+    tool: build(venue as Venue<Capabilities>),
+  };
 }
 
 function listsOf(venue: Venue, { reads, ownReads = {} }: ContractSpec): [name: string, OwnReadSpec][] {
@@ -33,7 +37,7 @@ function checksOfKey(venue: Venue, { reads: { keyPermissions: key }, env, refusa
   // The whole reply stands for the one row, which the key's own checks judge.
   const wholeReply = { path: 'path' in key ? key.path : /./, rows: rowsAt(), expected: () => ({}) };
   const read = new Read(venue, sharedRead(venue, 'keyPermissions', wholeReply), env);
-  if ('withoutRequest' in key) return [['asks nothing', () => checkKeyWithoutRequest(read, key.withoutRequest)]];
+  if ('always' in key) return [['gives its fixed answer', () => checkFixedAnswer(read, key.always)]];
   return [
     ['stays inside its declared routes', () => checkDeclaredRoutes(read, venue)],
     ['tells a key that can trade from one that cannot', () => checkKeyIsRead(read, key)],

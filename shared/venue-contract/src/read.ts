@@ -32,6 +32,11 @@ type Responder = NonNullable<TestSetup['venue']>;
 /** More pages than this mean that a cursor goes round in a circle. */
 const MAX_PAGES = 100;
 
+export function listOf(rows: Row | Row[] | undefined): Row[] {
+  if (!rows) return [];
+  return Array.isArray(rows) ? rows : [rows];
+}
+
 /** One read of a venue, mounted as a server's only tool and called through a real MCP client. */
 export class Read {
   readonly spec: OwnReadSpec;
@@ -76,7 +81,7 @@ export class Read {
   }
 
   expectedFrom(rawRows: unknown[], request: SentRequest): Row[] {
-    return rawRows.flatMap((raw) => this.spec.expected(raw, request) ?? []);
+    return rawRows.flatMap((raw) => listOf(this.spec.expected(raw, request)));
   }
 
   /** The read with no fault, made once, and the rows that the spec expects from its raw replies. */

@@ -28,6 +28,8 @@ export interface ReadSpec {
   isNeverEmpty?: boolean;
   /** Set where the rows make sense only together, as a book's levels do, so that one bad row may fail the reply. */
   isIndivisible?: boolean;
+  /** Set where each row takes a request of its own, so that no reply has two. */
+  hasOneRowPerReply?: boolean;
   /**
    * For a read that the venue's API can never give whole: every warning that it always has, word for word. The read must
    * say that it is incomplete, and any other warning counts as another gap.
@@ -43,8 +45,8 @@ export interface AskedKeySpec extends Pick<ReadSpec, 'path'> {
   tradingValue: unknown;
 }
 
-/** Where nothing is asked, the answer is false if the account has no key, and null if the venue does not say. */
-export type KeySpec = AskedKeySpec | { withoutRequest: false | null };
+/** Where no key is sent, the answer is always false if the account has no key, and null if the venue does not say. */
+export type KeySpec = AskedKeySpec | { always: false | null };
 
 /** What the suite must know of a tool's result. */
 export interface ResultShape {

@@ -117,6 +117,7 @@ export function sampleVenue(broken = {}) {
           side: 'long',
           quantity: parts.toBase(raw.size),
           markPrice: raw.mark,
+          liquidationPrice: null,
           value: parts.positionValue(raw),
         }));
       },

@@ -28,7 +28,7 @@ const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent'];
 /** A header this long is taken for a credential, whatever its name. */
 const MIN_CREDENTIAL_LENGTH = 16;
 
-function credentialsOf({ headers, query, body }: SentRequest): string[] {
+export function credentialsOf({ headers, query, body }: SentRequest): string[] {
   const bodyFields = body.startsWith('{') ? Object.entries(JSON.parse(body)) : [...new URLSearchParams(body)];
   const fields = [...Object.entries({ ...headers, ...query }), ...bodyFields];
   const named = fields.filter(([name]) => CREDENTIAL_NAME.test(name));

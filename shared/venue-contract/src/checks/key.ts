@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Fault, Outcome, Read } from '../read.ts';
 import type { AskedKeySpec, Refusal } from '../spec.ts';
-import { HTTP_REFUSALS } from './errors.ts';
+import { credentialsOf, HTTP_REFUSALS } from './errors.ts';
 import { MALFORMED_BODIES } from './replies.ts';
 
 function expectNoAssurance({ rows }: Outcome, cause: string, columns = ['can_trade', 'can_withdraw']): void {
@@ -36,9 +36,9 @@ export async function checkKeyIsNeverAssumedSafe(read: Read, ofVenue: Refusal[])
   }
 }
 
-export async function checkKeyWithoutRequest(read: Read, answer: boolean | null): Promise<void> {
+export async function checkFixedAnswer(read: Read, answer: boolean | null): Promise<void> {
   const { rows, requests } = await read.call();
-  expect(requests, 'the spec must name the route that is asked').toEqual([]);
+  expect(requests.flatMap(credentialsOf), 'the spec must name the route that is asked').toEqual([]);
   expect({ can_trade: null, can_withdraw: null, ...rows[0] }).toEqual({ can_trade: answer, can_withdraw: answer });
   expect(rows).toHaveLength(1);
 }

@@ -65,7 +65,7 @@ export async function checkOneBadRow(read: Read): Promise<void> {
     read.onRows(async (request, realText) => {
       const text = await realText();
       const rows = read.spec.rows.read(text);
-      if (goodRows || rows.length < 2) return new Response(text);
+      if (goodRows || rows.length < (read.spec.hasOneRowPerReply ? 1 : 2)) return new Response(text);
       const middle = Math.floor(rows.length / 2);
       spoiledCount = Math.max(1, read.expectedFrom([rows[middle]], request).length);
       goodRows = read.expectedFrom(rows.toSpliced(middle, 1), request);

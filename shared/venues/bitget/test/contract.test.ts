@@ -60,6 +60,14 @@ const marketReads = {
     paging: { args: { symbol: 'BTCUSDT', start: daysAgo(80), end: daysAgo(10) }, total: 70 * 3 },
     isNeverEmpty: true,
   },
+  openInterest: {
+    args: { symbols: ['BTCUSDT', 'ETHUSDT'] },
+    path: /\/mix\/market\/open-interest$/,
+    rows: rowsAt('data', 'openInterestList'),
+    expected: (raw) => ({ symbol: raw.symbol, quantity: +raw.size }),
+    isNeverEmpty: true,
+    hasOneRowPerReply: true,
+  },
   candles: {
     args: { symbol: 'BTC/USDT:USDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' },
     path: /candles$/,

@@ -43,6 +43,23 @@ testVenueContract(bybit, {
       rows: rowsAt('result', 'list', '0', 'coin'),
       expected: (raw) => ({ wallet: 'unified', asset: raw.coin, total: +raw.walletBalance }),
     },
+    equity: {
+      path: /wallet-balance$/,
+      rows: rowsAt('result', 'list', '0', 'coin'),
+      expected: (raw) => ({ wallet: 'unified', asset: raw.coin, quantity: +raw.equity }),
+    },
+    ledger: {
+      args: { start: isoTime(today - 2 * DAY), end: isoTime(today) },
+      path: /\/transaction-log$/,
+      rows,
+      expected: (raw) =>
+        Object.entries({ realized_pnl: +raw.cashFlow, funding: +raw.funding, fee: -raw.fee })
+          .filter(([, amount]) => amount)
+          .map(([type, amount]) => ({ time: isoTime(+raw.transactionTime), wallet: 'unified', type, amount })),
+      // A day has three funding payments, two fees and a profit, and 20 days have one deposit.
+      paging: { args: { start: isoTime(today - 20 * DAY), end: isoTime(today) }, total: 20 * 6 + 1 },
+    },
+    keyPermissions: { path: /query-api$/, field: rowsAt('result', 'readOnly'), tradingValue: 0 },
     markets: {
       path: /instruments-info$/,
       rows,

@@ -53,6 +53,15 @@ testVenueContract(publicVenue('hitbtc'), {
         Date.parse(raw.timestamp) < today ? { time: timeOf(raw), rate: +raw.funding_rate } : undefined,
       paging: { args: lastDays(80), total: 240 },
     },
+    openInterest: {
+      args: { symbols: [PERPETUAL, 'ETHUSDT_PERP'] },
+      path: /\/futures\/info\//,
+      // The reply is the row itself.
+      rows: { read: (text) => [JSON.parse(text)], write: (_, rows) => JSON.stringify(rows?.[0]) ?? '' },
+      isNeverEmpty: true,
+      hasOneRowPerReply: true,
+      expected: (raw, { path }) => ({ symbol: path.split('/').at(-1), quantity: +raw.open_interest }),
+    },
     candles: {
       args: { symbol: PERPETUAL, timeframe: '1h', start: '2025-01-01', end: '2025-01-02' },
       path: /\/candles\//,

@@ -76,8 +76,8 @@ testVenueContract(kraken, {
       path: /\/Ledgers$/,
       rows: counted('ledger'),
       expected: entriesOf,
-      // The simulated account buys every third day, with two sides and a fee, and had no futures yet.
-      paging: { args: { start: daysAgo(160), end: daysAgo(70) }, total: 30 * 3 },
+      // Every third day has a purchase (two sides and a fee) and a futures round trip (two fees and a profit).
+      paging: { args: { start: daysAgo(160), end: daysAgo(70) }, total: 30 * 6 },
     },
     keyPermissions: {
       path: /\/GetApiKeyInfo$/,
