@@ -25,13 +25,13 @@ export function scopesOf(categories: Category[]) {
 /** Marks a listing as incomplete if the account has money in a wallet whose `subject`, such as "orders", cannot be read. */
 export async function withUnseenWallets<Item>(session: Session, subject: string, reading: Promise<Listing<Item>>) {
   const [listing, overview] = await Promise.all([reading, readOverview(session).catch(expectedFailure)]);
-  if (overview instanceof CodedError) {
-    const note = `Bybit's API has no ${subject} of bots, copy trading or TradFi, and whether this account uses them could not be checked (${overview.code}).`;
-    return { ...listing, warnings: [...listing.warnings, note] };
-  }
-  const inUse = overview.items
+  const wallets = overview instanceof CodedError ? [] : overview.items;
+  const inUse = wallets
     .filter(({ accountType, totalEquity }) => SELF_TRADING_WALLETS.includes(accountType) && totalEquity !== 0)
     .map(({ accountType }) => accountType);
-  if (inUse.length === 0) return listing;
-  return withGap(listing, `Bybit's API does not list the ${subject} of these wallets: ${inUse.join(', ')}.`);
+  const problem = `Bybit's API does not list the ${subject} of`;
+  if (inUse.length > 0) return withGap(listing, `${problem} these wallets: ${inUse.join(', ')}.`);
+  if (!(overview instanceof CodedError) && overview.complete) return listing;
+  const note = `${problem} bots, copy trading or TradFi, and whether this account uses them could not be checked.`;
+  return { ...listing, warnings: [...listing.warnings, note] };
 }

@@ -23,7 +23,7 @@ const LOG_RULES: TypeRules = [
 const FUNDING_WALLET_RULES: TypeRules = [
   [/^(fiat )?deposit|^(fiat|p2p).*p2p purchase/i, 'deposit'],
   [/^(fiat )?withdraw|^(fiat|p2p).*p2p sale/i, 'withdrawal'],
-  [/^[^|]*loan.*interest/i, 'fee'],
+  [/^[^|]*loan[^|]*\|(?!.*principal).*interest/i, 'fee'],
   [/^airdrop|distribution|reward|bonus/i, 'other'],
   [/^convert/i, 'trade'],
   [/transfer|subscription|redemption|auto-earn|^[^|]*loan/i, 'transfer'],

@@ -128,7 +128,9 @@ function overviewWallet(accountType: string, coins: { coin: string; equity: stri
 }
 
 export const HOLDING_ROUTES: SimulatedRoutes = {
-  '/v5/account/info': () => success({ unifiedMarginStatus: 5, marginMode: 'REGULAR_MARGIN' }),
+  // This reply alone has no time.
+  '/v5/account/info': () =>
+    Response.json({ retCode: 0, retMsg: 'OK', result: { unifiedMarginStatus: 5, marginMode: 'REGULAR_MARGIN' } }),
   '/v5/account/wallet-balance': (query) =>
     query.get('accountType') === 'UNIFIED'
       ? success({ list: [{ accountType: 'UNIFIED', coin: unifiedCoins() }] })
