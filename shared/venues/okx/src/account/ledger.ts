@@ -1,0 +1,67 @@
+import { uniqueBy } from '@marketglass/core/collections';
+import { DAY } from '@marketglass/core/time';
+import { gather, withGap } from '@marketglass/markets/listing';
+import type { LedgerEntry } from '@marketglass/markets/model/ledger';
+import { isWithin, type TimeRange } from '@marketglass/markets/paging/by-time';
+import * as api from '../api.ts';
+import type { Session } from '../session.ts';
+import {
+  fundingEntry,
+  isBotTransfer,
+  isKnownFundingBill,
+  isKnownTradingBill,
+  tradingEntries,
+} from './ledger-entries.ts';
+import { type HistoryListing, historyStart, readByBillId, readByBillTime } from './pages.ts';
+
+/** The quick route for funding bills holds a month, and the shortest month has this many days. */
+const RECENT_DAYS = 28;
+const BOT_PROFIT = 'The bills show the money moved to and from bots, but not what the bots made or paid.';
+
+function describeUnknown(wallet: string, bills: { type: string }[]): string[] {
+  const types = [...new Set(bills.map(({ type }) => type))];
+  return types.length > 0 ? [`The ${wallet} bills of type ${types.join(', ')} are not known, and count as other.`] : [];
+}
+
+async function readTrading(session: Session, span: TimeRange): Promise<HistoryListing<LedgerEntry>> {
+  const listing = await readByBillId(session, { name: 'trading bills', endpoint: api.tradingBills }, span);
+  const bills = listing.items.filter(({ ts }) => isWithin(ts, span));
+  const unknown = bills.filter((bill) => !isKnownTradingBill(bill));
+  const notes = [...describeUnknown('trading', unknown), ...(bills.some(isBotTransfer) ? [BOT_PROFIT] : [])];
+  return { ...listing, items: bills.flatMap(tradingEntries), warnings: [...listing.warnings, ...notes] };
+}
+
+async function readFunding(session: Session, endpoint: typeof api.recentFundingBills, span: TimeRange) {
+  const listing = await readByBillTime(session, { name: 'funding bills', endpoint }, span);
+  const bills = listing.items.filter(({ ts }) => isWithin(ts, span));
+  const unknown = bills.filter((bill) => !isKnownFundingBill(bill));
+  const warnings = [...listing.warnings, ...describeUnknown('funding', unknown)];
+  return { ...listing, items: bills.map(fundingEntry), warnings };
+}
+
+/** Fills describe the same money as the trading bills, so only the bills are read. */
+export async function readLedger(session: Session, { start, end }: TimeRange): Promise<HistoryListing<LedgerEntry>> {
+  const now = session.signed.clock.now();
+  const span = { start, end: Math.min(end, now + 1) };
+  const older = { start, end: Math.min(end, now - RECENT_DAYS * DAY) };
+  const oldest = historyStart(now);
+  const cuts = [oldest];
+  const part = (name: string, read: () => Promise<HistoryListing<LedgerEntry>>) => ({
+    name,
+    async load() {
+      const entries = await read();
+      cuts.push(entries.wholeFrom ?? start);
+      return entries;
+    },
+  });
+  const olderPart = part('The older funding bills', () => readFunding(session, api.olderFundingBills, older));
+  const gathered = await gather([
+    part('The trading bills', () => readTrading(session, span)),
+    part('The funding bills', () => readFunding(session, api.recentFundingBills, span)),
+    ...(older.start < older.end ? [olderPart] : []),
+  ]);
+  const listing = { ...gathered, items: uniqueBy(gathered.items, ({ id }) => id) };
+  const wholeFrom = Math.max(...cuts);
+  if (wholeFrom <= start) return listing;
+  return { ...(start < oldest ? withGap(listing, 'OKX keeps trading bills for three months.') : listing), wholeFrom };
+}
