@@ -1,14 +1,31 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { type CcxtAccount, CcxtClient } from '@marketglass/gate/ccxt-client';
+import { VenueClient } from '@marketglass/gate/client';
 import { type AccountVariables, perKey } from '@marketglass/markets/accounts';
 import { api } from './api.ts';
 
 export const SECRETS = ['API_KEY', 'API_SECRET', 'PASSPHRASE'] as const;
 type Variables = AccountVariables<(typeof SECRETS)[number]>;
 
-const clientOf = perKey(
-  ({ variable, ...key }: CcxtAccount & { variable: string }, runtime) =>
-    new CcxtClient({ ...api, baseUrl: { ...api.baseUrl, variable } }, runtime, key),
+type Address = { variable: string };
+
+const apiAt = (variable: string) => ({ ...api, baseUrl: { ...api.baseUrl, variable } });
+
+/** Public reads need no signature, so they do not load ccxt. */
+const publicClientOf = perKey(
+  ({ variable }: Address, runtime) =>
+    new VenueClient(apiAt(variable), runtime, {
+      identity: '',
+      buildRequest({ method, path }, params, baseUrl) {
+        const url = new URL(baseUrl + path);
+        for (const [name, value] of Object.entries(params)) url.searchParams.set(name, String(value));
+        return { method, url: url.href };
+      },
+    }),
+);
+
+const signedClientOf = perKey(
+  ({ variable, ...key }: CcxtAccount & Address, runtime) => new CcxtClient(apiAt(variable), runtime, key),
 );
 
 /** The clients of one account. Each is made on first use, and the public one never holds a key. */
@@ -21,13 +38,13 @@ export class Session {
     this.#variables = variables;
   }
 
-  get public(): CcxtClient {
-    return clientOf({ variable: this.#baseUrlVariable }, this.runtime);
+  get public(): VenueClient {
+    return publicClientOf({ variable: this.#baseUrlVariable }, this.runtime);
   }
 
   get signed(): CcxtClient {
     const { API_KEY: apiKey, API_SECRET: secret, PASSPHRASE: password } = this.#variables.requireKey();
-    return clientOf({ variable: this.#baseUrlVariable, apiKey, secret, password }, this.runtime);
+    return signedClientOf({ variable: this.#baseUrlVariable, apiKey, secret, password }, this.runtime);
   }
 
   /** A key works only at its own region's address, so each account may have an address of its own. */

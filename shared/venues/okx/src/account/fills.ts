@@ -1,3 +1,4 @@
+import { uniqueBy } from '@marketglass/core/collections';
 import { isoTime, SECOND } from '@marketglass/core/time';
 import type { History } from '@marketglass/markets/capabilities';
 import { gather, withGap } from '@marketglass/markets/listing';
@@ -46,7 +47,8 @@ export async function readFills(session: Session, filter: HistoryFilter): Promis
       return { name: `The ${list.name}`, load: () => readByBillId(session, list, booked).catch(noRowsIfAbsent) };
     }),
   );
-  const inSpan = { ...listing, items: listing.items.filter((row) => isWithin(timeOf(row), span)) };
+  const rows = uniqueBy(listing.items, ({ billId }) => billId);
+  const inSpan = { ...listing, items: rows.filter((row) => isWithin(timeOf(row), span)) };
   const fills = await convertRows(session.public, inSpan, filter, toFill);
   const oldest = historyStart(now);
   const cut = `OKX keeps fills for three months, so they are whole only from ${isoTime(oldest)}.`;
