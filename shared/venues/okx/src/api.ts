@@ -70,7 +70,7 @@ export const routes = {
   positions: [time, ...MARKET_LISTS, positions, ...CONTRACT_BOTS, gridPositions, signalPositions, dcaPositions],
   openOrders: [time, ...MARKET_LISTS, orders, algoOrders, ...CONTRACT_BOTS, recurringBots],
   fills: [time, ...MARKET_LISTS, fills],
-  ledger: [time, tradingBills, recentFundingBills, olderFundingBills],
+  ledger: [time, tradingBalances, tradingBills, recentFundingBills, olderFundingBills],
   keyPermissions: [time, config],
 };
 

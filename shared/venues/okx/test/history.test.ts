@@ -39,6 +39,14 @@ test('each bill is split so that funding, fees and transfers are never profit', 
   expect(warnings.join()).toContain('type 999 are not known');
 });
 
+test.each([
+  ['was given money', { 'account/bills-archive': bills({ type: '12', balChg: '-150' }) }],
+  ['holds money', { 'account/balance': [{ details: [{ ccy: 'USDT', eq: '150', stgyEq: '150' }] }] }],
+])('the ledger is incomplete when a bot %s', async (_name, replies) => {
+  const { complete, warnings } = await (await connectOkx(replies)).list('ledger', 'entries');
+  expect([complete, ...warnings]).toEqual([false, expect.stringContaining('not what the bots made')]);
+});
+
 test('funding bills page by time without losing rows that share a millisecond', async () => {
   const deposit = { type: '1', ccy: 'USDT', balChg: '1' };
   const deposits = Array.from({ length: 150 }, (_, id) => ({

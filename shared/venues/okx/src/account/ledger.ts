@@ -1,3 +1,4 @@
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { uniqueBy } from '@marketglass/core/collections';
 import { DAY } from '@marketglass/core/time';
 import { gather, withGap } from '@marketglass/markets/listing';
@@ -23,12 +24,24 @@ function describeUnknown(wallet: string, bills: { type: string }[]): string[] {
   return types.length > 0 ? [`The ${wallet} bills of type ${types.join(', ')} are not known, and count as other.`] : [];
 }
 
+/** A bot that was started before the span leaves no bill in it, but its money shows in the balance. */
+async function findBotGap({ signed }: Session): Promise<string | undefined> {
+  const answer = await signed.read(api.tradingBalances).catch(expectedFailure);
+  if ('data' in answer) return answer.data.rows.some(({ stgyEq }) => stgyEq !== 0) ? BOT_PROFIT : undefined;
+  return `${BOT_PROFIT} Whether any is running could not be read (${answer.code}).`;
+}
+
 async function readTrading(session: Session, span: TimeRange): Promise<HistoryListing<LedgerEntry>> {
-  const listing = await readByBillId(session, { name: 'trading bills', endpoint: api.tradingBills }, span);
+  const [listing, botGap] = await Promise.all([
+    readByBillId(session, { name: 'trading bills', endpoint: api.tradingBills }, span),
+    findBotGap(session),
+  ]);
   const bills = listing.items.filter(({ ts }) => isWithin(ts, span));
   const unknown = bills.filter((bill) => !isKnownTradingBill(bill));
-  const notes = [...describeUnknown('trading', unknown), ...(bills.some(isBotTransfer) ? [BOT_PROFIT] : [])];
-  return { ...listing, items: bills.flatMap(tradingEntries), warnings: [...listing.warnings, ...notes] };
+  const warnings = [...listing.warnings, ...describeUnknown('trading', unknown)];
+  const entries = { ...listing, items: bills.flatMap(tradingEntries), warnings };
+  const gap = bills.some(isBotTransfer) ? BOT_PROFIT : botGap;
+  return gap ? withGap(entries, gap) : entries;
 }
 
 async function readFunding(session: Session, endpoint: typeof api.recentFundingBills, span: TimeRange) {
