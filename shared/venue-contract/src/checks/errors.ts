@@ -24,7 +24,8 @@ export async function checkRefusals(read: Read, ofVenue: Refusal[]): Promise<voi
 }
 
 const CREDENTIAL_NAME = /sign|auth|key|pass|token|secret/i;
-const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent'];
+/** OKX's timestamp is no secret, and as ISO text it starts like every result's `as_of`. */
+const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent', 'ok-access-timestamp'];
 /** A header this long is taken for a credential, whatever its name. */
 const MIN_CREDENTIAL_LENGTH = 16;
 
