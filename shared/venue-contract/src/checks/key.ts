@@ -38,7 +38,7 @@ export async function checkKeyIsNeverAssumedSafe(read: Read, ofVenue: Refusal[])
 
 export async function checkFixedAnswer(read: Read, answer: boolean | null): Promise<void> {
   const { rows, requests } = await read.call();
-  expect(requests.flatMap(credentialsOf), 'the spec must name the route that is asked').toEqual([]);
+  if (answer === false) expect(requests.flatMap(credentialsOf), 'a key was sent, so name the route').toEqual([]);
   expect({ can_trade: null, can_withdraw: null, ...rows[0] }).toEqual({ can_trade: answer, can_withdraw: answer });
   expect(rows).toHaveLength(1);
 }

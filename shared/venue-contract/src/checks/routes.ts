@@ -12,10 +12,8 @@ export function checkAllowList(venue: Venue): void {
   expect(routesThatMayWrite(endpointsOf(venue)), 'the allow-list may hold only reads').toEqual([]);
 }
 
-const OPTIONAL = ['equity', 'ledger', 'keyPermissions', 'openInterest'];
-
 export function checkSpecIsWhole(venue: Venue, { reads, ownReads = {}, refusals }: ContractSpec): void {
-  const declared = CAPABILITIES.filter((name) => name in venue.routes && (name in reads || !OPTIONAL.includes(name)));
+  const declared = CAPABILITIES.filter((name) => name in venue.routes);
   expect(Object.keys(reads).sort(), 'the spec must cover each declared capability').toEqual(declared.sort());
   expect(declared.length + Object.keys(ownReads).length, 'the spec names no read').toBeGreaterThan(0);
   expect(refusals, "the spec must hold one of the venue's refusals").not.toEqual([]);

@@ -6,6 +6,14 @@ const daysAgo = (days) => isoTime(Date.now() - days * DAY).slice(0, 10);
 const sizeOf = ({ product_id }) => (product_id.endsWith('-CDE') ? { B: 0.01, E: 0.1 }[product_id[0]] : 1);
 const products = { path: /\/products$/, rows: rowsAt('products') };
 
+/** An empty page of transactions must also be the last. */
+const data = rowsAt('data');
+const transactions = {
+  read: data.read,
+  write: (text, rows) =>
+    data.write(rows?.length === 0 ? rowsAt('pagination', 'next_uri').write(text, null) : text, rows),
+};
+
 testVenueContract(coinbase, {
   reads: {
     markets: {
@@ -41,6 +49,30 @@ testVenueContract(coinbase, {
         total: Number(raw.available_balance.value) + Number(raw.hold.value),
       }),
     },
+    equity: {
+      path: /brokerage\/accounts$/,
+      rows: rowsAt('accounts'),
+      expected: (raw) => ({
+        wallet: 'spot',
+        asset: raw.currency,
+        quantity: Number(raw.available_balance.value) + Number(raw.hold.value),
+      }),
+    },
+    ledger: {
+      args: { start: daysAgo(60), end: daysAgo(2), limit: 1000 },
+      // The dollar wallet.
+      path: /-0+\/transactions$/,
+      rows: transactions,
+      expected: (raw) => ({
+        time: isoTime(Date.parse(raw.created_at)),
+        type: { advanced_trade_fill: 'trade', fiat_deposit: 'deposit', fiat_withdrawal: 'withdrawal' }[raw.type],
+        asset: 'USD',
+        amount: Number(raw.amount.amount),
+      }),
+      // Each of 120 fills has two sides and a fee, and there are six other movements.
+      paging: { args: { start: daysAgo(200), end: daysAgo(-1) }, total: 120 * 3 + 6 },
+    },
+    keyPermissions: { path: /\/key_permissions$/, field: rowsAt('can_trade'), tradingValue: true },
     positions: {
       path: /\/positions$/,
       rows: rowsAt('positions'),

@@ -1,12 +1,34 @@
-import { DAY, isoTime } from '@marketglass/core/time';
+import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import { rowsAt, testVenueContract } from '@marketglass/venue-contract';
 import { hyperliquid } from '../src/index.ts';
+import { createSimulator } from '../src/simulator/index.ts';
+import { pageOf, ZERO_HASH } from '../src/simulator/wire.ts';
 
 const typed = (type) => new RegExp(`^/info type=${type}$`);
 const midnight = Math.floor(Date.now() / DAY) * DAY;
 const marketOf = (coin) => (coin.startsWith('@') ? 'spot' : 'perpetual');
 
-testVenueContract(hyperliquid, {
+/** More than a page of funding, since the simulator's own history never fills one. */
+const BUSY_FROM = midnight - 90 * DAY;
+const BUSY_FUNDING = Array.from({ length: 600 }, (_, index) => ({
+  time: BUSY_FROM + index * HOUR,
+  hash: ZERO_HASH,
+  delta: { type: 'funding', coin: 'BTC', usdc: '-0.1', szi: '0.1', fundingRate: '0.0000125', nSamples: null },
+}));
+
+function withBusyFunding() {
+  const simulator = createSimulator();
+  async function venue(request) {
+    const query = await request.clone().json();
+    const isBusy = query.type === 'userFunding' && query.endTime < BUSY_FROM + 30 * DAY;
+    return isBusy ? Response.json(pageOf(BUSY_FUNDING, query, 500)) : simulator.venue(request);
+  }
+  return { ...simulator, venue };
+}
+
+const busyHyperliquid = { ...hyperliquid, loadSimulator: async () => ({ createSimulator: withBusyFunding }) };
+
+testVenueContract(busyHyperliquid, {
   reads: {
     markets: {
       args: { market: 'futures' },
@@ -43,6 +65,31 @@ testVenueContract(hyperliquid, {
         available: raw.total - raw.hold,
       }),
     },
+    equity: {
+      path: typed('spotClearinghouseState'),
+      rows: rowsAt('balances'),
+      expected: (raw) => ({
+        wallet: 'spot',
+        asset: raw.coin === 'UBTC' ? 'BTC' : raw.coin,
+        quantity: Number(raw.total),
+      }),
+    },
+    ledger: {
+      args: { start: isoTime(midnight - 14 * DAY), end: isoTime(midnight - 2 * DAY) },
+      path: typed('userFunding'),
+      rows: rowsAt(),
+      expected: ({ time, delta }) =>
+        Number(delta.usdc)
+          ? {
+              time: isoTime(time),
+              type: 'funding',
+              symbol: delta.coin,
+              amount: Number(delta.usdc),
+            }
+          : undefined,
+      paging: { args: { start: isoTime(BUSY_FROM), end: isoTime(BUSY_FROM + 30 * DAY) }, total: BUSY_FUNDING.length },
+    },
+    keyPermissions: { always: false },
     positions: {
       path: typed('clearinghouseState'),
       rows: rowsAt('assetPositions'),

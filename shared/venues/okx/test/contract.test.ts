@@ -41,6 +41,23 @@ testVenueContract(okx, {
       rows: rowsAt('data', '0', 'details'),
       expected: (raw) => ({ wallet: 'trading', asset: raw.ccy, total: Number(raw.cashBal) }),
     },
+    equity: {
+      path: /\/account\/balance$/,
+      rows: rowsAt('data', '0', 'details'),
+      expected: (raw) => ({ wallet: 'trading', asset: raw.ccy, quantity: Number(raw.eq) }),
+    },
+    ledger: {
+      args: { start: daysAgo(4), end: daysAgo(2) },
+      path: /\/bills-archive$/,
+      rows,
+      expected: (raw) =>
+        Object.entries({ [raw.type === '8' ? 'funding' : 'realized_pnl']: Number(raw.pnl), fee: Number(raw.fee) })
+          .filter(([, amount]) => amount)
+          .map(([type, amount]) => ({ time: isoTime(Number(raw.ts)), wallet: 'trading', type, amount })),
+      // A day has three funding payments, two fees and a profit.
+      paging: { args: { start: daysAgo(55), end: daysAgo(25) }, total: 30 * 6 },
+    },
+    keyPermissions: { path: /\/config$/, field: rowsAt('data', '0', 'perm'), tradingValue: 'read_only,trade' },
     positions: {
       path: /\/account\/positions$/,
       rows,
