@@ -15,6 +15,7 @@ import {
   orderBookTool,
   orderFilterInput,
   orderHistoryTool,
+  portfolioTools,
   positionsTool,
   searchMarketsTool,
   spanInput,
@@ -23,13 +24,14 @@ import {
   tradesTool,
 } from '@marketglass/tools';
 import { backtestTools } from '@marketglass/tools/backtest/tools';
-import { bitget, MAX_LEVELS, MAX_TRADES } from '@marketglass/venue-bitget';
+import { MAX_LEVELS, MAX_TRADES } from '@marketglass/venue-bitget';
 import { z } from 'zod';
 import { EXCHANGES } from './exchanges.ts';
 import { marketColumns } from './market-columns.ts';
 import { getLongShortRatio } from './tools/get-long-short-ratio.ts';
 import { getOpenInterest } from './tools/get-open-interest.ts';
 import { getTickers } from './tools/get-tickers.ts';
+import { bitget } from './venue.ts';
 
 const historyInput = { ...orderFilterInput, ...spanInput, ...barePageInput };
 
@@ -95,6 +97,7 @@ export const tools = [
     input: historyInput,
     extra: startKey,
   }),
+  ...portfolioTools('bitget', [bitget]),
   ...backtestTools({
     venues: EXCHANGES,
     exampleSymbol: 'BTC/USDT',

@@ -1,3 +1,5 @@
+import { portfolioTools } from '@marketglass/tools';
+import { btse } from '@marketglass/venue-btse';
 import { accountOverview } from './tools/account-overview.ts';
 import { getAccountFees } from './tools/get-account-fees.ts';
 import { getFundingHistory } from './tools/get-funding-history.ts';
@@ -22,6 +24,7 @@ export const tools = [
   getWalletBalance,
   getWalletHistory,
   getTradeHistory,
+  ...portfolioTools('btse', [btse]),
   getAccountFees,
   getLeverage,
   getRiskLimit,

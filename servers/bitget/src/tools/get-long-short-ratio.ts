@@ -3,8 +3,8 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { presentListing, venueTool } from '@marketglass/tools';
-import { bitget } from '@marketglass/venue-bitget';
 import { z } from 'zod';
+import { bitget } from '../venue.ts';
 
 export const getLongShortRatio = venueTool(bitget, {
   name: 'bitget_get_long_short_ratio',

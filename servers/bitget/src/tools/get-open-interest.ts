@@ -1,4 +1,4 @@
 import { openInterestTool } from '@marketglass/tools';
-import { bitget } from '@marketglass/venue-bitget';
+import { bitget } from '../venue.ts';
 
 export const getOpenInterest = openInterestTool(bitget);

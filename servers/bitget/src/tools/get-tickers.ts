@@ -1,7 +1,8 @@
 import { barePageInput } from '@marketglass/toolkit/paging';
 import { marketField, presentTickers, symbolAsList, symbolsField, tickersOutput, venueTool } from '@marketglass/tools';
-import { type BitgetTicker, bitget } from '@marketglass/venue-bitget';
+import type { BitgetTicker } from '@marketglass/venue-bitget';
 import { z } from 'zod';
+import { bitget } from '../venue.ts';
 
 /** The rank of a ticker that lacks the figure sorted by. */
 const LAST = Number.MAX_SAFE_INTEGER;

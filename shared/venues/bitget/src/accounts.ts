@@ -2,7 +2,7 @@ import type { Runtime } from '@marketglass/core/runtime';
 import { type AccountVariables, accountsFromVariables } from '@marketglass/markets/accounts';
 import { accountData } from './account/account-data.ts';
 import { marketData } from './market/market-data.ts';
-import { KEY_SUFFIXES, type KeySuffix } from './variables.ts';
+import { DEMO_TRADING_SUFFIX, KEY_SUFFIXES, type KeySuffix } from './variables.ts';
 
 function openAccount(variables: AccountVariables<KeySuffix>, runtime: Runtime) {
   return { ...marketData(runtime), ...accountData(variables, runtime) };
@@ -10,5 +10,10 @@ function openAccount(variables: AccountVariables<KeySuffix>, runtime: Runtime) {
 
 export type BitgetAccount = ReturnType<typeof openAccount>;
 
-/** Bitget has only the default account. */
-export const accounts = accountsFromVariables({ prefix: 'BITGET', secrets: KEY_SUFFIXES, open: openAccount });
+export const accounts = accountsFromVariables({
+  prefix: 'BITGET',
+  secrets: KEY_SUFFIXES,
+  optional: [DEMO_TRADING_SUFFIX],
+  hasSeveralAccounts: true,
+  open: openAccount,
+});

@@ -18,6 +18,7 @@ export const bitget: Venue<BitgetAccount> & { routes: typeof ROUTES } = {
   variables,
   apis: [api],
   routes: ROUTES,
+  hasSeveralAccounts: true,
   accounts,
   checks,
   loadSimulator: () => import('./simulator/index.ts'),

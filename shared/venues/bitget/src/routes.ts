@@ -1,5 +1,7 @@
 import { BALANCE_ENDPOINTS } from './account/balances.ts';
 import { FILL_ENDPOINTS, ORDER_HISTORY_ENDPOINTS } from './account/history.ts';
+import { unifiedInfo } from './account/key-permissions.ts';
+import { LEDGER_ENDPOINTS } from './account/ledger.ts';
 import { OPEN_ORDER_ENDPOINTS } from './account/open-orders.ts';
 import { POSITION_ENDPOINTS } from './account/positions.ts';
 import { MODE_ENDPOINTS } from './account/session.ts';
@@ -34,4 +36,7 @@ export const ROUTES = {
   fills: [...SESSION_ENDPOINTS, ...FILL_ENDPOINTS],
   positions: [...SESSION_ENDPOINTS, ...Object.values(POSITION_ENDPOINTS)],
   balances: [...SESSION_ENDPOINTS, ...BALANCE_ENDPOINTS],
+  equity: [...SESSION_ENDPOINTS, ...BALANCE_ENDPOINTS],
+  ledger: [...SESSION_ENDPOINTS, ...LEDGER_ENDPOINTS],
+  keyPermissions: [...SESSION_ENDPOINTS, unifiedInfo],
 };

@@ -1,20 +1,22 @@
-import { DEFAULT_TIMING } from '@marketglass/core/runtime';
-import { Settings } from '@marketglass/core/settings';
 import { expect, test } from 'vitest';
-import { bitget } from '../src/index.ts';
-import { createSimulator } from '../src/simulator/index.ts';
+import { accountsOf } from './support.ts';
 
-function accountsOf({ env = {}, answer = (_request) => undefined } = {}) {
-  const { environment, venue } = createSimulator();
-  const simulatedVenue = (request) => answer(request) ?? venue(request);
-  const settings = new Settings({ ...environment, ...env });
-  return bitget.accounts({ settings, timing: DEFAULT_TIMING, demo: true, simulatedVenue });
-}
+test('a further account has its own key and its own demo-trading setting', async () => {
+  const key = { BITGET_BOT_SECRET_KEY: 'demo-bitget-secret-7d21', BITGET_BOT_PASSPHRASE: 'demo-bitget-phrase' };
+  const accounts = accountsOf({
+    env: { ...key, BITGET_BOT_API_KEY: 'bg_demo_paper', BITGET_BOT_DEMO_TRADING: 'true' },
+  });
+  expect(accounts.all().map(({ id, testnet }) => [id, testnet])).toEqual([
+    ['default', false],
+    ['bot', true],
+  ]);
+  expect((await accounts.get('bot').positions({})).warnings).toEqual([expect.stringContaining('not real money')]);
+});
 
-test('there is only the default account, whatever other variables are set', () => {
-  const accounts = accountsOf({ env: { BITGET_BOT_API_KEY: 'another-key' } });
-  expect(accounts.all().map(({ id, hasKey }) => ({ id, hasKey }))).toEqual([{ id: 'default', hasKey: true }]);
-  expect(() => accounts.get('bot')).toThrow(/only the default/);
+test('a demo-trading setting that cannot be read fails only the reads that need the key', async () => {
+  const account = accountsOf({ env: { BITGET_DEMO_TRADING: 'perhaps' } }).get();
+  expect((await account.markets('spot')).complete).toBe(true);
+  await expect(account.equity()).rejects.toMatchObject({ code: 'not_configured' });
 });
 
 test('a symbol gives the tickers of every market that it could mean', async () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { api } from '../src/api.ts';
 import { simulatedBitgetCandles } from '../src/simulator/candle-routes.ts';
 import { classicRoutes } from '../src/simulator/classic-routes.ts';
+import { ledgerRoutes } from '../src/simulator/ledger-routes.ts';
 import { marketRoutes } from '../src/simulator/market-routes.ts';
 import { unifiedRoutes } from '../src/simulator/unified-routes.ts';
 
@@ -22,7 +23,13 @@ function simulated(name) {
     ...(route.includes('strategy') && { type: variant }),
   };
   const holdMode = variant === 'one-way' || isCoinMargined ? 'one_way_mode' : 'hedge_mode';
-  const routes = { ...simulatedBitgetCandles(), ...marketRoutes, ...classicRoutes, ...unifiedRoutes(holdMode) };
+  const routes = {
+    ...simulatedBitgetCandles(),
+    ...marketRoutes,
+    ...classicRoutes,
+    ...ledgerRoutes,
+    ...unifiedRoutes(holdMode),
+  };
   return routes[routeOf(name)](new URLSearchParams(query)).json();
 }
 

@@ -4,14 +4,17 @@ import { wholeListing } from '@marketglass/markets/listing';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
 import type { MarketKind } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { TimeRange } from '@marketglass/markets/paging/by-time';
+import { readEquity } from './account/equity.ts';
 import { listFills } from './account/fills.ts';
 import { DEFAULT_DAYS, readSpan } from './account/history.ts';
-import { listLedger } from './account/ledger.ts';
+import { readLedger } from './account/ledger.ts';
 import { findOrder, listOpenOrders, type OrderKey } from './account/orders.ts';
 import { listPositions } from './account/positions.ts';
 import { listFees, listLeverage, readRiskLimit } from './account/terms.ts';
+import { listWalletHistory } from './account/wallet-history.ts';
 import { listBalances } from './account/wallets.ts';
-import { markets, time } from './endpoints.ts';
+import { markets, time, wallets } from './endpoints.ts';
 import { listFunding } from './market/funding.ts';
 import { productOf } from './market/markets.ts';
 import { readOrderBook } from './market/order-book.ts';
@@ -51,7 +54,15 @@ function signedReads(session: Session) {
     fills: (filter: HistoryFilter) =>
       readSpan(session, filter, DEFAULT_DAYS.fills, (span) => listFills(session, filter, span)),
     walletHistory: (filter: HistoryFilter) =>
-      readSpan(session, filter, DEFAULT_DAYS.walletHistory, (span) => listLedger(session, filter, span)),
+      readSpan(session, filter, DEFAULT_DAYS.walletHistory, (span) => listWalletHistory(session, filter, span)),
+    equity: () => readEquity(session),
+    ledger: (range: TimeRange) =>
+      readSpan(session, range, DEFAULT_DAYS.walletHistory, (span) => readLedger(session, span)),
+    /** BTSE does not say what a key may do. The read only shows that it accepts the key. */
+    async keyPermissions() {
+      await session.read(wallets.spot);
+      return { canTrade: null, canWithdraw: null };
+    },
     fees: (filter: OrderFilter) => listFees(session, filter),
     leverage: (symbol: string) => listLeverage(session, symbol),
     riskLimit: (symbol: string) => readRiskLimit(session, symbol),

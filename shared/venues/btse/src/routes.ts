@@ -9,19 +9,20 @@ const publicRead = (...own: Endpoint[]) => [...own, endpoints.markets];
 /** A signed read may also need BTSE's clock. */
 const signedRead = (...own: Endpoint[]) => publicRead(...own, endpoints.time);
 
+const WALLETS = [...both(endpoints.wallets), endpoints.positions];
+const WALLET_HISTORY = [endpoints.walletHistory, ...both(endpoints.ledgers), ...WALLETS];
+
 /** The routes that each of an account's methods may reach. Between them they are the whole allow-list. */
 export const routes = {
   openOrders: signedRead(...both(endpoints.openOrders)),
   order: signedRead(...both(endpoints.order)),
   fills: signedRead(...both(endpoints.fills)),
   positions: signedRead(endpoints.positions),
-  balances: signedRead(...both(endpoints.wallets), endpoints.positions),
-  walletHistory: signedRead(
-    endpoints.walletHistory,
-    ...both(endpoints.ledgers),
-    ...both(endpoints.wallets),
-    endpoints.positions,
-  ),
+  balances: signedRead(...WALLETS),
+  equity: signedRead(...WALLETS),
+  keyPermissions: signedRead(endpoints.wallets.spot),
+  walletHistory: signedRead(...WALLET_HISTORY),
+  ledger: signedRead(...WALLET_HISTORY, endpoints.fills.futures),
   fees: signedRead(...both(endpoints.fees)),
   leverage: signedRead(endpoints.leverage),
   riskLimit: signedRead(endpoints.riskLimit, endpoints.riskTiers),

@@ -1,14 +1,19 @@
+import { expectedFailure } from '@marketglass/core/call-scope';
 import type { Runtime } from '@marketglass/core/runtime';
 import { type CcxtAccount, CcxtClient } from '@marketglass/gate/ccxt-client';
 import { type AccountVariables, perKey } from '@marketglass/markets/accounts';
 import type { Listing } from '@marketglass/markets/listing';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
 import type { OrderFilter } from '@marketglass/markets/model/order';
+import type { TimeRange } from '@marketglass/markets/paging/by-time';
 import { api } from '../api.ts';
 import { publicClient } from '../market/market-data.ts';
-import { DEMO_TRADING_VARIABLE, type KeySuffix } from '../variables.ts';
+import { DEMO_TRADING_SUFFIX, type KeySuffix } from '../variables.ts';
 import { readBalances } from './balances.ts';
+import { readEquity } from './equity.ts';
 import { readFills, readOrderHistory } from './history.ts';
+import { readKeyPermissions } from './key-permissions.ts';
+import { readLedger } from './ledger.ts';
 import { readOpenOrders } from './open-orders.ts';
 import { readPositions } from './positions.ts';
 import { Session } from './session.ts';
@@ -21,7 +26,7 @@ const sessionOf = perKey(
 
 /** The reads that need the account's key. */
 export function accountData(variables: AccountVariables<KeySuffix>, runtime: Runtime) {
-  const isDemoTrading = () => runtime.settings.flag(DEMO_TRADING_VARIABLE);
+  const isDemoTrading = () => runtime.settings.flag(variables.nameOf(DEMO_TRADING_SUFFIX));
 
   function currentSession(): Session {
     const key = variables.requireKey();
@@ -35,7 +40,21 @@ export function accountData(variables: AccountVariables<KeySuffix>, runtime: Run
     return isDemoTrading() ? { ...result, warnings: [DEMO_TRADING_NOTE, ...result.warnings] } : result;
   }
 
+  /** A variable that cannot be read fails the reads that need the key, and no others. */
+  function isTestMoney(): boolean {
+    try {
+      return isDemoTrading();
+    } catch (error) {
+      expectedFailure(error);
+      return false;
+    }
+  }
+
   return {
+    testnet: isTestMoney(),
+    keyPermissions: async () => readKeyPermissions(currentSession()),
+    equity: () => withSession(readEquity),
+    ledger: (span: TimeRange) => withSession((session) => readLedger(session, span)),
     accountMode: async () => currentSession().mode(),
     openOrders: (filter: OrderFilter) => withSession((session) => readOpenOrders(session, filter)),
     orderHistory: (filter: HistoryFilter) => withSession((session) => readOrderHistory(session, filter)),

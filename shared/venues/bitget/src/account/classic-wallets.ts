@@ -101,7 +101,7 @@ const crossMargin = accountEndpoint(
   holdingsOf(marginFields.transform(marginHolding)),
 );
 const isolatedMargin = accountEndpoint('v2/margin/isolated/account/assets', 10, holdingsOf(isolatedMarginRow));
-const walletValues = accountEndpoint(
+export const walletValues = accountEndpoint(
   'v2/account/all-account-balance',
   1,
   z.array(valueRow).transform((values): WalletReply => ({ values })),
@@ -109,11 +109,13 @@ const walletValues = accountEndpoint(
 
 export const CLASSIC_WALLET_ENDPOINTS = [spot, futures, funding, bots, crossMargin, isolatedMargin, walletValues];
 
+export const futuresWalletOf = (productType: string) => productType.toLowerCase().replace('-', '_');
+
 export const CLASSIC_WALLETS: Wallet[] = [
   { name: 'Spot balances', wallet: 'spot', endpoint: spot },
   ...PRODUCT_TYPES.map((productType) => ({
     name: `${CATEGORY_NAMES[productType]} balances`,
-    wallet: productType.toLowerCase().replace('-', '_'),
+    wallet: futuresWalletOf(productType),
     endpoint: productType === COIN_MARGINED ? coinMarginedFutures : futures,
     params: { productType },
   })),

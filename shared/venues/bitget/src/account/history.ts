@@ -44,7 +44,7 @@ export const FILL_ENDPOINTS = [spotFills, futuresFills, unifiedFills];
  * Fills in a span and cuts it to the 90 days that Bitget keeps. "Now" is rounded up to a minute, so that calls made
  * together ask for the same span and share their requests.
  */
-function spanOf(filter: HistoryFilter, now: number) {
+export function spanOf(filter: HistoryFilter, now: number) {
   const horizon = Math.ceil(now / MINUTE + 1) * MINUTE;
   const oldest = horizon - RETENTION;
   const end = Math.min(filter.end ?? horizon, horizon);
@@ -56,7 +56,7 @@ function spanOf(filter: HistoryFilter, now: number) {
 }
 
 /** Each window starts a millisecond early, since Bitget does not say whether a range includes its ends. */
-function windowsOf(range: TimeRange): Params[] {
+export function windowsOf(range: TimeRange): Params[] {
   return windowsBackFromEnd(range, WINDOW).map(({ start, end }) => ({ startTime: start - 1, endTime: end }));
 }
 

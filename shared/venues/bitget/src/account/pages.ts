@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { CATEGORY_NAMES, isFutures } from '../categories.ts';
 import { nullableRowsOf } from '../fields.ts';
 import type { Scope } from './scopes.ts';
-import type { Session } from './session.ts';
+import type { AccountMode, Session } from './session.ts';
 
 const PAGE_ROWS = 100;
 const MAX_PAGES = 30;
@@ -44,31 +44,37 @@ export function scopeParams({ mode, category }: Scope): Params {
   return mode === 'unified' ? { category } : { productType: isFutures(category) ? category : undefined };
 }
 
-/** Every page of a route, as one part of a listing. */
+/** Every page of a route. `name` starts its warnings. */
+export async function readPages<Item extends { id: string }>(
+  session: Session,
+  mode: AccountMode,
+  { name, endpoint, queries, timeOf }: PagedRoute<Item>,
+  maxPages = MAX_PAGES,
+): Promise<Listing<Item>> {
+  const cursorParam = mode === 'unified' ? 'cursor' : 'idLessThan';
+  // Bad rows are counted over all the pages, so that one warning gives their true number.
+  const faults: string[] = [];
+  const readers = queries.map(
+    (query): PageReader<Item, string> =>
+      async (cursor) => {
+        const { data, asOf } = await session.read(endpoint, { ...query, limit: PAGE_ROWS, [cursorParam]: cursor });
+        faults.push(...data.faults);
+        const hasMore = data.hasMore ?? countSent(data) >= PAGE_ROWS;
+        return { ...wholeListing(data.rows, asOf), hasMore, next: data.next || data.rows.at(-1)?.id };
+      },
+  );
+  const paging = { pageSize: PAGE_ROWS, maxPages, keyOf: (item: Item) => item.id, timeOf };
+  const { items, asOf, warnings } = await readByCursor(readers, { venue: 'Bitget', name, ...paging });
+  return warnings.reduce(withGap, listingOf({ data: { rows: items, faults }, asOf }, 'Bitget', name));
+}
+
+/** Every page of a route for one scope, as one part of a listing. */
 export function pagedPart<Item extends { id: string }>(
   session: Session,
   scope: Scope,
-  { name, endpoint, queries, timeOf }: PagedRoute<Item>,
+  route: PagedRoute<Item>,
 ): Part<Item> {
-  const cursorParam = scope.mode === 'unified' ? 'cursor' : 'idLessThan';
-  const fullName = `${CATEGORY_NAMES[scope.category]} ${name}`;
-
-  async function load(): Promise<Listing<Item>> {
-    // Bad rows are counted over all the pages, so that one warning gives their true number.
-    const faults: string[] = [];
-    const readers = queries.map(
-      (query): PageReader<Item, string> =>
-        async (cursor) => {
-          const params = { ...scopeParams(scope), ...query, limit: PAGE_ROWS, [cursorParam]: cursor };
-          const { data, asOf } = await session.read(endpoint, params);
-          faults.push(...data.faults);
-          const hasMore = data.hasMore ?? countSent(data) >= PAGE_ROWS;
-          return { ...wholeListing(data.rows, asOf), hasMore, next: data.next || data.rows.at(-1)?.id };
-        },
-    );
-    const paging = { pageSize: PAGE_ROWS, maxPages: MAX_PAGES, keyOf: (item: Item) => item.id, timeOf };
-    const { items, asOf, warnings } = await readByCursor(readers, { venue: 'Bitget', name: fullName, ...paging });
-    return warnings.reduce(withGap, listingOf({ data: { rows: items, faults }, asOf }, 'Bitget', fullName));
-  }
-  return { name, load };
+  const name = `${CATEGORY_NAMES[scope.category]} ${route.name}`;
+  const queries = route.queries.map((query) => ({ ...scopeParams(scope), ...query }));
+  return { name: route.name, load: () => readPages(session, scope.mode, { ...route, name, queries }) };
 }

@@ -2,6 +2,7 @@ import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Endpoint } from '@marketglass/gate/api';
 import type { Answer, Params, VenueClient } from '@marketglass/gate/client';
+import { lowerText } from '@marketglass/gate/reply-fields';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import { accountEndpoint } from '../endpoint.ts';
@@ -19,9 +20,13 @@ const unifiedProbe = accountEndpoint(
   20,
   z.object({ accountMode: z.string(), holdMode: optionalCode }),
 );
-const classicProbe = accountEndpoint('v2/spot/account/info', 1, z.object({}));
+export const classicInfo = accountEndpoint(
+  'v2/spot/account/info',
+  1,
+  z.object({ authorities: z.array(lowerText).nullish().catch(null) }),
+);
 
-export const MODE_ENDPOINTS = [unifiedProbe, classicProbe];
+export const MODE_ENDPOINTS = [unifiedProbe, classicInfo];
 
 /** Makes the signed reads of one key, and knows whether its account is a classic or a unified one. */
 export class Session {
@@ -83,7 +88,7 @@ export class Session {
       if (!(error instanceof CodedError) || error.retryable || error.code === 'auth') throw error;
     }
     try {
-      await this.read(classicProbe);
+      await this.read(classicInfo);
       return 'classic';
     } catch (error) {
       if (venueCodeOf(error) === IS_UNIFIED) return 'unified';

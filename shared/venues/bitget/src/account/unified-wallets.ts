@@ -45,13 +45,16 @@ function toPool({ accountEquity, usdtEquity, unrealisedPnl, assets }: z.output<t
   const listedUsd = sumOrNull(assets.map(({ usdValue }) => usdValue));
   if (accountEquity === null || listedUsd === null) return listed;
   const unlistedUsd = toCents(subtract(accountEquity, listedUsd));
-  if (unlistedUsd <= Math.abs(accountEquity) * VALUE_TOLERANCE + Math.max(0, unrealisedPnl ?? 0)) return listed;
+  const tolerance = Math.abs(accountEquity) * VALUE_TOLERANCE;
+  if (Math.abs(unlistedUsd) <= tolerance) return listed;
+  const withRest = { ...listed, values: listed.values.map((value) => ({ ...value, unlistedUsd })) };
+  if (unlistedUsd <= tolerance + Math.max(0, unrealisedPnl ?? 0)) return withRest;
   const [only, ...others] = assets;
   const equity =
     only && others.length === 0 && listedUsd > 0 && divide(multiply(only.equity, accountEquity), listedUsd);
   if (equity) return { ...listed, holdings: [toHolding({ ...only, equity, usdValue: accountEquity })] };
   const gap = `${unlistedUsd} USD of the unified wallet is in no coin's row, probably reserved by orders or positions. The wallet's value includes it.`;
-  return { ...listed, gap };
+  return { ...withRest, gap };
 }
 
 const pool = accountEndpoint('v3/account/assets', 20, poolReply.transform(toPool));

@@ -12,6 +12,8 @@ import { presentAmount } from '../fields.ts';
 export interface WalletValue {
   wallet: string;
   usdtValue: number | null;
+  /** What Bitget's total counts beyond the wallet's coins, or below them if it is negative. */
+  unlistedUsd?: number;
 }
 
 /** A row names its wallet only where one route lists several. */

@@ -1,5 +1,6 @@
 import type { VenueClient } from '@marketglass/gate/client';
 import { nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { lotOf } from '@marketglass/markets/lots';
 import type { Market } from '@marketglass/markets/model/market';
 import type { MarketLists } from '@marketglass/markets/symbols';
 import { KEEP } from '@marketglass/store/cache';
@@ -92,6 +93,7 @@ const contractRow = sharedFields
     (row): Omit<BitgetMarket, 'productType'> => ({
       ...sharedPart(row),
       market: row.symbolType === 'delivery' ? 'future' : 'perpetual',
+      lot: lotOf(row.baseCoin),
       settle: row.quoteCoin,
       contractSize: 1,
       status: row.symbolStatus,

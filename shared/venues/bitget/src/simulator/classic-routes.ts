@@ -103,7 +103,7 @@ export const earnRoutes: SimulatedRoutes = {
 };
 
 export const classicRoutes: SimulatedRoutes = {
-  '/api/v2/spot/account/info': () => bitgetReply({ userId: '1' }),
+  '/api/v2/spot/account/info': () => bitgetReply({ userId: '1', authorities: ['stor', 'coor', 'cpor'] }),
   '/api/v2/spot/trade/unfilled-orders': orderRoute({
     orders: OPEN,
     isListed: isAskedKind,

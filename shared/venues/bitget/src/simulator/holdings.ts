@@ -26,7 +26,7 @@ export interface SimulatedOrder {
   time: number;
 }
 
-const TODAY = Math.floor(Date.now() / DAY) * DAY;
+export const TODAY = Math.floor(Date.now() / DAY) * DAY;
 
 function marketOf(category: string, symbol: string): SimulatedBitgetMarket {
   const market = BITGET_MARKETS.find((listed) => listed.category === category && listed.symbol === symbol);

@@ -3,6 +3,7 @@ import type { Simulator } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
 import { simulatedBitgetCandles } from './candle-routes.ts';
 import { classicRoutes, earnRoutes } from './classic-routes.ts';
+import { ledgerRoutes } from './ledger-routes.ts';
 import { marketRoutes } from './market-routes.ts';
 import { bitgetRefusal } from './markets.ts';
 import { unifiedRoutes } from './unified-routes.ts';
@@ -45,7 +46,7 @@ function refusalOf({ url, method, headers }: Request): Response | undefined {
 
 export function createSimulator(): Simulator {
   const publicRoutes = { ...simulatedBitgetCandles(), ...marketRoutes };
-  const signedRoutes = { ...classicRoutes, ...earnRoutes, ...unifiedRoutes('hedge_mode') };
+  const signedRoutes = { ...classicRoutes, ...earnRoutes, ...ledgerRoutes, ...unifiedRoutes('hedge_mode') };
   const oneWayRoutes = { ...signedRoutes, ...unifiedRoutes('one_way_mode') };
   return {
     environment: { BITGET_API_KEY: DEMO_KEYS.classic, BITGET_SECRET_KEY: SECRET, BITGET_PASSPHRASE: PASSPHRASE },

@@ -3,16 +3,18 @@ import { numberIn } from '@marketglass/markets/simulation/series';
 import type { SimulatedOrder } from './holdings.ts';
 import { badLimit, bitgetRefusal, bitgetReply } from './markets.ts';
 
-interface OrderRoute {
-  orders: SimulatedOrder[];
-  isListed?(order: SimulatedOrder, query: URLSearchParams): boolean;
-  toRow(order: SimulatedOrder): object;
+type Listed = Pick<SimulatedOrder, 'orderId' | 'category' | 'symbol' | 'time'>;
+
+interface OrderRoute<Row> {
+  orders: Row[];
+  isListed?(order: Row, query: URLSearchParams): boolean;
+  toRow(order: Row): object;
   wrap?(rows: object[], lastId: string | null, hasMore: boolean): unknown;
   longestDays?: number;
 }
 
-/** Filters and pages orders as every order route does. Without a `limit`, a page is short. */
-export function orderRoute({ orders, isListed, toRow, wrap, longestDays = 90 }: OrderRoute) {
+/** Filters and pages rows as every order and ledger route does. Without a `limit`, a page is short. */
+export function orderRoute<Row extends Listed>({ orders, isListed, toRow, wrap, longestDays = 90 }: OrderRoute<Row>) {
   return (query: URLSearchParams): Response => {
     const limit = numberIn(query, 'limit', 20);
     if (limit > 100) return badLimit(100);
@@ -36,6 +38,8 @@ export function orderRoute({ orders, isListed, toRow, wrap, longestDays = 90 }: 
     return bitgetReply(wrap?.(rows, found[rows.length - 1]?.orderId ?? null, found.length > limit) ?? rows);
   };
 }
+
+export const listed = (list: object[], cursor: string | null) => ({ list: list.length > 0 ? list : null, cursor });
 
 export const isFilled = ({ status }: SimulatedOrder) => status === 'filled';
 

@@ -2,13 +2,11 @@ import { HOUR } from '@marketglass/core/time';
 import type { SimulatedRoutes } from '@marketglass/markets/simulation/series';
 import { OPEN_ORDERS, PAST_ORDERS, positions } from './holdings.ts';
 import { bitgetReply } from './markets.ts';
-import { isFilled, orderRoute } from './order-pages.ts';
+import { isFilled, listed, orderRoute } from './order-pages.ts';
 import { fillRow, type HoldMode, orderRow, positionRow, strategyOf, strategyRow } from './unified-rows.ts';
 
 const LONGEST_DAYS = 30;
 const CANCELED_REACH = 2 * HOUR;
-
-const listed = (list: object[], cursor: string | null) => ({ list: list.length > 0 ? list : null, cursor });
 
 function holding(coin: string, equity: string, available: string, locked: string, usdValue: string) {
   return { coin, equity, available, locked, usdValue, debt: '0' };
@@ -17,6 +15,7 @@ function holding(coin: string, equity: string, available: string, locked: string
 export function unifiedRoutes(holdMode: HoldMode): SimulatedRoutes {
   return {
     '/api/v3/account/settings': () => bitgetReply({ accountMode: 'unified', holdMode }),
+    '/api/v3/account/info': () => bitgetReply({ permType: 'read-only', permissions: ['uta_mgt', 'uta_trade'] }),
     '/api/v3/trade/unfilled-orders': orderRoute({
       orders: OPEN_ORDERS.filter(({ plan }) => !plan),
       toRow: (order) => orderRow(order, holdMode),

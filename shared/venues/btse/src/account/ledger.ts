@@ -1,55 +1,97 @@
-import { gather, type Listing, withGap } from '@marketglass/markets/listing';
-import type { OrderFilter } from '@marketglass/markets/model/order';
+import { hash } from 'node:crypto';
+import { expectedFailure } from '@marketglass/core/call-scope';
+import { isoTime, MINUTE } from '@marketglass/core/time';
+import { gather, type Listing } from '@marketglass/markets/listing';
+import type { Fill } from '@marketglass/markets/model/fill';
+import type { LedgerEntry, LedgerType } from '@marketglass/markets/model/ledger';
 import type { Span } from '@marketglass/markets/paging/by-time';
-import { unknownMarket } from '@marketglass/markets/symbols';
 import { listMarkets, PRODUCT_NAMES, productOf } from '../market/markets.ts';
-import { select } from '../market/selection.ts';
-import type { BtseMarket } from '../replies/market-list.ts';
 import type { Session } from '../session.ts';
-import type { LedgerEntry } from './ledger-entries.ts';
+import { PROFIT_ASSET } from './equity.ts';
+import { listFills } from './fills.ts';
+import type { LedgerEntry as WalletEntry } from './ledger-entries.ts';
 import { readEntries } from './ledger-sources.ts';
+import { marketNamedIn } from './wallet-history.ts';
 
-/** Entries of these types arise in one market, whether or not they name it. */
-const MARKET_ENTRY_TYPES = /^(funding|realized_pnl|liquidation)$/;
+const SPOT_NOTE = 'Spot trades and their fees are left out: BTSE gives them only for one market at a time.';
 
-/** An entry has no symbol field. It can name its market only in its wallet's name or its description. */
-function namesOneOf(markets: readonly BtseMarket[]): (entry: LedgerEntry) => boolean {
-  const names = new Set(
-    markets.flatMap(({ symbol, id }) => [
-      symbol,
-      id,
-      ...['PFC', 'PFC-USD', 'PFC-USDT'].map((old) => symbol.replace('-PERP', old)),
-    ]),
-  );
-  return ({ wallet, description }) =>
-    `${wallet} ${description}`
-      .toUpperCase()
-      .split(/[^\w-]+/)
-      .some((word) => names.has(word));
+const TYPES: [RegExp, LedgerType][] = [
+  [/^funding$/, 'funding'],
+  [/^(deposit|receive|c2c_transfer_in)$/, 'deposit'],
+  [/^(withdraw(al)?|send|c2c_transfer_out)$/, 'withdrawal'],
+  [/^(sub_account_)?transfer(_in|_out)?$/, 'transfer'],
+  [/^(conversion|convert)$/, 'trade'],
+];
+
+/** BTSE does not say whether an outflow is negative, so the type gives the sign where it can. */
+const OUTFLOW = /^(withdraw(al)?|send)$|transfer_out$/;
+
+function fromWalletEntry(entry: WalletEntry, symbol: string | null): LedgerEntry {
+  const { time, wallet, asset, amount } = entry;
+  // One transfer or conversion is several entries under one id.
+  const leg = hash('sha256', [time, wallet, entry.type, asset, amount].join(), 'base64url').slice(0, 6);
+  return {
+    id: `${entry.id}:${leg}`,
+    time,
+    type: TYPES.find(([pattern]) => pattern.test(entry.type))?.[1] ?? 'other',
+    asset,
+    amount: OUTFLOW.test(entry.type) ? -Math.abs(amount) : amount,
+    symbol,
+    wallet,
+    venueType: entry.type,
+  };
 }
 
-export async function listLedger(session: Session, filter: OrderFilter, span: Span): Promise<Listing<LedgerEntry>> {
-  const { symbol } = filter;
-  const selection = await select(session, filter);
-  if (selection.listFailure) throw selection.listFailure;
-  const products = selection.products.filter((product) => symbol === undefined || selection.listed(product).length > 0);
-  if (symbol !== undefined && products.length === 0) throw unknownMarket('BTSE', symbol, filter.market);
-  const coins = symbol === undefined ? undefined : [...new Set(selection.listed('spot').map(({ coin }) => coin))];
-  const listing = await gather(
-    products.map((product) => ({
-      name: `${PRODUCT_NAMES[product]} wallet entries`,
-      load: () => readEntries(session, product, span, coins),
-    })),
-  );
-  if (!coins) return listing;
+function fromFill({ id, orderId, time, symbol, realizedPnl, fee, feeCurrency }: Fill): LedgerEntry[] {
+  const shared = { time, symbol, asset: feeCurrency ?? PROFIT_ASSET, wallet: null, venueType: 'fill' };
+  return [
+    { ...shared, id: `${id}:${orderId}:pnl`, type: 'realized_pnl', amount: realizedPnl ?? 0 },
+    { ...shared, id: `${id}:${orderId}:fee`, type: 'fee', amount: -(fee ?? 0) },
+  ];
+}
 
-  const namesChosen = namesOneOf(selection.listed('futures'));
-  const items = listing.items.filter((entry) =>
-    entry.product === 'spot' ? coins.includes(entry.asset) : namesChosen(entry),
-  );
-  const namesAny = namesOneOf((await listMarkets(session)).filter((market) => productOf(market) === 'futures'));
-  const unplaced = listing.items.filter((entry) => MARKET_ENTRY_TYPES.test(entry.type) && !namesAny(entry)).length;
-  if (unplaced === 0) return { ...listing, items };
-  const problem = `${unplaced} entries of funding, profit or liquidation name no listed market, so they are left out`;
-  return withGap({ ...listing, items }, `${problem}. Call without symbol to see them.`);
+/** What the rows themselves show to be missing from the totals. */
+function findGaps(fills: Fill[], entries: WalletEntry[]): string[] {
+  const firstFill = fills.reduce((first, { time }) => Math.min(first, time), Infinity);
+  const unmatched = entries.filter(({ type, time }) => type === 'realized_pnl' && time < firstFill - MINUTE);
+  const lastUnmatched = unmatched.reduce((last, { time }) => Math.max(last, time), 0);
+  const blank = fills.filter(({ fee, realizedPnl }) => fee === null || realizedPnl === null).length;
+  const liquidations = entries.filter(({ type, amount }) => type === 'liquidation' && amount !== 0).length;
+  const unsettled = entries.filter(({ status }) => status.startsWith('unknown_')).length;
+  return [
+    unmatched.length > 0 &&
+      `Profit and fees up to ${isoTime(lastUnmatched)} are missing: the wallet shows profit for which there are no fills.`,
+    blank > 0 && `Fills that lack their profit or their fee: ${blank}.`,
+    liquidations > 0 &&
+      `Liquidation entries are of type other, since the fills may hold the same loss: ${liquidations}.`,
+    unsettled > 0 && `Wallet entries whose status is not known are left out: ${unsettled}.`,
+  ].filter((gap) => gap !== false);
+}
+
+/** Profit and trading fees come from the futures fills, and the rest from the wallets, whose own profit entries repeat the fills. */
+export async function readLedger(session: Session, span: Span): Promise<Listing<LedgerEntry>> {
+  const read = await gather<Fill | WalletEntry>([
+    { name: 'Futures profit and fees', load: () => listFills(session, { market: 'futures' }, span) },
+    ...(['spot', 'futures'] as const).map((product) => ({
+      name: `${PRODUCT_NAMES[product]} wallet entries`,
+      load: () => readEntries(session, product, span),
+    })),
+  ]);
+  const fills = read.items.filter((row) => 'orderId' in row);
+  const entries = read.items.filter((row) => 'product' in row);
+  // Without the market list the amounts are still right, and only their symbols are lacking.
+  const markets = await listMarkets(session).catch((error: unknown) => void expectedFailure(error));
+  const marketOf = marketNamedIn((markets ?? []).filter((market) => productOf(market) === 'futures'));
+  const settled = entries.filter(({ status, type }) => status === 'completed' && type !== 'realized_pnl');
+  const items = [
+    ...fills.flatMap(fromFill),
+    ...settled.map((entry) => fromWalletEntry(entry, marketOf(entry)?.symbol ?? null)),
+  ];
+  const gaps = findGaps(fills, entries);
+  return {
+    items: items.filter(({ amount }) => amount !== 0),
+    asOf: read.asOf,
+    complete: read.complete && gaps.length === 0,
+    warnings: [...read.warnings, ...gaps, SPOT_NOTE],
+  };
 }

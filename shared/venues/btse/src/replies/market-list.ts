@@ -1,4 +1,5 @@
 import { nonZeroNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { lotOf } from '@marketglass/markets/lots';
 import type { Market } from '@marketglass/markets/model/market';
 import { z } from 'zod';
 
@@ -27,11 +28,14 @@ const listedMarket = z
   .transform((row): BtseMarket => {
     const isSpot = row.type === 'Spot';
     const [baseInSymbol = row.baseCurrency] = row.symbol.split('-');
+    // On spot only K_, M_ and B_ mark a lot, since a coin's own name may start with a number.
+    const lot = isSpot && !IN_LOTS.test(baseInSymbol) ? undefined : lotOf(baseInSymbol);
     return {
       id: row.symbol,
       symbol: isSpot ? row.symbol : (row.tradeCurrency ?? row.symbol),
       market: isSpot ? 'spot' : row.type === 'FuturesPerpetual' ? 'perpetual' : 'future',
-      base: IN_LOTS.test(baseInSymbol) ? baseInSymbol : row.baseCurrency,
+      base: lot ? baseInSymbol : row.baseCurrency,
+      lot,
       baseInSymbol,
       coin: row.baseCurrency.replace(IN_LOTS, ''),
       quote: row.quoteCurrency,
