@@ -69,11 +69,24 @@ describe.each(['classic', 'unified'])('a %s account', (mode) => {
 
   test('shows the positions of every product type', async () => {
     const { positions } = await (await as(mode)).call('bitget_get_positions');
-    expect(records(positions)).toMatchObject([
+    // The order of risk moves with the simulated prices.
+    const distances = records(positions).map((row) => row.liquidation_distance_pct);
+    expect(distances).toEqual(distances.toSorted((a, b) => a - b));
+    expect(records(positions).sort((a, b) => (a.symbol < b.symbol ? -1 : 1))).toMatchObject([
       { symbol: 'BTCUSDT', side: 'long', quantity: 0.25, margin_mode: 'cross' },
       ...(mode === 'unified' ? [{ symbol: 'BTCUSD_CM', side: 'long', value: 2500, currency: 'BTC' }] : []),
-      { symbol: 'ETHUSDT', side: 'short', quantity: 3 },
+      { symbol: 'ETHUSDT', side: 'short', quantity: 3, stop_coverage_pct: 0 },
     ]);
+  });
+
+  test('a stop-loss with no size covers the whole position', async () => {
+    const atMark = on(mode === 'classic' ? 'all-position' : 'current-position', async (_request, simulated) =>
+      Response.json(
+        JSON.parse((await (await simulated()).text()).replace(/"markPrice":"[\d.]+"/g, '"markPrice":"9000000"')),
+      ),
+    );
+    const { positions } = await (await as(mode, atMark)).call('bitget_get_positions', { symbol: 'BTC/USDT:USDT' });
+    expect(records(positions)).toMatchObject([{ stop_coverage_pct: 100 }]);
   });
 
   test('reads 80 days of orders and fills across windows and pages', async () => {

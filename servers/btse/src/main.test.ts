@@ -25,7 +25,8 @@ const PEER_ARGUMENTS = {
 
 test("takes every call that btse-mcp's read tools take", async () => {
   const { tools } = await (await btse()).client.listTools();
-  expect(tools.map(({ name }) => name).sort()).toEqual(['btse_list_accounts', ...Object.keys(PEER_ARGUMENTS)].sort());
+  const others = ['btse_list_accounts', 'btse_get_portfolio', 'btse_get_pnl', 'btse_get_ledger'];
+  expect(tools.map(({ name }) => name).sort()).toEqual([...others, ...Object.keys(PEER_ARGUMENTS)].sort());
   for (const { name, inputSchema } of tools.filter((tool) => tool.name in PEER_ARGUMENTS)) {
     const { properties, required = [] } = inputSchema;
     const ours = Object.keys(properties).map((key) => (required.includes(key) ? `${key}*` : key));

@@ -40,7 +40,7 @@ test('a testnet account reads the testnet, for public data too, and says so', as
 test('the base URL setting replaces the testnet too', async () => {
   const { call, requests } = await btse({}, { env: { BTSE_TESTNET: '1', BTSE_API_BASE_URL: 'http://127.0.0.1:9/' } });
   await call('btse_get_open_orders');
-  expect(requests.map(({ origin }) => origin)).toEqual(['http://127.0.0.1:9', 'http://127.0.0.1:9']);
+  expect(requests.map(({ origin }) => origin)).toEqual(Array(4).fill('http://127.0.0.1:9'));
 });
 
 test('names the variables that are missing, and never falls back on another account', async () => {

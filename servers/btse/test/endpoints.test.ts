@@ -18,7 +18,7 @@ describe("BTSE's limits", () => {
   test('fifty identical calls at once make each request once', async () => {
     const { call, requests } = await btse();
     await Promise.all(Array.from({ length: 50 }, () => call('btse_get_positions')));
-    expect(requests.map(({ path }) => path)).toEqual([`${F}/user/positions`, `${M}/markets`]);
+    expect(requests.map(({ path }) => path)).toEqual([`${F}/user/positions`, `${M}/markets`, `${F}/user/open_orders`]);
   });
 
   test('a burst of different calls stays under 15 a window for a route and 30 in all', async () => {

@@ -140,6 +140,17 @@ describe('market data and a classic account', () => {
           rows: rowsAt('data'),
           expected: (raw) => ({ symbol: raw.symbol, quantity: +raw.total, value: raw.total * raw.markPrice }),
         },
+        equity: {
+          path: /\/spot\/account\/assets$/,
+          rows: rowsAt('data'),
+          expected: (raw) => ({ wallet: 'spot', asset: raw.coin, quantity: +raw.available + +raw.frozen }),
+        },
+        ledger: {
+          args: { start: daysAgo(28), end: daysAgo(0) },
+          path: /\/deposit-records$/,
+          rows: rowsAt('data'),
+          expected: (raw) => ({ id: `deposit:${raw.orderId}:deposit`, amount: +raw.size }),
+        },
         balances: {
           path: /\/spot\/account\/assets$/,
           rows: rowsAt('data'),
@@ -151,10 +162,10 @@ describe('market data and a classic account', () => {
 });
 
 describe('a unified account', () => {
-  const { openOrders, fills, positions, balances } = bitget.routes;
+  const { openOrders, fills, positions, balances, ledger } = bitget.routes;
   const inBase = (raw, size, price) => (raw.symbol === COIN_MARGINED ? size / price : +size);
   testVenueContract(
-    { ...bitget, routes: { openOrders, fills, positions, balances } },
+    { ...bitget, routes: { openOrders, fills, positions, balances, ledger } },
     {
       env: { BITGET_API_KEY: DEMO_KEYS.unified },
       refusals,
@@ -175,6 +186,12 @@ describe('a unified account', () => {
           path: /\/current-position$/,
           rows: rowsAt('data', 'list'),
           expected: (raw) => ({ symbol: raw.symbol, quantity: inBase(raw, raw.total, raw.markPrice) }),
+        },
+        ledger: {
+          args: { start: daysAgo(28), end: daysAgo(0) },
+          path: /\/deposit-records$/,
+          rows: rowsAt('data'),
+          expected: (raw) => ({ id: `deposit:${raw.orderId}:deposit`, amount: +raw.size }),
         },
         balances: {
           path: /\/v3\/account\/assets$/,

@@ -20,6 +20,7 @@ function simulated(name) {
     [route.startsWith('v3') ? 'category' : 'productType']: category,
     ...(/market/.test(route) &&
       !/contracts|instruments/.test(route) && { symbol: isCoinMargined ? 'BTCUSD_CM' : 'BTCUSDT' }),
+    ...(variant === 'empty' && { category: 'OTHER' }),
     ...(route.includes('strategy') && { type: variant }),
   };
   const holdMode = variant === 'one-way' || isCoinMargined ? 'one_way_mode' : 'hedge_mode';
@@ -92,8 +93,30 @@ function isHundredth(row) {
 const isClosing = ({ side, posSide }) => (side === 'buy') === (posSide === 'short');
 const withSide = (side) => (row) => row.side === side && row.posSide === 'long' && row.status === 'pending';
 
+const everyRow = (rule) => (rows) => rows.length > 0 && rows.every(rule);
+const opensWithFeeApart = ({ businessType, amount, fee }) =>
+  !businessType.startsWith('open') || (+amount === 0 && fee < 0);
+const isDeposit = everyRow(({ size, type }) => size > 0 && type === 'deposit');
+const isWithdrawal = everyRow(({ size, fee }) => size > 0 && fee < 0 && -fee < size);
+const paysNegativeFees = everyRow(({ fee }) => fee <= 0);
+
 /** For each recording, a rule about units or meaning that its rows follow. */
 const CONVENTIONS = {
+  'v2-mix-account-bill': ({ bills }) => bills.some(({ fee }) => fee < 0) && bills.every(opensWithFeeApart),
+  'v2-mix-account-bill.transfer': ({ bills }) => paysNegativeFees(bills),
+  'v2-spot-account-bills': (rows) => rows.some(({ size }) => size < 0) && rows.every(({ fees }) => fees <= 0),
+  'v2-spot-wallet-deposit-records': isDeposit,
+  'v2-spot-wallet-withdrawal-records': isWithdrawal,
+  'v3-account-deposit-records': isDeposit,
+  'v3-account-withdrawal-records': isWithdrawal,
+  'v3-account-financial-records.MARGIN': paysNegativeFees,
+  'v3-account-financial-records.empty': ({ list, cursor }) => list === null && cursor === null,
+  'v3-account-financial-records.funding-fee': (rows) =>
+    rows.some(({ type, amount, fee }) => type.endsWith('SETTLE_FEE_USER_OUT') && amount < 0 && +fee === 0),
+  // An opening trade has no profit, so its amount is its fee.
+  'v3-account-financial-records.trades': (rows) => rows.some(({ amount, fee }) => fee < 0 && amount === fee),
+  'v3-account-funding-financial-records': (rows) =>
+    rows.some(({ groupType, amount }) => groupType === 'deposit' && amount > 0),
   'v2-mix-market-account-long-short': (rows) => rows.every(isHundredth) && rows[0].ts < rows[1].ts,
   'v2-mix-market-position-long-short': (rows) => rows.every(isHundredth) && rows[0].ts < rows[1].ts,
   'v2-mix-market-long-short': (rows) => rows.every(isHundredth) && rows[0].ts < rows[1].ts,

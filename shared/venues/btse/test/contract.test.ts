@@ -43,6 +43,18 @@ testVenueContract(btse, {
       rows: rowsAt('data'),
       expected: (raw) => (+raw.totalAmount ? { wallet: 'spot', asset: raw.asset, total: +raw.totalAmount } : undefined),
     },
+    equity: {
+      path: /\/user\/assets$/,
+      rows: rowsAt('data'),
+      expected: (raw) =>
+        +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
+    },
+    ledger: {
+      args: { start: lastFills(2).start, end: lastFills(2).end },
+      path: /^\/futures.*\/trade_history$/,
+      rows: rowsAt(),
+      expected: (raw) => ({ id: `${raw.tradeId}:${raw.orderId}:fee`, amount: -raw.feeAmount }),
+    },
     markets: {
       isNeverEmpty: true,
       path: /\/markets$/,
