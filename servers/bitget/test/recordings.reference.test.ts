@@ -1,3 +1,4 @@
+import { HOUR } from '@marketglass/core/time';
 import { isOfRoute, namesIn, recording } from '@marketglass/testing/bitget-recordings';
 import { afterEach, expect, test, vi } from 'vitest';
 import server from '../src/main.ts';
@@ -7,10 +8,23 @@ const BTC = { symbol: 'BTCUSDT' };
 const BTC_PERPETUAL = { symbol: 'BTC/USDT:USDT' };
 const ratio = (value) => expect.closeTo(value, 4);
 const openOrder = (id, expected) => ['get_open_orders', BTC_PERPETUAL, 'orders', [{ id, status: 'open', ...expected }]];
+const ledger = (...rows) => ['get_ledger', { period: '7d' }, 'entries', rows];
 
 /** For each recording: the tool, its arguments, the table, and the rows that must be in it. */
 // biome-ignore format: one recording a line
 const READINGS = {
+  'v2-mix-account-bill': ledger({ type: 'funding', amount: -0.004992 }, { type: 'fee', amount: -0.222012 }),
+  'v2-mix-account-bill.transfer': ledger({ type: 'transfer', amount: -11.64958799 }),
+  'v2-spot-account-bills': ledger({ type: 'transfer', amount: -11.64958799 }),
+  'v2-spot-wallet-deposit-records': ledger({ type: 'deposit', asset: 'BTC', amount: 0.0003 }),
+  'v2-spot-wallet-withdrawal-records': ledger({ type: 'withdrawal', amount: -10 }),
+  'v3-account-deposit-records': ledger({ type: 'deposit', amount: 30 }),
+  'v3-account-withdrawal-records': ledger({ type: 'withdrawal', amount: -30 }),
+  'v3-account-funding-financial-records': ledger({ type: 'transfer', wallet: 'funding', amount: -30 }),
+  'v3-account-financial-records.MARGIN': ledger({ type: 'trade', amount: 0.00531168 }, { type: 'fee', amount: -0.00000531 }),
+  'v3-account-financial-records.funding-fee': ledger({ type: 'funding', amount: -0.31399125 }),
+  'v3-account-financial-records.trades': ledger({ type: 'realized_pnl', amount: 10 }, { type: 'fee', amount: -0.354 }, { type: 'fee', amount: -0.36 }),
+  'v3-account-financial-records.empty': ['get_pnl', { period: '7d' }, 'pnl', [{ complete: true, net_pnl: 0 }]],
   'v2-mix-market-account-long-short': ['get_long_short_ratio', { ...BTC, kind: 'accounts' }, 'ratios', [{ time: '2025-09-23T05:05:00Z', ratio: ratio(3.4189) }]],
   'v2-mix-market-position-long-short': ['get_long_short_ratio', { ...BTC, kind: 'positions' }, 'ratios', [{ time: '2025-09-23T04:55:00Z', ratio: ratio(1.0222) }]],
   'v2-mix-market-long-short': ['get_long_short_ratio', { ...BTC, kind: 'overall' }, 'ratios', [{ time: '2025-09-23T05:00:00Z', ratio: ratio(3.4504) }]],
@@ -38,7 +52,9 @@ test('every recording of a route that a tool reads has a reading', () => {
 test.each(Object.entries(READINGS))('%s', async (name, [tool, args, key, expected]) => {
   const body = recording(name);
   // The history tools reach back 90 days, so the clock is set to the time of the recording.
-  vi.useFakeTimers({ toFake: ['Date'], now: body.requestTime });
+  // A ledger's rows may be much older than its reply.
+  const rowTime = tool === 'get_ledger' && /"(?:cTime|createdTime|ts)":"(\d+)"/.exec(JSON.stringify(body))[1];
+  vi.useFakeTimers({ toFake: ['Date'], now: rowTime ? +rowTime + HOUR : body.requestTime });
   const category = name.endsWith('COIN-FUTURES') ? 'COIN-FUTURES' : 'USDT-FUTURES';
   const isAsked = ({ path, query }) =>
     isOfRoute(name, path) &&

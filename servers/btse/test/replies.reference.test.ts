@@ -49,13 +49,14 @@ test('spot open orders', async () => {
   expect(
     await ordersOf('btse_get_open_orders', { market: 'spot' }, { [`${S}/user/open_orders`]: 'spot-v3.3-open-orders' }),
   ).toEqual([
-    { ...spotLimit, trigger_price: null },
+    { ...spotLimit, trigger_price: null, distance_pct: expect.any(Number) },
     {
       ...spotLimit,
       id: 'fae47714-4c75-4956-9e6a-832cbf2d9a09',
       type: 'stop_limit',
       price: 111_318.3,
       trigger_price: 120_000,
+      distance_pct: expect.any(Number),
       created_at: '2025-07-10T06:35:47.246Z',
     },
   ]);
@@ -79,8 +80,10 @@ test.each([
     '2026-08-13T04:17:14.885Z',
   ],
 ])('%s', async (name, id, symbol, price, quantity, created_at) => {
+  // The simulator has no price for RAVE.
+  const distance = symbol === 'BTC-PERP' && { distance_pct: expect.any(Number) };
   expect(await ordersOf('btse_get_open_orders', { market: 'futures' }, { [`${F}/user/open_orders`]: name })).toEqual([
-    { ...openLimit, id, symbol, market: 'perpetual', price, quantity, created_at },
+    { ...openLimit, id, symbol, market: 'perpetual', price, quantity, created_at, ...distance },
   ]);
 });
 
@@ -109,7 +112,7 @@ test('one order', async () => {
 
 test('positions', async () => {
   const { positions } = await answer('btse_get_positions', {}, { [`${F}/user/positions`]: 'futures-v2.3-positions' });
-  const long = { market: 'perpetual', side: 'long', currency: 'USDT' };
+  const long = { market: 'perpetual', side: 'long', currency: 'USDT', stop_coverage_pct: 100 };
   expect(records(positions)).toEqual([
     {
       ...long,

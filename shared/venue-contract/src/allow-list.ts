@@ -7,6 +7,8 @@ const WRITE_WORDS =
 
 /** GETs whose paths hold one of those words, and which the venue's own documents show to be reads. */
 const REVIEWED_GETS = new Set([
+  'bitget GET /api/v2/spot/wallet/withdrawal-records',
+  'bitget GET /api/v3/account/withdrawal-records',
   'bybit GET /v5/asset/transfer/query-account-coins-balance',
   'binance-wallet GET /sapi/v1/capital/withdraw/history',
 ]);

@@ -15,6 +15,9 @@ const lastFills = (count) => ({
   end: isoTime(fillsEnd),
 });
 
+/** A deposit comes every five days. */
+const twoDepositsFrom = (Math.floor(Date.now() / (5 * DAY)) - 2) * 5 * DAY;
+
 testVenueContract(btse, {
   reads: {
     openOrders: {
@@ -50,10 +53,10 @@ testVenueContract(btse, {
         +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
     },
     ledger: {
-      args: { start: lastFills(2).start, end: lastFills(2).end },
-      path: /^\/futures.*\/trade_history$/,
+      args: { start: isoTime(twoDepositsFrom), end: isoTime(twoDepositsFrom + 6 * DAY) },
+      path: /^\/spot.*\/wallet_history$/,
       rows: rowsAt(),
-      expected: (raw) => ({ id: `${raw.tradeId}:${raw.orderId}:fee`, amount: -raw.feeAmount }),
+      expected: (raw) => ({ time: isoTime(raw.timestamp), type: 'deposit', amount: raw.amount }),
     },
     markets: {
       isNeverEmpty: true,
