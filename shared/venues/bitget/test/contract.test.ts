@@ -140,6 +140,11 @@ describe('market data and a classic account', () => {
           rows: rowsAt('data'),
           expected: (raw) => ({ symbol: raw.symbol, quantity: +raw.total, value: raw.total * raw.markPrice }),
         },
+        keyPermissions: {
+          path: /\/spot\/account\/info$/,
+          field: rowsAt('data', 'authorities'),
+          tradingValue: ['stow'],
+        },
         equity: {
           path: /\/spot\/account\/assets$/,
           rows: rowsAt('data'),

@@ -15,9 +15,6 @@ const lastFills = (count) => ({
   end: isoTime(fillsEnd),
 });
 
-/** A deposit comes every five days. */
-const twoDepositsFrom = (Math.floor(Date.now() / (5 * DAY)) - 2) * 5 * DAY;
-
 testVenueContract(btse, {
   reads: {
     openOrders: {
@@ -53,10 +50,14 @@ testVenueContract(btse, {
         +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
     },
     ledger: {
-      args: { start: isoTime(twoDepositsFrom), end: isoTime(twoDepositsFrom + 6 * DAY) },
-      path: /^\/spot.*\/wallet_history$/,
+      args: { start: lastFills(2).start, end: lastFills(2).end },
+      path: /^\/futures.*\/trade_history$/,
       rows: rowsAt(),
-      expected: (raw) => ({ time: isoTime(raw.timestamp), type: 'deposit', amount: raw.amount }),
+      expected: ({ tradeId, orderId, feeAmount, realizedPnl }) =>
+        [
+          { id: `${tradeId}:${orderId}:pnl`, type: 'realized_pnl', amount: realizedPnl },
+          { id: `${tradeId}:${orderId}:fee`, type: 'fee', amount: -feeAmount },
+        ].filter(({ amount }) => amount !== 0),
     },
     markets: {
       isNeverEmpty: true,

@@ -51,6 +51,12 @@ test('each of several symbols gives one ticker, and only futures show a contract
   ]);
 });
 
+test("a key's permissions are unknown, but a key that BTSE refuses is an error", async () => {
+  const permissionsWith = (variables) => btse.accounts(start(variables).runtime).get().keyPermissions();
+  expect(await permissionsWith({})).toEqual({ canTrade: null, canWithdraw: null });
+  await expect(permissionsWith({ BTSE_API_SECRET: 'another-secret' })).rejects.toMatchObject({ code: 'auth' });
+});
+
 test('there are no spot positions', async () => {
   const account = btse.accounts(start().runtime).get();
   expect(await account.positions({ market: 'spot' })).toMatchObject({ items: [], complete: true });
