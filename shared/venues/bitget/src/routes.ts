@@ -4,7 +4,7 @@ import { unifiedInfo } from './account/key-permissions.ts';
 import { LEDGER_ENDPOINTS } from './account/ledger.ts';
 import { OPEN_ORDER_ENDPOINTS } from './account/open-orders.ts';
 import { POSITION_ENDPOINTS } from './account/positions.ts';
-import { MODE_ENDPOINTS } from './account/session.ts';
+import { classicInfo, MODE_ENDPOINTS } from './account/session.ts';
 import { CANDLE_ENDPOINTS, REFERENCE_PRICE_ENDPOINTS } from './market/candle-feed.ts';
 import { FUNDING_RATE_ENDPOINTS } from './market/funding.ts';
 import { FUNDING_HISTORY_ENDPOINTS } from './market/funding-payments.ts';
@@ -38,5 +38,5 @@ export const ROUTES = {
   balances: [...SESSION_ENDPOINTS, ...BALANCE_ENDPOINTS],
   equity: [...SESSION_ENDPOINTS, ...BALANCE_ENDPOINTS],
   ledger: [...SESSION_ENDPOINTS, ...LEDGER_ENDPOINTS],
-  keyPermissions: [...SESSION_ENDPOINTS, unifiedInfo],
+  keyPermissions: [classicInfo, unifiedInfo, serverTime],
 };

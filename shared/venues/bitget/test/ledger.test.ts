@@ -153,7 +153,7 @@ test.each([
   ['unified', { permType: 'read-only', permissions: ['uta_trade'] }, false, false],
   ['unified', { permType: 'read-and-write', permissions: ['uta_trade', 'withdraw'] }, true, true],
 ])('the permissions of a %s key with %j', async (mode, info, canTrade, canWithdraw) => {
-  const { account } = accountWith(mode, { 'v2/spot/account/info': info, 'v3/account/info': info });
+  const { account } = accountWith(mode, { [mode === 'classic' ? 'v2/spot/account/info' : 'v3/account/info']: info });
   expect(await account.keyPermissions()).toEqual({ canTrade, canWithdraw });
 });
 

@@ -1,8 +1,9 @@
 import { lowerText } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
 import { accountEndpoint } from '../endpoint.ts';
+import { venueCodeOf } from '../failures.ts';
 import { optionalCode } from '../fields.ts';
-import { classicInfo, type Session } from './session.ts';
+import { classicInfo, IS_UNIFIED, type Session } from './session.ts';
 
 const UNKNOWN = { canTrade: null, canWithdraw: null };
 
@@ -24,17 +25,22 @@ function classicPermissions(codes: string[]) {
   return { canTrade: grants(TRADES), canWithdraw: grants(WITHDRAWS) };
 }
 
-export function readKeyPermissions(session: Session) {
-  return session.inMode(async (mode) => {
-    if (mode === 'classic') {
-      const { authorities } = (await session.read(classicInfo)).data;
-      return authorities?.length ? classicPermissions(authorities) : UNKNOWN;
-    }
-    const { permType, permissions } = (await session.read(unifiedInfo)).data;
-    if (!permType || !permissions) return UNKNOWN;
-    return {
-      canTrade: permType.includes('write') && permissions.some((name) => /trade|order/.test(name)),
-      canWithdraw: permissions.includes('withdraw'),
-    };
-  });
+async function readUnified(session: Session) {
+  const { permType, permissions } = (await session.read(unifiedInfo)).data;
+  if (!permType || !permissions) return UNKNOWN;
+  return {
+    canTrade: permType.includes('write') && permissions.some((name) => /trade|order/.test(name)),
+    canWithdraw: permissions.includes('withdraw'),
+  };
+}
+
+/** The classic route's refusal shows a unified account, so the mode need not be asked first. */
+export async function readKeyPermissions(session: Session) {
+  try {
+    const { authorities } = (await session.read(classicInfo)).data;
+    return authorities?.length ? classicPermissions(authorities) : UNKNOWN;
+  } catch (error) {
+    if (venueCodeOf(error) === IS_UNIFIED) return readUnified(session);
+    throw error;
+  }
 }

@@ -13,7 +13,7 @@ export type AccountMode = 'classic' | 'unified';
 
 const NO_PERMISSION = '40014';
 const IS_CLASSIC = '40084';
-const IS_UNIFIED = '40085';
+export const IS_UNIFIED = '40085';
 
 const unifiedProbe = accountEndpoint(
   'v3/account/settings',
