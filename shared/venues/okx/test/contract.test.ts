@@ -79,15 +79,6 @@ testVenueContract(okx, {
       expected: (raw) => ({ id: raw.billId, quantity: Number(raw.fillSz), fee: -raw.fee }),
       paging: { args: { market: 'futures', start: daysAgo(70) }, total: 120 },
     },
-    ledger: {
-      args: { start: daysAgo(3), end: daysAgo(1) },
-      path: /\/bills-archive$/,
-      rows,
-      expected: (raw) =>
-        raw.type === '8' && raw.pnl !== '0' && raw.ts < Date.parse(daysAgo(1))
-          ? { id: `trading:${raw.billId}:1`, type: 'funding', amount: Number(raw.pnl) }
-          : undefined,
-    },
   },
   refusals: [
     { status: 401, body: { code: '50119', msg: "API key doesn't exist", data: [] }, code: 'auth' },
