@@ -21,14 +21,20 @@ export interface WireRequest {
   secrets?: string[];
 }
 
-const PLAIN_SEGMENT = /^[\w-][\w.-]*$/;
+/** It may hold colons and commas, as Bitfinex's paths do. */
+const PLAIN_SEGMENT = /^[\w-][\w.:,-]*$/;
+
+/** A segment with a `{name}` in it fits the text before the name, followed by any plain text. */
+function fitsSegment(wanted: string, given: string): boolean {
+  const nameAt = wanted.indexOf('{');
+  if (nameAt < 0) return wanted === given;
+  return given.startsWith(wanted.slice(0, nameAt)) && PLAIN_SEGMENT.test(given.slice(nameAt));
+}
 
 function matches(pattern: string, path: string): boolean {
   const wanted = pattern.split('/');
   const given = path.split('/');
-  const fits = (segment: string, index: number) =>
-    wanted[index]?.startsWith('{') ? PLAIN_SEGMENT.test(segment) : wanted[index] === segment;
-  return wanted.length === given.length && given.every(fits);
+  return wanted.length === given.length && given.every((segment, index) => fitsSegment(wanted[index] ?? '', segment));
 }
 
 const formEncode = (value: string) => new URLSearchParams({ '': value }).toString().slice(1);

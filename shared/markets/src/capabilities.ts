@@ -1,9 +1,11 @@
 import type { Listing } from './listing.ts';
 import type { Balance } from './model/balance.ts';
 import type { Candles } from './model/candles.ts';
+import type { WalletEquity } from './model/equity.ts';
 import type { Fill, HistoryFilter } from './model/fill.ts';
+import type { LedgerEntry } from './model/ledger.ts';
 import type { Market, MarketKind, MarketName } from './model/market.ts';
-import type { FundingRate, OrderBook, Ticker, Trade } from './model/market-data.ts';
+import type { FundingRate, OpenInterest, OrderBook, Ticker, Trade } from './model/market-data.ts';
 import type { Order, OrderFilter } from './model/order.ts';
 import type { Position } from './model/position.ts';
 
@@ -31,6 +33,23 @@ export interface Positions {
 export interface Balances<Result extends Listing<Balance> = Listing<Balance>> {
   /** The balances of every wallet, or of the one that `wallet` names in the venue's own words. */
   balances(filter: { wallet?: string }): Promise<Result>;
+}
+
+export interface Equity {
+  equity(): Promise<Listing<WalletEquity>>;
+}
+
+export interface Ledger {
+  /**
+   * Every movement of money from `start` to before `end`, each once: where fills, closed positions and a venue's ledger
+   * describe the same money, the venue picks one. `wholeFrom` is set when the entries are whole only from a later time.
+   */
+  ledger(span: { start: number; end: number }): Promise<Listing<LedgerEntry> & { wholeFrom?: number }>;
+}
+
+export interface KeyPermissions {
+  /** What the key could do in another program. Null where the venue does not say. */
+  keyPermissions(): Promise<{ canTrade: boolean | null; canWithdraw: boolean | null }>;
 }
 
 export interface Markets<Listed extends Market = Market> {
@@ -69,6 +88,11 @@ export interface PastFunding {
   fundingHistory(query: { symbol: string; start?: number; end?: number }): Promise<Listing<FundingRate>>;
 }
 
+export interface OpenInterests {
+  /** One figure for each of the futures named. */
+  openInterest(symbols: readonly string[]): Promise<Listing<OpenInterest>>;
+}
+
 export interface CandleSource {
   candles: Candles;
 }
@@ -79,10 +103,27 @@ export type Capabilities = OpenOrders &
   Fills &
   Positions &
   Balances &
+  Equity &
+  Ledger &
+  KeyPermissions &
   Markets &
   Tickers &
   OrderBooks &
   Trades &
   FundingRates &
   PastFunding &
+  OpenInterests &
   CandleSource;
+
+/** An account that can be part of a portfolio: its own state, and the public data that values it. */
+export type PortfolioAccount = OpenOrders &
+  Fills &
+  Positions &
+  Balances &
+  Equity &
+  Ledger &
+  KeyPermissions &
+  Markets &
+  Tickers &
+  CandleSource &
+  Partial<FundingRates>;

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { routeId } from '@marketglass/core/route';
+import { routeLabel } from '@marketglass/core/route';
 import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
 // @boundaries-ignore The root holds the one version of the product.
@@ -52,7 +52,7 @@ function describeTool(tool: Tool): ToolEntry {
     risk: tool.risk,
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
     neverLimited: tool.neverLimited ?? false,
-    routes: [...new Set(tool.routes.map(routeId))].sort(),
+    routes: [...new Set(tool.routes.map(routeLabel))].sort(),
     inputSchema,
     outputSchema,
     schemaHash: hash('sha256', JSON.stringify([inputSchema, outputSchema])).slice(0, 16),

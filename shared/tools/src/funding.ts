@@ -12,14 +12,19 @@ const DEFAULT_INTERVAL_HOURS = 8;
 
 export const fundingOutput = z.object({ funding: tableSchema, ...pageOutput });
 
-/** Newest first. A rate is annualised by its contract's own interval, without compounding. */
+/** A rate is annualised by its contract's own interval, without compounding. */
+export function annualizedPct({ rate, intervalHours }: FundingRate): number | null {
+  return intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours);
+}
+
+/** Newest first. */
 export const fundingLayout: ListingLayout<FundingRate> = {
   toRow: ({ symbol, time, rate, intervalHours, extra }) => ({
     symbol,
     time: isoOrNull(time),
     rate,
     interval_hours: intervalHours,
-    annualized_pct: intervalHours === null ? null : divide(multiply(rate, HOURS_A_YEAR, 100), intervalHours),
+    annualized_pct: annualizedPct({ symbol, time, rate, intervalHours }),
     ...extra,
   }),
   positionOf: ({ time, symbol }) => [-(time ?? 0), symbol],
@@ -32,12 +37,14 @@ export function presentFunding(listing: Listing<FundingRate>, request: PageReque
 const hourlySize = ({ rate, intervalHours }: FundingRate) => Math.abs(rate) / (intervalHours ?? DEFAULT_INTERVAL_HOURS);
 
 /** Lists the largest rate for an hour first, whichever side pays it. */
+export const fundingBySizeLayout: ListingLayout<FundingRate> = {
+  toRow: fundingLayout.toRow,
+  positionOf: (funding) => [-hourlySize(funding), funding.symbol],
+};
+
 export function presentFundingBySize(
   listing: Listing<FundingRate>,
   request: PageRequest,
 ): z.input<typeof fundingOutput> {
-  return presentListing('funding', listing, request, {
-    toRow: fundingLayout.toRow,
-    positionOf: (funding) => [-hourlySize(funding), funding.symbol],
-  });
+  return presentListing('funding', listing, request, fundingBySizeLayout);
 }

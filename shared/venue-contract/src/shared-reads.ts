@@ -7,6 +7,7 @@ import {
   fillsTool,
   fundingHistoryTool,
   fundingRatesTool,
+  openInterestTool,
   openOrdersTool,
   orderBookTool,
   orderHistoryTool,
@@ -15,6 +16,7 @@ import {
   tickersTool,
   tradesTool,
 } from '@marketglass/tools';
+import { equityTool, keyPermissionsTool, ledgerTool } from './portfolio-tools.ts';
 import type { ReadSpec, ResultShape } from './spec.ts';
 
 interface SharedRead extends ResultShape, Pick<ReadSpec, 'isNeverEmpty' | 'isIndivisible'> {
@@ -24,13 +26,32 @@ interface SharedRead extends ResultShape, Pick<ReadSpec, 'isNeverEmpty' | 'isInd
 const MARKET = ['symbol', 'market'];
 const ID = ['id', 'market'];
 
-/** The shared tool through which the suite reads each capability. */
+/** The shared tool through which the suite reads each capability. Orders and positions are read without each other or prices. */
 export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
-  openOrders: { build: openOrdersTool, table: 'orders', keyColumns: ID, figure: 'quantity' },
+  openOrders: {
+    build: (venue) => openOrdersTool({ ...venue, routes: { openOrders: venue.routes.openOrders } }),
+    table: 'orders',
+    keyColumns: ID,
+    figure: 'quantity',
+  },
   orderHistory: { build: orderHistoryTool, table: 'orders', keyColumns: ID, figure: 'quantity' },
   fills: { build: fillsTool, table: 'fills', keyColumns: ID, figure: 'quantity' },
-  positions: { build: positionsTool, table: 'positions', keyColumns: [...MARKET, 'side'], figure: 'quantity' },
+  positions: {
+    build: (venue) => positionsTool({ ...venue, routes: { positions: venue.routes.positions } }),
+    table: 'positions',
+    keyColumns: [...MARKET, 'side'],
+    figure: 'quantity',
+  },
   balances: { build: balancesTool, table: 'balances', keyColumns: ['wallet', 'asset'], figure: 'total' },
+  equity: { build: equityTool, table: 'rows', keyColumns: ['wallet', 'asset'], figure: 'quantity', isSummed: true },
+  ledger: {
+    build: ledgerTool,
+    table: 'rows',
+    keyColumns: ['id', 'time', 'type', 'asset', 'wallet'],
+    figure: 'amount',
+    isSummed: true,
+  },
+  keyPermissions: { build: keyPermissionsTool, table: 'rows', keyColumns: [], figure: 'can_trade' },
   // A market that was dropped from the list would look unlisted to every other read.
   markets: {
     build: searchMarketsTool,
@@ -51,6 +72,7 @@ export const SHARED_READS: Record<keyof Capabilities, SharedRead> = {
     figure: 'rate',
     isIndivisible: true,
   },
+  openInterest: { build: openInterestTool, table: 'open_interest', keyColumns: ['symbol'], figure: 'quantity' },
   candles: {
     build: candlesTool,
     table: 'candles',

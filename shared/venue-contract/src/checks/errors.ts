@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { expectNotWhole, type Read } from '../read.ts';
 import type { Refusal } from '../spec.ts';
 
-const HTTP_REFUSALS: Refusal[] = [
+export const HTTP_REFUSALS: Refusal[] = [
   { status: 401, body: 'No', code: 'auth' },
   { status: 403, body: 'No', code: 'permission' },
   { status: 429, body: 'No', code: 'rate_limited' },
@@ -24,11 +24,12 @@ export async function checkRefusals(read: Read, ofVenue: Refusal[]): Promise<voi
 }
 
 const CREDENTIAL_NAME = /sign|auth|key|pass|token|secret/i;
-const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent'];
+/** OKX's timestamp is no secret, and as ISO text it starts like every result's `as_of`. */
+const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent', 'ok-access-timestamp'];
 /** A header this long is taken for a credential, whatever its name. */
 const MIN_CREDENTIAL_LENGTH = 16;
 
-function credentialsOf({ headers, query, body }: SentRequest): string[] {
+export function credentialsOf({ headers, query, body }: SentRequest): string[] {
   const bodyFields = body.startsWith('{') ? Object.entries(JSON.parse(body)) : [...new URLSearchParams(body)];
   const fields = [...Object.entries({ ...headers, ...query }), ...bodyFields];
   const named = fields.filter(([name]) => CREDENTIAL_NAME.test(name));
@@ -49,7 +50,7 @@ export async function checkNoLeak(read: Read): Promise<void> {
   const faults = ECHOES.map((reply) => read.onRows((request) => reply(credentialsOf(request).join(' '))));
   const outcomes = await read.callUnderEach(faults);
   const shown = outcomes.map(({ text }) => text).join();
-  const echoed = outcomes.flatMap(({ requests }) => requests).filter(({ path }) => read.spec.path.test(path));
+  const echoed = outcomes.flatMap(({ requests }) => requests).filter((request) => read.asksForRows(request));
   const credentials = echoed.flatMap(credentialsOf);
   // A message may be cut short, so the start of a credential counts as a leak.
   const leaked = credentials.filter((value) => shown.includes(value.slice(0, MIN_CREDENTIAL_LENGTH)));

@@ -43,6 +43,22 @@ testVenueContract(btse, {
       rows: rowsAt('data'),
       expected: (raw) => (+raw.totalAmount ? { wallet: 'spot', asset: raw.asset, total: +raw.totalAmount } : undefined),
     },
+    equity: {
+      path: /\/user\/assets$/,
+      rows: rowsAt('data'),
+      expected: (raw) =>
+        +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
+    },
+    ledger: {
+      args: { start: lastFills(2).start, end: lastFills(2).end },
+      path: /^\/futures.*\/trade_history$/,
+      rows: rowsAt(),
+      expected: ({ tradeId, orderId, feeAmount, realizedPnl }) =>
+        [
+          { id: `${tradeId}:${orderId}:pnl`, type: 'realized_pnl', amount: realizedPnl },
+          { id: `${tradeId}:${orderId}:fee`, type: 'fee', amount: -feeAmount },
+        ].filter(({ amount }) => amount !== 0),
+    },
     markets: {
       isNeverEmpty: true,
       path: /\/markets$/,
