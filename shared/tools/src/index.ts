@@ -28,6 +28,6 @@ export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts'
 export { pictureTitle } from './picture.ts';
 export { accountListTools } from './portfolio/account-lists.ts';
 export { portfolioTools } from './portfolio/tools.ts';
-export { positionLayout, positionsOutput, presentPositions, riskLayout, withStopCover } from './positions.ts';
+export { positionLayout, positionsOutput, presentPositions, withStopCover } from './positions.ts';
 export { type Sourced, sourcedLayout, sourcedRow } from './sourced.ts';
 export { presentTickers, tickerRow, tickersOutput } from './tickers.ts';

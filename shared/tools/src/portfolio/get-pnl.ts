@@ -47,7 +47,7 @@ const GROUPINGS = {
 function notCounted({ otherEntries }: Profit): string[] {
   const others = `Ledger entries of type other, such as rewards, are in no total. There are ${otherEntries}.`;
   return [
-    'Spot sales are not counted as profit, since most venues give no cost basis. Their fees are counted.',
+    'Spot sales are not counted as profit, since most venues give no cost basis. Their fees count where the ledger has them.',
     ...(otherEntries > 0 ? [others] : []),
   ];
 }

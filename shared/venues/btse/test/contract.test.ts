@@ -43,6 +43,7 @@ testVenueContract(btse, {
       rows: rowsAt('data'),
       expected: (raw) => (+raw.totalAmount ? { wallet: 'spot', asset: raw.asset, total: +raw.totalAmount } : undefined),
     },
+    keyPermissions: { always: null },
     equity: {
       path: /\/user\/assets$/,
       rows: rowsAt('data'),
