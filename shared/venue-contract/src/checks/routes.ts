@@ -16,6 +16,7 @@ export function checkSpecIsWhole(venue: Venue, { reads, ownReads = {}, refusals 
   const declared = CAPABILITIES.filter((name) => name in venue.routes);
   expect(Object.keys(reads).sort(), 'the spec must cover each declared capability').toEqual(declared.sort());
   expect(declared.length + Object.keys(ownReads).length, 'the spec names no read').toBeGreaterThan(0);
+  if (reads.ledger) expect(reads.ledger.paging, 'the spec must page the ledger').toBeDefined();
   expect(refusals, "the spec must hold one of the venue's refusals").not.toEqual([]);
 }
 

@@ -87,6 +87,30 @@ const BUSY_FILLS = Array.from({ length: 200 }, (_, index) => {
   return { ...pastOrdersOn('SPOT')[0], symbol: 'ETHUSDT', orderId: String(time), time };
 });
 
+/** Two pages of deposits, in a second before the simulator's own. */
+const BUSY_FROM = Date.parse(daysAgo(87)) + 1000;
+const BUSY_DEPOSITS = Array.from({ length: 150 }, (_, index) => {
+  const time = BUSY_FROM + 500 - index;
+  return { category: 'SPOT', symbol: '', orderId: String(time), time };
+});
+const busyDeposits = orderRoute({
+  orders: BUSY_DEPOSITS,
+  toRow: ({ orderId, time }) => ({
+    orderId,
+    coin: 'USDT',
+    size: '10',
+    status: 'success',
+    cTime: `${time}`,
+    uTime: `${time}`,
+    createdTime: `${time}`,
+    updatedTime: `${time}`,
+  }),
+});
+const ledgerPaging = {
+  args: { start: isoTime(BUSY_FROM), end: isoTime(BUSY_FROM + 1000) },
+  total: BUSY_DEPOSITS.length,
+};
+
 function withBusyMarket() {
   const { environment, venue } = createSimulator();
   const busyFills = orderRoute({
@@ -100,77 +124,79 @@ function withBusyMarket() {
     environment,
     venue(request) {
       const { pathname, searchParams } = new URL(request.url);
+      const isEarly = searchParams.get('endTime') <= BUSY_FROM + 1000;
+      if (pathname.endsWith('/deposit-records') && isEarly) return busyDeposits(searchParams);
       const isBusy = pathname.endsWith('/spot/trade/fills') && searchParams.get('symbol') === 'ETHUSDT';
       return isBusy ? busyFills(searchParams) : venue(request);
     },
   };
 }
 
+const busyBitget = { ...bitget, loadSimulator: async () => ({ createSimulator: withBusyMarket }) };
+
 describe('market data and a classic account', () => {
   const allSpot = { market: 'spot', start: daysAgo(88) };
-  testVenueContract(
-    { ...bitget, loadSimulator: async () => ({ createSimulator: withBusyMarket }) },
-    {
-      refusals,
-      reads: {
-        ...marketReads,
-        openOrders: {
-          args: { market: 'futures' },
-          path: /\/orders-plan-pending$|\/orders-pending$/,
-          rows: rowsAt('data', 'entrustedList'),
-          // A size of 0 closes the whole position.
-          expected: (raw) => ({ id: raw.orderId, quantity: +raw.size || null }),
-        },
-        orderHistory: {
-          args: { market: 'spot', start: daysAgo(6) },
-          path: /\/spot\/trade\/history-orders$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ id: raw.orderId, quantity: +raw.size, filled: +raw.baseVolume }),
-          paging: { args: allSpot, total: pastOrdersOn('SPOT').length },
-        },
-        fills: {
-          args: { market: 'spot', start: daysAgo(6) },
-          path: /\/spot\/trade\/fills$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ id: raw.tradeId, quantity: +raw.size, fee: -raw.feeDetail.totalFee }),
-          paging: { args: { symbol: 'ETH/USDT', market: 'spot' }, total: BUSY_FILLS.length },
-        },
-        positions: {
-          path: /\/all-position$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ symbol: raw.symbol, quantity: +raw.total, value: raw.total * raw.markPrice }),
-        },
-        keyPermissions: {
-          path: /\/spot\/account\/info$/,
-          field: rowsAt('data', 'authorities'),
-          tradingValue: ['stow'],
-        },
-        equity: {
-          path: /\/spot\/account\/assets$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ wallet: 'spot', asset: raw.coin, quantity: +raw.available + +raw.frozen }),
-        },
-        ledger: {
-          args: { start: daysAgo(28), end: daysAgo(0) },
-          path: /\/deposit-records$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ id: `deposit:${raw.orderId}:deposit`, amount: +raw.size }),
-        },
-        balances: {
-          path: /\/spot\/account\/assets$/,
-          rows: rowsAt('data'),
-          expected: (raw) => ({ wallet: 'spot', asset: raw.coin, total: +raw.available + +raw.frozen }),
-        },
+  testVenueContract(busyBitget, {
+    refusals,
+    reads: {
+      ...marketReads,
+      openOrders: {
+        args: { market: 'futures' },
+        path: /\/orders-plan-pending$|\/orders-pending$/,
+        rows: rowsAt('data', 'entrustedList'),
+        // A size of 0 closes the whole position.
+        expected: (raw) => ({ id: raw.orderId, quantity: +raw.size || null }),
+      },
+      orderHistory: {
+        args: { market: 'spot', start: daysAgo(6) },
+        path: /\/spot\/trade\/history-orders$/,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ id: raw.orderId, quantity: +raw.size, filled: +raw.baseVolume }),
+        paging: { args: allSpot, total: pastOrdersOn('SPOT').length },
+      },
+      fills: {
+        args: { market: 'spot', start: daysAgo(6) },
+        path: /\/spot\/trade\/fills$/,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ id: raw.tradeId, quantity: +raw.size, fee: -raw.feeDetail.totalFee }),
+        paging: { args: { symbol: 'ETH/USDT', market: 'spot' }, total: BUSY_FILLS.length },
+      },
+      positions: {
+        path: /\/all-position$/,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ symbol: raw.symbol, quantity: +raw.total, value: raw.total * raw.markPrice }),
+      },
+      keyPermissions: {
+        path: /\/spot\/account\/info$/,
+        field: rowsAt('data', 'authorities'),
+        tradingValue: ['stow'],
+      },
+      equity: {
+        path: /\/spot\/account\/assets$/,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ wallet: 'spot', asset: raw.coin, quantity: +raw.available + +raw.frozen }),
+      },
+      ledger: {
+        args: { start: daysAgo(28), end: daysAgo(0) },
+        path: /\/deposit-records$/,
+        paging: ledgerPaging,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ id: `deposit:${raw.orderId}:deposit`, amount: +raw.size }),
+      },
+      balances: {
+        path: /\/spot\/account\/assets$/,
+        rows: rowsAt('data'),
+        expected: (raw) => ({ wallet: 'spot', asset: raw.coin, total: +raw.available + +raw.frozen }),
       },
     },
-  );
+  });
 });
 
 describe('a unified account', () => {
   const { openOrders, fills, positions, balances, ledger } = bitget.routes;
   const inBase = (raw, size, price) => (raw.symbol === COIN_MARGINED ? size / price : +size);
   testVenueContract(
-    { ...bitget, routes: { openOrders, fills, positions, balances, ledger } },
+    { ...busyBitget, routes: { openOrders, fills, positions, balances, ledger } },
     {
       env: { BITGET_API_KEY: DEMO_KEYS.unified },
       refusals,
@@ -195,6 +221,7 @@ describe('a unified account', () => {
         ledger: {
           args: { start: daysAgo(28), end: daysAgo(0) },
           path: /\/deposit-records$/,
+          paging: ledgerPaging,
           rows: rowsAt('data'),
           expected: (raw) => ({ id: `deposit:${raw.orderId}:deposit`, amount: +raw.size }),
         },

@@ -1,6 +1,8 @@
 import { DAY, isoTime, MINUTE, SECOND } from '@marketglass/core/time';
 import { rowsAt, testVenueContract } from '@marketglass/venue-contract';
 import { btse } from '../src/index.ts';
+import { fillRows } from '../src/simulator/history.ts';
+import { createSimulator } from '../src/simulator/index.ts';
 import { BTSE_MARKETS } from '../src/simulator/markets.ts';
 
 /** Futures are sized in contracts. This is the amount of the base coin in one. */
@@ -15,7 +17,33 @@ const lastFills = (count) => ({
   end: isoTime(fillsEnd),
 });
 
-testVenueContract(btse, {
+/** More than a page of fills with only a fee each, in ten minutes that have no wallet entry. */
+const BUSY_FROM = fillsEnd - 20 * DAY + 61 * MINUTE;
+const BUSY_UNTIL = BUSY_FROM + 10 * MINUTE;
+const [aFill] = fillRows(
+  BTSE_MARKETS.find(({ product }) => product === 'futures'),
+  new URLSearchParams({ startTime: fillsEnd - DAY, endTime: fillsEnd }),
+);
+const BUSY_FILLS = Array.from({ length: 600 }, (_, index) => {
+  return { ...aFill, tradeId: `busy-${index}`, realizedPnl: 0, timestamp: BUSY_UNTIL - 500 - index * SECOND };
+});
+
+function withBusyMinutes() {
+  const simulator = createSimulator();
+  function venue(request) {
+    const { pathname, searchParams } = new URL(request.url);
+    const [start, end, count] = ['startTime', 'endTime', 'count'].map((name) => +searchParams.get(name));
+    const isBusy =
+      /^\/futures.*\/trade_history$/.test(pathname) && start >= BUSY_FROM - SECOND && end <= BUSY_UNTIL + SECOND;
+    if (!isBusy) return simulator.venue(request);
+    return Response.json(BUSY_FILLS.filter(({ timestamp }) => timestamp >= start && timestamp <= end).slice(0, count));
+  }
+  return { ...simulator, venue };
+}
+
+const busyBtse = { ...btse, loadSimulator: async () => ({ createSimulator: withBusyMinutes }) };
+
+testVenueContract(busyBtse, {
   reads: {
     openOrders: {
       path: /^\/futures.*\/open_orders$/,
@@ -51,6 +79,7 @@ testVenueContract(btse, {
         +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
     },
     ledger: {
+      paging: { args: { start: isoTime(BUSY_FROM), end: isoTime(BUSY_UNTIL) }, total: BUSY_FILLS.length },
       args: { start: lastFills(2).start, end: lastFills(2).end },
       path: /^\/futures.*\/trade_history$/,
       rows: rowsAt(),
@@ -60,6 +89,7 @@ testVenueContract(btse, {
           { id: `${tradeId}:${orderId}:fee`, type: 'fee', amount: -feeAmount },
         ].filter(({ amount }) => amount !== 0),
     },
+    keyPermissions: { always: null },
     markets: {
       isNeverEmpty: true,
       path: /\/markets$/,
