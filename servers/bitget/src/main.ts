@@ -1,4 +1,3 @@
-import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
 import { bitget } from '@marketglass/venue-bitget';
 import { loadSimulator, OTHER_EXCHANGE_VARIABLES } from './exchanges.ts';
@@ -12,7 +11,6 @@ export default defineServer({
     'Times are UTC, and end is exclusive. For the next page, repeat a call with cursor set to its next_cursor. ' +
     'When a result has complete: false or warnings, tell the user what is missing.',
   variables: [...bitget.variables, ...OTHER_EXCHANGE_VARIABLES],
-  connect: (runtime: Runtime) => runtime,
   loadSimulator,
   tools,
   checks: bitget.checks,

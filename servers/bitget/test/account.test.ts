@@ -1,7 +1,8 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { isClassic, OPEN_ORDERS, PAST_ORDERS } from '@marketglass/venue-bitget/simulator';
 import { describe, expect, test } from 'vitest';
-import { as, on, records, refuse, reply } from './support.ts';
+import { as, on, refuse, reply } from './support.ts';
 
 const signed = (requests) => requests.filter(({ headers }) => headers['access-sign']);
 

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { as, on, records, reply } from './support.ts';
+import { as, on, reply } from './support.ts';
 
 const rowsIn = (data) => (Array.isArray(data) ? data : Object.values(data).find(Array.isArray));
 

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { as, records, refuse, reply } from './support.ts';
+import { as, refuse, reply } from './support.ts';
 
 /** An account that holds only what `replies` gives, by the route's path after `/api/`. */
 async function balancesOf(mode, replies) {

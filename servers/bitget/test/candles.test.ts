@@ -1,8 +1,9 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { crossOf } from '@marketglass/testing/strategies';
 import { simulatedBitgetCandles } from '@marketglass/venue-bitget/simulator';
 import { afterEach, expect, test, vi } from 'vitest';
-import { bitget, records, refuse, reply } from './support.ts';
+import { bitget, refuse, reply } from './support.ts';
 
 const TODAY = Math.floor(Date.now() / DAY) * DAY;
 const JANUARY = Date.UTC(2024, 0, 1);

@@ -1,6 +1,7 @@
 import { DAY, isoTime } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { as, bitget, on, records, reply } from './support.ts';
+import { as, bitget, on, reply } from './support.ts';
 
 const PERPETUAL = { symbol: 'BTC/USD:BTC' };
 const NOW = `${Date.now() - 60_000}`;

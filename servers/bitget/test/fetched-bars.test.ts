@@ -1,7 +1,8 @@
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { when } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
-import { bitget, records } from './support.ts';
+import { bitget } from './support.ts';
 
 const MARCH = Date.UTC(2025, 2, 1);
 const TODAY = Math.floor(Date.now() / DAY) * DAY;

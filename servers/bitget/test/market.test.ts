@@ -1,6 +1,8 @@
+import { records } from '@marketglass/testing/results';
+import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator';
 import { expect, test } from 'vitest';
 import server from '../src/main.ts';
-import { bitget, DEMO_KEYS, records, refuse, reply } from './support.ts';
+import { bitget, refuse, reply } from './support.ts';
 
 const NO_KEY = { BITGET_API_KEY: undefined, BITGET_SECRET_KEY: undefined, BITGET_PASSPHRASE: undefined };
 const ACCOUNT_TOOL = /open_orders|positions|balances|fills|order_history/;

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { bitget, on, records, refuse, reply } from './support.ts';
+import { bitget, on, refuse, reply } from './support.ts';
 
 test.each([
   ['accounts', 'AccountRatio'],

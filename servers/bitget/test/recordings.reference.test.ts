@@ -1,8 +1,9 @@
 import { HOUR } from '@marketglass/core/time';
 import { isOfRoute, namesIn, recording } from '@marketglass/testing/bitget-recordings';
+import { records } from '@marketglass/testing/results';
 import { afterEach, expect, test, vi } from 'vitest';
 import server from '../src/main.ts';
-import { as, bitget, records } from './support.ts';
+import { as, bitget } from './support.ts';
 
 const BTC = { symbol: 'BTCUSDT' };
 const BTC_PERPETUAL = { symbol: 'BTC/USDT:USDT' };

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { bitget, records, refuse, reply } from './support.ts';
+import { bitget, refuse, reply } from './support.ts';
 
 const example = (name) => referencePath('bitget', `${name}.json`);
 const read = (name) => JSON.parse(readFileSync(example(name), 'utf8'));

@@ -1,11 +1,7 @@
 import { connect, type TestSetup } from '@marketglass/testing/connect';
-import { toCsv } from '@marketglass/testing/random-walk';
-import { records } from '@marketglass/testing/results';
 import { unlimited } from '@marketglass/testing/scratch';
 import { DEMO_KEYS } from '@marketglass/venue-bitget/simulator';
 import server from '../src/main.ts';
-
-export { DEMO_KEYS, records, toCsv };
 
 export const bitget = (setup: TestSetup = {}) =>
   connect(server, { ...setup, args: [...unlimited(), ...(setup.args ?? [])] });

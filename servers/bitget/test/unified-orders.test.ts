@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { as, on, records, refuse, reply } from './support.ts';
+import { as, on, refuse, reply } from './support.ts';
 
 const ROW = {
   orderId: '7',

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, records } from '../test/support.ts';
+import { btse } from '../test/support.ts';
 
 /** The read tools of btse-mcp 0.1.5 that take account_id, with their other arguments. A star means required. */
 const PEER_ARGUMENTS = {

@@ -1,10 +1,11 @@
 import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test } from 'vitest';
 import { tools } from '../src/tools.ts';
-import { btse, F, futuresOrder, records, withOrders } from './support.ts';
+import { btse, F, futuresOrder, withOrders } from './support.ts';
 
 const NO_KEY = { BTSE_API_KEY: undefined, BTSE_API_SECRET: undefined };
 const SECOND_ACCOUNT = { BTSE_MY_BOT_API_KEY: 'bot-key-0001', BTSE_MY_BOT_API_SECRET: 'bot-secret-0001' };

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, F, M, records, S } from './support.ts';
+import { btse, envelope, F, M, S } from './support.ts';
 
 const gone = () => new Response(null, { status: 404 });
 

@@ -1,6 +1,7 @@
 import { HOUR } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, M, records } from './support.ts';
+import { btse, M } from './support.ts';
 
 const START = Date.UTC(2026, 0, 1);
 

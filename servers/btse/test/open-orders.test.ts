@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { describe, expect, test } from 'vitest';
-import { btse, F, futuresOrder, M, records, refuse, S, spotOrder, stopOrder, withOrders } from './support.ts';
+import { btse, F, futuresOrder, M, refuse, S, spotOrder, stopOrder, withOrders } from './support.ts';
 
 const TOOL = 'btse_get_open_orders';
 const list = async (spot, futures, args = {}) =>

@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { DAY } from '@marketglass/core/time';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, F, records, W, withOrders } from './support.ts';
+import { btse, envelope, F, W, withOrders } from './support.ts';
 
 /** Every time is moved to yesterday. */
 const sample = (name) =>

@@ -1,6 +1,7 @@
 import { DAY } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, F, M, position, records, refuse, W, withOrders } from './support.ts';
+import { btse, envelope, F, M, position, refuse, W, withOrders } from './support.ts';
 
 const timestamp = Date.now() - DAY;
 const IN_USDT = { currency: 'USDT', period: '3d' };

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
+import { records } from '@marketglass/testing/results';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { btse, F, M, records, refuse, S, W } from './support.ts';
+import { btse, F, M, refuse, S, W } from './support.ts';
 
 const textOf = (name) => readFileSync(referencePath(name.includes('/') ? '' : 'btse', `${name}.json`), 'utf8');
 const file = (name) => () => new Response(textOf(name));

@@ -1,6 +1,7 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, futuresOrder, M, position, records, refuse, S, spotOrder, stopOrder, withOrders } from './support.ts';
+import { btse, F, futuresOrder, M, position, refuse, S, spotOrder, stopOrder, withOrders } from './support.ts';
 
 const ORDERS = 'btse_get_open_orders';
 const TICKERS = `${M}/ticker/24hr`;

@@ -1,8 +1,6 @@
 import { connect, type TestSetup } from '@marketglass/testing/connect';
 import server from '../src/main.ts';
 
-export { records } from '@marketglass/testing/results';
-
 export const S = '/spot/api/v3.3';
 export const F = '/futures/api/v2.3';
 export const M = '/public-api/market/v1';

@@ -1,6 +1,7 @@
 import { DAY, HOUR } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, M, records, refuse, S } from './support.ts';
+import { btse, F, M, refuse, S } from './support.ts';
 
 const TOOL = 'btse_get_trade_history';
 const PATH = `${F}/user/trade_history`;

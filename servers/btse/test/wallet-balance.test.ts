@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, F, position, records, refuse, W } from './support.ts';
+import { btse, envelope, F, position, refuse, W } from './support.ts';
 
 const TOOL = 'btse_get_wallet_balance';
 const walletsOf = (result) => [...new Set(records(result.balances).map(({ wallet }) => wallet))];

@@ -1,11 +1,9 @@
-import { CodedError, messageOf } from '@marketglass/core/errors';
+import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
-import { quote } from '@marketglass/core/secrets';
 import type { Exchange } from 'ccxt';
 import type { Endpoint, VenueApi } from './api.ts';
-import { type Answer, type Params, VenueClient } from './client.ts';
+import { type Params, VenueClient } from './client.ts';
 import type { WireRequest } from './gate.ts';
-import { withRetries } from './retry.ts';
 
 export interface CcxtApi<Venue extends Exchange = Exchange> extends VenueApi {
   /** Imports a module that holds only `export { x } from 'ccxt'`, which keeps the bundle small and start-up quick. */
@@ -29,10 +27,14 @@ function withSignatureAsSecret(request: WireRequest): WireRequest {
   return { ...request, secrets: signatures.map(([, value]) => value) };
 }
 
+/** ccxt only signs here. Without this it would send by itself, past the gate, if one of its other methods were called. */
+function refuseToSend(): never {
+  throw new CodedError('policy_denied', 'ccxt may only sign requests, so nothing was sent.');
+}
+
 /** A client whose requests ccxt builds and signs. It still sends them, throttles them and checks the replies itself. */
 export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
   readonly #api: CcxtApi<Venue>;
-  readonly #runtime: Runtime;
   readonly #account: CcxtAccount;
   #exchange: Promise<Venue> | undefined;
 
@@ -42,24 +44,7 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
       buildRequest: (endpoint, params) => this.#sign(endpoint, params),
     });
     this.#api = api;
-    this.#runtime = runtime;
     this.#account = account;
-  }
-
-  /** Runs ccxt's own methods, such as `fetchOpenOrders`. Whatever they send passes the gate. */
-  async unified<Data>(use: (exchange: Venue) => Promise<Data>): Promise<Answer<Data>> {
-    const exchange = await this.#connect();
-    return withRetries(this.#runtime.timing, async () => {
-      try {
-        return { data: await use(exchange), asOf: this.clock.now() };
-      } catch (error) {
-        // ccxt would otherwise repeat a failed load's error for ever.
-        if (!exchange.markets) Object.assign(exchange, { marketsLoading: undefined });
-        if (error instanceof CodedError) throw error;
-        const code = error instanceof Error && error.name === 'BadSymbol' ? 'not_found' : 'bad_reply';
-        throw new CodedError(code, `${this.#api.name} could not be read: ${quote(messageOf(error))}.`);
-      }
-    });
   }
 
   async #sign(endpoint: Endpoint, params: Params): Promise<WireRequest> {
@@ -72,11 +57,7 @@ export class CcxtClient<Venue extends Exchange = Exchange> extends VenueClient {
     this.#exchange ??= this.#api.loadExchange().then((ExchangeClass) => {
       const exchange = new ExchangeClass({
         ...this.#account,
-        enableRateLimit: false,
-        fetchImplementation: async (url: string, { method, headers, body }: WireRequest) => {
-          const reply = await this.relay(withSignatureAsSecret({ url, method, headers, body }));
-          return new Response(reply.text, { headers: reply.headers });
-        },
+        fetchImplementation: refuseToSend,
       });
       const { baseUrl } = this.gate;
       const sections = Object.keys(exchange.urls.api ?? {});

@@ -1,7 +1,8 @@
-import { randomWalk } from '@marketglass/testing/random-walk';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { records } from '@marketglass/testing/results';
 import { crossOf } from '@marketglass/testing/strategies';
 import { expect, test } from 'vitest';
-import { bitget, records, reply, toCsv } from '../support.ts';
+import { bitget, reply } from '../support.ts';
 
 const on = (symbols, config = {}) => ({
   start: '2025-03-01',

@@ -1,7 +1,8 @@
 import { DAY, HOUR, isoTime, MINUTE } from '@marketglass/core/time';
+import { records } from '@marketglass/testing/results';
 import { crossOf, when } from '@marketglass/testing/strategies';
 import { describe, expect, test } from 'vitest';
-import { bitget, records, refuse, reply } from '../support.ts';
+import { bitget, refuse, reply } from '../support.ts';
 
 const strategy_config = crossOf('sma', 2, 5);
 const MARCH = { start: '2025-03-01', end: '2025-03-11' };

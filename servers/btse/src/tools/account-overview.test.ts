@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, futuresOrder, position, records, refuse, S, stopOrder, withOrders } from '../../test/support.ts';
+import { btse, F, futuresOrder, position, refuse, S, stopOrder, withOrders } from '../../test/support.ts';
 
 const TOOL = 'btse_account_overview';
 const denied = refuse(403, -1, 'Forbidden');

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, records } from '../../test/support.ts';
+import { btse, F } from '../../test/support.ts';
 
 const TOOL = 'btse_get_leverage';
 

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, futuresOrder, records, refuse, S, spotOrder } from '../../test/support.ts';
+import { btse, F, futuresOrder, refuse, S, spotOrder } from '../../test/support.ts';
 
 const TOOL = 'btse_get_order';
 const withOrder = (spot, futures) => btse({ [`${S}/order`]: spot, [`${F}/order`]: futures });

@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, M, records, refuse } from '../../test/support.ts';
+import { btse, envelope, M, refuse } from '../../test/support.ts';
 
 const TOOL = 'btse_market_snapshot';
 const levels = (...pairs) => pairs.map(([price, size]) => [String(price), String(size)]);

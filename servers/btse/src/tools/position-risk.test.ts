@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, F, position, records } from '../../test/support.ts';
+import { btse, F, position } from '../../test/support.ts';
 
 const riskOf = async (rows, args) =>
   records((await (await btse({ [`${F}/user/positions`]: rows })).call('btse_position_risk', args)).positions);

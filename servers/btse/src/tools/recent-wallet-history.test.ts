@@ -1,5 +1,6 @@
+import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { btse, envelope, F, records, refuse, W } from '../../test/support.ts';
+import { btse, envelope, F, refuse, W } from '../../test/support.ts';
 
 const TOOL = 'btse_get_wallet_history';
 const HISTORY = `${W}/walletHistory`;

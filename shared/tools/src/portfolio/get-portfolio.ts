@@ -40,7 +40,7 @@ function presentPortfolio(portfolio: Holdings, currency: string): z.input<typeof
     value === null || netWorth === null || netWorth <= 0 ? null : rounded(divide(multiply(value, 100), netWorth), 2);
   const dustLimit = dollar ?? 0;
   const cuts: string[] = [];
-  function fit(name: string, rows: Row[]) {
+  function cutToFit(name: string, rows: Row[]) {
     const table = fitTable(rows, MAX_TABLE_CHARACTERS);
     const shown = table.rows.length;
     if (shown < rows.length)
@@ -61,7 +61,7 @@ function presentPortfolio(portfolio: Holdings, currency: string): z.input<typeof
         complete,
       })),
     ),
-    assets: fit(
+    assets: cutToFit(
       'assets',
       assetTotals(holdings, dustLimit).map(({ asset, quantity, value }) => ({
         asset,
@@ -70,11 +70,11 @@ function presentPortfolio(portfolio: Holdings, currency: string): z.input<typeof
         share_pct: shareOf(value),
       })),
     ),
-    exposure: fit(
+    exposure: cutToFit(
       'exposure',
       exposures(holdings, held, dustLimit).map(({ netValue, ...sizes }) => ({ ...sizes, net_value: money(netValue) })),
     ),
-    positions: fit('positions', ranked.map(positionRow)),
+    positions: cutToFit('positions', ranked.map(positionRow)),
     alerts: alertsOf(ranked),
     pricing,
     complete: portfolio.complete,

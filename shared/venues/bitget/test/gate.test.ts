@@ -1,6 +1,7 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
 import { CcxtClient } from '@marketglass/gate/ccxt-client';
+import { sendingThrough } from '@marketglass/testing/ccxt-through-gate';
 import { expect, test, vi } from 'vitest';
 import { api } from '../src/api.ts';
 
@@ -19,18 +20,19 @@ test.each([false, true])(
   async (uta) => {
     const simulatedVenue = vi.fn();
     const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-    const client = new CcxtClient(api, runtime, {
+    const exchange = new (await api.loadExchange())({
+      ...sendingThrough(new CcxtClient(api, runtime)),
       apiKey: 'a-key-1',
       secret: 'a-secret',
       password: 'a-phrase',
       options: { uta },
     });
-    await client.unified(async (ccxt) => ccxt.setMarkets([SPOT]));
+    exchange.setMarkets([SPOT]);
     for (const write of [
       (ccxt) => ccxt.createOrder('BTC/USDT', 'limit', 'buy', 1, 100),
       (ccxt) => ccxt.cancelOrder('1', 'BTC/USDT'),
     ]) {
-      await expect(client.unified(write)).rejects.toMatchObject({ code: 'policy_denied' });
+      await expect(write(exchange)).rejects.toMatchObject({ code: 'policy_denied' });
     }
     expect(simulatedVenue).not.toHaveBeenCalled();
   },

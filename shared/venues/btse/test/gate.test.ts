@@ -1,6 +1,7 @@
 import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import { Settings } from '@marketglass/core/settings';
 import { CcxtClient } from '@marketglass/gate/ccxt-client';
+import { sendingThrough } from '@marketglass/testing/ccxt-through-gate';
 import { expect, test } from 'vitest';
 import { liveApi } from '../src/api.ts';
 import { createSimulator } from '../src/simulator/index.ts';
@@ -20,12 +21,13 @@ test.each([
     return venue(request);
   };
   const runtime = { settings: new Settings({}), timing: DEFAULT_TIMING, demo: true, simulatedVenue };
-  const client = new CcxtClient(liveApi, runtime, {
+  const exchange = new (await liveApi.loadExchange())({
+    ...sendingThrough(new CcxtClient(liveApi, runtime)),
     apiKey: environment.BTSE_API_KEY,
     secret: environment.BTSE_API_SECRET,
   });
-  await client.unified((ccxt) => ccxt.loadMarkets());
+  await exchange.loadMarkets();
   expect(sent.splice(0)).toEqual([`https://api.btse.com/public-api/market/v1/markets`]);
-  await expect(client.unified(write)).rejects.toMatchObject({ code: 'policy_denied' });
+  await expect(write(exchange)).rejects.toMatchObject({ code: 'policy_denied' });
   expect(sent).toEqual([]);
 });
