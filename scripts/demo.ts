@@ -34,6 +34,8 @@ const BACKTEST_KEYS = [
 ];
 
 const STEPS: Step[] = [
+  { server: 'exchanges', tool: 'exchanges_get_portfolio' },
+  { server: 'exchanges', tool: 'exchanges_get_pnl', args: { accounts: undefined } },
   { server: 'btse', tool: 'btse_get_open_orders', args: { limit: 6 } },
   { server: 'quantconnect', tool: 'read_backtest_orders', args: { limit: 6 } },
   { server: 'bitget', tool: 'backtest', show: BACKTEST_KEYS },

@@ -24,8 +24,8 @@ const coinMargined = (tool: string, args: RawArguments): Variant => ({
   args,
 });
 
-const perpetualOn = (exchange: string): Variant => ({
-  tool: 'backtest',
+const perpetualOn = (exchange: string, tool = 'backtest'): Variant => ({
+  tool,
   label: `${exchange} perpetual`,
   args: {
     exchange,
@@ -46,13 +46,36 @@ for _ in range(5):
 export const VARIANTS: Record<string, Variant[]> = {
   bitget: [
     ...['open_orders', 'positions', 'balances', 'fills', 'order_history'].map(unified),
-    ...['bitget', 'binance', 'btse'].map(perpetualOn),
+    ...['bitget', 'binance', 'btse'].map((exchange) => perpetualOn(exchange)),
     ...['candles', 'order_book', 'trades', 'funding_history'].map((tool) =>
       coinMargined(tool, { symbol: 'BTCUSD_CM' }),
     ),
     ...['funding_rates', 'open_interest'].map((tool) => coinMargined(tool, { symbols: ['BTCUSD_CM'] })),
     { tool: 'bitget_get_tickers', label: 'every market', args: { symbols: undefined } },
     { tool: 'bitget_get_order_book', label: 'spot', args: { symbol: 'BTC/USDT' } },
+  ],
+  exchanges: [
+    ...[
+      'search_markets',
+      'get_order_book',
+      'get_trades',
+      'get_candles',
+      'get_funding_history',
+      'get_open_interest',
+    ].map((tool) => ({ tool: `exchanges_${tool}`, label: 'through ccxt', args: { exchange: 'hitbtc' } })),
+    ...['tickers', 'funding_rates'].map((tool) => ({
+      tool: `exchanges_get_${tool}`,
+      label: 'through ccxt',
+      args: { exchanges: ['hitbtc'] },
+    })),
+    { tool: 'exchanges_get_fills', label: 'futures', args: { symbol: undefined, market: 'futures' } },
+    { tool: 'exchanges_get_pnl', label: 'in BTC', args: { currency: 'BTC', group_by: 'day' } },
+    ...['pnl', 'ledger'].map((tool) => ({
+      tool: `exchanges_get_${tool}`,
+      label: 'every account',
+      args: { accounts: undefined },
+    })),
+    ...['bybit', 'okx', 'hitbtc'].map((exchange) => perpetualOn(exchange, 'exchanges_backtest')),
   ],
   quantconnect: [
     ...['read_live_orders', 'read_live_logs'].map((tool) => ({

@@ -112,10 +112,12 @@ const fillsTool = (prefix: string, venues: readonly PortfolioVenue[]) =>
   accountsTool(venues, {
     name: `${prefix}_get_fills`,
     title: 'Own fills',
-    description: 'Your own trades with fees, newest first; 7d by default.',
+    description:
+      'Your own trades with fees, newest first; 7d by default. Some exchanges give spot fills only by symbol.',
     reads: ['fills', 'markets'],
     input: { ...orderFilterInput, ...periodInput, ...barePageInput },
     output: fillsOutput.extend(spanOutput),
+    example: { symbol: 'BTC/USDT' },
     async run(args, selection, { timing }) {
       const filter = { symbol: args.symbol, market: args.market, ...spanOf(args, 7 * DAY) };
       const listing = await listInMarkets(selection, timing, { subject: 'fills', ...filter }, (account) =>

@@ -20,6 +20,7 @@ interface AccountsToolSpec<Input extends z.ZodRawShape, Output extends z.ZodObje
   reads: (keyof PortfolioVenue['routes'])[];
   input: Input;
   output: Output;
+  example?: RawArguments;
   run(
     args: z.output<z.ZodObject<Input>>,
     selection: Selection,
@@ -53,7 +54,7 @@ export function accountsTool<Input extends z.ZodRawShape, Output extends z.ZodOb
     input: z.object({ ...accountsInput, ...tool.input }),
     translate: hasChoice ? withAccountsList : undefined,
     output: z.object({ ...tool.output.shape, testnet: z.boolean().optional() }),
-    example: {},
+    example: tool.example ?? {},
     async run(given, { runtime }) {
       const { accounts, ...args } = given as { accounts?: string[] };
       const selection = selectMembers(venues, runtime, accounts?.length ? accounts : undefined);

@@ -1,0 +1,47 @@
+import { expectedFailure } from '@marketglass/core/call-scope';
+import type { Check } from '@marketglass/core/check';
+import { CodedError } from '@marketglass/core/errors';
+import { findMembers, type Member, type PortfolioVenue } from '@marketglass/markets/portfolio/members';
+import { ACCOUNT_VENUES } from './venues.ts';
+
+function describePowers({ canTrade, canWithdraw }: { canTrade: boolean | null; canWithdraw: boolean | null }): string {
+  const powers = Object.entries({ trade: canTrade, withdraw: canWithdraw });
+  const those = (state: boolean | null) => powers.filter(([, can]) => can === state).map(([power]) => power);
+  if (those(true).length > 0) {
+    return `This key could ${those(true).join(' and ')} in another program, so a read-only one is safer.`;
+  }
+  return those(null).length > 0
+    ? `The exchange does not say whether the key could ${those(null).join(' or ')}.`
+    : 'It is read-only.';
+}
+
+/** Reads the wallets too, since not every venue has a route that describes a key. */
+async function checkAccount(member: Member): Promise<string> {
+  const account = member.open();
+  account.requireKey?.();
+  const [equity, permissions] = await Promise.all([account.equity(), account.keyPermissions()]);
+  const powers = describePowers(permissions);
+  if (!equity.complete) throw new CodedError('permission', `read in part. ${equity.warnings.join(' ')} ${powers}`);
+  return `accepted${member.isTestnet ? ', with test money' : ''}. ${powers}`;
+}
+
+function checkOf(venue: PortfolioVenue): Check<unknown> {
+  return {
+    name: venue.name,
+    async run(_venue, runtime) {
+      const members = findMembers([venue], runtime);
+      if (members.length === 0) return 'no account is set up';
+      const outcomes = await Promise.all(members.map((member) => checkAccount(member).catch(expectedFailure)));
+      const findings = outcomes
+        .map(
+          (outcome, index) => `${members[index]?.name}: ${outcome instanceof CodedError ? outcome.message : outcome}`,
+        )
+        .join(' ');
+      const failure = outcomes.find((outcome) => outcome instanceof CodedError);
+      if (failure) throw new CodedError(failure.code, findings);
+      return findings;
+    },
+  };
+}
+
+export const checks = ACCOUNT_VENUES.map(checkOf);
