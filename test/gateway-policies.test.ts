@@ -110,7 +110,8 @@ test.each(SERVERS)("docker runs our own entry for %s, from a catalogue that is n
   expect(words).toMatch(
     new RegExp(`^mcp gateway run --catalog ${name}.yaml --servers ${name}( --tools ${name}:\\w+)+\n$`),
   );
-  const env = expect.stringMatching(new RegExp(`^${server.toUpperCase()}_`));
+  // The exchanges server has no variables of its own name.
+  const env = expect.stringMatching(new RegExp(`^${server === 'exchanges' ? 'BINANCE' : server.toUpperCase()}_`));
   const secrets = expect.arrayContaining([{ name: expect.stringContaining(`${name}.`), env }]);
   expect(registry).toEqual({ [name]: expect.objectContaining({ image: name, secrets }) });
 });

@@ -33,7 +33,11 @@ function candlesOf(markets) {
     findMarket: async (symbol) => markets.find((market) => market.symbol === symbol),
     async candles({ closes = [] }, { start, end }) {
       const bars = closes.map((close, day) => [JANUARY + day * DAY, 0, 0, 0, close, 0]);
-      return { candles: bars.filter(([time, , , , close]) => close && time >= start && time < end), forming: null };
+      return {
+        candles: bars.filter(([time, , , , close]) => close && time >= start && time < end),
+        forming: null,
+        complete: true,
+      };
     },
   };
 }

@@ -189,3 +189,10 @@ test("counts only an account's own stops, and claims no lack of one when its ord
   ]);
   expect(result.complete).toBe(false);
 });
+
+test("says when a venue's prices came only in part, since another market then sets them", async () => {
+  const perpetuals = ALPHA_MARKETS.filter(({ market }) => market === 'perpetual');
+  const tickers = async () => ({ ...listing(perpetuals), complete: false, warnings: ['Spot tickers are missing.'] });
+  const result = await portfolioOf([alpha({ equity: holds({ BTC: 1 }), tickers })]);
+  expect(result.warnings).toEqual(['alpha: Its prices could not be read (in part): Spot tickers are missing.']);
+});

@@ -3,7 +3,7 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { gather, type Listing } from '@marketglass/markets/listing';
 import type { MarketName } from '@marketglass/markets/model/market';
-import { Inquiry, itemsOf, requireAnAnswer } from '@marketglass/markets/portfolio/inquiry';
+import { Inquiry, itemsOf, requireAnAnswer, shortfallOf } from '@marketglass/markets/portfolio/inquiry';
 import { indexMarkets } from '@marketglass/markets/portfolio/market-index';
 import { findMembers } from '@marketglass/markets/portfolio/members';
 import { nameField } from '@marketglass/toolkit/fields';
@@ -74,7 +74,8 @@ export async function readSideBySide<Name extends Offer, Item>(
     );
     const items = itemsOf(outcome);
     const markets = items.length > 0 ? await inquiry.attempt(() => open().markets(), 'prices') : undefined;
-    if (markets instanceof CodedError) inquiry.warn(exchange.id, `base and quote are not known: ${markets.message}`);
+    const shortfall = shortfallOf(markets);
+    if (shortfall) inquiry.warn(exchange.id, `Its markets, which give base and quote, could not be read ${shortfall}`);
     const find = indexMarkets(itemsOf(markets));
     return {
       exchange,

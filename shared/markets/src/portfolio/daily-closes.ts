@@ -8,13 +8,15 @@ import type { Member } from './members.ts';
 
 /** How many conversions are tried for one asset before its remaining days are left without a price. */
 const MAX_TRIES = 4;
+/** So many days are fetched at least, so that accounts whose entries start on different days share one request. */
+const MIN_FETCH_MS = 90 * DAY;
 
 /** What assets were worth at the end of each UTC day, in one currency. Today's close is the latest price. */
 export class DailyCloses {
   readonly conversions: Conversions;
   readonly #inquiry: Inquiry;
   readonly #span: { start: number; end: number };
-  readonly #closes = new Map<Market, Promise<Map<number, number>>>();
+  readonly #closes = new Map<Market, { start: number; closes: Promise<Map<number, number>> }>();
 
   /** `span` holds every day that will be asked for. */
   constructor(currency: string, inquiry: Inquiry, span: { start: number; end: number }) {
@@ -32,7 +34,9 @@ export class DailyCloses {
       if (!steps) break;
       const markets = steps.flatMap(({ market }) => market ?? []);
       const closes = new Map(
-        await Promise.all(markets.map(async (market) => [market.listed, await this.#closesOf(market)] as const)),
+        await Promise.all(
+          markets.map(async (market) => [market.listed, await this.#closesOf(market, Math.min(...days))] as const),
+        ),
       );
       for (const day of days.filter((wanted) => !rates.has(wanted))) {
         const without = markets.filter(({ listed }) => !closes.get(listed)?.has(day));
@@ -44,23 +48,27 @@ export class DailyCloses {
     return rates;
   }
 
-  #closesOf(market: PriceMarket): Promise<Map<number, number>> {
-    const closes = this.#closes.get(market.listed) ?? this.#fetch(market);
-    this.#closes.set(market.listed, closes);
+  #closesOf(market: PriceMarket, firstDay: number): Promise<Map<number, number>> {
+    const known = this.#closes.get(market.listed);
+    if (known && known.start <= firstDay) return known.closes;
+    const start = Math.max(this.#span.start, Math.min(firstDay, this.#span.end - MIN_FETCH_MS));
+    const closes = this.#fetch(market, start);
+    this.#closes.set(market.listed, { start, closes });
     return closes;
   }
 
-  async #fetch({ source, listed }: PriceMarket): Promise<Map<number, number>> {
+  async #fetch({ source, listed }: PriceMarket, start: number): Promise<Map<number, number>> {
     const series = await this.#inquiry.attempt(async () => {
       const { candles } = source.open();
       const market = await candles.findMarket(listed.symbol, listed.market === 'spot' ? 'spot' : 'futures');
-      return candles.candles(market, { timeframe: timeframeOf(DAY), ...this.#span });
+      return candles.candles(market, { timeframe: timeframeOf(DAY), start, end: this.#span.end });
     }, 'prices');
     if (series instanceof CodedError) {
       const cause = `(${series.code}): ${series.message}`;
       this.#inquiry.warn(source.name, `The daily closes of ${listed.symbol} could not be read ${cause}`);
       return new Map();
     }
+    if (!series.complete) this.#inquiry.warn(source.name, `Some daily closes of ${listed.symbol} are missing.`);
     const bars = series.forming ? [...series.candles, series.forming] : series.candles;
     return new Map(bars.filter(([, , , , close]) => close > 0).map(([day, , , , close]) => [day, close]));
   }

@@ -8,7 +8,7 @@ import type { Market } from '../model/market.ts';
 import type { FundingRate } from '../model/market-data.ts';
 import type { Order } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
-import { Inquiry, itemsOf, requireAnAnswer } from './inquiry.ts';
+import { Inquiry, itemsOf, requireAnAnswer, shortfallOf } from './inquiry.ts';
 import { LivePrices, readPrices, type VenuePrices } from './live-prices.ts';
 import { indexMarkets } from './market-index.ts';
 import type { Member, Selection } from './members.ts';
@@ -56,7 +56,8 @@ async function readFunding(inquiry: Inquiry, member: Member, positions: Position
   const symbols = [...new Set(positions.filter(({ market }) => market === 'perpetual').map(({ symbol }) => symbol))];
   if (symbols.length === 0) return [];
   const rates = await inquiry.attempt(async () => member.open().fundingRates?.(symbols));
-  if (rates instanceof CodedError) inquiry.warn(member.name, `Funding rates were not checked: ${rates.message}`);
+  const shortfall = shortfallOf(rates);
+  if (shortfall) inquiry.warn(member.name, `Its funding rates could not be read ${shortfall}`);
   return itemsOf(rates);
 }
 
@@ -141,8 +142,8 @@ function valueAccount(inquiry: Inquiry, state: AccountState, own: VenuePrices, p
     lot: lots.get(row.asset),
   }));
   const positions = valuePositions(state, own.markets, prices);
-  if (own.failure && holdings.length + positions.length > 0) {
-    inquiry.warn(member.name, `Its prices could not be read (${own.failure.code}): ${own.failure.message}`);
+  if (own.shortfall && !(equity instanceof CodedError && positions.length === 0)) {
+    inquiry.warn(member.name, `Its prices could not be read ${own.shortfall}`);
   }
   reportGaps(inquiry, member, holdings, positions);
   return {
@@ -168,8 +169,10 @@ export async function readHoldings(selection: Selection, currency: string, timin
   for (const found of venuePrices) prices.add(found);
   const lacksPrice = states.some(({ member, wallets }) => wallets.some(({ asset }) => !prices.has(asset, member)));
   if (lacksPrice || !prices.conversions.knowsCurrency) {
-    for (const found of await Promise.all(others.map((other) => readPrices(inquiry, other, 'prices'))))
+    for (const found of await Promise.all(others.map((other) => readPrices(inquiry, other, 'prices')))) {
       prices.add(found);
+      if (found.shortfall) inquiry.warn(found.source.name, `Its prices could not be read ${found.shortfall}`);
+    }
   }
   prices.conversions.requireCurrency(venuePrices.find(({ failure }) => failure)?.failure);
   const accounts = states.flatMap((state) =>

@@ -109,6 +109,12 @@ export class Inquiry {
 export const itemsOf = <Item>(outcome: Listing<Item> | CodedError | undefined): Item[] =>
   outcome && !(outcome instanceof CodedError) ? outcome.items : [];
 
+/** Why a listing that the answer can do without is missing or partial. Undefined if it is whole. */
+export function shortfallOf(outcome: Listing<unknown> | CodedError | undefined): string | undefined {
+  if (outcome instanceof CodedError) return `(${outcome.code}): ${outcome.message}`;
+  return outcome && !outcome.complete ? `(in part): ${outcome.warnings.join(' ')}` : undefined;
+}
+
 /** Throws if every source failed, naming each with its cause. */
 export function requireAnAnswer(outcomes: readonly (readonly [source: string, outcome: unknown])[]): void {
   const failures = outcomes.flatMap(([source, error]) => (error instanceof CodedError ? [{ source, error }] : []));

@@ -2,7 +2,7 @@ import { CodedError } from '@marketglass/core/errors';
 import type { Market } from '../model/market.ts';
 import type { Ticker } from '../model/market-data.ts';
 import { Conversions, type PriceMarket } from './conversions.ts';
-import { type Inquiry, itemsOf } from './inquiry.ts';
+import { type Inquiry, itemsOf, shortfallOf } from './inquiry.ts';
 import { indexMarkets } from './market-index.ts';
 import type { Member } from './members.ts';
 
@@ -17,6 +17,8 @@ export interface VenuePrices {
   markets: Market[];
   tickers: Ticker[];
   failure: CodedError | undefined;
+  /** Why some or all of them are missing. */
+  shortfall: string | undefined;
 }
 
 /** A venue's markets and tickers. What cannot be read is left empty, since another venue may have the price. */
@@ -26,7 +28,13 @@ export async function readPrices(inquiry: Inquiry, source: Member, stage?: 'pric
     inquiry.attempt(() => source.open().tickers({}), stage),
   ]);
   const failure = [markets, tickers].find((outcome) => outcome instanceof CodedError);
-  return { source, markets: itemsOf(markets), tickers: itemsOf(tickers), failure };
+  return {
+    source,
+    markets: itemsOf(markets),
+    tickers: itemsOf(tickers),
+    failure,
+    shortfall: shortfallOf(markets) ?? shortfallOf(tickers),
+  };
 }
 
 /** What assets are worth now, in one currency. */

@@ -6,7 +6,7 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import type { Listing } from '../listing.ts';
 import type { LedgerEntry, LedgerType } from '../model/ledger.ts';
 import { DailyCloses } from './daily-closes.ts';
-import { Inquiry, itemsOf, requireAnAnswer } from './inquiry.ts';
+import { Inquiry, itemsOf, requireAnAnswer, shortfallOf } from './inquiry.ts';
 import type { Member, Selection } from './members.ts';
 import { nameSome } from './wording.ts';
 
@@ -58,12 +58,14 @@ async function readSubtotals(inquiry: Inquiry, member: Member, span: Span) {
   return { ...ledger, items: subtotalsOf(member, ledger.items), otherEntries };
 }
 
-async function readMarkets(inquiry: Inquiry, sources: Member[], stage?: 'prices') {
+async function addMarkets(inquiry: Inquiry, sources: Member[], closes: DailyCloses, stage?: 'prices') {
   const read = async (source: Member) => ({
     source,
     markets: await inquiry.attempt(() => source.open().markets(), stage),
   });
-  return Promise.all(uniqueBy(sources, ({ venue }) => venue).map(read));
+  const lists = await Promise.all(uniqueBy(sources, ({ venue }) => venue).map(read));
+  for (const { source, markets } of lists) closes.conversions.addMarkets(source, itemsOf(markets));
+  return lists;
 }
 
 /** Sets the value of each subtotal that has none yet and whose asset has a close on its day. */
@@ -105,29 +107,28 @@ export interface Profit extends Listing<Subtotal> {
 export async function readProfit(selection: Selection, span: Span, currency: string, timing: Timing): Promise<Profit> {
   const { members, others } = selection;
   const inquiry = new Inquiry(timing, members);
-  const [outcomes, lists] = await Promise.all([
-    Promise.all(members.map(async (member) => ({ member, ledger: await readSubtotals(inquiry, member, span) }))),
-    readMarkets(inquiry, members),
-  ]);
+  const closes = new DailyCloses(currency, inquiry, { start: dayOf(span.start), end: dayOf(span.end - 1) + DAY });
+  const listsRead = addMarkets(inquiry, members, closes);
+  // Each ledger is valued as soon as it is read, so that the slowest finds the shared closes already fetched.
+  async function readValued(member: Member) {
+    const [ledger] = await Promise.all([readSubtotals(inquiry, member, span), listsRead]);
+    await convert(itemsOf(ledger), closes);
+    return { member, ledger };
+  }
+  const outcomes = await Promise.all(members.map(readValued));
   requireAnAnswer(outcomes.map(({ member, ledger }) => [member.name, ledger]));
   const ledgers = outcomes.flatMap(({ ledger }) => (ledger instanceof CodedError ? [] : [ledger]));
   const subtotals = ledgers.flatMap(({ items }) => items);
-  const firstDay = subtotals.reduce((first, { day }) => Math.min(first, day), span.end);
-  const closes = new DailyCloses(currency, inquiry, { start: firstDay, end: dayOf(span.end - 1) + DAY });
-  async function convertWith(found: typeof lists) {
-    for (const { source, markets } of found) closes.conversions.addMarkets(source, itemsOf(markets));
-    await convert(subtotals, closes);
-  }
-  await convertWith(lists);
+  const lists = await listsRead;
   if (subtotals.some(({ value }) => value === null) || !closes.conversions.knowsCurrency) {
-    await convertWith(await readMarkets(inquiry, others, 'prices'));
+    lists.push(...(await addMarkets(inquiry, others, closes, 'prices')));
+    await convert(subtotals, closes);
   }
   closes.conversions.requireCurrency(lists.map(({ markets }) => markets).find((list) => list instanceof CodedError));
   for (const { source, markets } of lists) {
-    const hasAnswered = subtotals.some(({ member }) => member.venue === source.venue);
-    if (markets instanceof CodedError && hasAnswered) {
-      inquiry.warn(source.name, `Its prices could not be read (${markets.code}): ${markets.message}`);
-    }
+    const shortfall = shortfallOf(markets);
+    const isNamed = outcomes.some(({ member, ledger }) => member === source && ledger instanceof CodedError);
+    if (shortfall && !isNamed) inquiry.warn(source.name, `Its prices could not be read ${shortfall}`);
   }
   reportUnpriced(inquiry, subtotals);
   return {

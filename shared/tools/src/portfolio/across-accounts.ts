@@ -1,7 +1,7 @@
-import { CodedError } from '@marketglass/core/errors';
+import type { CodedError } from '@marketglass/core/errors';
 import type { Timing } from '@marketglass/core/runtime';
 import type { Listing } from '@marketglass/markets/listing';
-import { Inquiry, itemsOf, requireAnAnswer } from '@marketglass/markets/portfolio/inquiry';
+import { Inquiry, itemsOf, requireAnAnswer, shortfallOf } from '@marketglass/markets/portfolio/inquiry';
 import { indexMarkets } from '@marketglass/markets/portfolio/market-index';
 import type { Member, Selection } from '@marketglass/markets/portfolio/members';
 import type { Sourced } from '../sourced.ts';
@@ -15,7 +15,8 @@ interface AccountList<Item> {
 async function withMarkets<Item>(inquiry: Inquiry, member: Member, items: Item[], { marketOf }: AccountList<Item>) {
   const needsMarkets = marketOf && items.some((item) => marketOf(item).symbol !== null);
   const markets = needsMarkets ? await inquiry.attempt(() => member.open().markets(), 'prices') : undefined;
-  if (markets instanceof CodedError) inquiry.warn(member.name, `base and quote are not known: ${markets.message}`);
+  const shortfall = shortfallOf(markets);
+  if (shortfall) inquiry.warn(member.name, `Its markets, which give base and quote, could not be read ${shortfall}`);
   const find = indexMarkets(itemsOf(markets));
   return items.map((item): Sourced<Item> => {
     const { symbol = null, market = null } = marketOf?.(item) ?? {};
