@@ -1,7 +1,7 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import type { Check } from '@marketglass/core/check';
 import { CodedError } from '@marketglass/core/errors';
-import { findMembers, type Member, type PortfolioVenue } from '@marketglass/markets/portfolio/members';
+import { findMembers, type Member, type PortfolioVenue, requireMembers } from '@marketglass/markets/portfolio/members';
 import { ACCOUNT_VENUES } from './venues.ts';
 
 function describePowers({ canTrade, canWithdraw }: { canTrade: boolean | null; canWithdraw: boolean | null }): string {
@@ -44,4 +44,9 @@ function checkOf(venue: PortfolioVenue): Check<unknown> {
   };
 }
 
-export const checks = ACCOUNT_VENUES.map(checkOf);
+const anyAccount: Check<unknown> = {
+  name: 'Accounts',
+  run: async (_venue, runtime) => `${requireMembers(ACCOUNT_VENUES, runtime).length} set up`,
+};
+
+export const checks = [anyAccount, ...ACCOUNT_VENUES.map(checkOf)];
