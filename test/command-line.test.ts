@@ -88,7 +88,9 @@ describe.each(SERVERS)('%s', (server) => {
     const urls = Object.fromEntries(help.match(/\w+_BASE_URL/g).map((name) => [name, origin]));
     const { status, stdout } = runCommand(server, ['doctor'], urls);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/failed .*(connection to|needs a key)/)]);
-    expect(stdout).toMatch(new RegExp(`${server.toUpperCase()}_API_(KEY|TOKEN)`));
+    // The exchanges server has no variables of its own name.
+    const prefix = server === 'exchanges' ? 'BINANCE' : server.toUpperCase();
+    expect(stdout).toMatch(new RegExp(`${prefix}_API_(KEY|TOKEN)`));
   });
 });
 

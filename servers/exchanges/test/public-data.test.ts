@@ -1,3 +1,4 @@
+import { DAY } from '@marketglass/core/time';
 import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
 import { ACCOUNTS, open, openWith } from './support.ts';
@@ -37,16 +38,18 @@ test.each(['binance', 'btse', 'hitbtc'])(
   "reads %s's funding history and backtests on its candles",
   async (exchange) => {
     const { call, requests } = await openWith([]);
-    const history = await call('exchanges_get_funding_history', { exchange, symbol: 'BTC/USDT:USDT' });
+    // BTSE keeps only a month of it.
+    const start = new Date(Date.now() - 20 * DAY).toISOString();
+    const history = await call('exchanges_get_funding_history', { exchange, symbol: 'BTC/USDT:USDT', start });
     expect(history.complete).toBe(true);
-    expect(history.total).toBeGreaterThanOrEqual(90);
+    expect(history.total).toBeGreaterThanOrEqual(60);
     const strategy = {
-      symbols: ['BTC/USDT'],
+      symbols: ['BTC/USDT:USDT'],
       entry_conditions: [{ indicator: 'close', operator: 'gt', value: 'open' }],
     };
     requests.length = 0;
     const run = await call('exchanges_backtest', { exchange, period: '10d', strategy_config: strategy });
-    expect(run).toMatchObject({ symbol: 'BTC/USDT', total_days: 10 });
+    expect(run).toMatchObject({ market: 'perpetual', total_days: 10, complete: true });
     expect(requests.length).toBeGreaterThan(0);
     expect(requests.filter(({ origin }) => !origin.includes(exchange))).toEqual([]);
   },
