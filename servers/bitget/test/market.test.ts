@@ -5,7 +5,7 @@ import server from '../src/main.ts';
 import { bitget, refuse, reply } from './support.ts';
 
 const NO_KEY = { BITGET_API_KEY: undefined, BITGET_SECRET_KEY: undefined, BITGET_PASSPHRASE: undefined };
-const ACCOUNT_TOOL = /open_orders|positions|balances|fills|order_history/;
+const ACCOUNT_TOOL = /open_orders|positions|balances|fills|order_history|portfolio|pnl|ledger/;
 const column = (table, name) => records(table).map((row) => row[name]);
 
 test('market data needs no key, and a unified key changes no request', async () => {

@@ -46,7 +46,7 @@ export interface AskedKeySpec extends Pick<ReadSpec, 'path'> {
 }
 
 /** Where no key is sent, the answer is always false if the account has no key, and null if the venue does not say. */
-export type KeySpec = AskedKeySpec | { always: false | null };
+type KeySpec = AskedKeySpec | { always: false | null };
 
 /** What the suite must know of a tool's result. */
 export interface ResultShape {

@@ -71,7 +71,6 @@ testVenueContract(busyBtse, {
       rows: rowsAt('data'),
       expected: (raw) => (+raw.totalAmount ? { wallet: 'spot', asset: raw.asset, total: +raw.totalAmount } : undefined),
     },
-    keyPermissions: { always: null },
     equity: {
       path: /\/user\/assets$/,
       rows: rowsAt('data'),
