@@ -1,5 +1,5 @@
 import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { bare, suggest } from '@marketglass/core/names';
+import { normalizeName, suggest } from '@marketglass/core/names';
 import type { Route } from '@marketglass/core/route';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
@@ -71,7 +71,8 @@ export const EXCHANGES = [...new Set([...ACCOUNT_VENUES, ...publicExchanges].map
 /** Finds an exchange by its id or its name. */
 export function findExchange(given: string): Exchange {
   const found =
-    EXCHANGES.find(({ id }) => id === bare(given)) ?? EXCHANGES.find(({ name }) => bare(name) === bare(given));
+    EXCHANGES.find(({ id }) => id === normalizeName(given)) ??
+    EXCHANGES.find(({ name }) => normalizeName(name) === normalizeName(given));
   if (found) return found;
   const ids = EXCHANGES.map(({ id }) => id);
   throw new CodedError('not_found', `There is no exchange ${quote(given, 40)}. ${suggest(given, ids)}`);
