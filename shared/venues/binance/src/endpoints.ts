@@ -24,7 +24,9 @@ function routesOf(api: string) {
   });
   const list: typeof open = (...route) => ({ ...open(...route), keepMs: KEEP.markets });
   const time = (path: string) => ({ ...open(path, 1, market.timeReply), keepMs: 0 });
-  return { api, open, signed, list, time };
+  // A long ledger's pages would stay in memory after they are summed.
+  const income = (path: string, weight: number) => ({ ...signed(path, weight, ledger.incomeReply), keepMs: 0 });
+  return { api, open, signed, list, time, income };
 }
 
 const api = routesOf(candleRoutes.spotApi.id);
@@ -82,7 +84,7 @@ export const linear = {
   orders: fapi.signed('/fapi/v1/openOrders', 40, trading.ordersReply),
   stops: fapi.signed('/fapi/v1/openAlgoOrders', 40, trading.stopOrdersReply),
   fills: fapi.signed('/fapi/v1/userTrades', 5, trading.futuresFillsReply),
-  income: fapi.signed('/fapi/v1/income', 30, ledger.incomeReply),
+  income: fapi.income('/fapi/v1/income', 30),
 };
 
 /** COIN-M futures. */
@@ -99,7 +101,7 @@ export const inverse = {
   orders: dapi.signed('/dapi/v1/openOrders', 40, trading.ordersReply),
   stops: dapi.signed('/dapi/v1/openAlgoOrders', 40, trading.stopOrdersReply),
   fills: dapi.signed('/dapi/v1/userTrades', 5, trading.futuresFillsReply),
-  income: dapi.signed('/dapi/v1/income', 20, ledger.incomeReply),
+  income: dapi.income('/dapi/v1/income', 20),
 };
 
 export const options = {
@@ -126,7 +128,7 @@ export const portfolioLinear = {
   orders: papi.signed('/papi/v1/um/openOrders', 40, trading.ordersReply),
   stops: papi.signed('/papi/v1/um/algo/openAlgoOrders', 40, trading.stopOrdersReply),
   fills: papi.signed('/papi/v1/um/userTrades', 5, trading.futuresFillsReply),
-  income: papi.signed('/papi/v1/um/income', 30, ledger.incomeReply),
+  income: papi.income('/papi/v1/um/income', 30),
 };
 
 export const portfolioInverse = {
@@ -134,5 +136,5 @@ export const portfolioInverse = {
   orders: papi.signed('/papi/v1/cm/openOrders', 40, trading.ordersReply),
   stops: papi.signed('/papi/v1/cm/conditional/openOrders', 40, trading.conditionalOrdersReply),
   fills: papi.signed('/papi/v1/cm/userTrades', 20, trading.futuresFillsReply),
-  income: papi.signed('/papi/v1/cm/income', 30, ledger.incomeReply),
+  income: papi.income('/papi/v1/cm/income', 30),
 };

@@ -2,7 +2,7 @@ import { multiply, sum } from '@marketglass/core/decimal';
 import { quote } from '@marketglass/core/secrets';
 import { DAY } from '@marketglass/core/time';
 import type { Ledger } from '@marketglass/markets/capabilities';
-import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/listing';
+import { gather, mapListing, withGap } from '@marketglass/markets/listing';
 import type { LedgerEntry } from '@marketglass/markets/model/ledger';
 import type { TimeRange } from '@marketglass/markets/paging/by-time';
 import { portfolio, spot, wallet } from '../endpoints.ts';
@@ -47,12 +47,12 @@ const NOT_READ = "Binance's fiat, P2P, Pay, Convert, Earn and loan records are n
 
 const offsetParams = (page: number) => ({ offset: (page - 1) * PAGE_ROWS, limit: PAGE_ROWS });
 
-/** Gives each entry its type by Binance's word for it, and names the words that we do not know. */
-function typed(listing: Listing<Omit<LedgerEntry, 'type'>>): Entries {
-  const words = new Set(listing.items.map(({ venueType }) => venueType));
-  const types = new Map([...words].map((word) => [word, ledgerTypeOf(word)]));
-  const entries = mapListing(listing, (entry) => ({ ...entry, type: types.get(entry.venueType) ?? 'other' }));
-  const unknown = [...words].filter((word) => !types.get(word)).map((word) => quote(word, 40));
+const typeOf = (word: string) => ledgerTypeOf(word) ?? 'other';
+
+/** Names Binance's words for a type that we do not know. */
+function withUnknownTypes(entries: Entries): Entries {
+  const words = new Set(entries.items.map(({ venueType }) => venueType));
+  const unknown = [...words].filter((word) => !ledgerTypeOf(word)).map((word) => quote(word, 40));
   return unknown.length > 0
     ? withNote(entries, `Binance's ledger types ${unknown.join(', ')} count as other.`)
     : entries;
@@ -130,9 +130,18 @@ async function readFutures(session: Session, product: Futures, range: TimeRange)
   const name = FUTURES_WALLETS[product];
   const entries = mapListing(await readIncome(session, product, range), (row) => {
     const { time, asset, income: amount, symbol, incomeType: venueType } = row;
-    return { id: `${name}:${incomeKey(row)}`, time, asset, amount, symbol, wallet: name, venueType };
+    return {
+      id: `${name}:${incomeKey(row)}`,
+      time,
+      type: typeOf(venueType),
+      asset,
+      amount,
+      symbol,
+      wallet: name,
+      venueType,
+    };
   });
-  return typed(entries);
+  return withUnknownTypes(entries);
 }
 
 /** The flows of cross margin, or of the isolated pair named. */
@@ -146,9 +155,9 @@ async function readMarginFlows(session: Session, range: TimeRange, pair?: string
   });
   const entries = mapListing(flows, ({ id, timestamp: time, asset, symbol, type: venueType, amount: sent }) => {
     const amount = isMarginOutflow(venueType) ? -Math.abs(sent) : sent;
-    return { id: `${name}:${id}`, time, asset, amount, symbol, wallet: name, venueType };
+    return { id: `${name}:${id}`, time, type: typeOf(venueType), asset, amount, symbol, wallet: name, venueType };
   });
-  return typed(entries);
+  return withUnknownTypes(entries);
 }
 
 /** Interest is a cost when it accrues. The flows show it only inside a repayment, which is a transfer. */
@@ -201,19 +210,26 @@ async function readOptions(session: Session, range: TimeRange): Promise<Entries>
   const { bills, hasTraded, readFills } = await readOptionHistory(session, range);
   const shared = { symbol: null, wallet: 'options' };
   const items = bills.items.flatMap(({ id, createDate: time, asset, amount, type: venueType }) =>
-    venueType === 'CONTRACT' ? [] : [{ ...shared, id: `options:${id}`, time, asset, amount, venueType }],
+    venueType === 'CONTRACT'
+      ? []
+      : [{ ...shared, id: `options:${id}`, time, type: typeOf(venueType), asset, amount, venueType }],
   );
   async function readProfits(): Promise<Entries> {
     const fills = await readFills();
     const closing = { ...fills, items: fills.items.filter(({ realizedProfit }) => realizedProfit !== 0) };
-    return typed(
-      mapListing(closing, ({ id, time, symbol, quoteAsset: asset, realizedProfit: amount }) => {
-        return { ...shared, id: `options:fill:${id}`, time, symbol, asset, amount, venueType: 'REALIZED_PNL' };
-      }),
-    );
+    return mapListing(closing, ({ id, time, symbol, quoteAsset: asset, realizedProfit: amount }) => ({
+      ...shared,
+      id: `options:fill:${id}`,
+      time,
+      type: 'realized_pnl',
+      symbol,
+      asset,
+      amount,
+      venueType: 'REALIZED_PNL',
+    }));
   }
   const entries = await gather([
-    { name: "Binance's option bills", load: async () => typed({ ...bills, items }) },
+    { name: "Binance's option bills", load: async () => withUnknownTypes({ ...bills, items }) },
     { name: "Binance's option profits", load: readProfits },
   ]);
   const kept = { ...entries, wholeFrom: bills.wholeFrom };
