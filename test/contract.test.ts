@@ -49,12 +49,15 @@ function expectTable({ columns, rows }, where) {
   }
 }
 
+/** BTSE's ledger cannot hold its spot fees, and must say so. */
+const NEVER_WHOLE = ['btse_get_pnl', 'btse_get_ledger'];
+
 function expectWellFormed({ isError, content, structuredContent: data }, tool) {
   expect(isError, `${tool}: ${content[0].text}`).toBeFalsy();
   expect(content[0].text, tool).toBe(JSON.stringify(data));
   expect(content[0].text.length, tool).toBeLessThanOrEqual(40_000);
   expect(data.demo, tool).toBe(true);
-  expect(data.complete, `${tool}: ${data.warnings}`).not.toBe(false);
+  expect(data.complete === false, `${tool}: ${data.warnings}`).toBe(NEVER_WHOLE.includes(tool));
   if ('as_of' in data) expect(data.as_of, tool).toMatch(ISO_UTC);
   for (const [key, value] of Object.entries(data)) {
     expect(key, tool).toMatch(SNAKE_CASE);

@@ -39,7 +39,7 @@ test("profit is counted once, from the fills, and a withdrawal's sign does not m
   );
   expect(await call('btse_get_pnl', IN_USDT)).toMatchObject({
     ...{ realized_pnl: 12, fees_paid: 0.3, funding_paid: 0.5, net_pnl: 11.2, deposits: 400, withdrawals: 70 },
-    complete: true,
+    complete: false,
     warnings: expect.arrayContaining([expect.stringContaining('Spot trades and their fees are left out')]),
   });
   const { entries } = await call('btse_get_ledger', { period: '3d', type: 'funding' });

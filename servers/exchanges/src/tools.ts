@@ -16,7 +16,7 @@ const backtester = backtestTools({
   wholeShares: false,
 });
 
-/** For the examples. Binance gives spot fills only by symbol, so a ledger with it is never sure to be whole. */
+/** For the examples. Binance and BTSE give spot fills only by symbol, so their ledgers are never whole. */
 const WHOLE_LEDGERS = { accounts: ['bybit', 'kraken', 'okx'] };
 
 export const tools = [

@@ -14,7 +14,10 @@ test('answers for the eight demo accounts in two calls and 12,000 characters', a
   expect(JSON.stringify(portfolio).length + JSON.stringify(pnl).length).toBeLessThanOrEqual(12_000);
   expect(portfolio.complete).toBe(true);
   // Binance cannot list the spot fees of a coin that is no longer held.
-  expect(records(pnl.pnl).filter(({ complete }) => !complete)).toMatchObject([{ account: 'binance', status: 'ok' }]);
+  expect(records(pnl.pnl).filter(({ complete }) => !complete)).toMatchObject([
+    { account: 'binance', status: 'ok' },
+    { account: 'btse', status: 'ok' },
+  ]);
   expect([accountsIn(portfolio.accounts), accountsIn(pnl.pnl)]).toEqual([ACCOUNTS, ACCOUNTS]);
   for (const table of [portfolio.accounts, portfolio.assets]) {
     expect(sum(records(table).map(({ value }) => value))).toBeCloseTo(portfolio.net_worth, 0);

@@ -78,6 +78,7 @@ testVenueContract(busyBtse, {
         +raw.totalAmount ? { wallet: 'spot', asset: raw.asset, quantity: +raw.totalAmount } : undefined,
     },
     ledger: {
+      standingWarnings: ['Spot trades and their fees are left out: BTSE gives them only for one market at a time.'],
       paging: { args: { start: isoTime(BUSY_FROM), end: isoTime(BUSY_UNTIL) }, total: BUSY_FILLS.length },
       args: { start: lastFills(2).start, end: lastFills(2).end },
       path: /^\/futures.*\/trade_history$/,

@@ -13,7 +13,7 @@ import type { LedgerEntry as WalletEntry } from './ledger-entries.ts';
 import { readEntries } from './ledger-sources.ts';
 import { marketNamedIn } from './wallet-history.ts';
 
-const SPOT_NOTE = 'Spot trades and their fees are left out: BTSE gives them only for one market at a time.';
+const SPOT_GAP = 'Spot trades and their fees are left out: BTSE gives them only for one market at a time.';
 
 const TYPES: [RegExp, LedgerType][] = [
   [/^funding$/, 'funding'],
@@ -91,7 +91,7 @@ export async function readLedger(session: Session, span: Span): Promise<Listing<
   return {
     items: items.filter(({ amount }) => amount !== 0),
     asOf: read.asOf,
-    complete: read.complete && gaps.length === 0,
-    warnings: [...read.warnings, ...gaps, SPOT_NOTE],
+    complete: false,
+    warnings: [...read.warnings, ...gaps, SPOT_GAP],
   };
 }
