@@ -8,6 +8,8 @@ const names = readdirSync(VENUES, { withFileTypes: true }).flatMap((entry) => (e
 
 test.each(names)('the %s package runs the contract suite on its venue', (name) => {
   const source = readFileSync(join(VENUES, name, 'test/contract.test.ts'), 'utf8');
-  expect(source).toMatch(new RegExp(`^ *testVenueContract\\(\\s*(\\{ \\.\\.\\.)?${name},`, 'm'));
+  // A "busy" venue is the same one with more rows in its simulator. The ccxt package makes a venue for each exchange.
+  const venue = name === 'ccxt' ? 'publicVenue\\(' : `(busy)?${name},`;
+  expect(source).toMatch(new RegExp(`^ *testVenueContract\\(\\s*(\\{ \\.\\.\\.)?${venue}`, 'im'));
   expect(source).not.toMatch(/\.(skip|todo|only)/);
 });
