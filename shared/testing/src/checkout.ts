@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { scratchFolder } from './scratch.ts';
 import { ROOT } from './servers.ts';
 
@@ -17,7 +18,7 @@ const env = {
 };
 
 export function run(cwd: string, program: string, ...args: string[]): string {
-  return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  return stripVTControlCharacters(execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }));
 }
 
 /** Copies the sources to a scratch folder, with nothing installed or built. */
