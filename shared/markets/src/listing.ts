@@ -24,6 +24,11 @@ export function withGap<Item>(listing: Listing<Item>, warning: string): Listing<
   return { ...listing, complete: false, warnings: [...listing.warnings, warning] };
 }
 
+/** Adds a warning that does not make the listing incomplete. */
+export function withNote<Item>(listing: Listing<Item>, note: string): Listing<Item> {
+  return { ...listing, warnings: [...listing.warnings, note] };
+}
+
 export interface Part<Item> {
   /** A plural such as "Spot orders", which starts the warning "… are missing". */
   name: string;

@@ -10,8 +10,3 @@ export function dependingOn<Item>(listing: Listing<Item>, ...others: Listing<unk
 export function keepSelected<Row extends { symbol: string }>(listing: Listing<Row>, symbols?: string[]): Listing<Row> {
   return symbols ? { ...listing, items: listing.items.filter(({ symbol }) => symbols.includes(symbol)) } : listing;
 }
-
-/** Adds a warning that does not make the listing incomplete. */
-export function withNote<Item>(listing: Listing<Item>, note: string): Listing<Item> {
-  return { ...listing, warnings: [...listing.warnings, note] };
-}

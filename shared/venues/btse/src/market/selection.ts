@@ -2,7 +2,7 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { gather, type Listing, withGap } from '@marketglass/markets/listing';
+import { gather, type Listing, withGap, withNote } from '@marketglass/markets/listing';
 import type { Market } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
 import { readSpelling } from '@marketglass/markets/spelling';
@@ -103,7 +103,7 @@ export async function gatherSelected<Item extends RowOnMarket>(
   const scaled = listing.items.find(({ symbol }) => SCALED_SYMBOL.test(symbol));
   if (!scaled) return listing;
   const note = `Markets such as ${quote(scaled.symbol, 40)} trade in lots of many coins; their figures are for one lot.`;
-  return { ...listing, warnings: [...listing.warnings, note] };
+  return withNote(listing, note);
 }
 
 /** The products that have a market for the symbol. If the market list cannot be read, all that it could mean. */

@@ -1,6 +1,6 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
-import { type Listing, withGap } from '@marketglass/markets/listing';
+import { type Listing, withGap, withNote } from '@marketglass/markets/listing';
 import { endpoints } from '../api.ts';
 import type { Category } from '../categories.ts';
 import type { Session } from '../session.ts';
@@ -33,5 +33,5 @@ export async function withUnseenWallets<Item>(session: Session, subject: string,
   if (inUse.length > 0) return withGap(listing, `${problem} these wallets: ${inUse.join(', ')}.`);
   if (!(overview instanceof CodedError) && overview.complete) return listing;
   const note = `${problem} bots, copy trading or TradFi, and whether this account uses them could not be checked.`;
-  return { ...listing, warnings: [...listing.warnings, note] };
+  return withNote(listing, note);
 }

@@ -3,7 +3,7 @@ import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { SECOND } from '@marketglass/core/time';
 import type { Ledger } from '@marketglass/markets/capabilities';
-import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/listing';
+import { gather, type Listing, mapListing, withGap, withNote } from '@marketglass/markets/listing';
 import type { LedgerEntry } from '@marketglass/markets/model/ledger';
 import { resolveSpan, type Span, type TimeRange } from '@marketglass/markets/paging/by-time';
 import { endpoints } from '../api.ts';
@@ -63,7 +63,7 @@ function withKnownTypes(read: Listing<ReadEntry>): Listing<LedgerEntry> {
   if (unknown.size === 0) return listing;
   const names = [...unknown].slice(0, MAX_TYPES_NAMED).map((type) => quote(type, 40));
   const note = `Entries of types that are not known, such as ${names.join(', ')}, are listed as other.`;
-  return { ...listing, warnings: [...listing.warnings, note] };
+  return withNote(listing, note);
 }
 
 export async function listLedger(session: Session, range: TimeRange): ReturnType<Ledger['ledger']> {
