@@ -75,7 +75,15 @@ async function currencyOf({ list, summary, completeness }: Compared, context: Co
     const read = await scan(list, { from: 0, wanted, timing: context.runtime.timing, report: reporterOf(context) });
     const orders = read.found.map(({ row }) => row);
     const complete = completeness.complete && read.next === null && missingRows(list, read).complete;
-    const { dollar } = booksOf({ orders, summary, asOf: read.asOf, complete, warnings: [] });
+    const { dollar } = booksOf({
+      kind: 'result',
+      orders,
+      trades: summary.trades,
+      summary,
+      asOf: read.asOf,
+      complete,
+      warnings: [],
+    });
     if (dollar && !dollar.isDefault) return dollar.currency;
     if (read.next === null || read.interruption) break;
   }

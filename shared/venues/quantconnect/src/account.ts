@@ -6,7 +6,14 @@ import { listingOf } from '@marketglass/markets/row-listing';
 import { api } from './api.ts';
 import { backtestChartParams, type ChartQuery, liveChartParams } from './charts.ts';
 import type { QuantConnectClient } from './client.ts';
-import { type BacktestIds, openCloudOrders, readCloudBacktest, readCloudSummary } from './cloud-backtest.ts';
+import {
+  type BacktestIds,
+  openCloudOrders,
+  readCloudBacktest,
+  readCloudSummary,
+  readDetailedTrades,
+} from './cloud-backtest.ts';
+import { readBacktestCurves, readLiveCurves } from './cloud-curves.ts';
 import type { LiveIds } from './deployments.ts';
 import { account } from './endpoints/account.ts';
 import { backtests } from './endpoints/backtests.ts';
@@ -68,6 +75,8 @@ export function createAccount(client: QuantConnectClient) {
     backtestOrders: (ids: BacktestIds, report: ReportProgress) => openCloudOrders(client, ids, report),
     /** The summary and every order. */
     wholeBacktest: (ids: BacktestIds, report: ReportProgress) => readCloudBacktest(client, ids, report),
+    backtestTrades: (ids: BacktestIds) => readDetailedTrades(client, ids),
+    backtestCurves: (ids: BacktestIds, report: ReportProgress) => readBacktestCurves(client, ids, report),
     backtestLog: (ids: BacktestIds, report: ReportProgress) => backtestLog(client, ids, report),
     backtestInsights: (ids: BacktestIds, report: ReportProgress) => backtestInsights(client, ids, report),
     backtestChart: (ids: BacktestIds, summary: Summary, chart: ChartQuery, report: ReportProgress) =>
@@ -87,6 +96,7 @@ export function createAccount(client: QuantConnectClient) {
     liveOrders: (ids: LiveIds, report: ReportProgress) => liveOrders(client, ids, report),
     liveLog: (ids: LiveIds, report: ReportProgress) => liveLog(client, ids, report),
     liveInsights: (ids: LiveIds, report: ReportProgress) => liveInsights(client, ids, report),
+    liveCurves: (projectId: number, report: ReportProgress) => readLiveCurves(client, projectId, report),
     liveChart: (projectId: number, chart: ChartQuery, report: ReportProgress) =>
       client.readWhenReady(live.chart, liveChartParams(projectId, chart), report),
   };
@@ -109,6 +119,8 @@ export const routes: Record<keyof QuantConnectAccount, readonly Route[]> = {
   backtestSummary: [backtests.read],
   backtestOrders: [backtests.read, backtests.orders],
   wholeBacktest: [backtests.read, backtests.orders],
+  backtestTrades: [backtests.read],
+  backtestCurves: [backtests.read, backtests.chart],
   backtestLog: [backtests.read, backtests.logs],
   backtestInsights: [backtests.read, backtests.insights],
   backtestChart: [backtests.chart],
@@ -120,5 +132,6 @@ export const routes: Record<keyof QuantConnectAccount, readonly Route[]> = {
   liveOrders: [live.list, live.orders],
   liveLog: [live.read, live.list, live.logs],
   liveInsights: [live.read, live.list, live.insights],
+  liveCurves: [live.read, live.chart],
   liveChart: [live.chart],
 };

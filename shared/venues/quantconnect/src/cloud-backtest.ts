@@ -7,8 +7,9 @@ import { isValidSummary } from './cache-checks.ts';
 import type { QuantConnectClient } from './client.ts';
 import { incomplete, mergeWarnings } from './completeness.ts';
 import { backtests } from './endpoints/backtests.ts';
-import { type Backtest, runWarnings } from './lean/backtest.ts';
+import { type Backtest, listedTrades, runWarnings } from './lean/backtest.ts';
 import type { LeanOrder } from './lean/order.ts';
+import { lacksDetails, type ReportedTrade, withUnknownDetails } from './lean/reported-trade.ts';
 import type { Summary } from './lean/summary.ts';
 import { missingRows, pagedList, type RunList } from './lists/paged-list.ts';
 
@@ -20,13 +21,13 @@ const MAX_ORDERS = 50_000;
 /** After one of these failures, asking for the rows would fail too. */
 const FATAL_CODES: readonly ErrorCode[] = ['not_configured', 'auth', 'rate_limited', 'timeout'];
 
-export function readCloudSummary(client: QuantConnectClient, ids: BacktestIds): Promise<Answer<Summary>> {
+function cachedSummary(client: QuantConnectClient, ids: BacktestIds, key: unknown): Promise<Answer<Summary>> {
   // For a moment after a run ends, its statistics can still be missing.
   const isSettled = ({ isFinished, error, statistics }: Summary) =>
     isFinished && (error || Object.keys(statistics).length);
   return client.cached(
     backtests.read,
-    ids,
+    key,
     ({ data }) => (isSettled(data) ? KEEP.forever : KEEP.live),
     async () => {
       const { data, asOf } = await client.read(backtests.read, ids);
@@ -34,6 +35,18 @@ export function readCloudSummary(client: QuantConnectClient, ids: BacktestIds): 
     },
     isValidSummary,
   );
+}
+
+export async function readCloudSummary(client: QuantConnectClient, ids: BacktestIds): Promise<Answer<Summary>> {
+  const answer = await cachedSummary(client, ids, ids);
+  const { trades } = answer.data;
+  return lacksDetails(trades) ? { ...answer, data: { ...answer.data, trades: withUnknownDetails(trades) } } : answer;
+}
+
+/** The closed trades with their fees and excursions, which are fetched once more if the store holds them without. */
+export async function readDetailedTrades(client: QuantConnectClient, ids: BacktestIds): Promise<ReportedTrade[]> {
+  const { trades } = (await cachedSummary(client, ids, ids)).data;
+  return lacksDetails(trades) ? (await cachedSummary(client, ids, [ids, 'detailed trades'])).data.trades : trades;
 }
 
 /** The summary tells whether rows may be kept and how many to expect, but they are worth reading without it. */
@@ -96,5 +109,12 @@ export async function readCloudBacktest(
     );
   }
   const orders = read.found.map(({ row }) => row);
-  return { orders, summary, asOf: read.asOf, ...mergeWarnings(completeness, missingRows(list, read)) };
+  return {
+    kind: 'result',
+    orders,
+    trades: listedTrades(summary),
+    summary,
+    asOf: read.asOf,
+    ...mergeWarnings(completeness, missingRows(list, read)),
+  };
 }

@@ -1,8 +1,11 @@
-import { invalidInput } from '@marketglass/core/errors';
+import { basename } from 'node:path';
+import { expectedFailure } from '@marketglass/core/call-scope';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
+import { quote } from '@marketglass/core/secrets';
 import { listInMemory } from '@marketglass/markets/paging/by-offset';
-import type { BacktestIds, OrderList } from '@marketglass/venue-quantconnect';
+import { type BacktestIds, mergeWarnings, notice, type OrderList } from '@marketglass/venue-quantconnect';
 import { readLocalBacktest } from '@marketglass/venue-quantconnect/files';
-import type { Backtest } from '@marketglass/venue-quantconnect/lean';
+import { type Backtest, hasOrders } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
 
 export type Source = BacktestIds | { path: string };
@@ -20,10 +23,29 @@ export function sourceOf({ project_id, backtest_id, path }: SourceArguments): So
   throw invalidInput('Give project_id and backtest_id, or the path of a local result.');
 }
 
-export function readWholeBacktest(source: Source, context: Context): Promise<Backtest> {
-  return 'path' in source
-    ? readLocalBacktest(source.path, context.runtime)
-    : context.venue.wholeBacktest(source, reporterOf(context));
+/** Whatever the source holds of a run. `withExcursions` fetches MAE and MFE where the store holds trades without them. */
+export async function readRun(source: Source, context: Context, { withExcursions = false } = {}): Promise<Backtest> {
+  if ('path' in source) return readLocalBacktest(source.path, context.runtime);
+  const backtest = await context.venue.wholeBacktest(source, reporterOf(context));
+  if (!withExcursions || !backtest.trades?.some(({ side }) => side === null)) return backtest;
+  const trades = await context.venue.backtestTrades(source).catch(expectedFailure);
+  if (!(trades instanceof CodedError)) return { ...backtest, trades };
+  const unknown = notice(`The trades' MAE and MFE could not be fetched (${trades.code}): ${trades.message}`);
+  return { ...backtest, ...mergeWarnings(backtest, unknown) };
+}
+
+/** A run with its orders. A source that holds none is refused. */
+export async function readWholeBacktest(source: Source, context: Context): Promise<Backtest> {
+  const backtest = await readRun(source, context);
+  if (hasOrders(backtest) || !('path' in source)) return backtest;
+  const [what, advice] =
+    backtest.kind === 'summary'
+      ? ['a summary, which holds statistics', 'Give the full result file, or read its statistics with read_backtest.']
+      : [
+          'a trades CSV, which holds closed trades',
+          'Give the result file or the orders CSV, or use read_backtest_trades.',
+        ];
+  throw invalidInput(`${quote(basename(source.path))} is ${what} but no orders. ${advice}`);
 }
 
 /** The orders as a list that fetches only what is asked of it. */

@@ -4,7 +4,9 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { mergeWarnings } from '../completeness.ts';
-import type { Backtest } from '../lean/backtest.ts';
+import { type Backtest, listedTrades, runWarnings } from '../lean/backtest.ts';
+import { EQUITY_CHART, readChart } from '../lean/chart.ts';
+import { BENCHMARK_CHART, benchmarkIn, type Curves, equityIn } from '../lean/curves.ts';
 import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
 import { listFolder, mayBeResult } from './folder.ts';
@@ -88,15 +90,25 @@ export async function openLocalRun(path: string, runtime: Runtime): Promise<Loca
 
 export async function readLocalBacktest(path: string, runtime: Runtime): Promise<Backtest> {
   const { file, orders, summary, hasEventsFile, completeness } = await openLocalRun(path, runtime);
-  if (!orders) {
-    const advice = 'Give the full result file, or read its statistics with read_backtest.';
-    throw invalidInput(`${nameOf(file)} is a summary, which holds statistics but no orders. ${advice}`);
-  }
+  if (!orders) return { kind: 'summary', orders: [], trades: null, summary, asOf: Date.now(), ...completeness };
   const joined = hasEventsFile && orders.length > 0 ? await withEvents(file, orders, runtime) : undefined;
   return {
+    kind: summary ? 'result' : 'orders',
     orders: joined?.orders ?? orders,
+    trades: listedTrades(summary),
     summary,
     asOf: Date.now(),
     ...mergeWarnings(completeness, joined?.completeness),
+  };
+}
+
+export async function readLocalCurves(path: string, runtime: Runtime): Promise<Curves> {
+  const { charts, orders, summary } = await openLocalRun(path, runtime);
+  return {
+    equity: equityIn(readChart(charts[EQUITY_CHART])),
+    benchmark: benchmarkIn(readChart(charts[BENCHMARK_CHART])),
+    thinnedBy: orders ? null : 'lean',
+    asOf: Date.now(),
+    ...mergeWarnings(!!summary && runWarnings(summary)),
   };
 }

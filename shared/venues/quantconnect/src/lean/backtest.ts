@@ -1,15 +1,32 @@
 import { quote } from '@marketglass/core/secrets';
 import { COMPLETE, type Completeness, incomplete, notice } from '../completeness.ts';
 import type { LeanOrder } from './order.ts';
+import type { ReportedTrade } from './reported-trade.ts';
 import type { Summary } from './summary.ts';
+
+/**
+ * What a run was read from: a backtest's result, a live run's folder, a summary file, a list of orders such as the
+ * orders CSV, an order-events file alone, or the trades CSV.
+ */
+export type SourceKind = 'result' | 'live' | 'summary' | 'orders' | 'events' | 'trades';
 
 /** A backtest with all its orders, from the API or from files. Shared between calls, so never change one. */
 export interface Backtest extends Completeness {
+  kind: SourceKind;
+  /** Empty where the source holds none, which `hasOrders` tells from a run that made none. */
   orders: LeanOrder[];
-  /** Null for a source that holds orders alone. */
+  /** LEAN's own closed trades. Null where the source does not list them. */
+  trades: ReportedTrade[] | null;
+  /** Null for a source that holds orders, events or trades alone. */
   summary: Summary | null;
   asOf: number;
 }
+
+export const hasOrders = ({ kind }: Pick<Backtest, 'kind'>) => kind !== 'summary' && kind !== 'trades';
+
+/** An empty list stands for "not listed" unless LEAN's own count of the trades is 0. */
+export const listedTrades = (summary: Summary | null) =>
+  summary && (summary.trades.length > 0 || summary.tradeTotals.count === 0) ? summary.trades : null;
 
 export function runWarnings({ isFinished, status, error }: Summary): Completeness {
   if (isFinished === false) {

@@ -1,8 +1,9 @@
 // LEAN's data model, and the functions that read and interpret it.
-export { type Backtest, runWarnings } from './backtest.ts';
+export { type Backtest, hasOrders, runWarnings, type SourceKind } from './backtest.ts';
 export { EQUITY_CHART, type Point, readChart, type Series, thin } from './chart.ts';
 export { ORDER_TYPES, readStatus } from './codes.ts';
 export { currencyInName, DOLLAR_SIGN_CURRENCIES, hasOnlyDollarSign, statedCurrencyOf } from './currency.ts';
+export type { Curves } from './curves.ts';
 export { Malformed } from './fields.ts';
 export {
   addFees,
@@ -21,5 +22,6 @@ export {
 } from './fills.ts';
 export type { Holding } from './holdings.ts';
 export type { Fee, LeanOrder } from './order.ts';
+export type { ReportedTrade } from './reported-trade.ts';
 export { exchangeCodeOf, rootOf, type Security, securityFilter } from './security.ts';
-export { type ReportedTrade, type Summary, statisticValue, type TextMap } from './summary.ts';
+export { type Summary, statisticValue, type TextMap } from './summary.ts';

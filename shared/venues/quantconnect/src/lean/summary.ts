@@ -1,14 +1,5 @@
-import { fieldsReader, optionalNumber, optionalText, readEach, readMap, readNumber, timeOrNull } from './fields.ts';
-import { readSecurity } from './security.ts';
-
-/** A closed trade as LEAN reported it. */
-export interface ReportedTrade {
-  securityId: string;
-  entryTime: number | null;
-  exitTime: number | null;
-  quantity: number;
-  pnl: number;
-}
+import { fieldsReader, optionalNumber, optionalText, readEach, readMap, timeOrNull } from './fields.ts';
+import { type ReportedTrade, readReportedTrade } from './reported-trade.ts';
 
 export type TextMap = Record<string, string>;
 
@@ -79,7 +70,6 @@ const totalsFields = fieldsReader('tradeStatistics', [
   'totalProfitLoss',
   'totalFees',
 ]);
-const tradeFields = fieldsReader('trade', ['symbol', 'symbols', 'entryTime', 'exitTime', 'quantity', 'profitLoss']);
 const pairFields = fieldsReader('parameter', ['key', 'name', 'value']);
 
 /** Names with their plain values, given as a map or as a list of pairs. */
@@ -99,17 +89,6 @@ export function statisticValue(text: string | undefined): number | null {
   const size = Number(hasDecimalComma ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', ''));
   if (Number.isNaN(size)) return null;
   return text?.includes('-') ? -size : size;
-}
-
-function readTrade(value: unknown): ReportedTrade {
-  const trade = tradeFields(value);
-  return {
-    securityId: readSecurity(Array.isArray(trade.symbols) ? trade.symbols[0] : trade.symbol, 'any').id,
-    entryTime: timeOrNull(trade.entryTime),
-    exitTime: timeOrNull(trade.exitTime),
-    quantity: readNumber(trade.quantity, 'quantity'),
-    pnl: readNumber(trade.profitLoss, 'profitLoss'),
-  };
 }
 
 function isFinished(completed: unknown, status: string | null): boolean | null {
@@ -153,6 +132,6 @@ export function readSummary(value: unknown): Summary {
       pnl: optionalNumber(totals.totalProfitLoss, 'totalProfitLoss'),
       fees: optionalNumber(totals.totalFees, 'totalFees'),
     },
-    trades: readEach(performance.closedTrades, 'closed trade', readTrade),
+    trades: readEach(performance.closedTrades, 'closed trade', readReportedTrade),
   };
 }
