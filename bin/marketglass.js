@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 const servers = new URL('../servers/', import.meta.url);
 const programOf = (venue) => new URL(`${venue}/dist/main.js`, servers);
@@ -8,6 +8,9 @@ const venue = process.argv.splice(2, 1)[0]?.toLowerCase();
 
 if (built.includes(venue)) {
   await import(programOf(venue).href);
+} else if (venue === '--version') {
+  const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  process.stdout.write(`${version}\n`);
 } else if (built.length === 0) {
   process.stderr.write('Marketglass is not built. Run "npm run build", or install it without --ignore-scripts.\n');
   process.exitCode = 2;

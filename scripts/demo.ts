@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { connectByStdio } from '@marketglass/testing/clients';
 import { loadDefinition, programOf } from '@marketglass/testing/servers';
-import { formatResult } from '@marketglass/toolkit/cli/print';
+import { formatResult } from '@marketglass/toolkit/cli/result-layout';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { textOf } from '@marketglass/toolkit/result';
 import type { RawArguments } from '@marketglass/toolkit/tool';

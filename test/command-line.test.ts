@@ -19,7 +19,33 @@ describe('call', () => {
     const { orders } = JSON.parse(runCommand('btse', [...words, '--json']).stdout);
     const { status, stdout } = runCommand('btse', words);
     expect(status).toBe(0);
-    expect(stdout).toMatch(new RegExp(`^demo: true\norders:\n  ${orders.columns.join(' +')}\n  ${orders.rows[0][0]} `));
+    expect(stdout).toMatch(
+      new RegExp(`^demo: true\n\norders:\n  ${orders.columns.join(' +')}\n  ${orders.rows[0][0]} `),
+    );
+  });
+
+  test('takes its arguments from a file, as Windows saves one, or from stdin', () => {
+    const folder = scratchFolder({ 'args.json': Buffer.from('\ufeff{"limit": 1}\r\n', 'utf16le') });
+    const rowsFrom = (operand, input) => {
+      const words = ['--demo', '--json', 'call', 'btse_get_open_orders', operand];
+      return JSON.parse(runCommand('btse', words, {}, folder, input).stdout).orders.rows.length;
+    };
+    expect([rowsFrom('@args.json'), rowsFrom('-', '{"limit": 2}')]).toEqual([1, 2]);
+  });
+
+  test('a strategy that crashes exits with 1, and its traceback has real line breaks', () => {
+    const replay_json = { '2885_NSE': [{ time: '2026-01-05 10:00', price: 100 }] };
+    const args = JSON.stringify({ code: 'x = 1\nx / 0', replay_json });
+    const { status, stdout } = runCommand('blinkx', ['--demo', 'call', 'run_strategy', args]);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^demo: true\nstatus: failed\nerror:\n/);
+    expect(stdout).toMatch(/line 2, in <module>\n +x \/ 0\n/);
+  });
+
+  test('--version works with or without a server', () => {
+    const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+    const alone = spawnSync(process.execPath, [join(ROOT, 'bin/marketglass.js'), '--version']).stdout;
+    expect([`${alone}`, runCommand('btse', ['--version']).stdout]).toEqual([`${version}\n`, `${version}\n`]);
   });
 
   test("--help after a tool gives that tool's arguments", () => {
@@ -39,6 +65,7 @@ describe('call', () => {
     [['--demo', 'call', 'btse_get_open_orders', '{"limit":"abc"}'], 1, /^invalid_input: .*limit/],
     [['call', 'btse_get_open_order'], 2, /btse_get_open_orders/],
     [['call', 'btse_get_open_orders', '{'], 2, /JSON/],
+    [['call', 'btse_get_open_orders', '@missing.json'], 2, /missing.json cannot be read: ENOENT/],
     [['cal'], 2, /The commands are call, tools/],
     [['--max-risk', 'write'], 2, /read, execute/],
     [['policy'], 2, /--format takes one of policylayer/],

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '@marketglass/testing/connect';
 import { loadDefinition, ROOT } from '@marketglass/testing/servers';
-import { formatResult } from '@marketglass/toolkit/cli/print';
+import { formatResult } from '@marketglass/toolkit/cli/result-layout';
 import { expect, test } from 'vitest';
 
 const page = readFileSync(join(ROOT, 'docs/pine.md'), 'utf8');

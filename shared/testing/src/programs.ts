@@ -10,13 +10,14 @@ import { programOf } from './servers.ts';
 type Variables = Record<string, string>;
 
 /** Runs a built server's command line to its end. */
-export function runCommand(server: string, args: string[], env: Variables = {}, cwd?: string) {
+export function runCommand(server: string, args: string[], env: Variables = {}, cwd?: string, input?: string) {
   const { folder, remove } = ownStore();
   // The default folder is moved and none is named, since `config` would print a named one.
   const home = { HOME: folder, LOCALAPPDATA: folder };
   const options = {
     env: { ...getDefaultEnvironment(), ...home, ...env },
     cwd,
+    input,
     encoding: 'utf8',
     timeout: 50_000,
   } as const;

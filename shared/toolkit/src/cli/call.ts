@@ -5,12 +5,13 @@ import { isRecord } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { suggest } from '@marketglass/core/names';
 import type { App } from '../app.ts';
-import { fromJsonText } from '../forgiving-input.ts';
 import { log } from '../log.ts';
 import { LOCAL_CALLER } from '../policy/enforcer.ts';
 import { ERROR_META_KEY, textOf } from '../result.ts';
 import type { Progress } from '../tool.ts';
-import { formatResult, print } from './print.ts';
+import { readCallArguments } from './call-arguments.ts';
+import { print } from './print.ts';
+import { formatResult } from './result-layout.ts';
 
 async function saveImage(tool: string, base64: string): Promise<string> {
   const path = join(await mkdtemp(join(tmpdir(), 'marketglass-')), `${tool}.png`);
@@ -22,14 +23,11 @@ function reportProgress({ message }: Progress): void {
   if (message && process.stderr.isTTY) log(message);
 }
 
-export async function run(app: App, [name = '', json = '{}', ...extra]: string[]): Promise<number> {
+export async function run(app: App, [name = '', ...operands]: string[]): Promise<number> {
   const tool = app.manifest.tools.find((candidate) => candidate.name === name);
   const names = app.visibleTools(LOCAL_CALLER).map((visible) => visible.name);
   if (!tool) throw invalidInput(`There is no tool "${name}". ${suggest(name, names)}`);
-  const args = fromJsonText(json, 'The argument object');
-  if (!isRecord(args) || extra.length > 0) {
-    throw invalidInput(`Give the arguments as one quoted JSON object, such as '${JSON.stringify(tool.example)}'.`);
-  }
+  const args = await readCallArguments(tool, operands);
 
   const { signal } = new AbortController();
   const result = await app.callTool(tool, args, { caller: LOCAL_CALLER, signal, reportProgress });
@@ -40,9 +38,11 @@ export async function run(app: App, [name = '', json = '{}', ...extra]: string[]
     if (app.options.json) print(JSON.stringify({ error: { ...failure, message: text } }));
     return 1;
   }
-  print(app.options.json ? text : formatResult(JSON.parse(text)).join('\n'));
+  const data: Record<string, unknown> = JSON.parse(text);
+  print(app.options.json ? text : formatResult(data).join('\n'));
   for (const block of result.content) {
     if (block.type === 'image') (app.options.json ? log : print)(`image: ${await saveImage(tool.name, block.data)}`);
   }
-  return 0;
+  // A strategy that crashed is a result for an agent, but a failure for a shell script.
+  return tool.risk === 'execute' && data.status === 'failed' ? 1 : 0;
 }

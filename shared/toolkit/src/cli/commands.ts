@@ -14,7 +14,7 @@ export interface Command {
 
 export const COMMON_COMMANDS: Record<string, Command> = {
   call: {
-    usage: 'call TOOL [JSON]',
+    usage: 'call TOOL [JSON|@FILE|-]',
     help: 'Run one tool and print its result',
     flags: [...SERVER_FLAGS, 'json'],
     takesOperands: true,

@@ -13,7 +13,7 @@ export const FLAGS = {
   'jwt-issuer': { type: 'string', value: 'URL', help: 'Accept JWTs from this issuer' },
   'jwt-audience': { type: 'string', value: 'URL', help: "This server's public /mcp address, which JWTs must name" },
   'jwks-url': { type: 'string', value: 'URL', help: "The issuer's keys (default ISSUER/.well-known/jwks.json)" },
-  json: { type: 'boolean', help: 'Print JSON in place of tables' },
+  json: { type: 'boolean', help: 'Print JSON, with every digit, in place of tables' },
   clear: { type: 'boolean', help: 'With "cache", empty the disk store' },
   format: { type: 'string', value: 'FORMAT', help: 'The gateway that "policy" writes for' },
   client: { type: 'string', value: 'CLIENT', help: 'The client that "config" writes for' },

@@ -31,7 +31,7 @@ function programHelp(app: App): string[][] {
   return [
     [`${manifest.title} ${manifest.version}`, `Usage: marketglass ${manifest.name} [COMMAND] [FLAGS]`],
     formatTable({ columns: ['Command', ''], rows: [['(none)', 'Serve MCP'], ...commands] }),
-    formatTable({ columns: ['Flag', 'Variable', ''], rows: flags }),
+    formatTable({ columns: ['Flag', 'Variable', ''], rows: [...flags, ['--version', '', 'Print the version']] }),
     formatTable({ columns: ['Setting', ''], rows: variables }),
   ];
 }

@@ -1,6 +1,7 @@
-import { isRecord } from '@marketglass/core/collections';
+import stringWidth from 'string-width';
 import { printable } from '../log.ts';
-import type { Table } from '../table.ts';
+import type { Cell, Table } from '../table.ts';
+import { formatFigure } from './figures.ts';
 
 export function print(text: string): void {
   // A reader such as `head` may close the pipe early.
@@ -9,32 +10,38 @@ export function print(text: string): void {
   process.stdout.write(`${text.split('\n').map(printable).join('\n')}\n`);
 }
 
-function isTable(value: unknown): value is Table {
-  return isRecord(value) && Array.isArray(value.columns) && Array.isArray(value.rows);
+/** A value as lines for people: a number is rounded, and text such as a traceback keeps its line breaks. */
+export function formatValue(name: string, value: unknown): string[] {
+  if (typeof value === 'number') return [formatFigure(name, value)];
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.trimEnd().replaceAll('\t', '    ').split(/\r?\n/).map(printable);
+}
+
+const fractionLength = (figure: string) => /\.\d+$/.exec(figure)?.[0].length ?? 0;
+
+/** The lines of a column's heading and of each cell, padded to one width. Numbers line up on their decimal points. */
+function formatColumn(name: string, values: Cell[]) {
+  const cells = values.map((value) => formatValue(name, value ?? ''));
+  const figures = cells.flatMap((lines, row) => (typeof values[row] === 'number' ? lines : []));
+  const longestFraction = Math.max(0, ...figures.map(fractionLength));
+  const onPoint = (figure: string) => figure + ' '.repeat(longestFraction - fractionLength(figure));
+  const aligned = cells.map((lines, row) => (typeof values[row] === 'number' ? lines.map(onPoint) : lines));
+  const all = [[printable(name)], ...aligned];
+  const width = all.flat().reduce((widest, line) => Math.max(widest, stringWidth(line)), 0);
+  const pad = (line: string) => {
+    const gap = ' '.repeat(width - stringWidth(line));
+    return figures.length > 0 ? gap + line : line + gap;
+  };
+  return { cells: all.map((lines) => lines.map(pad)), blank: pad('') };
 }
 
 export function formatTable({ columns, rows }: Table): string[] {
   if (rows.length === 0) return ['(none)'];
-  const lines = [columns, ...rows].map((row) => row.map((cell) => printable(String(cell ?? ''))));
-  const widths = columns.map((_, column) => Math.max(...lines.map((line) => line[column]?.length ?? 0)));
-  const isNumeric = columns.map((_, column) => rows.some((row) => typeof row[column] === 'number'));
-  const pad = (cell: string, column: number) => cell[isNumeric[column] ? 'padStart' : 'padEnd'](widths[column] ?? 0);
-  return lines.map((line) => line.map(pad).join('  ').trimEnd());
-}
-
-function formatNested(value: unknown): string[] | undefined {
-  if (isTable(value)) return formatTable(value);
-  if (isRecord(value)) return formatResult(value);
-  if (!Array.isArray(value)) return undefined;
-  return value.map((item) => `- ${printable(typeof item === 'string' ? item : JSON.stringify(item))}`);
-}
-
-/** A structured result as lines for people. */
-export function formatResult(result: Record<string, unknown>): string[] {
-  return Object.entries(result).flatMap(([key, value]) => {
-    if (value === undefined) return [];
-    const nested = formatNested(value);
-    if (!nested) return [printable(`${key}: ${value}`)];
-    return nested.length === 0 ? [] : [`${printable(key)}:`, ...nested.map((line) => `  ${line}`)];
+  const valuesOf = (column: number) => rows.map((row) => row[column] ?? null);
+  const formatted = columns.map((name, column) => formatColumn(name, valuesOf(column)));
+  return [columns, ...rows].flatMap((_, row) => {
+    const height = Math.max(...formatted.map(({ cells }) => cells[row]?.length ?? 0));
+    const lineAt = (line: number) => formatted.map(({ cells, blank }) => cells[row]?.[line] ?? blank).join('  ');
+    return Array.from({ length: height }, (_, line) => lineAt(line).trimEnd());
   });
 }
