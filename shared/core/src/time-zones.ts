@@ -1,5 +1,6 @@
 const SECOND = 1000;
-const HOUR = 3600 * SECOND;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const MAX_OFFSET = 14 * HOUR;
 const MAX_REMEMBERED_DAYS = 100_000;
@@ -111,4 +112,12 @@ export function instantsOf(region: string, wallTime: number): number[] {
   const offsets = offsetsNear(region, wallTime);
   const held = offsets.length === 1 ? offsets : offsets.filter((one) => offsetAt(region, wallTime - one) === one);
   return held.map((offset) => wallTime - offset);
+}
+
+/** Such as `UTC`, `UTC-4` or `UTC+5:30`. */
+export function offsetName(offsetMs: number): string {
+  const minutes = Math.abs(offsetMs) / MINUTE;
+  if (minutes === 0) return 'UTC';
+  const part = minutes % 60 === 0 ? '' : `:${String(minutes % 60).padStart(2, '0')}`;
+  return `UTC${offsetMs < 0 ? '-' : '+'}${Math.floor(minutes / 60)}${part}`;
 }

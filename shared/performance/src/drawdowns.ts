@@ -1,3 +1,5 @@
+import type { EquityCurve } from './curve.ts';
+
 /** How far each equity lies below the highest before it, as a positive percent. `start` is the first peak. */
 export function drawdownsOf(equity: ArrayLike<number>, start: number): Float64Array {
   let peak = start;
@@ -7,16 +9,47 @@ export function drawdownsOf(equity: ArrayLike<number>, start: number): Float64Ar
   });
 }
 
-/** The longest time from a peak to its recovery, or to the curve's end. The first peak is at `startTime`. */
-export function longestDrawdownMs(time: Float64Array, drawdownPct: Float64Array, startTime: number): number {
-  let peakTime = startTime;
-  let longest = 0;
-  let wasBelowPeak = false;
-  for (let bar = 0; bar < time.length; bar++) {
-    const isBelowPeak = drawdownPct[bar]! > 0;
-    if (isBelowPeak || wasBelowPeak) longest = Math.max(longest, time[bar]! - peakTime);
-    if (!isBelowPeak) peakTime = time[bar]!;
-    wasBelowPeak = isBelowPeak;
+/** A fall from a peak, up to the first point that is back at that peak. */
+export interface Drawdown {
+  depthPct: number;
+  peakTime: number;
+  peakEquity: number;
+  troughTime: number;
+  troughEquity: number;
+  /** Null if the curve ends first. */
+  recoveryTime: number | null;
+  /** From the peak to the recovery, or to the curve's end. */
+  durationMs: number;
+}
+
+/** Every drawdown of a curve, in order of time. The starting equity is the first peak. */
+export function drawdownEpisodes({ time, equity, start, barMs }: EquityCurve): Drawdown[] {
+  const episodes = [];
+  let peakEquity = start;
+  for (let point = 0; point < time.length; point++) {
+    if (equity[point]! >= peakEquity) {
+      peakEquity = equity[point]!;
+      continue;
+    }
+    const peakTime = time[Math.max(0, point - 1)]!;
+    // The starting equity stands at the first bar's open, which is a bar before its close.
+    const leadMs = point === 0 ? barMs : 0;
+    let trough = point;
+    for (; point < time.length && equity[point]! < peakEquity; point++) {
+      if (equity[point]! < equity[trough]!) trough = point;
+    }
+    const troughEquity = equity[trough]!;
+    const recoveryTime = time[point] ?? null;
+    episodes.push({
+      depthPct: 100 * (1 - troughEquity / peakEquity),
+      peakTime,
+      peakEquity,
+      troughTime: time[trough]!,
+      troughEquity,
+      recoveryTime,
+      durationMs: (recoveryTime ?? time.at(-1)!) - peakTime + leadMs,
+    });
+    peakEquity = equity[point] ?? peakEquity;
   }
-  return longest;
+  return episodes;
 }

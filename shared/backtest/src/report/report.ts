@@ -1,6 +1,6 @@
 import { DAY, isoTime } from '@marketglass/core/time';
-import { drawdownsOf, longestDrawdownMs } from '@marketglass/performance/drawdowns';
-import { monthlyReturns } from '@marketglass/performance/monthly-returns';
+import { drawdownsOf } from '@marketglass/performance/drawdowns';
+import { reportOfBars } from '@marketglass/performance/report';
 import { metricsOf } from '../metrics.ts';
 import { benchmarkCurve, benchmarkOf, marketBenchmark } from '../simulation/benchmark.ts';
 import { Portfolio } from '../simulation/portfolio.ts';
@@ -44,6 +44,7 @@ export function runBacktest(strategy: Strategy, study: Study, values: Values = {
   const metrics = metricsOf(total, time.length, periodsPerYear);
   const closed = tradeFigures(trades, total.trades);
   const benchmark = benchmarkOf(curve.benchmark, window, periodsPerYear);
+  const performance = reportOfBars({ ...curve, start: startingBalance, barMs, periodsPerYear }, { offset: zoneMs });
   const afterCosts = newSink(startingBalance);
   if (prepared.afterCosts) portfolio.run(prepared.afterCosts, window, afterCosts);
   const figures = {
@@ -51,7 +52,7 @@ export function runBacktest(strategy: Strategy, study: Study, values: Values = {
     starting_balance: startingBalance,
     ...metrics,
     return_after_costs_pct: prepared.afterCosts && metricsOf(afterCosts, time.length, periodsPerYear).total_return_pct,
-    max_drawdown_duration_days: longestDrawdownMs(time, drawdownPct, time[0]! - barMs) / DAY,
+    max_drawdown_duration_days: performance.longestDrawdownMs / DAY,
     ...benchmark,
     excess_return_pct: metrics.total_return_pct - benchmark.benchmark_return_pct,
     ...closed?.figures,
@@ -82,7 +83,7 @@ export function runBacktest(strategy: Strategy, study: Study, values: Values = {
     trades: packTrades(trades),
     tradeDetails: detailsOf(trades),
     extremeTrades: closed && { top: closed.top, bottom: closed.bottom },
-    months: monthlyReturns(time, equity, startingBalance, zoneMs),
+    performance,
     tableCurve: thin(curve, TABLE_POINTS),
     chartCurve: thin(curve, CHART_POINTS),
     strategyTables: explanation.tables,

@@ -9,6 +9,7 @@ import { loadStudy } from './data/load.ts';
 import { openStrategy } from './open-strategy.ts';
 import { type BacktestOptions, candleRoutesOf } from './options.ts';
 import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
+import { presentRunReport } from './results/run-report.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
 
 const pictures = () => import('./results/equity-picture.ts');
@@ -32,12 +33,28 @@ async function redraw(
   return result;
 }
 
-/** A chart shows a run as it was, so an argument that would change the run cannot be obeyed. */
-function refuseRunArguments(given: Record<string, unknown>, defaults: Record<string, unknown>): void {
+async function explain(
+  runId: string | undefined,
+  json: string | undefined,
+  context: ToolContext<unknown>,
+  zoneMs: number,
+) {
+  if (runId === undefined || json !== undefined) {
+    throw invalidInput(
+      'action "report" needs the run_id of an earlier run. metrics_json holds too few points for one.',
+    );
+  }
+  const run = await findRun(context, runId);
+  await withChart(run, context, zoneMs);
+  return presentRunReport(run, zoneMs);
+}
+
+/** A chart or a report shows a run as it was, so an argument that would change the run cannot be obeyed. */
+function refuseRunArguments(action: string, given: Record<string, unknown>, defaults: Record<string, unknown>): void {
   const names = Object.keys(given).filter((name) => name !== 'generate_chart' && given[name] !== defaults[name]);
   if (names.length === 0) return;
   throw invalidInput(
-    `action "chart" draws an earlier run as it was. Leave out ${names.join(', ')}, or use action "run".`,
+    `action "${action}" shows an earlier run as it was. Leave out ${names.join(', ')}, or use action "run".`,
   );
 }
 
@@ -51,13 +68,13 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
     description:
       'Tests indicator rules or a Pine script on past candles, fetched or supplied; no order is placed. Entry conditions are ANDed, ' +
       'exit conditions ORed. _pct arguments are percents; fees and slippage are fractions a side. ' +
-      `action "chart" draws an earlier run. See list_indicators and ${GUIDE_URI}. Example: ${JSON.stringify(example)}`,
+      `With a run_id, action "chart" draws that run, and "report" adds its monthly returns and drawdowns. See list_indicators and ${GUIDE_URI}. Example: ${JSON.stringify(example)}`,
     risk: 'execute',
     riskReason: "Runs a simulation or a Pine script on the server's processors and may fetch many pages of candles.",
     routes: candleRoutesOf(options),
     deadlineMs: 5 * MINUTE,
     input: z.object({
-      action: z.enum(['run', 'chart']).default('run'),
+      action: z.enum(['run', 'chart', 'report']).default('run'),
       ...shared,
       run_id: nameField.optional(),
       metrics_json: z.string().optional().describe('An earlier result, to chart'),
@@ -66,11 +83,11 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
     output: backtestOutput,
     example,
     async run({ action, run_id, metrics_json, ...args }, context: ToolContext<unknown>) {
-      if (action === 'chart') {
-        refuseRunArguments(args, z.object(shared).parse({ starting_balance: DEFAULT_BALANCE }));
-        return redraw(run_id, metrics_json, context, zoneMs);
+      if (action !== 'run') {
+        refuseRunArguments(action, args, z.object(shared).parse({ starting_balance: DEFAULT_BALANCE }));
+        return (action === 'chart' ? redraw : explain)(run_id, metrics_json, context, zoneMs);
       }
-      if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart".');
+      if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart" or "report".');
       const strategy = await openStrategy(args, context, example);
       const loaded = await loadStudy({ options, args, ...strategy }, context);
       const report = await strategy.pool.run(

@@ -1,7 +1,6 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { MINUTE } from '@marketglass/core/time';
-import { findZone } from '@marketglass/core/time-zones';
+import { findZone, offsetName } from '@marketglass/core/time-zones';
 import { parsedText } from '@marketglass/toolkit/fields';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
@@ -14,10 +13,7 @@ function readTimezone(text: string): string {
   const zone = name.length <= 60 ? findZone(name.replace(/^etc\/(?=utc$)/i, '')) : undefined;
   if (!zone) throw invalidInput(`${quote(text, 60)} is not a time zone. Write it like America/New_York or UTC+8.`);
   if (zone.region !== undefined) return name.includes('/') ? name.replaceAll(' ', '_') : zone.region;
-  const minutes = Math.abs(zone.offset ?? 0) / MINUTE;
-  if (minutes === 0) return 'UTC';
-  const part = minutes % 60 === 0 ? '' : `:${String(minutes % 60).padStart(2, '0')}`;
-  return `UTC${Math.sign(zone.offset ?? 0) < 0 ? '-' : '+'}${Math.floor(minutes / 60)}${part}`;
+  return offsetName(zone.offset ?? 0);
 }
 
 export const timezoneField = parsedText(readTimezone);

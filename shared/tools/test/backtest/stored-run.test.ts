@@ -36,6 +36,33 @@ test('a run that version 0.1.0 stored still pages and charts', async () => {
   expect(byId.structuredContent).not.toHaveProperty('exposure_pct');
   const pasted = await raw('backtest', { action: 'chart', metrics_json: JSON.stringify(stored) });
   for (const { content } of [byId, pasted]) expect(content[1]).toMatchObject({ type: 'image', mimeType: 'image/png' });
+
+  const report = await call('backtest', { action: 'report', run_id: stored.run_id });
+  expect(report).toMatchObject({ approximate: false, total_return_pct: -100, max_drawdown_pct: 100 });
+  expect(records(report.monthly_returns)).toMatchObject([{ month: '2024-01', return_pct: -100, partial: true }]);
+});
+
+test('the report of a run that was stored with only a thinned curve is marked as approximate', async () => {
+  const values = {};
+  const bars = Array.from({ length: 3000 }, (_, bar) => [
+    1704067200 + 3600 * bar,
+    ...Array(4).fill(100 + (bar % 7)),
+    1,
+  ]);
+  const run = await (await replicaOn(values)).call('backtest', {
+    strategy_config: { entry_conditions: [{ indicator: 'close', operator: '>', value: 0 }] },
+    ohlcv_json: JSON.stringify(bars),
+  });
+  const [[key, text]] = Object.entries(values);
+  const { performance: _, ...value } = JSON.parse(text.slice(text.indexOf('{')));
+  const older = await replicaOn({ [key.replace('cache:2:', 'cache:1:')]: JSON.stringify({ value }) });
+  const report = await older.call('backtest', { action: 'report', run_id: run.run_id });
+  expect(report).toMatchObject({ approximate: true, complete: false, max_drawdown_pct: run.max_drawdown_pct });
+  expect(report.warnings.at(-1)).toMatch(/thinned curve.*approximate/);
+  expect(records(report.ratios)).toContainEqual({
+    figure: 'sharpe_ratio',
+    strategy: expect.closeTo(run.sharpe_ratio, 4),
+  });
 });
 
 test('a run that was stored in format 2 before there were scripts still pages and charts', async () => {

@@ -1,8 +1,10 @@
 import type { Report } from '@marketglass/backtest/report/report';
 import { countTrades, type Trade, unpackTrade } from '@marketglass/backtest/simulation/trade';
 import { isoTime } from '@marketglass/core/time';
+import type { ReportPeriod } from '@marketglass/performance/report';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
+import { reportOutput } from '../../performance/report-result.ts';
 import type { StudyArguments } from '../arguments.ts';
 import type { LoadedStudy } from '../data/load.ts';
 import { benchmarkOutput, figure, mainMetrics, metricsOutput, rounded } from './figures.ts';
@@ -14,16 +16,14 @@ const MAX_MONTHS = 120;
 const MAX_STRATEGY_TABLE_CHARACTERS = 4000;
 const PERFORMERS = 3;
 
-/** Every key is optional, since `action: "chart"` gives only a few. */
+/** Every key is optional, since the actions `chart` and `report` give only some. */
 export const backtestOutput = z
   .object({
     run_id: z.string(),
     ...settingOutput,
     total_days: z.number(),
-    starting_balance: z.number(),
     ...metricsOutput,
     return_after_costs_pct: z.number(),
-    max_drawdown_duration_days: z.number(),
     ...benchmarkOutput,
     excess_return_pct: z.number(),
     avg_win: figure,
@@ -48,6 +48,7 @@ export const backtestOutput = z
     exit_signal_diagnostics: tableSchema,
     plots: z.record(z.string(), figure),
     logs: tableSchema,
+    ...reportOutput,
   })
   .partial();
 
@@ -85,6 +86,10 @@ function equityTable({ tableCurve: { time, equity, benchmark, drawdownPct } }: R
   );
 }
 
+function monthRow({ name, startEquity, endEquity, returnPct }: ReportPeriod) {
+  return { month: name, pnl: endEquity - startEquity, return_pct: returnPct };
+}
+
 export function presentBacktest(report: Report, loaded: LoadedStudy, args: StudyArguments) {
   const symbols = loaded.study.markets.map(({ symbol }) => symbol);
   const tradeTable = (trades: Trade[]) => toTable(trades.map((trade) => tradeRow(trade, symbols)));
@@ -96,12 +101,13 @@ export function presentBacktest(report: Report, loaded: LoadedStudy, args: Study
       warnings.push(`${key} has the first ${table.rows.length} of ${rows.length} rows.`);
     return table;
   };
-  if (report.months.length > MAX_MONTHS) warnings.push(`monthly_pnl has the last ${MAX_MONTHS} months only.`);
+  const { months } = report.performance;
+  if (months.length > MAX_MONTHS) warnings.push(`monthly_pnl has the last ${MAX_MONTHS} months only.`);
   const tables = {
     trades: tradeTable(Array.from({ length }, (_, index) => unpackTrade(report.trades, index, report.tradeDetails))),
     top_trades: report.extremeTrades && tradeTable(report.extremeTrades.top),
     bottom_trades: report.extremeTrades && tradeTable(report.extremeTrades.bottom),
-    monthly_pnl: toTable(report.months.slice(-MAX_MONTHS)),
+    monthly_pnl: toTable(months.slice(-MAX_MONTHS).map(monthRow)),
     equity: equityTable(report),
     ...Object.fromEntries(Object.entries(report.strategyTables).map(([key, rows]) => [key, fitted(key, rows)])),
   };

@@ -5,6 +5,7 @@ import { countTrades, firstTrades, type TradeDetail } from '@marketglass/backtes
 import { CodedError } from '@marketglass/core/errors';
 import { holdsSecret, quote, redact } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
+import type { PerformanceReport } from '@marketglass/performance/report';
 import { cacheOf } from '@marketglass/store/cache';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
@@ -22,10 +23,12 @@ export interface Run {
   /** One for each of those trades, if a script made them. */
   details?: TradeDetail[] | undefined;
   curve: Curve;
+  /** Computed on the full curve. Runs that were stored before there were reports have none. */
+  performance?: PerformanceReport | undefined;
 }
 
 /** A run as JSON, for the disk and Redis. */
-type StoredRun = Pick<Run, 'result' | 'symbols' | 'ranAt' | 'details'> & {
+type StoredRun = Pick<Run, 'result' | 'symbols' | 'ranAt' | 'details' | 'performance'> & {
   trades: string;
   curve: Record<keyof Curve, string>;
 };
@@ -92,9 +95,10 @@ export async function keepRun(owner: Owner, plain: BacktestResult, report: Repor
   const trades = firstTrades(report.trades, MAX_KEPT_TRADES);
   const packed = encode(trades);
   const details = report.tradeDetails?.slice(0, MAX_KEPT_TRADES);
+  const { performance } = report;
   const id = idOf(owner, plain, packed, details);
   const symbols = report.perSymbol.map(({ symbol }) => symbol);
-  const common = { result: { run_id: id, ...plain }, symbols, details, ranAt: isoTime(Date.now()) };
+  const common = { result: { run_id: id, ...plain }, symbols, details, performance, ranAt: isoTime(Date.now()) };
   const stored: StoredRun = { ...withoutSecrets(common), trades: packed, curve: mapCurve(report.chartCurve, encode) };
   await cacheOf(owner.runtime).set(slotOf(owner, id), stored);
   return { ...common, trades, curve: report.chartCurve };
