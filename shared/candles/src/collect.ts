@@ -1,19 +1,23 @@
 import { typicalPrice } from '@marketglass/core/bars';
 import { type Cells, isBlank, startsWithDigit } from '@marketglass/core/cells';
 import { checkRowWidth } from '@marketglass/core/csv';
+import type { CsvLine } from '@marketglass/core/csv-line';
 import { invalidInput, locate } from '@marketglass/core/errors';
-import { decimalReader } from '@marketglass/core/number-cells';
+import { type DecimalReader, decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime, type TimeReading } from '@marketglass/core/time';
 import { timeReader } from '@marketglass/core/time-cells';
 import { Draft, Tally } from './draft.ts';
 import { figureColumns, isClock, type Layout, type PriceColumns, type Table } from './layout.ts';
 import { MAX_FILE_BARS, MAX_FILE_SYMBOLS, tooMany } from './limits.ts';
+import { addSoundBar, isPlainLayout, isSoundBar } from './plain-bars.ts';
 import type { SideColumns } from './quotes.ts';
 
 /** Yahoo's opens and closes stray a little outside the range. More than this share is a wrong column or a typo. */
 const MAX_STRAY = 0.01;
 const ROUNDING = 1e-9;
+/** A smaller number in the time column is read from its text, as it may be a date or have leading zeros. */
+const MIN_EPOCH = 1e9;
 const EXPONENTS: Record<string, string> = { k: 'e3', m: 'e6', b: 'e9' };
 /** A time of day with no offset or zone after it. */
 const ENDS_IN_CLOCK = /[T ]\d\d?:?\d\d(?::?\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m)? ?$/i;
@@ -44,12 +48,11 @@ function scalar(cell: unknown, field: string): string | number {
   throw invalidInput(`The ${field} is neither a number nor text.`);
 }
 
-function numberReader(table: Table): ReadNumber {
-  let decimal: ((cell: string) => string) | undefined;
+function numberReader(decimalReaderOf: () => DecimalReader): ReadNumber {
   return (cell, field) => {
     if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
     const text = String(scalar(cell, field));
-    decimal ??= decimalReader(figureCells(table), table.separator);
+    const decimal = decimalReaderOf();
     const suffix = field === 'volume' && !startsWithDigit(text.slice(-1)) ? /[kmb](?=\s*$)/i.exec(text) : null;
     const value = Number.parseFloat(
       suffix ? decimal(text.slice(0, suffix.index)) + EXPONENTS[suffix[0].toLowerCase()] : decimal(text),
@@ -176,7 +179,12 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     return earlier;
   };
   const readTime = rowTimeReader(table, { ...reading, chooseRepeated });
-  const readNumber = numberReader(table);
+  let decimal: DecimalReader | undefined;
+  const decimalReaderOf = () => {
+    decimal ??= decimalReader(figureCells(table), table.separator);
+    return decimal;
+  };
+  const readNumber = numberReader(decimalReaderOf);
   const lastNeeded = Math.max(...layout.prices.flatMap(figureColumns));
   const drafts = new Map<string | undefined, Draft>();
   const notes = new Tally();
@@ -194,6 +202,10 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
       throw tooMany('symbols', MAX_FILE_SYMBOLS, 'Name the symbols to take from it.');
     return draft;
   };
+  const countBar = (draft: Draft) => {
+    if (++total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
+    if (laterTime !== undefined) draft.repeatedTimes.push({ at: draft.length, later: laterTime });
+  };
   const addRow = (cells: Row, row: number) => {
     if (isNote(cells, layout)) return notes.add(row);
     if (cells.length <= lastNeeded) throw invalidInput(`It ends after ${cells.length} of ${layout.width} cells.`);
@@ -205,8 +217,7 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
         draft.withoutPrices.add(row);
         continue;
       }
-      if (++total > MAX_FILE_BARS) throw tooMany('bars', MAX_FILE_BARS);
-      if (laterTime !== undefined) draft.repeatedTimes.push({ at: draft.length, later: laterTime });
+      countBar(draft);
       addBar(draft, cells, row, time, layout, readNumber);
     }
     laterTime = undefined;
@@ -219,8 +230,30 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     current = undefined;
     return false;
   };
+  const [plain] = layout.prices.length === 1 ? layout.prices.filter(isPlainLayout) : [];
+  const textColumns = [layout.clock, layout.zoneColumn, layout.symbol].filter((column) => column !== undefined);
+  /** Holds only the time and the `textColumns` of the line at hand. */
+  const labels: unknown[] = Array.from({ length: layout.width });
+  let lastDraft: Draft | undefined;
+  const takeSoundBar = (line: CsvLine) => {
+    const { numbers } = line;
+    if (!plain || line.width !== layout.width || !isSoundBar(numbers, plain)) return false;
+    const epoch = numbers[layout.time] ?? Number.NaN;
+    labels[layout.time] = epoch >= MIN_EPOCH && epoch <= Number.MAX_SAFE_INTEGER ? epoch : line.cell(layout.time);
+    if (isNote(labels, layout)) return false;
+    for (const column of textColumns) labels[column] = line.cell(column);
+    current = line.number;
+    const time = readTime(labels);
+    if (!lastDraft || layout.symbol !== undefined) lastDraft = draftOf(labels, plain);
+    countBar(lastDraft);
+    addSoundBar(lastDraft, numbers, line.number, time);
+    laterTime = undefined;
+    current = undefined;
+    return true;
+  };
   try {
-    table.some(visit);
+    const isPlainCsv = plain && table.separator !== undefined && decimalReaderOf().plainIsSafe;
+    table.some(visit, isPlainCsv ? takeSoundBar : undefined);
   } catch (error) {
     throw current === undefined ? error : locate(`Row ${current}${owner}`, error);
   }

@@ -50,7 +50,11 @@ export function csvTable(text: string, path?: string): Table {
   const { top, separator, some } = openCsv(text);
   const below = (lastRow: number, repeated?: string[]): Table['some'] => {
     const isRepeat = (cells: string[]) => repeated?.every((name, index) => name === cells[index]?.trim());
-    return (visit) => some((cells, number) => number > lastRow && !isRepeat(cells) && visit(cells, number));
+    return (visit, take) =>
+      some(
+        (cells, number) => number > lastRow && !isRepeat(cells) && visit(cells, number),
+        take && ((line) => line.number > lastRow && take(line)),
+      );
   };
   const zoneAbove = (row: CsvRow) =>
     top

@@ -1,3 +1,4 @@
+import type { TakeLine } from '@marketglass/core/csv';
 import { columnKey, isFigure } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
@@ -42,8 +43,8 @@ export interface Layout {
 /** Rows of any origin, with what their columns mean. */
 export interface Table {
   layout: Layout;
-  /** Visits each row until `visit` returns true. */
-  some(visit: (cells: readonly unknown[], number: number) => boolean): boolean;
+  /** Visits each row until `visit` returns true. A CSV may first offer a row to `take`. */
+  some(visit: (cells: readonly unknown[], number: number) => boolean, take?: TakeLine): boolean;
   symbol?: string;
   /** The symbol is CoinGecko's id for a coin, such as `bitcoin`, and not a ticker. */
   isCoinId?: boolean;

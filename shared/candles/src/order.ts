@@ -19,11 +19,17 @@ function conflict({ rows, bars, symbol }: Draft, first: number, second: number, 
   return invalidInput(`Rows ${rows[a]} and ${rows[b]}${owner} ${clash}. Remove the wrong one.`);
 }
 
+function alwaysRises(time: Float64Array): boolean {
+  let at = 1;
+  while (at < time.length && (time[at] ?? 0) > (time[at - 1] ?? 0)) at++;
+  return at >= time.length;
+}
+
 /** Oldest first, with identical rows merged. With `keepRepeats`, rows at one time stay in the order they happened. */
 export function inTimeOrder(draft: Draft, keepRepeats: boolean): Ordered {
   const source = draft.bars;
   const time = source.time.subarray(0, draft.length);
-  if (time.every((value, at) => at === 0 || value > (time[at - 1] ?? 0))) {
+  if (alwaysRises(time)) {
     const bars = allocate(draft.length, draft.fields);
     for (const field of draft.fields) bars[field].set(source[field].subarray(0, draft.length));
     return { bars, repeats: new Tally(), shuffled: false };

@@ -43,12 +43,25 @@ function spansOnlyWeekends(time: Float64Array): boolean {
   });
 }
 
+/** Nearly all steps are the same, and so only the others need sorting. */
+function sortedSteps(time: Float64Array): Float64Array {
+  const steps = new Float64Array(Math.max(0, time.length - 1));
+  const middle = steps.length >> 1;
+  const usual = (time[middle + 1] ?? 0) - (time[middle] ?? 0);
+  let others = 0;
+  for (let at = 0; at < steps.length; at++) {
+    const step = (time[at + 1] ?? 0) - (time[at] ?? 0);
+    if (step !== usual) steps[others++] = nominal(step);
+  }
+  const sorted = steps.subarray(0, others).sort();
+  const shorter = sorted.findLastIndex((step) => step < nominal(usual)) + 1;
+  const firstLonger = shorter + steps.length - others;
+  return steps.copyWithin(firstLonger, shorter, others).fill(nominal(usual), shorter, firstLonger);
+}
+
 /** The usual step between ascending times, which weekends and holes do not sway. Ticks and a lone bar have none. */
 export function inferTimeframe(time: Float64Array): Timeframe | undefined {
-  const steps = time
-    .subarray(1)
-    .map((value, at) => nominal(value - (time[at] ?? 0)))
-    .sort();
+  const steps = sortedSteps(time);
   const step = commonStep(steps) ?? gridStep(steps) ?? pollingStep(steps);
   if (!step) return undefined;
   if (spansOnlyWeekends(time)) return timeframeOf(DAY);

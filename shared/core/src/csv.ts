@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { groupBy } from './collections.ts';
+import { CsvLine } from './csv-line.ts';
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
 
@@ -9,12 +10,20 @@ export interface CsvRow {
   cells: string[];
 }
 
+type VisitRow = (cells: string[], number: number) => boolean;
+
+/** Deals with a line and returns true, or returns false to have it visited as cells. */
+export type TakeLine = (line: CsvLine) => boolean;
+
 export interface Csv {
   separator: string;
   /** The first rows that are not empty, trimmed, for finding the header among title rows. */
   top: CsvRow[];
-  /** Visits each row that is not empty until `visit` returns true. Cells are not trimmed and no row is kept. */
-  some(visit: (cells: string[], number: number) => boolean): boolean;
+  /**
+   * Visits each row that is not empty until `visit` returns true. Cells are not trimmed and no row is kept.
+   * In a text with no quotation marks, each line is first offered to `take`, which is several times quicker.
+   */
+  some(visit: VisitRow, take?: TakeLine): boolean;
 }
 
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -68,8 +77,24 @@ function chooseSeparator(sample: string): string {
   return (likely.find(({ splitsHeader }) => splitsHeader) ?? likely[0])?.delimiter ?? ',';
 }
 
+function rowTooLong(number: number): CodedError {
+  const cause = `Row ${number} is over ${MAX_ROW_CHARACTERS} characters long`;
+  return new CodedError('limit_exceeded', `${cause}. Check for a quotation mark that is not closed.`);
+}
+
+function visitLines(text: string, separator: string, visit: VisitRow, take: TakeLine): boolean {
+  const line = new CsvLine(text, separator);
+  while (line.advance()) {
+    if (line.length > MAX_ROW_CHARACTERS) throw rowTooLong(line.number);
+    if (line.isWhollyRead && take(line)) continue;
+    const cells = line.text().split(separator);
+    if (cells.some(isFilled) && visit(cells, line.number)) return true;
+  }
+  return false;
+}
+
 /** Parses a small stretch at a time, so that memory holds only a few rows however long the file is. */
-function visitRows(text: string, delimiter: string, visit: (cells: string[], number: number) => boolean): boolean {
+function visitRows(text: string, delimiter: string, visit: VisitRow): boolean {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
   let number = 0;
   let start = 0;
@@ -90,10 +115,7 @@ function visitRows(text: string, delimiter: string, visit: (cells: string[], num
       start += meta.cursor;
       size = CHUNK_CHARACTERS;
     } else if (size < MAX_ROW_CHARACTERS) size *= 2;
-    else {
-      const cause = `Row ${number + 1} is over ${MAX_ROW_CHARACTERS} characters long`;
-      throw new CodedError('limit_exceeded', `${cause}. Check for a quotation mark that is not closed.`);
-    }
+    else throw rowTooLong(number + 1);
   }
   return false;
 }
@@ -102,7 +124,8 @@ export function openCsv(raw: string): Csv {
   // Rows are split at line feeds, which old Mac files lack.
   const text = raw.replace(/^\uFEFF/, '').replace(/\r(?!\r?\n)/g, '\n');
   const separator = chooseSeparator(text.slice(0, SAMPLE_CHARACTERS));
-  const some: Csv['some'] = (visit) => visitRows(text, separator, visit);
+  const some: Csv['some'] = (visit, take) =>
+    take && !text.includes('"') ? visitLines(text, separator, visit, take) : visitRows(text, separator, visit);
   const top: CsvRow[] = [];
   some((cells, number) => top.push({ number, cells: cells.map((cell) => cell.trim()) }) === TOP_ROWS);
   return { separator, top, some };

@@ -35,15 +35,21 @@ function decimalMarkOf(cell: string): DecimalMark | undefined {
   return point === undefined ? ',' : '.';
 }
 
+export interface DecimalReader {
+  (cell: string): string;
+  /** Whether digits around a point, such as `1.234`, mean just what they say. */
+  plainIsSafe: boolean;
+}
+
 /**
  * Turns cells such as `1.234,50` or `$1,234.50` into plain decimal text. The decimal mark is decided once, from all
  * of a file's numbers. Where none settles it, `1,234` is refused, and so is `1.234` between semicolons.
  */
-export function decimalReader(cells: Cells, separator = ','): (cell: string) => string {
+export function decimalReader(cells: Cells, separator = ','): DecimalReader {
   const mark = firstAnswer(cells, decimalMarkOf);
   const ambiguousMark = separator === ';' ? /[.,]/ : /,/;
   const plainIsSafe = mark === '.' || (!mark && separator !== ';');
-  return (cell) => {
+  const read = (cell: string) => {
     if (cell.length <= MAX_NUMBER_LENGTH) {
       if (plainIsSafe && PLAIN.test(cell)) return cell;
       if (mark === ',' && PLAIN_WITH_COMMA.test(cell)) return cell.replace(',', '.');
@@ -60,4 +66,5 @@ export function decimalReader(cells: Cells, separator = ','): (cell: string) => 
     }
     return text;
   };
+  return Object.assign(read, { plainIsSafe });
 }

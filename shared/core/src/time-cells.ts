@@ -86,6 +86,10 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
   let columnReading: TimeReading | undefined;
   let isCompact: boolean | undefined;
   return (cell) => {
+    // Writing a number out as text takes longer than all the rest of its row.
+    const isEpochNumber = isCompact === false && typeof cell === 'number' && cell >= 1e9 && cell < 1e16;
+    const time = isEpochNumber ? readEpoch(cell) : undefined;
+    if (time !== undefined) return time;
     const text = String(cell).trim();
     const plainEpoch = isCompact === false && PLAIN_EPOCH.test(text) ? readEpoch(Number(text)) : undefined;
     if (plainEpoch !== undefined) return plainEpoch;
