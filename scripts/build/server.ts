@@ -6,6 +6,7 @@ import { describeServer } from '@marketglass/toolkit/manifest';
 import { build, type Plugin } from 'rolldown';
 import { addLauncher } from './launcher.ts';
 import { notices } from './notices.ts';
+import { piscinaThread } from './piscina.ts';
 import { sideFiles } from './side-files.ts';
 import { unusedSchemas } from './unused-schemas.ts';
 
@@ -44,9 +45,9 @@ await rm('dist', { recursive: true, force: true });
 await build({
   input: { start: 'start' },
   platform: 'node',
-  // Optional parts of ccxt and ws that no venue of ours uses.
-  external: [/^protobufjs/, 'bufferutil', 'utf-8-validate'],
-  plugins: [generatedModules, unusedSchemas, sideFiles, notices],
+  // Optional parts of ccxt, ws and Piscina that we do not use.
+  external: [/^protobufjs/, 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
+  plugins: [generatedModules, unusedSchemas, piscinaThread, sideFiles, notices],
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });

@@ -16,6 +16,8 @@ export const newUsage = (): Usage => ({ venueRequests: 0, cacheHits: 0, sameUnti
 export interface CallScope {
   /** Fires on cancellation or at the deadline. */
   signal: AbortSignal;
+  /** Who is calling. Callers take turns at whatever is scarce. */
+  caller?: string;
   /** Ids of the routes that the tool declares. Outside a tool, the API's whole allow-list applies. */
   routes?: ReadonlySet<string>;
   /** Set by work that runs at a venue's limit for long, whose requests are then spread out and not sent in bursts. */

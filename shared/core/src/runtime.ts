@@ -48,6 +48,8 @@ export interface Runtime {
   files: AllowedFiles;
   timing: Timing;
   demo: boolean;
+  /** How many threads compute at once, if not one for each core. */
+  threads?: number | undefined;
   /** Stands in for the network, beneath the gate. */
   simulatedVenue?: SimulatedVenue;
   /** Present when replicas share limits and cache. */

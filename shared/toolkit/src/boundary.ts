@@ -40,7 +40,7 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
     const images: Uint8Array[] = [];
     const attachPng = (png: Uint8Array) => void images.push(png);
-    const output = await withScope({ signal: cancelled, routes, usage }, () =>
+    const output = await withScope({ signal: cancelled, caller, routes, usage }, () =>
       withDeadline(deadlineMs, late, (signal) =>
         tool.run(toolArgs as never, { venue, runtime, caller, mayExecute, signal, reportProgress, attachPng }),
       ),

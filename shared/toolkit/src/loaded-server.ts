@@ -27,6 +27,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     files: new AllowedFiles(options.allowDirs),
     timing: DEFAULT_TIMING,
     demo: options.demo,
+    threads: options.threads,
     simulatedVenue: demo?.venue,
     sharedStore,
     disk: diskSettingsOf(setup),

@@ -3,10 +3,9 @@ import { runBacktest } from '../report/report.ts';
 import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import type { Strategy } from '../strategy/strategy.ts';
-import { Evaluator } from './evaluator.ts';
 import { type Grid, neighboursOf, placeOn, valuesAt, valuesByPath } from './grid.ts';
 import { findingOf, MIN_CLOSED_TRADES, weighLuck } from './luck.ts';
-import type { Choice, Scoreboard } from './search.ts';
+import type { Scored, Search } from './search.ts';
 import { LEFT_OUT, type Sweep } from './sweep.ts';
 import { walkForward } from './walk-forward.ts';
 
@@ -37,7 +36,7 @@ function gridWarnings(strategy: Strategy, grid: Grid, winner: number): string[] 
   });
 }
 
-function peakWarnings({ objective }: Sweep, { scores }: Scoreboard, winner: number, neighbours: number[]): string[] {
+function peakWarnings({ objective }: Sweep, scores: Float64Array, winner: number, neighbours: number[]): string[] {
   const isFarWorse = (neighbour: number) => !(scores[neighbour]! >= scores[winner]! - Math.abs(scores[winner]!) / 2);
   const ranked = neighbours.filter((neighbour) => scores[neighbour] !== LEFT_OUT);
   if (ranked.filter(isFarWorse).length <= ranked.length / 2) return [];
@@ -51,7 +50,7 @@ function whyNoWinner(strategy: Strategy, { grid, objective, minTrades, study }: 
   return signalAnalysis ? `${cause} In the first: ${signalAnalysis}` : cause;
 }
 
-function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Scoreboard): string[] {
+function rankingWarnings({ objective, minTrades }: Sweep, scores: Float64Array): string[] {
   const last = scores.reduce((count, score) => count + +Number.isNaN(score), 0);
   const thin = scores.reduce((count, score) => count + +(score === LEFT_OUT), 0);
   const ranksLast = `${counted(last, 'combination')} ranked last, for making no trade, being ruined or having a null ${objective}.`;
@@ -61,16 +60,9 @@ function rankingWarnings({ objective, minTrades }: Sweep, { scores }: Scoreboard
 
 export type Conclusion = ReturnType<typeof conclude>;
 
-/** Ranks a finished search and says how far its winner can be trusted. `found` has what each thread's search gave. */
-export function conclude(
-  strategy: Strategy,
-  sweep: Sweep,
-  board: Scoreboard,
-  found: (Choice | undefined)[][],
-  top: number,
-) {
+/** Ranks a finished search and says how far its winner can be trusted. */
+export function conclude({ strategy, sweep, evaluator }: Search, { scores, choices }: Scored, top: number) {
   const { grid } = sweep;
-  const evaluator = new Evaluator(strategy, sweep, board.series);
   const { portfolio } = evaluator;
   const rowOf = (combination: number) => {
     const prepared = evaluator.prepare(combination);
@@ -82,27 +74,27 @@ export function conclude(
       caveats: prepared.caveats?.() ?? [],
     };
   };
-  const ranked = topOf(board.scores, top);
+  const ranked = topOf(scores, top);
   const best = ranked.map(rowOf);
   // With no winner, the first combination still shows the settings and anchors the picture.
   const winner = ranked[0] ?? 0;
   const values = valuesAt(grid, winner);
   const description = strategy.describe(values, sweep.study);
-  const won = Number.isFinite(board.scores[winner]) ? best[0] : undefined;
+  const won = Number.isFinite(scores[winner]) ? best[0] : undefined;
   const metrics = won?.afterCosts ?? won?.metrics;
   const neighbours = metrics ? neighboursOf(grid, winner) : [];
   const luck = metrics && !won?.readsFuture ? weighLuck(evaluator, winner, metrics) : undefined;
   const whyNoLuck = won?.readsFuture ? 'the winner reads the future' : "the winner's returns do not vary";
   const finding = metrics && findingOf(luck?.probability ?? 0, metrics, metrics.closed_trades >= MIN_CLOSED_TRADES);
-  const tested = sweep.folds.length > 0 ? walkForward(sweep, evaluator, found) : undefined;
+  const tested = sweep.folds.length > 0 ? walkForward(sweep, evaluator, choices) : undefined;
   const warnings = metrics
     ? [
         ...(won?.caveats ?? []),
         ...fewTradesWarnings(metrics.closed_trades, 'The winner'),
-        ...peakWarnings(sweep, board, winner, neighbours),
+        ...peakWarnings(sweep, scores, winner, neighbours),
         ...(strategy.winnerWarnings?.(values) ?? []),
         ...gridWarnings(strategy, grid, winner),
-        ...rankingWarnings(sweep, board),
+        ...rankingWarnings(sweep, scores),
         ...(luck ? [] : [`deflated_sharpe, lucky_sharpe are null: ${whyNoLuck}.`]),
       ]
     : [whyNoWinner(strategy, sweep)];

@@ -4,7 +4,6 @@ import { newSink } from '../simulation/sink.ts';
 import type { Span } from '../simulation/study.ts';
 import type { PreparedRun, Runner, Strategy, Tradable } from '../strategy/strategy.ts';
 import { type Grid, valuesAt } from './grid.ts';
-import { type SharedSeries, storeOf } from './shared-series.ts';
 import type { Sweep } from './sweep.ts';
 
 /** Runs a sweep's combinations on one thread. */
@@ -13,10 +12,10 @@ export class Evaluator {
   readonly portfolio: Portfolio;
   readonly #runner: Runner;
 
-  constructor(strategy: Strategy, { study, grid }: Sweep, series: SharedSeries) {
+  constructor(strategy: Strategy, { study, grid }: Sweep) {
     this.grid = grid;
     this.portfolio = new Portfolio(study);
-    this.#runner = strategy.load(study, storeOf(series, study));
+    this.#runner = strategy.load(study);
   }
 
   /** The answer is valid until the next combination is prepared. */

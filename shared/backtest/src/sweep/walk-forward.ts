@@ -16,8 +16,8 @@ function meanOf(values: (number | null | undefined)[]): number | null {
   return finiteOrNull(known.reduce((sum, value) => sum + value, 0) / known.length);
 }
 
-/** Trades each fold's choice on the span after its training. `found` has each thread's choices. */
-export function walkForward(sweep: Sweep, evaluator: Evaluator, found: (Choice | undefined)[][]) {
+/** Trades each fold's choice on the span after its training. */
+export function walkForward(sweep: Sweep, evaluator: Evaluator, choices: (Choice | undefined)[]) {
   const { grid, study } = sweep;
   const { portfolio } = evaluator;
   const { timeline } = portfolio;
@@ -31,9 +31,7 @@ export function walkForward(sweep: Sweep, evaluator: Evaluator, found: (Choice |
   const timeOf = (bar: number) => timeline[bar] ?? timeline.at(-1)! + study.barMs;
   const folds = sweep.folds.map(({ train, test }, fold) => {
     const times = { trainStart: timeOf(train.from), testStart: timeOf(test.from), testEnd: timeOf(test.to) };
-    const [choice] = found
-      .flatMap((choices) => choices[fold] ?? [])
-      .sort((a, b) => b.score - a.score || a.combination - b.combination);
+    const choice = choices[fold];
     if (!choice || joined.returns.equity === 0) {
       track.equity.fill(judged.returns.equity, test.from, test.to);
       return { ...times, traded: undefined };

@@ -6,6 +6,7 @@ export const FLAGS = {
   policy: { type: 'string', value: 'FILE', help: 'Enforce this JSON policy in place of the default one' },
   'audit-log': { type: 'string', value: 'TARGET', help: 'A file, "stderr" (the default with --http) or "off"' },
   'max-calls': { type: 'string', value: 'N', help: 'The most calls in flight at once (default 256)' },
+  threads: { type: 'string', value: 'N', help: 'Threads that compute at once (default: one a core, up to 8)' },
   http: { type: 'string', value: 'PORT', help: 'Serve Streamable HTTP at /mcp in place of stdio, or "off"' },
   host: { type: 'string', value: 'HOST', help: 'The address to listen on (default 127.0.0.1); any other needs tokens' },
   'allow-host': { type: 'string', multiple: true, value: 'NAME', help: 'A name that clients reach it by; repeatable' },
@@ -24,7 +25,15 @@ export type Flag = keyof typeof FLAGS;
 /** The flags that decide which tools there are. */
 export const POLICY_FLAGS: Flag[] = ['max-risk', 'policy'];
 /** The flags of a server on stdio, which is how a client or a gateway starts one. */
-export const SERVER_FLAGS: Flag[] = [...POLICY_FLAGS, 'demo', 'allow-dir', 'data-dir', 'audit-log', 'max-calls'];
+export const SERVER_FLAGS: Flag[] = [
+  ...POLICY_FLAGS,
+  'demo',
+  'allow-dir',
+  'data-dir',
+  'audit-log',
+  'max-calls',
+  'threads',
+];
 export const HTTP_FLAGS: Flag[] = ['host', 'allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwks-url'];
 
 export const variableOf = (flag: string) => `MARKETGLASS_${flag.toUpperCase().replaceAll('-', '_')}`;

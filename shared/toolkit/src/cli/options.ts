@@ -67,6 +67,7 @@ export function readOptions(args: string[], environment: Environment) {
       .filter(Boolean) ??
     [];
   const port = text('http') === 'off' ? undefined : text('http');
+  const threads = text('threads');
   const servesHttp = port !== undefined && positionals.length === 0;
   return {
     /** The command and its operands. */
@@ -88,6 +89,7 @@ export function readOptions(args: string[], environment: Environment) {
     policyFile: text('policy'),
     auditLog: text('audit-log') ?? (servesHttp ? 'stderr' : 'off'),
     maxCalls: readInteger('max-calls', text('max-calls') ?? String(DEFAULT_MAX_CALLS), 1),
+    threads: threads === undefined ? undefined : readInteger('threads', threads, 1),
     httpPort: port === undefined ? undefined : readInteger('http', port, 0),
     host: text('host') ?? '127.0.0.1',
     allowHosts: list('allow-host', ','),

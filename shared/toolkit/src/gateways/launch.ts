@@ -19,13 +19,15 @@ export interface Launch {
 export const isAuditFile = (target: string) => target !== 'off' && target !== 'stderr';
 
 /** Paths are absolute, since a client has its own working folder. */
-export function flagsOf({ demo, maxRisk, policyFile, auditLog, maxCalls, allowDirs, dataDir }: Options): string[] {
+export function flagsOf(options: Options): string[] {
+  const { demo, maxRisk, policyFile, auditLog, maxCalls, threads, allowDirs, dataDir } = options;
   return [
     ...(demo ? ['--demo'] : []),
     ...(maxRisk === 'read' ? ['--max-risk', maxRisk] : []),
     ...(policyFile ? ['--policy', resolve(policyFile)] : []),
     ...(auditLog === 'off' ? [] : ['--audit-log', isAuditFile(auditLog) ? resolve(auditLog) : auditLog]),
     ...(maxCalls === DEFAULT_MAX_CALLS ? [] : ['--max-calls', String(maxCalls)]),
+    ...(threads ? ['--threads', String(threads)] : []),
     ...allowDirs.flatMap((folder) => ['--allow-dir', resolve(folder)]),
     ...(dataDir ? ['--data-dir', /^(off|~)$|^~[\\/]/.test(dataDir) ? dataDir : resolve(dataDir)] : []),
   ];

@@ -1,6 +1,6 @@
 import type { Terms } from '@marketglass/backtest/simulation/study';
 import { compileStrategy, type StrategySource } from '@marketglass/backtest/strategy/compile';
-import type { FeedRequest, Needs, Strategy } from '@marketglass/backtest/strategy/strategy';
+import type { FeedRequest, Needs } from '@marketglass/backtest/strategy/strategy';
 import type { Grid } from '@marketglass/backtest/sweep/grid';
 import { planRuns } from '@marketglass/backtest/sweep/read-grid';
 import { readTextFile } from '@marketglass/core/allowed-files';
@@ -19,8 +19,6 @@ export interface OpenStrategy {
   needs: Needs;
   /** Undefined for a single run. */
   grid: Grid | undefined;
-  /** Left out for a script, which is never compiled on the main thread. */
-  compiled?: Strategy;
   /** Set for a script, which may read other candles than its market's. */
   findFeeds?(terms: Terms, barMs: number): Promise<FeedRequest[]>;
 }
@@ -67,7 +65,7 @@ export async function openStrategy(
   const source = await sourceOf(args, context, example);
   if (source.kind === 'rules') {
     const compiled = await compileStrategy(source);
-    return { source, pool: poolOf(runtime), compiled, ...planRuns(compiled, args.grid) };
+    return { source, pool: poolOf(runtime), ...planRuns(compiled, args.grid) };
   }
   const pool = scriptPoolOf(runtime);
   const { needs, grid } = await pool.run('planRuns', [source, args.grid], signal);

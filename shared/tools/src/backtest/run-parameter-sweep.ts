@@ -89,7 +89,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
       if (!grid) throw new Error('a sweep was planned without its grid');
       const { maxWork, combinationsPerThread } = SCALES[source.kind];
       const isScript = source.kind === 'pine';
-      strategy.pool.warmUp(Math.ceil(grid.combinations / combinationsPerThread));
+      void strategy.pool.warmUp(Math.ceil(grid.combinations / combinationsPerThread));
       const isFetched = args.ohlcv_json === undefined && args.ohlcv_file === undefined;
       const warmUp = isScript && isFetched ? needs.warmUpBars : 0;
       const checkSize = (bars: number) =>
@@ -103,7 +103,10 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
         minTrades,
         folds: plan ? foldsOf(loaded.timeline.length, plan) : [],
       };
-      const { conclusion, scores } = await sweepInParallel({ strategy, sweep, top: args.top }, context);
+      const { conclusion, scores } = await sweepInParallel(
+        { pool: strategy.pool, plan: { source, sweep }, top: args.top },
+        context,
+      );
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (args.generate_chart) {
         const { drawSweep } = await import('./results/sweep-picture.ts');

@@ -8,7 +8,7 @@ import type { Candles } from '@marketglass/markets/model/candles';
 import type { Market } from '@marketglass/markets/model/market';
 import type { Row } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
-import { scriptPoolOf } from '../backtest/threads/pool.ts';
+import { readPoolOf } from '../backtest/threads/pool.ts';
 import { fetchFeeds } from './feeds.ts';
 import { listedTerms, timezoneOf } from './terms.ts';
 
@@ -45,7 +45,7 @@ export async function openIndicator(
       `pine is refused. ${reason}. Use indicators, or ask whoever runs this server.`,
     );
   }
-  const pool = scriptPoolOf(runtime);
+  const pool = readPoolOf(runtime);
   return {
     ...(await pool.run('indicatorNeeds', [script], signal)),
     async compute({ source, exchange, listed, timeframe, bars, first }) {

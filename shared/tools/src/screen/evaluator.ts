@@ -8,7 +8,7 @@ import type { Timeframe } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/markets/candles/grid';
 import type { Candles } from '@marketglass/markets/model/candles';
 import type { Market } from '@marketglass/markets/model/market';
-import { scriptPoolOf } from '../backtest/threads/pool.ts';
+import { readPoolOf } from '../backtest/threads/pool.ts';
 import { fetchFeeds, type LoadedFeed } from '../pine/feeds.ts';
 import { listedTerms, timezoneOf } from '../pine/terms.ts';
 import { volumeAssumptions } from '../volumes.ts';
@@ -39,7 +39,7 @@ interface Setting {
 
 /** Compiles the formulas on a thread, which refuses a faulty one. They then run as `get_indicators` runs a script. */
 export async function openEvaluator(formulas: Formula[], { source, exchange, timeframe, runtime }: Setting) {
-  const pool = scriptPoolOf(runtime);
+  const pool = readPoolOf(runtime);
   const { signal } = currentScope();
   const needs = await pool.run('formulaNeeds', [formulas, timeframe.ms], signal);
   const valuesOn = batched(

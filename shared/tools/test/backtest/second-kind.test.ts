@@ -3,7 +3,7 @@ import { runBacktest } from '@marketglass/backtest/report/report';
 import { closeOf } from '@marketglass/backtest/simulation/moment';
 import { conclude } from '@marketglass/backtest/sweep/conclusion';
 import { needsOfGrid, readGrid } from '@marketglass/backtest/sweep/read-grid';
-import { newScoreboard, search } from '@marketglass/backtest/sweep/search';
+import { Search } from '@marketglass/backtest/sweep/search';
 import { foldsOf } from '@marketglass/backtest/sweep/sweep';
 import { toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
@@ -89,8 +89,8 @@ function sweep(loaded) {
   const folds = foldsOf(loaded.timeline.length, { folds: 3, train_spans: 2, anchored: false });
   // The copy proves that a sweep holds no closure, and so could be sent to a thread.
   const plan = structuredClone({ study: loaded.study, grid, objective: 'sharpe_ratio', minTrades: 0, folds });
-  const board = newScoreboard(strategy, plan);
-  const conclusion = conclude(strategy, plan, board, [search(strategy, plan, board)], 7);
+  const search = new Search(strategy, plan);
+  const conclusion = conclude(search, search.score(0, grid.combinations), 7);
   return sweepOutput.parse(presentSweep(conclusion, plan, loaded, {}));
 }
 

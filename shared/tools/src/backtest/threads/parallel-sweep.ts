@@ -1,45 +1,35 @@
-import { combinationsDone, newScoreboard } from '@marketglass/backtest/sweep/search';
-import type { Sweep } from '@marketglass/backtest/sweep/sweep';
+import type { Scored } from '@marketglass/backtest/sweep/search';
 import type { ToolContext } from '@marketglass/toolkit/tool';
-import type { OpenStrategy } from '../open-strategy.ts';
-import { THREADS } from './pool.ts';
+import type { Pool } from './pool.ts';
+import { Scoreboard, SweepOnThreads } from './sweep-on-threads.ts';
+import type { SweepPlan } from './sweep-routines.ts';
 
 const PROGRESS_MS = 200;
-/** Less work than this is done before another thread could start. */
-const BARS_PER_THREAD = { rules: 2_000_000, pine: 100_000 };
 
 interface SweepRequest {
-  strategy: OpenStrategy;
-  sweep: Sweep;
+  pool: Pool;
+  plan: SweepPlan;
   /** How many of the best combinations to report. */
   top: number;
 }
 
-/** Spreads a sweep over the pool's threads, which take combinations from one shared counter. */
-export async function sweepInParallel({ strategy, sweep, top }: SweepRequest, context: ToolContext<unknown>) {
-  // When one thread meets a script's error, the others stop too.
-  const failure = new AbortController();
-  const signal = AbortSignal.any([context.signal, failure.signal]);
-  const { source, pool, compiled = {} } = strategy;
-  const total = sweep.grid.combinations;
-  const bars = sweep.study.markets.reduce((sum, market) => sum + market.bars.time.length, 0);
-  const threads = Math.min(THREADS, total, Math.ceil((total * bars) / BARS_PER_THREAD[source.kind]));
-  const board = newScoreboard(compiled, sweep, (bytes) => pool.borrowMemory(bytes));
-  const report = () => {
-    const progress = combinationsDone(board);
-    context.reportProgress({ progress, total, message: `${progress} of ${total} combinations` });
-  };
+/** Scores every combination of a sweep, and then judges the winner. */
+export async function sweepInParallel({ pool, plan, top }: SweepRequest, context: ToolContext<unknown>) {
+  const { signal } = context;
+  const total = plan.sweep.grid.combinations;
+  const whole = { from: 0, to: total };
+  const board = new Scoreboard(whole);
+  const report = () =>
+    context.reportProgress({ progress: board.done, total, message: `${board.done} of ${total} combinations` });
   report();
   const reporting = setInterval(report, PROGRESS_MS);
-  const searches = Array.from({ length: threads }, () => pool.run('search', [source, sweep, board], signal));
-  const found = await Promise.all(searches)
-    .catch((error: unknown) => {
-      failure.abort();
-      throw error;
-    })
-    .finally(() => clearInterval(reporting));
-  report();
-  const conclusion = await pool.run('conclude', [source, sweep, board, found, top], signal);
-  pool.returnMemory(board.series.memory);
-  return { conclusion, scores: board.scores };
+  const threads = new SweepOnThreads(pool, plan);
+  try {
+    await threads.score(whole, (from: number, scored: Scored) => board.add(from, scored), signal);
+    report();
+    return { conclusion: await threads.conclude(board, top, signal), scores: board.scores };
+  } finally {
+    clearInterval(reporting);
+    threads.close();
+  }
 }

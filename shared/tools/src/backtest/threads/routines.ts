@@ -4,15 +4,14 @@ import type { Market, Terms } from '@marketglass/backtest/simulation/study';
 import { compileStrategy, type StrategySource } from '@marketglass/backtest/strategy/compile';
 import { feedsOf } from '@marketglass/backtest/strategy/feeds';
 import type { Strategy } from '@marketglass/backtest/strategy/strategy';
-import { conclude } from '@marketglass/backtest/sweep/conclusion';
 import { planRuns } from '@marketglass/backtest/sweep/read-grid';
-import { search } from '@marketglass/backtest/sweep/search';
 import { type CandleReading, readCandles } from '@marketglass/candles/read';
 import { readCandleFile } from '@marketglass/candles/read-file';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
 import { wantedSymbols } from '../data/symbols.ts';
-import { formulaJobs } from './formula-jobs.ts';
+import { formulaRoutines } from './formula-routines.ts';
 import { guardFor } from './guard.ts';
+import { sweepRoutines } from './sweep-routines.ts';
 
 /** How long one run of a script may take. An indicator runs on a few thousand bars at most. */
 const STRATEGY_SECONDS = 20;
@@ -23,7 +22,7 @@ async function readSupplied(source: string | AllowedFile, given: CandleReading, 
   return typeof source === 'string' ? readCandles(source, reading) : readCandleFile(source, reading);
 }
 
-/** Makes a job that takes a strategy's source, since a compiled strategy cannot be sent to a thread. */
+/** Makes a routine that takes a strategy's source, since a compiled strategy cannot be sent to a thread. */
 function fromSource<Args extends unknown[], Result>(work: (strategy: Strategy, ...args: Args) => Result) {
   return async (source: StrategySource, ...args: Args) =>
     work(await compileStrategy(source, guardFor(STRATEGY_SECONDS)), ...args);
@@ -35,19 +34,16 @@ async function indicatorOf(script: PineScript) {
 }
 
 /** The work that would stall the server if it ran on the main thread. */
-export const JOBS = {
+export const ROUTINES = {
   readSupplied,
   planRuns: fromSource(planRuns),
   feedsOf: fromSource(feedsOf),
   runBacktest: fromSource(runBacktest),
-  search: fromSource(search),
-  conclude: fromSource(conclude),
-  ...formulaJobs(INDICATOR_SECONDS),
+  ...sweepRoutines(guardFor(STRATEGY_SECONDS)),
+  ...formulaRoutines(INDICATOR_SECONDS),
   indicatorNeeds: async (script: PineScript) => (await indicatorOf(script)).needs(),
   indicatorFeeds: async (script: PineScript, terms: Terms, barMs: number) =>
     (await indicatorOf(script)).feeds(terms, barMs),
   runIndicator: async (script: PineScript, market: Market, barMs: number) =>
     (await indicatorOf(script)).run(market, barMs),
 };
-
-export type Jobs = typeof JOBS;

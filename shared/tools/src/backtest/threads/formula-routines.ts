@@ -16,8 +16,8 @@ function valuesOrFault(run: () => FormulaValue[]) {
   }
 }
 
-/** The jobs of a screen. Each run of its script may take `seconds`. */
-export function formulaJobs(seconds: number) {
+/** The routines of a screen. Each run of its script may take `seconds`. */
+export function formulaRoutines(seconds: number) {
   async function compiled(formulas: Formula[]) {
     const key = JSON.stringify(formulas);
     if (latest?.key !== key) {

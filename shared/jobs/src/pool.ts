@@ -1,0 +1,140 @@
+import { availableParallelism } from 'node:os';
+import { untilAborted } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import { lazy } from '@marketglass/core/lazy';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { Turns } from '@marketglass/core/turns';
+import type { Outcome, Routines, Task } from './thread.ts';
+
+/** Each thread takes about 15 MB, and with more than 8 a sweep waits on memory more than on cores. */
+const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
+/** A warm thread has its hot loops compiled, so it is kept a while. */
+const IDLE_MS = 60_000;
+/** A task that runs longer than this is a long one, which others do not wait for. */
+const LONG_MS = 250;
+/** V8 would let each thread's short-lived objects take 48 MB. */
+const YOUNG_HEAP_MB = 12;
+
+export interface PoolSettings {
+  /** A TypeScript file beside the caller's, named as scripts/build/side-files.ts says. Its name must be unique. */
+  file: URL;
+  heapMb: number;
+  /** What to tell a caller whose task overflows the heap. */
+  outOfMemory: string;
+  /** How many short tasks run at once. */
+  threads?: number | undefined;
+}
+
+type Result<Routine extends Routines[string]> = Awaited<ReturnType<Routine>>;
+
+const isOutOfMemory = (error: unknown) =>
+  error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+
+/**
+ * Threads that calls take in turn. Short tasks share one thread for each core. A long task keeps its thread, and another
+ * is started in its place, up to twice as many in all.
+ */
+export class Pool<Offered extends Routines> {
+  readonly threads: number;
+  readonly #settings: PoolSettings;
+  readonly #maxThreads: number;
+  readonly #cores: Turns;
+  readonly #allThreads: Turns;
+  readonly #slices: Turns;
+  readonly #piscina = lazy(() => this.#start());
+
+  constructor(settings: PoolSettings) {
+    this.#settings = settings;
+    this.threads = settings.threads ?? DEFAULT_THREADS;
+    this.#maxThreads = 2 * Math.max(2, this.threads);
+    this.#cores = new Turns(this.threads);
+    this.#allThreads = new Turns(this.#maxThreads);
+    this.#slices = new Turns(this.threads + 1);
+  }
+
+  /** Runs a routine on a thread. If `signal` fires and the routine does not soon return, the thread is ended. */
+  async run<Name extends keyof Offered & string>(name: Name, args: Parameters<Offered[Name]>, signal: AbortSignal) {
+    const outcome = await untilAborted(this.#runInTurn({ name, args }, signal), signal);
+    if ('code' in outcome) throw new CodedError(outcome.code, outcome.message);
+    return outcome.value as Result<Offered[Name]>;
+  }
+
+  /** The same for one slice of a large job. However slow they are, slices leave a thread for other tasks. */
+  async runSlice<Name extends keyof Offered & string>(
+    name: Name,
+    args: Parameters<Offered[Name]>,
+    signal: AbortSignal,
+  ) {
+    const giveBack = await this.#slices.take(signal);
+    return await this.run(name, args, signal).finally(giveBack);
+  }
+
+  /** Starts threads ahead of need, so that they load while the data does. */
+  async warmUp(threads: number): Promise<void> {
+    const piscina = await this.#piscina();
+    const wanted = Math.min(threads, this.threads);
+    if (piscina.threads.length >= wanted) return;
+    const { signal } = new AbortController();
+    // The task that needs the thread will meet any failure again, and report it.
+    await Promise.allSettled(Array.from({ length: wanted }, () => this.#runInTurn({ args: [] }, signal)));
+  }
+
+  async close(): Promise<void> {
+    await (await this.#piscina.ifStarted())?.destroy();
+  }
+
+  async #start() {
+    const { Piscina } = await import('piscina');
+    const piscina = new Piscina<Task, Outcome>({
+      name: 'run',
+      minThreads: 0,
+      maxThreads: this.#maxThreads,
+      idleTimeout: IDLE_MS,
+      resourceLimits: { maxOldGenerationSizeMb: this.#settings.heapMb, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      // A thread that blocks while it waits cannot free its memory.
+      atomics: 'disabled',
+      recordTiming: false,
+    });
+    // A thread failed with no task, as when it cannot start. The tasks that wait for it must fail, and not hang.
+    piscina.on('error', () => void (piscina.threads.length === 0 && piscina.destroy()));
+    return piscina;
+  }
+
+  async #runInTurn(task: Task, signal: AbortSignal): Promise<Outcome> {
+    const freeCore = await this.#cores.take(signal);
+    try {
+      const freeThread = await this.#allThreads.take(signal);
+      return await this.#post(task, signal, freeCore).finally(freeThread);
+    } finally {
+      freeCore();
+    }
+  }
+
+  async #post(task: Task, signal: AbortSignal, onLong: () => void): Promise<Outcome> {
+    const piscina = await this.#piscina();
+    const ending = new AbortController();
+    const endThread = () => ending.abort();
+    const timer = setTimeout(() => {
+      onLong();
+      if (signal.aborted) endThread();
+      else signal.addEventListener('abort', endThread);
+    }, LONG_MS);
+    try {
+      return await piscina.run(task, { filename: this.#settings.file.href, signal: ending.signal });
+    } catch (error) {
+      throw isOutOfMemory(error) ? new CodedError('limit_exceeded', this.#settings.outOfMemory) : error;
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', endThread);
+    }
+  }
+}
+
+/** Gives each running server a pool of its own, whose threads start on first use. */
+export function definePool<Offered extends Routines>(settings: PoolSettings): (runtime: Runtime) => Pool<Offered> {
+  return perRuntime((runtime) => {
+    const pool = new Pool<Offered>({ threads: runtime.threads, ...settings });
+    runtime.onClose(() => pool.close());
+    return pool;
+  });
+}

@@ -1,0 +1,4 @@
+import { serve } from '@marketglass/jobs/thread';
+import { ROUTINES } from './routines.ts';
+
+export const run = serve(ROUTINES);
