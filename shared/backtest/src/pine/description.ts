@@ -27,9 +27,9 @@ function feeBasis({ commissionType, commissionValue }: BrokerSettings, { fees }:
   return `the script's commission of ${commissionValue} for each ${commissionType === 'cash_per_order' ? 'order' : 'contract'}`;
 }
 
-function afterCostsNote(fee: number, { chargesFunding }: Overrides, { funding }: Market): string {
+function afterCostsNote(fee: number, { chargesFunding }: Overrides, { funding, tariff }: Market): string {
   const costs = [
-    ...(fee > 0 ? [`a fee of ${fee} a side`] : []),
+    ...(fee > 0 ? [tariff?.name ?? `a fee of ${fee} a side`] : []),
     ...(funding.length > 0 && !chargesFunding ? ['funding'] : []),
   ];
   if (costs.length === 0) return 'return_after_costs_pct equals total_return_pct, as no other cost is known.';

@@ -6,6 +6,7 @@ import type { FundingCharge } from '../simulation/funding.ts';
 import { barOf, closeOf, type Moment, openOf } from '../simulation/moment.ts';
 import type { Holding, Sink } from '../simulation/sink.ts';
 import type { Leg } from '../simulation/study.ts';
+import type { TariffFees } from '../simulation/tariff-fees.ts';
 import { shorten } from './plots.ts';
 
 const MAX_ID_LENGTH = 100;
@@ -25,6 +26,8 @@ export interface Outcome {
 export interface ExtraCosts {
   /** A fraction a side. */
   fee: number;
+  /** Where it is set, it is paid in place of `fee`. */
+  tariffFees?: TariffFees | undefined;
   funding: readonly FundingCharge[];
 }
 
@@ -107,6 +110,18 @@ function barsHeld(positions: readonly Position[], fillsAtClose: boolean): number
   return held;
 }
 
+/** What each position pays on entering and on leaving. One that is still open is charged as held overnight. */
+function tariffCharges(positions: readonly Position[], fees: TariffFees): { entry: number; exit: number }[] {
+  const fills = positions.map(({ trade: { quantity, entryPrice, exitPrice, reason }, entered, left }) => {
+    const isIntraday = reason !== 'open' && fees.isIntraday(barOf(entered), barOf(left));
+    const entry = { bar: barOf(entered), quantity, price: entryPrice, isIntraday };
+    const exit = { bar: barOf(left), quantity: -quantity, price: exitPrice, isIntraday };
+    return reason === 'open' ? [entry] : [entry, exit];
+  });
+  const charges = fees.ofFills(fills.flat());
+  return fills.map(([entry, exit]) => ({ entry: charges.get(entry!)!, exit: exit ? charges.get(exit)! : 0 }));
+}
+
 /** Reports a run to a sink. Returns the bar at which its equity reached zero, if it did. */
 export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, journal }: Sink): number | undefined {
   const { broker, settings, skipped, market, leg } = outcome;
@@ -125,11 +140,13 @@ export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, j
     return positionOf(closed, skipped);
   });
 
-  for (const { trade, entered, left } of positions) {
+  const charged = extra.tariffFees && tariffCharges(positions, extra.tariffFees);
+  for (const [index, { trade, entered, left }] of positions.entries()) {
     const { quantity, entryPrice, exitPrice, reason } = trade;
     const feeRate = extra.fee * Math.abs(quantity);
-    const fees =
-      pay(barOf(entered), feeRate * entryPrice) + (reason === 'open' ? 0 : pay(barOf(left), feeRate * exitPrice));
+    const entryFee = charged?.[index]?.entry ?? feeRate * entryPrice;
+    const exitFee = charged?.[index]?.exit ?? feeRate * exitPrice;
+    const fees = pay(barOf(entered), entryFee) + (reason === 'open' ? 0 : pay(barOf(left), exitFee));
     let funding = 0;
     for (let next = firstDueAfter(extra.funding, entered); (extra.funding[next]?.due ?? Infinity) <= left; next++) {
       const { bar, perUnit } = extra.funding[next]!;

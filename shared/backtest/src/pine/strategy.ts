@@ -5,6 +5,7 @@ import type { RunResult } from '@marketglass/pine/script';
 import { type FundingCharge, fundingCharges } from '../simulation/funding.ts';
 import type { Sink } from '../simulation/sink.ts';
 import type { Leg, Study } from '../simulation/study.ts';
+import { TariffFees } from '../simulation/tariff-fees.ts';
 import type { Values } from '../strategy/parameter.ts';
 import type { Explanation, PreparedRun, Strategy } from '../strategy/strategy.ts';
 import {
@@ -67,7 +68,8 @@ function prepare({ program, overrides, settings, study, funding }: Setup, values
 
   function runAfterCosts(market: number, leg: Leg, sink: Sink): void {
     const fee = missingFeeOf(settings, overrides, study.markets[market]!);
-    report(trade(market, leg, sink), { fee, funding: funding[market]! }, sink);
+    const tariffFees = fee > 0 ? TariffFees.for(study.markets[market]!, study.barMs) : undefined;
+    report(trade(market, leg, sink), { fee, tariffFees, funding: funding[market]! }, sink);
   }
 
   return {

@@ -1,4 +1,5 @@
 import type { Bars } from '@marketglass/core/bars';
+import type { Tariff } from '@marketglass/core/tariff';
 
 interface FundingPayment {
   time: number;
@@ -39,6 +40,8 @@ export interface Market {
   funding: readonly FundingPayment[];
   /** The venue's own fee for this market, as a fraction a side, where it is known. */
   takerFee?: number | null;
+  /** A broker's dated charges, which a strategy that names no fee pays in place of a fraction. */
+  tariff?: Tariff | undefined;
   /** True when the data gave no opens, so that each bar's close stands in for its open. */
   lacksOpens?: boolean;
   isFetched?: boolean;

@@ -1,3 +1,5 @@
+import type { Tariff } from '@marketglass/core/tariff';
+
 export type MarketKind = 'spot' | 'futures';
 
 /** The market that an answer is about. */
@@ -39,4 +41,6 @@ export interface Market extends MarketName {
   isTrading?: boolean | undefined;
   /** A fraction a side, where the venue publishes it. */
   takerFee?: number | null;
+  /** The charges, at a broker where they are no plain fraction. */
+  tariff?: Tariff;
 }

@@ -10,6 +10,7 @@ import { endpoints } from './endpoints.ts';
 import { findInstrument } from './instruments.ts';
 import { calendar, formatIst, istMidnight } from './market-hours.ts';
 import type { Instrument } from './markets.ts';
+import { kindOfMarket, tariffOf } from './rules/charges.ts';
 
 export const CANDLE_ROUTES = [...INSTRUMENT_ROUTES, endpoints.candles];
 
@@ -40,7 +41,10 @@ function routesOf(client: BlinkxClient, { token }: Instrument, barMs: number): C
 export function candlesOf(client: BlinkxClient): Candles<Instrument> {
   return {
     calendar,
-    findMarket: (symbol) => findInstrument(client, symbol),
+    async findMarket(symbol) {
+      const instrument = await findInstrument(client, symbol);
+      return { ...instrument, tariff: tariffOf(kindOfMarket(instrument.market), instrument.exchange) };
+    },
     now: () => client.now(),
     async candles(instrument, range) {
       if (['CDS', 'MCX'].includes(instrument.exchange)) {

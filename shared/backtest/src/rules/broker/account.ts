@@ -1,6 +1,7 @@
 import type { ReturnTotals } from '@marketglass/performance/return-totals';
 import { barOf, closeOf, type Moment } from '../../simulation/moment.ts';
 import type { Journal, Sink, TradeTotals } from '../../simulation/sink.ts';
+import type { TariffFees } from '../../simulation/tariff-fees.ts';
 import type { ExitReason } from '../../simulation/trade.ts';
 import type { Settings } from '../settings.ts';
 import type { Instrument } from './instrument.ts';
@@ -11,6 +12,7 @@ export class Account {
   readonly #instrument: Instrument;
   readonly #settings: Settings;
   readonly #fees: number;
+  readonly #tariffFees: TariffFees | undefined;
   readonly #returns: ReturnTotals;
   readonly #trades: TradeTotals;
   readonly #journal: Journal;
@@ -29,6 +31,7 @@ export class Account {
     this.#instrument = instrument;
     this.#settings = settings;
     this.#fees = settings.fees ?? instrument.defaultFee;
+    this.#tariffFees = settings.fees === null ? instrument.tariffFees : undefined;
     this.#returns = sink.returns;
     this.#trades = sink.trades;
     this.#journal = sink.journal;
@@ -46,7 +49,10 @@ export class Account {
     const { slippage, trade_size_pct } = this.#settings;
     const { charges, wholeShares } = this.#instrument;
     const fillPrice = price * (1 + side * slippage);
-    const affordable = ((trade_size_pct / 100) * this.#cash) / (fillPrice * (1 + fees));
+    const budget = (trade_size_pct / 100) * this.#cash;
+    const affordable = this.#tariffFees
+      ? this.#tariffFees.affordable(barOf(moment), side, fillPrice, budget, wholeShares)
+      : budget / (fillPrice * (1 + fees));
     const size = wholeShares ? Math.floor(affordable * (1 + 1e-14)) : affordable;
     if (size === 0) {
       this.#trades.unaffordable++;
@@ -58,7 +64,9 @@ export class Account {
     this.#entryPrice = fillPrice;
     this.#entered = moment;
     this.#quantity = side * size;
-    this.#costs = size * fillPrice * fees;
+    this.#costs = this.#tariffFees
+      ? this.#tariffFees.ofOrder(barOf(moment), this.#quantity * fillPrice, false)
+      : size * fillPrice * fees;
     this.#cash -= this.#quantity * fillPrice + this.#costs;
     this.#trades.fees += this.#costs;
     this.#trades.opened++;
@@ -72,7 +80,9 @@ export class Account {
     const { charges } = this.#instrument;
     while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#payFunding();
     const fillPrice = price * (1 - Math.sign(this.#quantity) * this.#settings.slippage);
-    const fee = Math.abs(this.#quantity) * fillPrice * this.#fees;
+    const fee = this.#tariffFees
+      ? this.#exitCharges(this.#tariffFees, bar, fillPrice)
+      : Math.abs(this.#quantity) * fillPrice * this.#fees;
     const pnl = this.#pnlAt(fillPrice) - fee;
     // A stop cuts the bar's adverse move short. Any other exit after the open may have come after the worst of it.
     const sawRange = moment === closeOf(bar) && reason !== 'stop_loss' && reason !== 'trailing_stop';
@@ -91,6 +101,16 @@ export class Account {
     if (this.#quantity === 0) return;
     const price = this.#instrument.bars.close[end - 1]!;
     this.#record(closeOf(end - 1), price, this.#pnlAt(price), 'open');
+  }
+
+  /** The entry was charged as held overnight, so an exit on the same day gets the difference back. */
+  #exitCharges(fees: TariffFees, bar: number, price: number): number {
+    const entryBar = barOf(this.#entered);
+    const isIntraday = fees.isIntraday(entryBar, bar);
+    const exit = fees.ofOrder(bar, -this.#quantity * price, isIntraday);
+    if (!isIntraday) return exit;
+    const entryValue = this.#quantity * this.#entryPrice;
+    return exit + fees.ofOrder(entryBar, entryValue, true) - fees.ofOrder(entryBar, entryValue, false);
   }
 
   #pnlAt(price: number): number {

@@ -2,6 +2,7 @@ import type { Bars } from '@marketglass/core/bars';
 import { defaultFeeOf } from '../../simulation/fees.ts';
 import { type FundingCharge, fundingCharges } from '../../simulation/funding.ts';
 import type { Market, Study } from '../../simulation/study.ts';
+import { TariffFees } from '../../simulation/tariff-fees.ts';
 
 /** One market, ready to be traded. */
 export interface Instrument {
@@ -12,6 +13,8 @@ export interface Instrument {
   charges: readonly FundingCharge[];
   /** The fee for a strategy that names none. */
   defaultFee: number;
+  /** Where it is set, such a strategy pays this instead. */
+  tariffFees: TariffFees | undefined;
   /** How many bars after its signal an order is filled. */
   lag: 0 | 1;
   /** False where orders are filled at a close, which includes a close that stands in for a missing open. */
@@ -37,6 +40,7 @@ export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market
     askBars: bars.ask ? { ...bars, ...bars.ask } : bars,
     charges: fundingCharges(market, barMs),
     defaultFee: defaultFeeOf(market),
+    tariffFees: TariffFees.for(market, barMs),
     lag: fill === 'next_open' ? 1 : 0,
     fillsAtOpen: fill === 'next_open' && !lacksOpens,
     lacksOpens,

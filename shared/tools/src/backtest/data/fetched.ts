@@ -98,7 +98,13 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
     const held = { start: grid.floor(firstOpen, 1), end: grid.floor(lastOpen, 1) };
     const funding = await fetchFunding(source, market, held, series.gaps, args.funding);
     const gaps = series.gaps.filter((gap) => gap.end > start);
-    const listing = { kind: market.market, takerFee: market.takerFee, listed: market, isFetched: true };
+    const listing = {
+      kind: market.market,
+      takerFee: market.takerFee,
+      listed: market,
+      isFetched: true,
+      ...(market.tariff && { tariff: market.tariff }),
+    };
     markets.push({ symbol, ...listing, bars, first, gaps, ...funding });
     warnings.push(...aboutSymbol(symbol, found.length, series.warnings));
     Object.assign(assumptions, series.assumptions);

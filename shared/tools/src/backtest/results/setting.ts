@@ -36,9 +36,11 @@ function feeBasis(markets: readonly Market[]): string {
   return `each market's own taker fee, or the default of ${DEFAULT_FEES} where none is known: ${unknown.join(', ')}`;
 }
 
-/** `fees` is one number, or a map by symbol where the markets' fees differ. */
+/** `fees` is one number, or a map by symbol where the markets' fees differ. It is null under a broker's tariff. */
 function feesOf(markets: readonly Market[], given: number | null) {
   if (given !== null) return { fees: given, fees_basis: 'given' };
+  const tariff = markets[0]?.tariff;
+  if (tariff) return { fees: null, fees_basis: tariff.name };
   const bySymbol = Object.fromEntries(markets.map((market) => [market.symbol, defaultFeeOf(market)]));
   const distinct = [...new Set(markets.map(defaultFeeOf))];
   return { fees: distinct.length === 1 ? distinct[0] : bySymbol, fees_basis: feeBasis(markets) };
@@ -51,6 +53,7 @@ function yearBasis({ closes, hoursUnknown }: LoadedStudy['history']): string {
 
 function assumptionsOf({ study, history }: LoadedStudy, strategy: Description, args: StudyArguments) {
   const skipsFunding = history.markets.some(({ fundingCover }) => fundingCover === 'left_out');
+  const paysTariff = strategy.fees === null && study.markets[0]?.tariff !== undefined;
   return {
     fill: study.fill,
     fill_rule: strategy.fillRule,
@@ -61,7 +64,7 @@ function assumptionsOf({ study, history }: LoadedStudy, strategy: Description, a
     periods_per_year_basis: args.periods_per_year === undefined ? yearBasis(history) : 'given',
     ...(history.closes && { closures: 'Nights, weekends and holidays of up to 5 days are not counted as gaps.' }),
     data_source: history.source,
-    not_modelled: `${skipsFunding ? 'funding, ' : ''}${strategy.modelsMargin ? '' : 'leverage, liquidation, '}borrowing costs, market impact, order size limits, ${history.includesDividends ? '' : 'dividends, '}taxes`,
+    not_modelled: `${skipsFunding ? 'funding, ' : ''}${strategy.modelsMargin ? '' : 'leverage, liquidation, '}borrowing costs, market impact, order size limits, ${history.includesDividends ? '' : 'dividends, '}${paysTariff ? 'income tax' : 'taxes'}`,
     ...strategy.assumptions,
     ...history.assumptions,
   };
