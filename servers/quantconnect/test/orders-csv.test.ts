@@ -1,6 +1,9 @@
 import { records } from '@marketglass/testing/results';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { withFiles } from './support.ts';
+
+// The SVG stands in for the PNG, so that its words can be read.
+vi.mock('@marketglass/charts/png', () => ({ toPng: async (svg) => Buffer.from(svg) }));
 
 const HEADER = 'Time,Symbol,Price,Quantity,Type,Status,Tag';
 const path = 'orders.csv';
@@ -39,7 +42,10 @@ test('dollars and yen are never added, ranked or drawn together', async () => {
     [-300, 'USD'],
     [-5000, 'JPY'],
   ]);
-  expect(content.filter(({ type }) => type === 'image')).toHaveLength(2);
+  const panels = Buffer.from(content[1].data, 'base64')
+    .toString()
+    .match(/(?<=before fees \()\w+/g);
+  expect(panels).toEqual(['USD', 'JPY']);
 });
 
 test("each security's currency is read from its name", async () => {

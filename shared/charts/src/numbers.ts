@@ -1,3 +1,5 @@
+import type { Stat } from './figure.ts';
+
 /** `%` follows a figure; any other unit, such as a currency sign, leads it. */
 function withUnit(digits: string, unit: string): string {
   const [sign, rest] = digits.startsWith('-') ? ['−', digits.slice(1)] : ['', digits];
@@ -29,6 +31,31 @@ export const formatFixed = (value: number, decimals: number) =>
   withUnit(format(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals }), '');
 
 export const formatChange = (percent: number) => `${percent > 0 ? '+' : ''}${formatNumber(percent, '%')}`;
+
+export const formatCount = (count: number) => count.toLocaleString('en-US');
+
+/** An amount or a ratio: two decimals, or four digits of one that two decimals would hide. */
+export function formatAmount(value: number): string {
+  const size = Math.abs(value);
+  return size >= 1e12 || (size > 0 && size < 0.1) ? formatNumber(value, '', 4) : formatFixed(value, 2);
+}
+
+/** Has a plus sign unless it shows as zero. */
+export const withSign = (figure: string) => (/^[^−]*[1-9]/.test(figure) ? `+${figure}` : figure);
+
+export function formatStat({ value, unit, isChange }: Stat): string {
+  if (typeof value === 'string') return value;
+  if (value === null || !Number.isFinite(value)) return '–';
+  const plain = Number.isInteger(value) && !unit ? formatNumber(value, '', 9) : formatAmount(value);
+  const figure = unit === '%' ? `${Math.abs(value) < 1e6 ? formatFixed(value, 2) : formatNumber(value)}%` : plain;
+  return isChange ? withSign(figure) : figure;
+}
+
+/** The colour of a figure that `withSign` wrote. */
+export const toneOf = (figure: string) => (figure.startsWith('+') ? 'up' : figure.startsWith('−') ? 'down' : 'ink');
+
+/** The unit to write on each tick. Any other stands once, in the panel's title. */
+export const tickUnit = (unit?: string | null) => (unit === '%' ? unit : '');
 
 /** Evenly spaced ticks, with as many decimals as tell them apart and no more. */
 export function formatTicks(ticks: number[], unit: string): string[] {

@@ -1,3 +1,4 @@
+import type { Figure } from '@marketglass/charts/figure';
 import { type CallScope, withScope } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
 import { CodedError } from '@marketglass/core/errors';
@@ -6,6 +7,7 @@ import type { Runtime } from '@marketglass/core/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { argumentReader } from './arguments.ts';
 import { openCursor, sealCursor } from './cursor.ts';
+import type { Attachment } from './picture.ts';
 import { recentResultsOf } from './recent-results.ts';
 import { successResult } from './result.ts';
 import type { Progress, RawArguments, Tool } from './tool.ts';
@@ -38,16 +40,19 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const cursor =
       typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
     const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
-    const images: Uint8Array[] = [];
-    const attachPng = (png: Uint8Array) => void images.push(png);
+    let attachment: Attachment | undefined;
+    const attachFigure = (figure: Figure, numbers: string) => {
+      attachment = { figure, numbers };
+    };
     const output = await withScope({ signal: cancelled, caller, routes, usage }, () =>
       withDeadline(deadlineMs, late, (signal) =>
-        tool.run(toolArgs as never, { venue, runtime, caller, mayExecute, signal, reportProgress, attachPng }),
+        tool.run(toolArgs as never, { venue, runtime, caller, mayExecute, signal, reportProgress, attachFigure }),
       ),
     );
     const { next_cursor: place, ...data } = checkOutput(tool, output);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
-    return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, images);
+    const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment));
+    return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, picture);
   }
 
   const readsVenue = tool.risk === 'read' && routes.size > 0;

@@ -22,6 +22,8 @@ export interface ToolEntry {
   /** Changes whenever either schema does. */
   schemaHash: string;
   example: RawArguments;
+  /** The arguments that make it attach a figure. Absent for a tool that never does. */
+  drawsWith?: RawArguments | undefined;
 }
 
 /** A server as plain data. The build writes it out, so that starting and listing tools loads none of their code. */
@@ -37,6 +39,8 @@ export interface Manifest {
   prompts: readonly Prompt[];
 }
 
+const pictureOutput = z.object({ title: z.string(), numbers: z.string() });
+
 function advertisedInput({ input, unadvertised = [] }: Tool): JsonSchema {
   const shape = Object.fromEntries(Object.entries(input.shape).filter(([name]) => !unadvertised.includes(name)));
   return toJsonSchema(z.object(shape), 'input');
@@ -44,7 +48,9 @@ function advertisedInput({ input, unadvertised = [] }: Tool): JsonSchema {
 
 function describeTool(tool: Tool): ToolEntry {
   const inputSchema = advertisedInput(tool);
-  const outputSchema = toJsonSchema(tool.output.extend({ demo: z.boolean().optional() }), 'output');
+  const drawsWith = tool.drawsWith ?? ('generate_chart' in tool.input.shape ? { generate_chart: true } : undefined);
+  const added = { demo: z.boolean().optional(), ...(drawsWith && { picture: pictureOutput.optional() }) };
+  const outputSchema = toJsonSchema(tool.output.extend(added), 'output');
   return {
     name: tool.name,
     title: tool.title,
@@ -57,6 +63,7 @@ function describeTool(tool: Tool): ToolEntry {
     outputSchema,
     schemaHash: hash('sha256', JSON.stringify([inputSchema, outputSchema])).slice(0, 16),
     example: tool.example,
+    drawsWith,
   };
 }
 

@@ -1,6 +1,7 @@
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import { holdsSecret, redact } from '@marketglass/core/secrets';
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { Picture } from './picture.ts';
 
 export const ERROR_META_KEY = 'dev.marketglass/error';
 const MAX_RESULT_CHARACTERS = 40_000;
@@ -9,20 +10,17 @@ const MAX_ERROR_CHARACTERS = 4000;
 /** Redacts text only: a number that happens to spell a secret must stay a number. */
 const redactText = (_key: string, value: unknown) => (typeof value === 'string' ? redact(value) : value);
 
-export function successResult(data: Record<string, unknown>, images: Uint8Array[]): CallToolResult {
+export function successResult(answer: Record<string, unknown>, picture?: Picture): CallToolResult {
+  const data = picture ? { ...answer, picture: picture.summary } : answer;
   const plain = JSON.stringify(data);
   const text = holdsSecret(plain) ? JSON.stringify(data, redactText) : plain;
   if (text.length > MAX_RESULT_CHARACTERS) {
     const sizes = `${text.length} characters, and the limit is ${MAX_RESULT_CHARACTERS}`;
     throw new CodedError('limit_exceeded', `The answer would take ${sizes}. Ask for less at a time.`);
   }
-  const pictures = images.map((png) => ({
-    type: 'image' as const,
-    mimeType: 'image/png',
-    data: Buffer.from(png).toString('base64'),
-  }));
+  const png = picture && Buffer.from(picture.png).toString('base64');
   return {
-    content: [{ type: 'text', text }, ...pictures],
+    content: [{ type: 'text', text }, ...(png ? [{ type: 'image' as const, mimeType: 'image/png', data: png }] : [])],
     structuredContent: text === plain ? data : JSON.parse(text),
   };
 }

@@ -1,3 +1,4 @@
+import type { Figure } from '@marketglass/charts/figure';
 import type { Route } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { z } from 'zod';
@@ -23,7 +24,11 @@ export interface ToolContext<Venue> {
   /** Fires on cancellation or at the deadline. Venue requests follow it by themselves. */
   signal: AbortSignal;
   reportProgress(update: Progress): void;
-  attachPng(png: Uint8Array): void;
+  /**
+   * Sends a figure with the result, as a PNG and, to a client that can show one, as an interactive page. A call has one.
+   * `numbers` tells a model that cannot see it where the result holds or pages the numbers behind it.
+   */
+  attachFigure(figure: Figure, numbers: string): void;
 }
 
 type RiskClass =
@@ -52,6 +57,8 @@ export interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.Zod
   /** A call that works under `--demo`. The text `<key>` stands for that key of an earlier tool's result. */
   example: RawArguments;
   deadlineMs?: number;
+  /** The arguments that make it attach a figure, if not `generate_chart: true`. Empty for a tool that always does. */
+  drawsWith?: RawArguments;
   /** Returns data or throws a `CodedError`. */
   run(args: z.output<Input>, context: ToolContext<Venue>): Promise<z.input<Output>>;
 }

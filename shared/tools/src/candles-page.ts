@@ -1,5 +1,3 @@
-import type { CandleChart } from '@marketglass/charts/candle-chart';
-import { toPng } from '@marketglass/charts/png';
 import { type Candle, toBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { DAY, isoTime } from '@marketglass/core/time';
@@ -11,7 +9,6 @@ import { type PageRequest, pageOutput, readCursor, writeCursor } from '@marketgl
 import { fitTable, tableSchema, toTable } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import { pictureTitle } from './picture.ts';
 
 /** Digits make many tokens for their length, so a page of bars is kept shorter than other pages. */
 const PAGE_CHARACTERS = 31_000;
@@ -113,16 +110,11 @@ function presentGaps({ gaps }: CandleSeries, pageEnd: number) {
   return { table: toTable(onPage.slice(0, MAX_GAPS).map(gapRow)), warnings };
 }
 
-async function drawCandles(heading: Omit<CandleChart, 'bars'>, candles: Candle[]) {
-  const { candleChart } = await import('@marketglass/charts/candle-chart');
-  return toPng(candleChart({ ...heading, bars: toBars(candles) }));
-}
-
 /** One page of a range. Only that page is fetched, so `total` counts the later bars as if none were missing. */
 export async function readCandlePage(
   source: Candles,
   request: CandleRequest,
-  context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachPng' | 'runtime'>,
+  context: Pick<ToolContext<unknown>, 'reportProgress' | 'attachFigure' | 'runtime'>,
 ): Promise<z.input<typeof candlesOutput>> {
   checkOrder(request);
   const market = await source.findMarket(request.symbol, request.market);
@@ -160,11 +152,13 @@ export async function readCandlePage(
   const barsLeft = grid.count(next, closedEnd);
   const gaps = presentGaps(series, next);
   if (request.generate_chart) {
-    const title = pictureTitle(`${market.symbol} ${market.market}, ${request.timeframe.name}`, context.runtime.demo);
+    const title = `${market.symbol} ${market.market}, ${request.timeframe.name}`;
     const subtitle =
       barsLeft > 0 || barsBefore > 0 ? `Bars ${barsBefore + 1} to ${shown} of ${shown + barsLeft}` : undefined;
     const zoneMs = -(source.calendar?.offsetMs(timeframeOf(DAY)) ?? 0);
-    context.attachPng(await drawCandles({ title, subtitle, zoneMs }, series.candles.slice(0, candles.rows.length)));
+    const { time, open, high, low, close, volume } = toBars(series.candles.slice(0, candles.rows.length));
+    const prices = [{ symbol: market.symbol, currency: market.quote, time, open, high, low, close, volume }];
+    context.attachFigure({ title, subtitle, isSimulated: context.runtime.demo, zoneMs, prices }, 'In candles.');
   }
   const leftOut = `${barsLeft} more bars, from ${isoTime(next)} to ${isoTime(closedEnd)}, are not on this page.`;
   return {

@@ -26,7 +26,6 @@ export { countField, marketField, orderFilterInput, spanInput, symbolAsList, sym
 export { matchingOrders, orderMatchInput, withDistances } from './open-orders.ts';
 export { orderBookOutput, presentOrderBook } from './order-book.ts';
 export { orderLayout, orderRow, ordersOutput, presentOrders } from './orders.ts';
-export { pictureTitle } from './picture.ts';
 export { pineGuide } from './pine/guide-resource.ts';
 export { accountListTools } from './portfolio/account-lists.ts';
 export { portfolioTools } from './portfolio/tools.ts';

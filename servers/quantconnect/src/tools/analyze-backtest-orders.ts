@@ -1,9 +1,8 @@
-import { toPng } from '@marketglass/charts/png';
+import type { BarPanel } from '@marketglass/charts/figure';
 import { countBy, groupBy } from '@marketglass/core/collections';
 import { invalidInput } from '@marketglass/core/errors';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { pictureTitle } from '@marketglass/tools';
 import { routes } from '@marketglass/venue-quantconnect';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
@@ -29,8 +28,8 @@ const MAX_PICTURES = 8;
 
 const counts = z.record(z.string(), z.number());
 
-/** One picture for each currency, since one axis cannot serve two. */
-async function drawMonths(title: string, months: ReturnType<typeof breakdowns.profitByMonth>, books: Books) {
+/** One panel for each currency, since one axis cannot serve two. */
+function monthPanels(months: ReturnType<typeof breakdowns.profitByMonth>, books: Books): BarPanel[] {
   const byCurrency = groupBy(
     months,
     ({ currency }) => currency ?? (books.currencies.length === 1 ? books.currencies[0] : null),
@@ -41,13 +40,13 @@ async function drawMonths(title: string, months: ReturnType<typeof breakdowns.pr
   if (months.some(({ gross_pnl }) => gross_pnl === null))
     throw refusal("a contract's multiplier or cash settlement is unknown");
   if (byCurrency.size > MAX_PICTURES) throw refusal(`they are in over ${MAX_PICTURES} currencies`);
-  const { barChart } = await import('@marketglass/charts/bar-chart');
-  const charts = [...byCurrency].map(([currency, own]) => ({
-    subtitle: `Profit of closed trades by month${currency ? ` in ${currency}` : ''}, before fees`,
+  return [...byCurrency].map(([currency, own]) => ({
+    title: 'Profit of closed trades by month, before fees',
+    unit: currency,
+    by: 'month',
+    isChange: true,
     bars: own.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl })),
   }));
-  if (charts.length === 0) charts.push({ subtitle: 'No trade was closed', bars: [] });
-  return Promise.all(charts.map((chart) => toPng(barChart({ title, ...chart }))));
 }
 
 export const analyzeBacktestOrders = readTool({
@@ -110,8 +109,11 @@ export const analyzeBacktestOrders = readTool({
     const { best, worst } = breakdowns.extremeTrades(books, topTrades);
     const name = summary?.name ? clip(summary.name, 200) : null;
     if (args.generate_chart) {
-      const title = pictureTitle(name ?? 'Backtest', context.runtime.demo && !args.path);
-      for (const png of await drawMonths(title, months, books)) context.attachPng(png);
+      const isSimulated = context.runtime.demo && !args.path;
+      context.attachFigure(
+        { title: name ?? 'Backtest', isSimulated, bars: monthPanels(months, books) },
+        'In pnl_by_month.',
+      );
     }
     const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
     const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];

@@ -15,7 +15,8 @@ import { findRun, keepRun, type Run } from './results/runs.ts';
 const pictures = () => import('./results/equity-picture.ts');
 
 async function withChart(run: Run, context: ToolContext<unknown>, zoneMs: number) {
-  context.attachPng(await (await pictures()).drawRun(run, context.runtime.demo, zoneMs));
+  const { runFigure, RUN_NUMBERS } = await pictures();
+  context.attachFigure(runFigure(run, context.runtime.demo, zoneMs), RUN_NUMBERS);
   return run.result;
 }
 
@@ -28,8 +29,8 @@ async function redraw(
   if (runId !== undefined && json !== undefined) throw invalidInput('Give run_id or metrics_json, not both.');
   if (runId !== undefined) return withChart(await findRun(context, runId), context, zoneMs);
   if (json === undefined) throw invalidInput('action "chart" needs run_id or metrics_json from an earlier run.');
-  const { png, result } = await (await pictures()).drawPasted(json, zoneMs);
-  context.attachPng(png);
+  const { figure, result } = (await pictures()).pastedFigure(json, zoneMs);
+  context.attachFigure(figure, 'In the metrics_json that you gave.');
   return result;
 }
 

@@ -109,16 +109,10 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
       );
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (args.generate_chart) {
-        const { drawSweep } = await import('./results/sweep-picture.ts');
-        const subject = `${result.symbol} · ${result.timeframe}`;
-        context.attachPng(
-          await drawSweep(
-            sweep,
-            scores,
-            conclusion.winner,
-            subject,
-            context.runtime.demo && result.as_of !== undefined,
-          ),
+        const { sweepFigure, SWEEP_NUMBERS } = await import('./results/sweep-picture.ts');
+        context.attachFigure(
+          sweepFigure(result, sweep, scores, conclusion.winner, context.runtime.demo),
+          SWEEP_NUMBERS,
         );
       }
       return result;

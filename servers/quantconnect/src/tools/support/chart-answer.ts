@@ -1,4 +1,5 @@
-import { toPng } from '@marketglass/charts/png';
+import type { LinePanel } from '@marketglass/charts/figure';
+import { groupBy } from '@marketglass/core/collections';
 import { CodedError } from '@marketglass/core/errors';
 import { normalizeName, suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
@@ -7,7 +8,6 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import type { RawArguments } from '@marketglass/toolkit/tool';
-import { pictureTitle } from '@marketglass/tools';
 import { type Completeness, notice } from '@marketglass/venue-quantconnect';
 import { EQUITY_CHART, type Series, thin } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
@@ -17,8 +17,6 @@ import { resultFooter, tableLimiter } from './tables.ts';
 
 const MAX_POINTS = 500;
 const MAX_SERIES = 20;
-/** A longer unit would crowd the figures off the axis. */
-const MAX_UNIT_LENGTH = 4;
 
 export const chartInput = z.object({
   name: nameField.default(EQUITY_CHART),
@@ -53,18 +51,17 @@ export function nameAmong(wanted: string, names: string[], noun: string): string
   throw new CodedError('not_found', `There is no ${noun} named ${quote(wanted)}. ${advice}`);
 }
 
-async function draw(title: string, all: Series[]) {
-  const { lineChart } = await import('@marketglass/charts/line-chart');
-  // One axis cannot serve both dollars and percent.
-  const unit = all[0]?.unit ?? undefined;
-  const drawn = all.filter((series) => (series.unit ?? undefined) === unit);
-  const series = drawn.map(({ name, points }) => ({
-    name,
-    time: points.map(([time]) => time),
-    values: points.map(([, value]) => value),
+/** One axis cannot serve both dollars and percent, so each unit has a panel. */
+function panelsOf(title: string, all: Series[]): LinePanel[] {
+  return [...groupBy(all, ({ unit }) => unit)].map(([unit, own]) => ({
+    title,
+    unit,
+    series: own.map(({ name, points }) => ({
+      name,
+      time: points.map(([time]) => time),
+      values: points.map(([, value]) => value),
+    })),
   }));
-  const subtitle = drawn.length < all.length ? 'Series in other units are left out' : undefined;
-  return toPng(lineChart({ title, subtitle, series, unit: unit && unit.length <= MAX_UNIT_LENGTH ? unit : undefined }));
 }
 
 function seriesRow({ name, unit, points }: Series) {
@@ -93,8 +90,11 @@ export async function chartAnswer(
   const rows = shown.flatMap(({ name, points }) =>
     thin(points, count).map(([time, value]) => ({ series: name, time: isoTime(time), value })),
   );
-  if (request.generate_chart)
-    context.attachPng(await draw(pictureTitle(chart.name, context.runtime.demo && !request.path), all));
+  if (request.generate_chart) {
+    const isSimulated = context.runtime.demo && !request.path;
+    const figure = { title: chart.name, isSimulated, lines: panelsOf(chart.name, all) };
+    context.attachFigure(figure, 'In points. Narrow from and to for finer ones.');
+  }
   const { table, completeness: limitWarnings } = tableLimiter(30_000);
   return {
     name: chart.name,

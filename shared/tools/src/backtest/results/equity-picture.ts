@@ -1,50 +1,45 @@
 import { countTrades, unpackTrade } from '@marketglass/backtest/simulation/trade';
-import { equityChart, type TradeMark } from '@marketglass/charts/equity-chart';
-import { formatFixed } from '@marketglass/charts/numbers';
-import type { Heading } from '@marketglass/charts/page';
-import { toPng } from '@marketglass/charts/png';
+import type { Figure, Stat, Trade } from '@marketglass/charts/figure';
 import { invalidInput } from '@marketglass/core/errors';
 import { parseTime } from '@marketglass/core/time';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
-import { pictureTitle } from '../../picture.ts';
 import { type BacktestResult, backtestOutput } from './backtest-result.ts';
+import { headingOf } from './heading.ts';
 import type { Run } from './runs.ts';
 
-function headingOf(result: BacktestResult, demo: boolean): Heading {
-  const stat = (name: string, value: number | null | undefined, digits: number, unit = '') =>
-    typeof value === 'number' && `${name} ${formatFixed(value, digits)}${unit}`;
-  const join = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
-  const { strategy_name: name } = result;
-  // Supplied candles have no as_of, and are the caller's own even under --demo.
-  const isSimulated = demo && result.as_of !== undefined;
-  return {
-    title: pictureTitle(join([name !== 'unnamed' && name, result.symbol, result.timeframe]) || 'Backtest', isSimulated),
-    subtitle: join([
-      stat('Return', result.total_return_pct, 1, '%'),
-      stat('buy and hold', result.benchmark_return_pct, 1, '%'),
-      stat('Sharpe', result.sharpe_ratio, 2),
-      stat('max drawdown', result.max_drawdown_pct, 1, '%'),
-      stat('trades', result.total_trades, 0),
-    ]),
-  };
-}
+export const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
+const BENCHMARK = 'Buy and hold';
 
-export function drawRun({ result, curve, trades }: Run, demo: boolean, zoneMs: number): Promise<Uint8Array> {
-  const marks = Array.from({ length: countTrades(trades) }, (_, index): TradeMark => {
-    const { quantity, entryTime, exitTime, pnl, reason } = unpackTrade(trades, index);
-    return { side: quantity > 0 ? 'long' : 'short', entryTime, exitTime: reason === 'open' ? null : exitTime, pnl };
-  });
-  return toPng(
-    equityChart({
-      ...headingOf(result, demo),
-      ...curve,
-      zoneMs,
+const statsOf = (result: BacktestResult): Stat[] => [
+  { label: 'Return', value: result.total_return_pct ?? null, unit: '%', isChange: true },
+  { label: BENCHMARK, value: result.benchmark_return_pct ?? null, unit: '%', isChange: true },
+  { label: 'Max drawdown', value: result.max_drawdown_pct ?? null, unit: '%' },
+  { label: 'Sharpe ratio', value: result.sharpe_ratio ?? null },
+  { label: 'Trades', value: result.total_trades ?? null },
+  { label: 'Profit factor', value: result.profit_factor ?? null },
+];
+
+export function runFigure({ result, curve, trades, symbols }: Run, demo: boolean, zoneMs: number): Figure {
+  const { time, equity: values, benchmark, drawdownPct } = curve;
+  return {
+    ...headingOf(result, demo, ['Backtest']),
+    zoneMs,
+    stats: statsOf(result),
+    equity: {
+      time,
+      values,
       startingBalance: result.starting_balance,
-      trades: marks,
+      benchmark: { name: BENCHMARK, time, values: benchmark },
+      drawdownPct,
+    },
+    trades: Array.from({ length: countTrades(trades) }, (_, index): Trade => {
+      const { market, quantity, entryTime, exitTime, pnl, reason } = unpackTrade(trades, index);
+      const side = quantity > 0 ? 'long' : 'short';
+      return { symbol: symbols[market], side, entryTime, exitTime: reason === 'open' ? null : exitTime, pnl };
     }),
-  );
+  };
 }
 
 const time = z.union([z.string(), z.number()]).transform((value) => parseTime(value));
@@ -75,7 +70,7 @@ const pastedResult = backtestOutput.omit({ equity: true, trades: true }).extend(
 });
 
 /** Draws a result that the caller kept, which has fewer points and trades than a run. */
-export async function drawPasted(json: string, zoneMs: number): Promise<{ png: Uint8Array; result: BacktestResult }> {
+export function pastedFigure(json: string, zoneMs: number): { figure: Figure; result: BacktestResult } {
   const { data, error } = pastedResult.safeParse(fromJsonText(json, 'metrics_json'));
   if (!data) {
     const [issue] = error.issues;
@@ -84,24 +79,29 @@ export async function drawPasted(json: string, zoneMs: number): Promise<{ png: U
   }
   const { equity, trades, demo = false, ...result } = data;
   const points = equity.toSorted((a, b) => a.time - b.time);
-  const svg = equityChart({
-    ...headingOf(result, demo),
+  const times = points.map((one) => one.time);
+  const drawn = `The chart shows the ${points.length} equity points and ${trades.length} trades that metrics_json holds.`;
+  const figure: Figure = {
+    ...headingOf(result, demo, ['Backtest']),
     zoneMs,
-    time: points.map((one) => one.time),
-    equity: points.map((one) => one.equity),
-    benchmark: points.map((one) => one.benchmark ?? null),
-    drawdownPct: points.every((one) => typeof one.drawdown_pct === 'number')
-      ? points.map((one) => one.drawdown_pct ?? 0)
-      : undefined,
-    startingBalance: result.starting_balance,
-    trades: trades.map(({ side, entry_time, exit_time, pnl }) => ({
+    stats: statsOf(result),
+    equity: {
+      time: times,
+      values: points.map((one) => one.equity),
+      startingBalance: result.starting_balance,
+      benchmark: { name: BENCHMARK, time: times, values: points.map((one) => one.benchmark ?? null) },
+      drawdownPct: points.every((one) => typeof one.drawdown_pct === 'number')
+        ? points.map((one) => one.drawdown_pct ?? 0)
+        : undefined,
+    },
+    trades: trades.map(({ side, entry_time, exit_time = null, pnl }) => ({
       side,
       entryTime: entry_time,
       exitTime: exit_time,
       pnl,
     })),
-  });
-  const drawn = `The chart shows the ${points.length} equity points and ${trades.length} trades that metrics_json holds.`;
+    notes: [drawn],
+  };
   const { strategy_name, symbol, timeframe, total_return_pct } = result;
-  return { png: await toPng(svg), result: { strategy_name, symbol, timeframe, total_return_pct, warnings: [drawn] } };
+  return { figure, result: { strategy_name, symbol, timeframe, total_return_pct, warnings: [drawn] } };
 }

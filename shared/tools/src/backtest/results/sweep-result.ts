@@ -36,6 +36,8 @@ export const sweepOutput = z.object({
   periods_per_year: z.number(),
 });
 
+export type SweepResult = z.output<typeof sweepOutput>;
+
 function presentWalkForward(tested: NonNullable<Conclusion['walkForward']>, { objective }: Sweep) {
   const folds = tested.folds.map(({ trainStart, testStart, testEnd, traded }, index) => ({
     fold: index + 1,
@@ -76,7 +78,7 @@ export function presentSweep(conclusion: Conclusion, sweep: Sweep, loaded: Loade
     ...nullWarnings({ ...conclusion.benchmark }),
     ...nullsOutOfSample.map((warning) => `In walk_forward, ${warning}`),
   ];
-  return rounded<z.input<typeof sweepOutput>>({
+  return rounded<SweepResult>({
     combinations: grid.combinations,
     objective,
     significant: conclusion.finding === 'passed',

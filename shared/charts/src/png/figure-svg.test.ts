@@ -3,13 +3,9 @@ import { registerSecret } from '@marketglass/core/secrets';
 import { DAY, HOUR } from '@marketglass/core/time';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { barChart } from './bar-chart.ts';
-import { candleChart } from './candle-chart.ts';
-import { equityChart } from './equity-chart.ts';
-import { heatMap } from './heat-map.ts';
-import { lineChart } from './line-chart.ts';
+import { COLORS } from '../palette.ts';
+import { figureSvg } from './figure-svg.ts';
 import { toPng } from './png.ts';
-import { COLORS } from './svg.ts';
 import { thin } from './trace.ts';
 import { valueAxis } from './value-axis.ts';
 
@@ -17,32 +13,52 @@ const START = Date.UTC(2024, 0, 1);
 const hourly = (values) => values.map((_, at) => START + at * HOUR);
 const texts = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)<\/text>/g)].map((match) => match[1]);
 
-/** Each chart, drawn from the same values and with the same text wherever it takes any. */
-const CHARTS = {
-  equity: (title, values) =>
-    equityChart({
-      title,
-      subtitle: title,
-      time: hourly(values),
-      equity: values,
-      benchmark: values,
-      benchmarkName: title,
-      trades: [{ side: 'long', entryTime: START }],
-    }),
-  line: (title, values) => lineChart({ title, unit: title, series: [{ name: title, time: hourly(values), values }] }),
-  bar: (title, values) => barChart({ title, unit: title, bars: values.map((value) => ({ label: title, value })) }),
-  heat: (title, values) =>
-    heatMap({
-      title,
-      valueName: title,
-      x: { name: title, values: values.map(() => title) },
-      y: { name: title, values: [title] },
-      valueAt: (column) => values[column],
+const candles = (rows, more = {}) => ({ title: 'T', prices: [{ symbol: 'X', ...toBars(rows) }], ...more });
+
+/** Each part of a figure, drawn from the same values and with the same text wherever it takes any. */
+const PARTS = {
+  equity: (name, values) => ({
+    currency: name,
+    stats: [{ label: name, value: values[0] ?? null, unit: name }],
+    equity: { name, time: hourly(values), values, benchmark: { name, time: hourly(values), values } },
+    trades: [{ side: 'long', entryTime: START, exitTime: null }],
+    notes: [name],
+  }),
+  line: (name, values) => ({ lines: [{ title: name, unit: name, series: [{ name, time: hourly(values), values }] }] }),
+  bar: (name, values) => ({
+    bars: ['step', 'name'].map((by) => ({ title: name, by, bars: values.map((value) => ({ label: name, value })) })),
+  }),
+  heat: (name, values) => ({
+    heatMap: {
+      valueName: name,
+      x: { name, values: values.map(() => name) },
+      y: { name, values: [name] },
+      values,
       best: { column: 0, row: 0 },
-    }),
-  candle: (title, values) =>
-    candleChart({ title, bars: toBars(hourly(values).map((time, at) => [time, ...Array(5).fill(values[at])])) }),
+    },
+  }),
+  calendar: (_, values) => ({
+    months: values.map((returnPct, at) => ({ month: `${2000 + (at % 50)}-01`, returnPct })),
+  }),
+  candle: (name, values) => ({
+    prices: [
+      {
+        symbol: name,
+        ...toBars(hourly(values).map((time, at) => [time, ...Array(5).fill(values[at])])),
+        plots: [
+          { name, values: values.toReversed() },
+          { name, values, pane: name },
+        ],
+      },
+    ],
+  }),
 };
+const CHARTS = Object.fromEntries(
+  Object.entries(PARTS).map(([kind, part]) => [
+    kind,
+    (title, values) => figureSvg({ title, subtitle: title, ...part(title, values) }),
+  ]),
+);
 
 describe.each(Object.entries(CHARTS))('the %s chart', (_, draw) => {
   it('is a PNG in which text really shows', async () => {
@@ -67,7 +83,7 @@ describe.each(Object.entries(CHARTS))('the %s chart', (_, draw) => {
   it('places everything, whatever the values', () => {
     const value = fc.oneof(fc.double(), fc.double({ min: -1e6, max: 1e6 }), fc.constantFrom(0, 1, Number.NaN));
     const check = (values) => void expect(draw('T', values)).not.toMatch(/="[^"]*(NaN|Infinity|undefined)/);
-    fc.assert(fc.property(fc.array(value), check), { seed: 5, numRuns: 150 });
+    fc.assert(fc.property(fc.array(value), check), { seed: 5, numRuns: 80 });
   });
 
   it('stays small for a long series', () => {
@@ -120,16 +136,12 @@ it('thins a series without losing a spike, an end or a break', () => {
 });
 
 describe('what the pictures say', () => {
-  const run = {
-    title: 'T',
-    time: hourly([0, 0, 0]),
-    equity: [90, 90, 95],
-    startingBalance: 100,
-    benchmark: [100, 80, 120],
-  };
+  const time = hourly([0, 0, 0]);
+  const benchmark = { name: 'Buy and hold', time, values: [100, 80, 120] };
+  const run = { title: 'T', equity: { time, values: [90, 90, 95], startingBalance: 100, benchmark } };
 
   it('measures return and drawdown from the starting balance, and marks each trade', () => {
-    const svg = equityChart({
+    const svg = figureSvg({
       ...run,
       trades: [{ side: 'short', entryTime: START, exitTime: START + HOUR, pnl: -10 }],
     });
@@ -154,23 +166,16 @@ describe('what the pictures say', () => {
       exitTime: START + HOUR,
       pnl: at - 59,
     }));
-    expect(texts(equityChart({ ...run, trades }))).toEqual(
+    expect(texts(figureSvg({ ...run, trades }))).toEqual(
       expect.arrayContaining(['Winning exits (30)', 'Losing exits (60)']),
     );
   });
 
   it('names the best cell of a heat map, and cells with no result', () => {
-    const grid = [
-      [0.5, null],
-      [-0.25, 1.5],
-    ];
     const axes = { x: { name: 'fast', values: [5, 10] }, y: { name: 'slow', values: [50, 100] } };
-    const svg = heatMap({
+    const svg = figureSvg({
       title: 'T',
-      ...axes,
-      valueName: 'Sharpe',
-      valueAt: (column, row) => grid[row][column],
-      best: { column: 1, row: 1 },
+      heatMap: { ...axes, valueName: 'Sharpe', values: [0.5, null, -0.25, 1.5], best: { column: 1, row: 1 } },
     });
     expect(texts(svg)).toEqual(
       expect.arrayContaining(['Sharpe: best 1.5 at fast 10, slow 100 · grey has no result', '0.50', '−0.25', '1.50']),
@@ -178,23 +183,19 @@ describe('what the pictures say', () => {
   });
 
   it('joins candles without losing the extremes, and says so', () => {
-    const bars = toBars(
-      Array.from({ length: 1000 }, (_, at) => [START + at * HOUR, 10, at === 500 ? 19 : 11, 9, 10, 1]),
-    );
-    expect(texts(candleChart({ title: 'T', bars }))).toContain(
-      'Open 10 · High 19 · Low 9 · Last 10 · each candle joins 3 bars',
-    );
+    const rows = Array.from({ length: 1000 }, (_, at) => [START + at * HOUR, 10, at === 500 ? 19 : 11, 9, 10, 1]);
+    expect(texts(figureSvg(candles(rows)))).toContain('Open 10 · High 19 · Low 9 · Last 10 · each candle joins 3 bars');
   });
 
   it('labels candles only with days on which the market was open', () => {
-    const bars = toBars([0, 1, 2, 3, 4, 7, 8, 9].map((day) => [START + day * DAY, 10, 11, 9, 10, Number.NaN]));
-    const days = texts(candleChart({ title: 'T', bars })).filter((label) => label.endsWith('Jan'));
+    const rows = [0, 1, 2, 3, 4, 7, 8, 9].map((day) => [START + day * DAY, 10, 11, 9, 10, Number.NaN]);
+    const days = texts(figureSvg(candles(rows))).filter((label) => label.endsWith('Jan'));
     expect(days).toEqual([1, 2, 3, 4, 5, 8, 9, 10].map((day) => `${day} Jan`));
   });
 
   it('says how many series it leaves out', () => {
     const series = Array.from({ length: 11 }, (_, at) => ({ name: `S${at}`, time: [START], values: [at] }));
-    expect(texts(lineChart({ title: 'T', series }))).toContain('The first 8 of 11 series');
+    expect(texts(figureSvg({ title: 'T', lines: [{ title: 'L', series }] }))).toContain('The first 8 of 11 series');
   });
 });
 

@@ -1,14 +1,11 @@
+import type { Series as NamedSeries } from '../figure.ts';
 import { element, round } from './svg.ts';
 
-export type Point = [x: number, y: number];
+type Point = [x: number, y: number];
 
-/** Values over ascending times in epoch milliseconds. A value that is null or not finite breaks the line. */
-export interface Series {
-  time: ArrayLike<number>;
-  values: ArrayLike<number | null>;
-}
+type Series = Omit<NamedSeries, 'name'>;
 
-type Scale = (value: number) => number;
+export type Scale = (value: number) => number;
 
 /** The places of the first, lowest, highest and last value in each column of pixels, so that no spike is lost. */
 export function thin({ time, values }: Series, x: Scale): number[][] {

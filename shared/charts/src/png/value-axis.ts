@@ -1,7 +1,8 @@
 import { scaleLinear, scaleLog } from 'd3-scale';
-import { type Extent, formatLogTick, formatTicks } from './numbers.ts';
-import { type Box, MARGIN } from './page.ts';
-import { COLORS, LABEL_SIZE, line, text, textWidth } from './svg.ts';
+import { type Extent, formatLogTick, formatTicks } from '../numbers.ts';
+import { COLORS } from '../palette.ts';
+import { type Box, MARGIN } from './layout.ts';
+import { LABEL_SIZE, line, text, textWidth } from './svg.ts';
 
 export interface ValueAxis {
   y(value: number): number;
@@ -20,6 +21,7 @@ const TICK_SPACING = 48;
 const MAX_LABEL_WIDTH = 170;
 /** Beyond this, the distance between two values may overflow. */
 const MAX_VALUE = 1e300;
+const FAR = 10_000;
 
 /** Leaves some padding around the values, though not across zero, and gives a flat series a range. */
 function padded([low, high]: Extent): Extent {
@@ -31,6 +33,12 @@ function padded([low, high]: Extent): Extent {
     high <= 0 ? Math.min(0, high + padding) : high + padding,
   ];
 }
+
+/** A plot over the prices may lie far off their scale, or have no place on a logarithmic one. */
+const bounded = (y: (value: number) => number, bottom: number) => (value: number) => {
+  const pixel = y(value);
+  return Number.isNaN(pixel) ? bottom + FAR : Math.max(-FAR, Math.min(bottom + FAR, pixel));
+};
 
 function logAxis([low, high]: Extent, range: Extent, count: number, unit: string): ValueAxis {
   const padding = (high / low) ** 0.03;
@@ -44,7 +52,8 @@ function logAxis([low, high]: Extent, range: Extent, count: number, unit: string
   const values = powers
     .flatMap((power) => (last - first <= 4 ? [1, 2, 5] : [1]).map((digit) => Number(`${digit}e${power}`)))
     .filter((value) => value >= low / padding && value <= high * padding);
-  return { y, ticks: values.map((value) => ({ value, label: formatLogTick(value, high, unit) })), isLog: true };
+  const ticks = values.map((value) => ({ value, label: formatLogTick(value, high, unit) }));
+  return { y: bounded(y, range[0]), ticks, isLog: true };
 }
 
 export function valueAxis(extent: Extent, top: number, bottom: number, options: AxisOptions = {}): ValueAxis {
@@ -54,10 +63,14 @@ export function valueAxis(extent: Extent, top: number, bottom: number, options: 
   const ratio = high / low;
   if (mayBeLog && low > 0 && ratio >= LOG_FROM_RATIO && ratio < 1e100)
     return logAxis([low, high], [bottom, top], count, unit);
-  const y = scaleLinear(padded([low, high]), [bottom, top]).clamp(true);
+  const y = scaleLinear(padded([low, high]), [bottom, top]);
   const values = y.ticks(count);
   const labels = formatTicks(values, unit);
-  return { y, ticks: values.map((value, at) => ({ value, label: labels[at] ?? '' })), isLog: false };
+  return {
+    y: bounded(y, bottom),
+    ticks: values.map((value, at) => ({ value, label: labels[at] ?? '' })),
+    isLog: false,
+  };
 }
 
 /** Where plots start so that the labels of these axes fit before them. */

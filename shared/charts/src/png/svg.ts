@@ -1,16 +1,5 @@
 import { redact } from '@marketglass/core/secrets';
-
-export const COLORS = {
-  ink: '#111827',
-  muted: '#5b6472',
-  axis: '#c4cad3',
-  grid: '#eceef2',
-  paper: '#ffffff',
-  main: '#2563eb',
-  reference: '#98a2b3',
-  up: '#0d9373',
-  down: '#dc3d43',
-};
+import { COLORS } from '../palette.ts';
 
 type Attributes = Record<string, string | number | undefined>;
 
