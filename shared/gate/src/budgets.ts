@@ -6,6 +6,8 @@ export interface Allowance {
   windowMs: number;
   /** What the request counts for: a whole number, at most `max`. */
   weight: number;
+  /** The part of `max` that this request must leave for others. */
+  spare: number;
 }
 
 /** The record of recent venue requests and of waits that venues have asked for. */
@@ -25,9 +27,9 @@ export class LocalBudgets implements Budgets {
 
   async take(allowances: Allowance[]): Promise<number> {
     const now = performance.now();
-    const waits = allowances.map(({ key, max, windowMs, weight }) => {
+    const waits = allowances.map(({ key, max, windowMs, weight, spare }) => {
       // The request fits once this unit of weight, and all before it, have left the window.
-      const lastToExpire = this.#sentAt.get(key)?.at(weight - max - 1) ?? -Infinity;
+      const lastToExpire = this.#sentAt.get(key)?.at(weight + spare - max - 1) ?? -Infinity;
       return lastToExpire + windowMs - now;
     });
     const wait = Math.max(0, ...waits);

@@ -11,7 +11,7 @@ local wait = 0
 for index, key in ipairs(KEYS) do
   local allowance = allowances[index]
   redis.call('ZREMRANGEBYSCORE', key, 0, now - allowance.windowMs)
-  local rank = allowance.weight - allowance.max - 1
+  local rank = allowance.weight + allowance.spare - allowance.max - 1
   local lastToExpire = redis.call('ZRANGE', key, rank, rank, 'WITHSCORES')[2]
   if lastToExpire then wait = math.max(wait, lastToExpire + allowance.windowMs - now) end
 end
@@ -34,7 +34,8 @@ export class SharedBudgets implements Budgets {
   }
 
   take(allowances: Allowance[]): Promise<number> {
-    const keys = allowances.map(({ key }) => `sent:${key}`);
+    // The braces keep the keys on one node of a cluster, as a script needs.
+    const keys = allowances.map(({ key }) => `sent:{venues}:${key}`);
     return this.#store
       .eval(TAKE, keys.length, ...keys, randomUUID(), JSON.stringify(allowances))
       .then(Number, () => this.#local.take(allowances));

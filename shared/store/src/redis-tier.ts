@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { SharedStore } from '@marketglass/core/shared-store';
 import { DAY } from '@marketglass/core/time';
+import { RedisCaps, redisCapOf } from './redis-caps.ts';
 import type { Encoded, Found, Slot, SoundnessCheck, Tier } from './tier.ts';
 
 const LIFE_MS = 30 * DAY;
@@ -32,22 +33,32 @@ function openUnchecked(text: string, isSound: SoundnessCheck): Found | undefined
 /** What replicas share. */
 export class RedisTier implements Tier {
   readonly #store: SharedStore;
+  readonly #caps: RedisCaps;
 
   constructor(store: SharedStore) {
     this.#store = store;
+    this.#caps = new RedisCaps(store);
   }
 
   /** Undefined when the entry is absent or damaged, or Redis is out of reach. The next write replaces a damaged entry. */
-  async read({ key, isSound }: Slot): Promise<Found | undefined> {
+  async read({ kind, key, isSound }: Slot): Promise<Found | undefined> {
     // Redis also refuses to read a key that holds another type than text.
     const read = (format: 1 | 2) => this.#store.get(storeKey(format, key)).catch(() => '');
     const checked = await read(2);
+    if (checked) this.#caps.markUsed(kind, storeKey(2, key)).catch(() => {});
     if (checked !== null) return openChecked(key, checked);
     return isSound && openUnchecked((await read(1)) ?? '', isSound);
   }
 
-  async write({ key }: Slot, { json }: Encoded): Promise<void> {
-    await this.#store.set(storeKey(2, key), checksumOf(key, json) + json, 'PX', LIFE_MS).catch(() => {});
+  async write({ kind, key }: Slot, { json }: Encoded): Promise<void> {
+    const text = checksumOf(key, json) + json;
+    const bytes = Buffer.byteLength(text);
+    if (bytes > redisCapOf(kind)) return;
+    // The connection logs what Redis refuses.
+    await this.#caps
+      .makeRoom(kind, storeKey(2, key), bytes)
+      .then(() => this.#store.set(storeKey(2, key), text, 'PX', LIFE_MS))
+      .catch(() => {});
   }
 
   async update(slot: Slot, change: (kept: unknown) => Encoded): Promise<void> {

@@ -5,7 +5,7 @@ import { freePort } from './loopback.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** A real redis-server on loopback, stopped after the test. */
-export async function startRedis(port?: number) {
+export async function startRedis(port?: number, settings: string[] = []) {
   port ??= await freePort();
   const child = spawn('redis-server', [
     '--bind',
@@ -16,6 +16,7 @@ export async function startRedis(port?: number) {
     '',
     '--dir',
     scratchFolder(),
+    ...settings,
   ]);
   const exited = once(child, 'exit');
   const stop = async () => {

@@ -2,8 +2,8 @@ import { newUsage } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { type Lazy, lazy } from '@marketglass/core/lazy';
 import type { Environment } from '@marketglass/core/settings';
+import type { RedisConnection } from '@marketglass/store/redis-connection';
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { Redis } from 'ioredis';
 import type { AppSetup } from './app-setup.ts';
 import type { Options } from './cli/options.ts';
 import type { LoadedServer } from './loaded-server.ts';
@@ -28,7 +28,7 @@ export class App {
   readonly environment: Environment;
   readonly enforcer: Enforcer;
   readonly load: Lazy<LoadedServer>;
-  readonly redis: Lazy<Redis | undefined>;
+  readonly redis: Lazy<RedisConnection | undefined>;
   /** Called after every call, by the audit log and the metrics. */
   readonly observers: ((record: CallRecord) => void)[] = [];
   callsInFlight = 0;

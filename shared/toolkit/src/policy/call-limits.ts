@@ -1,5 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
-import type { Redis } from 'ioredis';
+import type { RedisConnection } from '@marketglass/store/redis-connection';
 import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import type { ToolEntry } from '../manifest.ts';
 import { type Limit, WINDOW_SECONDS } from './policy.ts';
@@ -10,9 +10,9 @@ type Counter = RateLimiterMemory | RateLimiterRedis;
 class CallLimits {
   readonly #counters = new Map<string, Counter>();
   readonly #server: string;
-  readonly #redis: Redis | undefined;
+  readonly #redis: RedisConnection | undefined;
 
-  constructor(server: string, redis?: Redis) {
+  constructor(server: string, redis?: RedisConnection) {
     this.#server = server;
     this.#redis = redis;
   }
@@ -48,7 +48,7 @@ class CallLimits {
 }
 
 /** Counts calls in Redis if it is set. While Redis is down, reads are counted locally and execute tools are refused. */
-export function limitEnforcer(server: string, redis: Redis | undefined) {
+export function limitEnforcer(server: string, redis: RedisConnection | undefined) {
   const local = new CallLimits(server);
   const shared = redis && new CallLimits(server, redis);
   return async (tool: ToolEntry, caller: string, limits: Limit[]): Promise<void> => {
