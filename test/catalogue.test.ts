@@ -43,7 +43,7 @@ describe.each(SERVERS)('the tool list of %s', (server) => {
           UNPORTABLE.filter((keyword) => keyword in schema),
           name,
         ).toEqual([]);
-        expect(Array.isArray(schema.type), name).toBe(false);
+        expect(schema.anyOf ? 'string' : typeof schema.type, `a node of ${name} has one type`).toBe('string');
         if (schema.type === 'array') expect(schema.items, name).toBeDefined();
       }
     }

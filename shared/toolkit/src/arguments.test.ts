@@ -9,6 +9,7 @@ const input = z.object({
   limit: z.int().optional(),
   flag: z.boolean().optional(),
   type: z.enum(['stop_market', 'limit']).optional(),
+  objective: z.enum(['sharpe_ratio', 'win_rate_pct', 'profit_factor', 'total_return_pct']).optional(),
   symbols: z.array(z.string()).optional(),
   config: z.object({ period: z.number() }).optional(),
   start: timeField().optional(),
@@ -20,6 +21,11 @@ const server = sampleServer(sampleTool({ input, unadvertised: ['legacy'] }));
 test.each([
   [{ limit: '80' }, { limit: 80 }],
   [{ limit: null }, {}],
+  [{ limit: '', config: '', symbols: '' }, {}],
+  [{ objective: 'Sharpe' }, { objective: 'sharpe_ratio' }],
+  [{ objective: 'win rate' }, { objective: 'win_rate_pct' }],
+  [{ objective: 'profit' }, { objective: 'total_return_pct' }],
+  [{ type: 'limits' }, { type: 'limit' }],
   [{ projectId: 123 }, { project_id: '123' }],
   [{ flag: 'False' }, { flag: false }],
   [{ type: 'StopMarket' }, { type: 'stop_market' }],
@@ -34,7 +40,9 @@ test.each([
 });
 
 test.each([
-  [{ limit: '' }, /^limit: .*expected number/],
+  [{ config: { period: '' } }, /config.period is required/],
+  [{ type: 'stop' }, /^type: /],
+  [{ objective: 'ratio' }, /^objective: /],
   [{ limit: 'abc' }, /^limit: .*"abc"/],
   [{ limt: 1 }, /Unknown argument "limt"\. Did you mean "limit"/],
   [{ config: { perod: 1 } }, /"config.perod"\. Did you mean "period"/],

@@ -1,10 +1,11 @@
 import { isRecord } from '@marketglass/core/collections';
 import { invalidInput, messageOf } from '@marketglass/core/errors';
-import { normalizeName, suggest } from '@marketglass/core/names';
+import { suggest } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { checkCount, checkDepth } from './input-limits.ts';
 import type { JsonSchema } from './json-schema.ts';
 import type { RawArguments } from './tool.ts';
+import { findChoice } from './usual-words.ts';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 
@@ -16,11 +17,11 @@ function snakeCase(name: string): string {
     .toLowerCase();
 }
 
-/** Respells names in snake_case and drops nulls, which models send for "not given". */
+/** Respells names in snake_case and drops null and empty text, which models send for "not given". */
 export function withSnakeCaseNames(raw: RawArguments): RawArguments {
   const renamed = new Map<string, unknown>();
   for (const [given, value] of Object.entries(raw)) {
-    if (value === null || value === undefined) continue;
+    if (value === null || value === undefined || value === '') continue;
     const name = snakeCase(given);
     if (renamed.has(name)) throw invalidInput(`${quote(name, 60)} is given twice, in two spellings. Keep one.`);
     renamed.set(name, value);
@@ -79,7 +80,7 @@ function coerceText(value: unknown, schema: JsonSchema): unknown {
   // A larger number has already lost digits, and as an id it would name something else.
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string' || !schema.enum || schema.enum.includes(text)) return text;
-  return schema.enum.find((word) => normalizeName(String(word)) === normalizeName(text)) ?? text;
+  return findChoice(text, schema.enum.map(String)) ?? text;
 }
 
 function coerceNumber(value: unknown, path: string): unknown {

@@ -4,6 +4,7 @@ import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
 // @boundaries-ignore The root holds the one version of the product.
 import root from '../../../package.json' with { type: 'json' };
+import { advertisedInput } from './advertised-input.ts';
 import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Risk } from './risk.ts';
 import type { OwnCommand, Prompt, Resource, ServerDefinition } from './server.ts';
@@ -40,11 +41,6 @@ export interface Manifest {
 }
 
 const pictureOutput = z.object({ title: z.string(), numbers: z.string() });
-
-function advertisedInput({ input, unadvertised = [] }: Tool): JsonSchema {
-  const shape = Object.fromEntries(Object.entries(input.shape).filter(([name]) => !unadvertised.includes(name)));
-  return toJsonSchema(z.object(shape), 'input');
-}
 
 function describeTool(tool: Tool): ToolEntry {
   const inputSchema = advertisedInput(tool);

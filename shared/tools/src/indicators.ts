@@ -13,15 +13,14 @@ import { type Table, tableSchema, toTable } from '@marketglass/toolkit/table';
 import type { RawArguments, ToolContext } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { marketField } from './market-fields.ts';
-import { inputsField, withoutBlanks } from './pine/fields.ts';
+import { inputsField } from './pine/fields.ts';
 import { type Calculator, type Line, openIndicator } from './pine/indicator-values.ts';
 import { volumeAssumptions } from './volumes.ts';
 
 const DEFAULT_INDICATORS = ['rsi', 'macd', 'bollinger', 'atr', 'ema', 'adx'].map((name) => ({ name }));
 
 /** A bare name stands for the indicator with its default parameters. */
-export function translateIndicators(raw: RawArguments): RawArguments {
-  const { indicators, ...rest } = withoutBlanks(raw, ['pine', 'inputs']);
+export function translateIndicators({ indicators, ...rest }: RawArguments): RawArguments {
   const given = fromJsonText(indicators, 'indicators');
   const list = typeof given === 'string' ? given.split(',') : given;
   const named = Array.isArray(list) ? list.map((item) => (typeof item === 'string' ? { name: item } : item)) : list;

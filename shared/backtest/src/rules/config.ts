@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { INDICATORS } from '../indicators/catalogue.ts';
 import { DEFAULT_FEES } from '../simulation/fees.ts';
 import { DIRECTIONS, type Range, SETTING_RANGES } from './settings.ts';
 
@@ -14,11 +15,21 @@ const numberIn = ({ includes, advice }: Range) => z.number().refine(includes, ad
 /** A fee or slippage, a side. */
 export const fractionField = numberIn(SETTING_RANGES.fees);
 
+const paramNames = Object.values(INDICATORS).flatMap(({ defaults }) => Object.keys(defaults));
+
+/** Strict clients need the keys named. `readIndicator` checks them, and takes other spellings too. */
+const params = z.record(z.string(), z.unknown()).meta({
+  properties: {
+    ...Object.fromEntries(paramNames.map((name) => [name, { type: 'number' }])),
+    source: { type: 'string' },
+  },
+});
+
 const condition = z.object({
   indicator: text,
   field: text.optional(),
   operator: text,
-  value: z.unknown(),
+  value: z.unknown().meta({ anyOf: [{ type: 'number' }, { type: 'string' }] }),
   direction: z.enum(['long', 'short']).optional(),
 });
 
@@ -26,10 +37,7 @@ export const strategyConfigSchema = z.object({
   name: text.optional(),
   symbols: listOf(text, MAX_SYMBOLS).optional(),
   timeframe: text.optional(),
-  indicators: listOf(
-    z.object({ name: text, key: text.optional(), params: z.record(z.string(), z.unknown()).optional() }),
-    MAX_ITEMS,
-  ).optional(),
+  indicators: listOf(z.object({ name: text, key: text.optional(), params: params.optional() }), MAX_ITEMS).optional(),
   entry_conditions: listOf(condition, MAX_ITEMS).optional(),
   exit_conditions: listOf(condition, MAX_ITEMS).optional(),
   direction: z.enum(DIRECTIONS).optional(),

@@ -5,11 +5,11 @@ import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { DAY, parseTime } from '@marketglass/core/time';
 import { nameField, timeField } from '@marketglass/toolkit/fields';
-import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
+import { fromJsonText, withSnakeCaseNames } from '@marketglass/toolkit/forgiving-input';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { periodField } from '../period.ts';
-import { inputsField, timezoneField, withoutBlanks } from '../pine/fields.ts';
+import { inputsField, timezoneField } from '../pine/fields.ts';
 import type { Split } from './data/splits.ts';
 import type { BacktestOptions } from './options.ts';
 
@@ -69,7 +69,7 @@ export function studyInput({ venues, zoneMinutes }: BacktestOptions) {
     pine_file: z.string().optional(),
     ...pineSettings,
     exchange: nameField.optional().describe(exchanges.join(', ')),
-    period: periodField.optional().describe('Look-back: 30d, 6m (default), 1y'),
+    period: periodField(zoneMinutes).optional().describe('30d, 6m (default), 1y, ytd'),
     start: timeField({ zoneMinutes }).optional(),
     end: timeField({ zoneMinutes }).optional().describe('Exclusive'),
     ohlcv_json: z.string().optional().describe('Candles as JSON or CSV, in place of a fetch'),
@@ -96,20 +96,18 @@ export function chartOf({ strategy_config: config, symbol, timeframe }: StudyArg
 export type FetchArguments = StudyArguments & { exchange: string; funding: boolean };
 
 function withSymbolsList(config: unknown): unknown {
-  if (!isRecord(config) || !('symbol' in config) || 'symbols' in config) return config;
-  const { symbol, ...rest } = config;
-  return { ...rest, symbols: symbol };
+  if (!isRecord(config)) return config;
+  const { symbol, ...rest } = withSnakeCaseNames(config);
+  return symbol === undefined || 'symbols' in rest ? config : { ...rest, symbols: symbol };
 }
 
-/** Takes JSON as a value where text is advertised, and blank text, which clients send for "not given". */
+/** Takes JSON as a value where text is advertised. */
 export function translateStudy(raw: RawArguments): RawArguments {
-  const entries = Object.entries(withoutBlanks(raw, ['strategy_config', 'pine', 'pine_file', ...PINE_ONLY])).flatMap(
-    ([name, value]) => {
-      if (name === 'strategy_config') return [[name, withSymbolsList(fromJsonText(value, name))]];
-      if (!['ohlcv_json', 'metrics_json'].includes(name)) return [[name, value]];
-      return value === '' ? [] : [[name, typeof value === 'object' ? JSON.stringify(value) : value]];
-    },
-  );
+  const entries = Object.entries(raw).map(([name, value]) => {
+    if (name === 'strategy_config') return [name, withSymbolsList(fromJsonText(value, name))];
+    const isJsonValue = ['ohlcv_json', 'metrics_json'].includes(name) && typeof value === 'object';
+    return [name, isJsonValue ? JSON.stringify(value) : value];
+  });
   return Object.fromEntries(entries);
 }
 

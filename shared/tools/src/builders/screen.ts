@@ -10,7 +10,6 @@ import {
   type ScreenRequest,
   screenInput,
   screenOutput,
-  translateCorrelations,
   translateScreen,
 } from '../screen/arguments.ts';
 import type { Screenable } from '../screen/universe.ts';
@@ -45,7 +44,6 @@ export function correlationsTool(
     description: 'Correlations of returns, with yearly volatility and beta to the first symbol.',
     routes: venue.routes.candles,
     input: correlationsInput,
-    translate: translateCorrelations,
     output: correlationsOutput,
     example: { symbols: ['BTC/USDT', 'ETH/USDT', 'SOL/USDT'], timeframe: '1d', period: '90d' },
     run: async (args, account, context) =>

@@ -2,7 +2,6 @@ import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { findZone, offsetName } from '@marketglass/core/time-zones';
 import { parsedText } from '@marketglass/toolkit/fields';
-import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 
 export const inputsField = z.record(z.string(), z.unknown());
@@ -17,8 +16,3 @@ function readTimezone(text: string): string {
 }
 
 export const timezoneField = parsedText(readTimezone);
-
-/** Drops blank text under these names, which clients send for "not given". */
-export function withoutBlanks(raw: RawArguments, names: readonly string[]): RawArguments {
-  return Object.fromEntries(Object.entries(raw).filter(([name, value]) => value !== '' || !names.includes(name)));
-}

@@ -8,7 +8,7 @@ import { nameField } from '@marketglass/toolkit/fields';
 import { defineTool, type RawArguments, type Tool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { spanInput } from '../market-fields.ts';
-import { periodField } from '../period.ts';
+import { type Period, periodField, periodStart } from '../period.ts';
 
 const MAX_ACCOUNTS = 100;
 
@@ -70,7 +70,12 @@ export function accountsTool<Input extends z.ZodRawShape, Output extends z.ZodOb
 
 export const currencyField = nameField.transform((text) => text.toUpperCase()).default('USD');
 
-export const periodInput = { period: periodField.optional(), ...spanInput };
+export const periodInput = { period: periodField().optional(), ...spanInput };
+
+function lengthOf(period: Period): number {
+  if ('ms' in period) return period.ms;
+  throw invalidInput('A period such as ytd has a start of its own. Give period or start, not both.');
+}
 
 /** `period` runs from `start` where that is given, and else up to `end`. The span never reaches into the future. */
 export function spanOf({ period, start, end }: z.output<z.ZodObject<typeof periodInput>>, defaultMs: number) {
@@ -78,9 +83,9 @@ export function spanOf({ period, start, end }: z.output<z.ZodObject<typeof perio
     throw invalidInput('Give at most two of period, start and end.');
   }
   const now = Date.now();
-  const last = end ?? (start !== undefined && period !== undefined ? start + period : Infinity);
+  const last = end ?? (start !== undefined && period !== undefined ? start + lengthOf(period) : Infinity);
   // A whole minute lets calls that follow each other share the venues' answers.
-  const lookBack = Math.floor((Math.min(last, now) - (period ?? defaultMs)) / MINUTE) * MINUTE;
+  const lookBack = Math.floor(periodStart(period ?? { ms: defaultMs }, Math.min(last, now)) / MINUTE) * MINUTE;
   const span = resolveSpan({ start: start ?? Math.max(0, lookBack), end: last }, now, 0);
   return { start: span.start, end: Math.min(span.end, now + 1) };
 }

@@ -6,7 +6,6 @@ import type { RawArguments } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { marketField, symbolAsList } from '../market-fields.ts';
 import { periodField } from '../period.ts';
-import { withoutBlanks } from '../pine/fields.ts';
 
 export const DEFAULT_TOP = 50;
 const MAX_MARKETS = 500;
@@ -45,7 +44,7 @@ export type ScreenRequest = z.output<z.ZodObject<typeof screenInput>>;
 
 /** A lone expression is one column, which must not be split at its commas. */
 export function translateScreen(raw: RawArguments): RawArguments {
-  const args = symbolAsList(withoutBlanks(raw, Object.keys(screenInput)));
+  const args = symbolAsList(raw);
   const isLone = typeof args.columns === 'string' && !/^\s*\[/.test(args.columns);
   return isLone ? { ...args, columns: [args.columns] } : args;
 }
@@ -65,12 +64,10 @@ export const correlationsInput = {
   symbols: symbolList(2, MAX_CORRELATED),
   market: marketField,
   timeframe: timeframeField.prefault('1d'),
-  period: periodField.prefault('90d'),
+  period: periodField().prefault('90d'),
 };
 
 export type CorrelationsRequest = z.output<z.ZodObject<typeof correlationsInput>>;
-
-export const translateCorrelations = (raw: RawArguments) => withoutBlanks(raw, Object.keys(correlationsInput));
 
 export const correlationsOutput = z.object({
   timeframe: z.string(),

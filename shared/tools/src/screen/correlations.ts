@@ -7,6 +7,7 @@ import type { Market } from '@marketglass/markets/model/market';
 import { type Cell, type Table, toTable } from '@marketglass/toolkit/table';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import type { z } from 'zod';
+import { periodStart } from '../period.ts';
 import type { CorrelationsRequest, correlationsOutput } from './arguments.ts';
 import { aboutMarkets, presentSkipped } from './report.ts';
 import { compare, MIN_RETURNS, returnsOn } from './returns.ts';
@@ -25,8 +26,8 @@ interface Reading {
 
 const rounded = (value: number | null) => (value === null ? null : Number(value.toFixed(6)));
 
-function barsIn({ period, timeframe }: CorrelationsRequest): number {
-  const bars = Math.floor(period / timeframe.ms);
+function barsIn({ period, timeframe }: CorrelationsRequest, end: number, now: number): number {
+  const bars = Math.max(0, Math.floor((end - periodStart(period, end, now)) / timeframe.ms));
   const span = `The period holds ${counted(bars, `${timeframe.name} bar`)}`;
   if (bars < MIN_RETURNS) throw invalidInput(`${span}, and ${MIN_RETURNS} are needed. Use a shorter timeframe.`);
   if (bars <= MAX_RETURNS) return bars;
@@ -40,12 +41,12 @@ export async function readCorrelations(
   context: ToolContext<unknown>,
 ): Promise<z.input<typeof correlationsOutput>> {
   const { timeframe } = request;
-  const bars = barsIn(request);
-  const markets = await findEach(source, request.symbols, request.market);
-  if (markets.length < 2) throw invalidInput('The symbols all mean the same market. Give two or more markets.');
   const grid = new Grid(timeframe, source.calendar);
   const now = source.now();
   const end = grid.firstUnclosed(now);
+  const bars = barsIn(request, end, now);
+  const markets = await findEach(source, request.symbols, request.market);
+  if (markets.length < 2) throw invalidInput('The symbols all mean the same market. Give two or more markets.');
   // The first return needs the close before the period.
   const start = grid.back(end, bars + 1);
   const opens = [...grid.opens(start, end)];

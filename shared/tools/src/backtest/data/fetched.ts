@@ -7,6 +7,7 @@ import type { Timeframe } from '@marketglass/core/timeframe';
 import { Grid } from '@marketglass/markets/candles/grid';
 import type { Candles } from '@marketglass/markets/model/candles';
 import type { Market } from '@marketglass/markets/model/market';
+import { periodStart } from '../../period.ts';
 import { chartOf, type FetchArguments } from '../arguments.ts';
 import { fetchFunding, fundingKnownFrom, type Window } from './funding.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
@@ -26,7 +27,7 @@ interface Fetch {
 
 function windowOf({ period, start, end }: FetchArguments, grid: Grid, now: number): Window {
   const last = Math.min(end ?? Infinity, grid.firstUnclosed(now));
-  const first = Math.max(0, start ?? last - (period ?? DEFAULT_PERIOD));
+  const first = Math.max(0, start ?? periodStart(period ?? { ms: DEFAULT_PERIOD }, last, Math.min(end ?? now, now)));
   if (grid.count(first, last) > 0) return { start: first, end: last };
   throw invalidInput(
     `No closed ${grid.timeframe.name} bar opens from ${isoTime(first)} on and before ${isoTime(last)}.`,

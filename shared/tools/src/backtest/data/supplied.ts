@@ -7,6 +7,7 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import type { Timeframe } from '@marketglass/core/timeframe';
 import { gapWarnings } from '@marketglass/markets/candles/gaps';
 import { clip } from '@marketglass/toolkit/table';
+import { periodStart } from '../../period.ts';
 import { chartOf, type StudyArguments } from '../arguments.ts';
 import { adjustPrices } from './adjust.ts';
 import { aboutSymbol, type History, type MarketHistory } from './history.ts';
@@ -62,7 +63,9 @@ function windowOf(series: NamedSeries[], { period, start, end }: StudyArguments,
   if (period === undefined) return { start, end };
   if (start !== undefined) throw invalidInput('Give period or start, not both.');
   const lastOpens = series.map(({ bars: { time } }) => time[closedBars(time, undefined, barMs).count - 1] ?? -Infinity);
-  return { start: Math.min(end ?? Infinity, Math.max(...lastOpens) + barMs) - period, end };
+  const afterLastOpen = (ms: number) => Math.min(end ?? Infinity, Math.max(...lastOpens) + ms);
+  // The last bar may close in the next year, and belongs to the one that it opens in.
+  return { start: periodStart(period, afterLastOpen(barMs), afterLastOpen(1)), end };
 }
 
 /** Whether bars that skip no weekend could still be a share's, because they are too long or too few to show one. */
