@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Tool } from './tool.ts';
 
-type Node = JsonSchema | boolean;
+/** A value that the tool checks by itself can name its types in `meta`. */
+type Node = boolean | (JsonSchema & { advertisedTypes?: JsonSchema['type'] });
 
 /**
  * OpenAI's strict mode and Gemini cannot describe a value of any type, or an object whose keys are data.
@@ -14,7 +15,15 @@ function asJsonText({ description }: JsonSchema): JsonSchema {
 
 function forStrictClients(node: Node): JsonSchema {
   if (typeof node === 'boolean') return asJsonText({});
-  const { additionalProperties: _open, properties, items, anyOf, type, ...notes } = node;
+  const {
+    additionalProperties: _open,
+    properties,
+    items,
+    anyOf,
+    advertisedTypes,
+    type = advertisedTypes,
+    ...notes
+  } = node;
   // Some Gemini routes refuse a list of types.
   if (Array.isArray(type)) return { ...notes, anyOf: type.map((one) => ({ type: one })) };
   if (anyOf) return { ...notes, anyOf: anyOf.map(forStrictClients) };

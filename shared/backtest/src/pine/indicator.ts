@@ -13,7 +13,7 @@ const OWN_COLUMNS = ['time', 'close'];
 export function compilePineIndicator(source: PineScript, guard: Guard) {
   const program = new Program(source, guard);
   if (program.script.kind !== 'indicator') {
-    throw invalidInput('This script is a strategy(). Give it to backtest, whose result has its plots.');
+    throw invalidInput('This script is a strategy(). Give it to `backtest`, whose result has its plots.');
   }
   return {
     needs: () => program.needs({}),

@@ -29,7 +29,7 @@ const condition = z.object({
   indicator: text,
   field: text.optional(),
   operator: text,
-  value: z.unknown().meta({ anyOf: [{ type: 'number' }, { type: 'string' }] }),
+  value: z.unknown().meta({ advertisedTypes: ['number', 'string'] }),
   direction: z.enum(['long', 'short']).optional(),
 });
 

@@ -62,7 +62,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
     description:
       'Backtests every combination in grid, ranks them, and says whether the winner has timing beyond luck and ' +
       'market drift (verdict, significant, deflated_sharpe). walk_forward also trades each choice on later, unseen bars. generate_chart gives a ' +
-      'heat map. With pine, grid keys are input names. Other arguments are as in backtest.',
+      'heat map. With pine, grid keys are input names. Other arguments are as in `backtest`.',
     risk: 'execute',
     riskReason: "Runs many simulations on all of the server's processors.",
     routes: candleRoutesOf(options),

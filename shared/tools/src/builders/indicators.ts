@@ -14,7 +14,7 @@ export function indicatorsTool(venue: Venue<CandleSource>, options: ToolOptions<
     name: `${venue.id}_get_indicators`,
     title: 'Indicators',
     description:
-      'Indicator values on the last `count` closed bars, computed as backtest does; see list_indicators. ' +
+      'Indicator values on the last `count` closed bars, computed as `backtest` does; see list_indicators. ' +
       'By default RSI, MACD, Bollinger, ATR, EMA and ADX. pine: an indicator() script, whose plots are the columns.',
     riskReason: 'Looks something up and changes nothing. A Pine script in `pine` runs only where execute is allowed.',
     routes: venue.routes.candles,
