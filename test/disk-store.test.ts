@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { DAY, HOUR, isoTime } from '@marketglass/core/time';
 import { connect } from '@marketglass/testing/connect';
 import { httpSession, runCommand, serveHttp } from '@marketglass/testing/programs';
@@ -52,6 +53,33 @@ test.each([
   const cold = await run(daysAgo(8, 2), { args: ['--data-dir', 'off'] });
   expect((await run(daysAgo(8, 2))).result).toEqual(cold.result);
   expect(await run(daysAgo(8, 2))).toEqual({ result: cold.result, requests: [] });
+});
+
+test.each(['binance', 'bitget', 'okx', 'hitbtc'])("%s's funding history outlives a restart", async (exchange) => {
+  const start = restarts('exchanges');
+  const args = { exchange, symbol: 'BTC/USDT:USDT', ...daysAgo(6, 3) };
+  const first = await (await start()).call('exchanges_get_funding_history', args);
+  const { call, requests } = await start();
+  expect(first.total).toBe(9);
+  expect([timeless(await call('exchanges_get_funding_history', args)), requests]).toEqual([timeless(first), []]);
+});
+
+test('what a release wrote in format 1 opens whole, with no fetch', async () => {
+  // A data folder's files after these calls on the simulated venues, with the tables that the calls gave.
+  const recorded = gunzipSync(readFileSync(new URL('support/disk-format-1.json.gz', import.meta.url)));
+  const { writtenAt, files, calls } = JSON.parse(recorded);
+  vi.setSystemTime(writtenAt);
+  onTestFinished(() => vi.useRealTimers());
+  const folder = scratchFolder();
+  for (const [path, base64] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, path), Buffer.from(base64, 'base64'), { mode: 0o600 });
+  }
+  for (const { server, tool, args, table, expected } of calls) {
+    const { call, requests } = await connect(await loadDefinition(server), { env: { MARKETGLASS_DATA_DIR: folder } });
+    expect(records((await call(tool, args))[table])).toMatchObject(records(expected));
+    expect(requests.filter(({ path }) => /candles|fund-rate|backtests/.test(path))).toEqual([]);
+  }
 });
 
 test('a backtest up to the last closed bar sends nothing after a restart', async () => {

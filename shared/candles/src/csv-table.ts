@@ -19,9 +19,6 @@ import { zoneInTitle } from './zone.ts';
 /** Leaves room for title, header and empty rows. */
 const MAX_LINES = MAX_FILE_BARS + 1000;
 
-const END_STAMPS =
-  "This is NinjaTrader's layout. Its times are taken as opens, but NinjaTrader's own exports stamp a bar with its end.";
-
 const hasDigits = (cell = '') => /\d/.test(cell);
 const priceNames = ({ cells }: CsvRow) => cells.filter(isPriceName).length;
 const isData = ({ cells }: CsvRow) => hasDigits(cells[0]) && cells.slice(1).some(isFigure);
@@ -91,5 +88,5 @@ export function csvTable(text: string, path?: string): Table {
   const layout = positionalLayout(first.cells);
   const table = { layout, zone: zoneAbove(first), separator, some: below(first.number - 1) };
   const isNinjaTrader = separator === ';' && /^\d{8} \d{6}$/.test(first.cells[0] ?? '');
-  return isNinjaTrader ? { ...table, warnings: [END_STAMPS] } : asLeanData(table, first.cells, path);
+  return isNinjaTrader ? { ...table, isEndStamped: true } : asLeanData(table, first.cells, path);
 }

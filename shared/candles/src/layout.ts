@@ -51,6 +51,8 @@ export interface Table {
   /** The zone that a title or a JSON field gives to all the rows. */
   zone?: string;
   separator?: string;
+  /** Each time is its bar's end, as NinjaTrader writes it. */
+  isEndStamped?: boolean;
   /** Each row is one day's, however far apart the rows are. */
   isDaily?: boolean;
   /** The rows of symbols that were not asked for are left out. */

@@ -12,6 +12,8 @@ export interface CandleSeries {
   symbol: string | undefined;
   /** The symbol is CoinGecko's id for a coin, such as `bitcoin`, and not a ticker. */
   isCoinId?: boolean;
+  /** Each time is its bar's end, and not its open. */
+  isEndStamped?: boolean;
   /** As written. Never empty. */
   bars: Bars;
   /** One for each bar, where the data has such a column. NaN where a cell is empty. */
@@ -75,6 +77,7 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   const series = {
     symbol: draft.symbol,
     isCoinId: table.isCoinId,
+    isEndStamped: table.isEndStamped,
     bars,
     adjustedClose:
       draft.columns.adjustedClose === undefined || adjustedClose.every(Number.isNaN) ? undefined : adjustedClose,
@@ -93,4 +96,10 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
     ...tallied(draft.widened, 'the open or close is just outside the high and low, which were widened to hold it'),
   ];
   return { series, warnings };
+}
+
+/** The series with each bar under its opening time. */
+export function atOpenTimes<Series extends CandleSeries>(series: Series, barMs: number): Series {
+  if (!series.isEndStamped) return series;
+  return { ...series, isEndStamped: false, bars: { ...series.bars, time: series.bars.time.map((end) => end - barMs) } };
 }

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { currentScope, sleep } from '@marketglass/core/call-scope';
 import { BudgetSpent, CodedError } from '@marketglass/core/errors';
-import { HOUR, isoTime } from '@marketglass/core/time';
+import { HOUR, isoTime, MINUTE } from '@marketglass/core/time';
 import { records } from '@marketglass/testing/results';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { closing, END, onMarkets, walk } from './screen-venue.ts';
 
 const SCREEN = 'sample_screen_markets';
@@ -175,4 +175,24 @@ test('the largest screen fits in a result, names every skipped market, and pages
   } while (cursor);
   expect(closes).toEqual(Array.from({ length: 250 }, (_, n) => 499 - 2 * n));
   expect(clock.now).toBeGreaterThan(END + 2 * HOUR);
+});
+
+test('after five minutes, the markets that were read are answered and the rest are named', async () => {
+  const realNow = performance.now.bind(performance);
+  let skewMs = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => realNow() + skewMs);
+  onTestFinished(() => clock.mockRestore());
+  const late = async () => {
+    // The last of the first markets has started by now, so only those after it are out of time.
+    await setTimeout(1);
+    skewMs = 5 * MINUTE;
+  };
+  const { call, fetches } = await onMarkets(
+    many(40, (n) => ({ turnover: 40 - n, candles: closing(1, 2), before: late })),
+  );
+  const result = await call(SCREEN, { ...HOURLY, top: 40, where: 'close > 0' });
+  expect(symbolsIn(result.markets)).toEqual(fetches);
+  expect(result).toMatchObject({ complete: false, screened: fetches.length });
+  expect(Object.values(reasonsIn(result))).toEqual(Array(40 - fetches.length).fill('timeout'));
+  expect(records(result.skipped)[0].detail).toMatch(/not read in 5 minutes/);
 });

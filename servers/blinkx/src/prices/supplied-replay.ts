@@ -1,5 +1,5 @@
 import type { CandleData } from '@marketglass/candles/read';
-import type { CandleSeries } from '@marketglass/candles/series';
+import { atOpenTimes, type CandleSeries } from '@marketglass/candles/series';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
@@ -38,7 +38,7 @@ export function suppliedReplay(
 ): Replay {
   const replay = new Replay();
   const keyed = series.map((one) => ({
-    ...one,
+    ...atOpenTimes(one, one.timeframe?.ms ?? 0),
     key: keyOf(one.symbol, symbolKeys, namedKeys),
     barMs: one.timeframe?.ms ?? 0,
   }));

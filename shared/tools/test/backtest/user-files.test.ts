@@ -154,3 +154,21 @@ test('a split inside a longer bar is taken out of its days first', async () => {
   );
   expect([result.bars, ...fills(result)]).toEqual([4, [100, undefined, 'open']]);
 });
+
+test("NinjaTrader's end-stamped minutes make the longer bars that they lie in, and a script sees their opens", async () => {
+  // The bar stamped 09:01 opened at 09:00, and closes at 101.
+  const row = (minute) => `20240115 09${String(minute).padStart(2, '0')}00;${99 + minute};200;50;${100 + minute};1`;
+  const ninja = range(15)
+    .map((bar) => row(bar + 1))
+    .join('\n');
+  const { call } = await backtester();
+  const resampled = await call('backtest', on(ninja, { timeframe: '5m' }));
+  expect(resampled).toMatchObject({ bars: 3, period_start: '2024-01-15T09:00:00Z' });
+  expect(records(resampled.trades)).toMatchObject([{ entry_time: '2024-01-15T09:05:00Z', entry_price: 105 }]);
+  expect(resampled.benchmark_return_pct).toBeCloseTo(100 * (115 / 105 - 1), 8);
+
+  const pine = script('if minute == 2\n    strategy.entry("In", strategy.long)');
+  const scripted = await call('backtest', { pine, ohlcv_json: ninja });
+  expect(records(scripted.trades)).toMatchObject([{ entry_time: '2024-01-15T09:03:00Z', entry_price: 103 }]);
+  expect((await call('backtest', on(ninja))).period_start).toBe('2024-01-15T09:01:00Z');
+});

@@ -89,23 +89,31 @@ async function readHistory(session: Session, market: CcxtMarket, start: number, 
   const [hole] = holesIn(payments, market.isTrading === false ? 0 : until);
   const missing =
     hole && `gave no funding payment of ${market.symbol} between ${isoTime(hole.start)} and ${isoTime(hole.end)}`;
-  return { ...fundingBetween(payments, start, end, now), missing, now };
+  return { ...fundingBetween(payments, start, end, now), missing };
 }
 
-/** For a backtest, which cannot use a history with a hole in it. `end` is included. */
-export async function readUnbrokenFunding(
+/** `end` is included. The store keeps only unbroken stretches, so a hole is met again at each read. */
+function readThroughStore(
   session: Session,
   market: CcxtMarket,
   start: number,
   end: number,
+  onHole: (problem: string) => void,
 ): Promise<FundingHistory> {
   async function read(from: number, to: number) {
     const { payments, reachesBackTo, missing } = await readHistory(session, market, from, to + 1);
-    if (missing) throw session.badReply(missing);
+    if (missing) onHole(missing);
     return { payments, reachesBackTo };
   }
   const feed = { cacheKey: `${session.cacheScope} ${market.unified}`, now: () => session.clock.now(), read };
   return readKeptFunding(feed, start, end, session.runtime);
+}
+
+/** For a backtest, which cannot use a history with a hole in it. `end` is included. */
+export function readUnbrokenFunding(session: Session, market: CcxtMarket, start: number, end: number) {
+  return readThroughStore(session, market, start, end, (problem) => {
+    throw session.badReply(problem);
+  });
 }
 
 export async function readFundingListing(
@@ -113,7 +121,10 @@ export async function readFundingListing(
   market: CcxtMarket,
   { start, end }: TimeRange,
 ): Promise<Listing<FundingRate>> {
-  const { payments, reachesBackTo, missing, now } = await readHistory(session, market, start, end);
+  let missing: string | undefined;
+  const { payments, reachesBackTo } = await readThroughStore(session, market, start, end - 1, (hole) => {
+    missing ??= hole;
+  });
   const intervals = intervalsOf(payments);
   const rates = payments.map(({ time, rate }, index) => {
     const interval = missing ? undefined : (intervals[index - 1] ?? intervals[index]);
@@ -124,5 +135,5 @@ export async function readFundingListing(
       `${session.name} gave no funding payment of ${market.symbol} before ${isoTime(reachesBackTo)}.`,
     missing && `${session.name} ${missing}.`,
   ];
-  return withGaps(wholeListing(rates, now), gaps);
+  return withGaps(wholeListing(rates, session.clock.now()), gaps);
 }

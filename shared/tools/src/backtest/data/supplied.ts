@@ -1,5 +1,6 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
 import type { CandleData } from '@marketglass/candles/read';
+import { atOpenTimes } from '@marketglass/candles/series';
 import { sliceBars } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
@@ -15,6 +16,10 @@ import { canBuild, type Resampled, type Resampling, resampleSeries } from './res
 import { couldBeOneSession, gapsIn, marketCloses, opensAtLastClose, tradesOnSaturday } from './sessions.ts';
 import { volumeShowsSplit } from './splits.ts';
 import { chooseSeries, type NamedSeries, namesOption, namesStablecoinPair } from './symbols.ts';
+
+const KEPT_AS_ENDS =
+  "NinjaTrader stamps a bar with its end, so the times in this result are bars' ends, as in the file.";
+const MOVED_TO_OPENS = "NinjaTrader stamps a bar with its end, so each time was moved back one bar, to the bar's open.";
 
 interface Window {
   start?: number;
@@ -146,9 +151,13 @@ export function suppliedHistory(
 ): History {
   const warnings = [...data.warnings];
   const { symbols, symbolsName, timeframeName } = chartOf(args);
-  const written = chooseSeries(data.series, symbols, symbolsName);
-  const part = agreedTimeframe(written, stated, timeframeName);
+  const chosen = chooseSeries(data.series, symbols, symbolsName);
+  const part = agreedTimeframe(chosen, stated, timeframeName);
   const timeframe = stated ?? part;
+  // Rules on the file's own bars never read the clock, so their trades can be looked up in the file.
+  const readsClock = timeframe.ms > part.ms || (args.pine ?? args.pine_file) !== undefined;
+  const written = readsClock ? chosen.map((one) => atOpenTimes(one, part.ms)) : chosen;
+  if (chosen.some(({ isEndStamped }) => isEndStamped)) warnings.push(readsClock ? MOVED_TO_OPENS : KEPT_AS_ENDS);
   const closing = written.map(({ bars }) => marketCloses(bars.time, part.ms));
   const longer =
     timeframe.ms > part.ms ? resampleAll(written, closing, args, { part, timeframe, zoneMinutes }) : undefined;
