@@ -2,6 +2,7 @@ import { COMMON_COMMANDS } from '@marketglass/toolkit/cli/commands';
 import { FLAGS, SECRET_VARIABLES, variableOf } from '@marketglass/toolkit/cli/flags';
 import { CLIENT_CONFIGS } from '@marketglass/toolkit/gateways/client-configs';
 import { POLICY_FORMATS } from '@marketglass/toolkit/gateways/policy-formats';
+import { jobInput } from '@marketglass/toolkit/jobs/job-schemas';
 import { type JsonSchema, toJsonSchema } from '@marketglass/toolkit/json-schema';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 
@@ -49,7 +50,8 @@ export function surfaceOf(server: ServerDefinition): Surface {
     ...(server.resources ?? []).map(({ uri }) => `resource ${uri}`),
     ...(server.prompts ?? []).map(({ name }) => `prompt ${name}`),
   ];
-  const fields = server.tools.flatMap(({ name, input, output }) => [
+  const fields = server.tools.flatMap(({ name, input, output, isLong }) => [
+    ...(isLong ? entriesOf(`argument ${name}`, toJsonSchema(jobInput, 'input')) : []),
     ...entriesOf(`argument ${name}`, toJsonSchema(input, 'input')),
     ...entriesOf(`result ${name}`, toJsonSchema(output, 'output')),
   ]);

@@ -1,6 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { mayChangeAfter } from './call-scope.ts';
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
 
@@ -40,7 +39,6 @@ export class AllowedFiles {
 
   /** A relative path is looked for in each allowed folder in turn. */
   async locate(given: string): Promise<AllowedFile> {
-    mayChangeAfter(0);
     const roots = await Promise.all(this.#folders.map((folder) => realpath(folder)));
     const candidates = roots.map((root) => resolve(root, given));
     const found = await Promise.all(candidates.map((candidate) => realpath(candidate).catch(() => undefined)));

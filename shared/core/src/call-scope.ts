@@ -2,15 +2,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { CodedError } from './errors.ts';
 
-/** What one call has used, for the audit log, the metrics and the reuse of results. */
+/** What one call has used, for the audit log and the metrics. */
 export interface Usage {
   venueRequests: number;
   cacheHits: number;
-  /** Until when, on the clock of `performance.now()`, the same call would be answered from the same data. */
-  sameUntil: number;
 }
 
-export const newUsage = (): Usage => ({ venueRequests: 0, cacheHits: 0, sameUntil: Infinity });
+export const newUsage = (): Usage => ({ venueRequests: 0, cacheHits: 0 });
 
 /** The call that is being served. It lives in async local storage, since ccxt could not pass it along as an argument. */
 export interface CallScope {
@@ -29,12 +27,6 @@ const storage = new AsyncLocalStorage<CallScope>();
 
 export function currentScope(): CallScope {
   return storage.getStore() ?? { signal: new AbortController().signal, usage: newUsage() };
-}
-
-/** Tells the call that something it read may change after `ms`. */
-export function mayChangeAfter(ms: number): void {
-  const { usage } = currentScope();
-  usage.sameUntil = Math.min(usage.sameUntil, performance.now() + ms);
 }
 
 /** Runs `work` in the current scope with some of it replaced, such as the signal of work that outlives a call. */

@@ -54,6 +54,8 @@ export interface Runtime {
   simulatedVenue?: SimulatedVenue;
   /** Present when replicas share limits and cache. */
   sharedStore?: SharedStore;
+  /** The same Redis, for the workers' queue, which needs a connection of its own. */
+  redisUrl?: string | undefined;
   /** Present unless the disk store is off. */
   disk?: DiskSettings;
   onClose(cleanUp: () => void | Promise<void>): void;

@@ -1,4 +1,4 @@
-import { currentScope, mayChangeAfter } from '@marketglass/core/call-scope';
+import { currentScope } from '@marketglass/core/call-scope';
 import { lazy } from '@marketglass/core/lazy';
 import { type DiskSettings, perRuntime } from '@marketglass/core/runtime';
 import { holdsSecret } from '@marketglass/core/secrets';
@@ -48,7 +48,6 @@ export class Cache {
   async get<T>(slot: Slot): Promise<T | undefined> {
     const found = (await this.#memory.read(slot)) ?? (await this.#readOuter(slot));
     if (found) currentScope().usage.cacheHits++;
-    mayChangeAfter(this.#memory.remainingMs(slot.key));
     return found?.value as T | undefined;
   }
 
@@ -84,7 +83,6 @@ export class Cache {
   ): Promise<T> {
     const kept = this.#memory.answer(key);
     if (kept || this.#inFlight.has(key)) currentScope().usage.cacheHits++;
-    mayChangeAfter(this.#memory.remainingMs(key));
     if (kept) return Promise.resolve(kept.value as T);
     return this.#inFlight.join(key, async () => {
       const slot = lasting && { ...lasting, key };

@@ -16,6 +16,10 @@ export const KINDS = {
   markets: { format: 1, lifeMs: HOUR, maxBytes: 200e6 },
   lean: { format: 1, lifeMs: Infinity, maxBytes: 250e6 },
   runs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
+  jobs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
 } satisfies Record<string, KindRules>;
 
 export type Kind = keyof typeof KINDS;
+
+/** Whether a kind holds callers' own work, which cannot be fetched again. */
+export const isCallersWork = (kind: Kind) => kind === 'runs' || kind === 'jobs';

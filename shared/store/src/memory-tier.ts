@@ -1,6 +1,6 @@
 import { SECOND } from '@marketglass/core/time';
 import { LRUCache } from 'lru-cache';
-import { KINDS } from './kinds.ts';
+import { isCallersWork, KINDS } from './kinds.ts';
 import type { Encoded, Found, Slot, Tier } from './tier.ts';
 
 /** Counted as the length of each entry's JSON. */
@@ -18,11 +18,11 @@ const clockOrigin = () => Date.now() - performance.now();
 /** Holds lasting values, and also the answers that expire and go to no other tier. */
 export class MemoryTier implements Tier {
   readonly #answers = new LRUCache<string, Entry>({ maxSize: MAX_BYTES });
-  /** Apart, since a run cannot be fetched again. */
+  /** Apart, since a run or a job's result cannot be fetched again. */
   readonly #runs = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.runs.lifeMs });
 
   async read({ kind, key }: Slot): Promise<Found | undefined> {
-    return kind === 'runs' ? this.#runs.get(key) : this.answer(key);
+    return isCallersWork(kind) ? this.#runs.get(key) : this.answer(key);
   }
 
   async write(slot: Slot, { value, json }: Encoded): Promise<void> {
@@ -50,12 +50,7 @@ export class MemoryTier implements Tier {
     return undefined;
   }
 
-  /** 0 for what it does not hold. */
-  remainingMs(key: string): number {
-    return Math.max(this.#answers.getRemainingTTL(key), this.#runs.getRemainingTTL(key));
-  }
-
   #entriesOf({ kind }: Slot) {
-    return kind === 'runs' ? this.#runs : this.#answers;
+    return isCallersWork(kind) ? this.#runs : this.#answers;
   }
 }

@@ -6,6 +6,7 @@ import type { RedisConnection } from '@marketglass/store/redis-connection';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { AppSetup } from './app-setup.ts';
 import type { Options } from './cli/options.ts';
+import { namesJob } from './jobs/job-arguments.ts';
 import type { LoadedServer } from './loaded-server.ts';
 import { log } from './log.ts';
 import type { Manifest, ToolEntry } from './manifest.ts';
@@ -63,7 +64,7 @@ export class App {
     let failure: CodedError | undefined;
     try {
       this.#takeSlot(tool);
-      await this.enforcer.admit(tool, caller);
+      await this.enforcer.admit(tool.isLong && namesJob(args) ? { ...tool, neverLimited: true } : tool, caller);
       admitted = true;
       const mayExecute = this.options.maxRisk === 'execute' && caller.maxRisk === 'execute';
       const invocation = { caller: caller.name, mayExecute, signal, usage, reportProgress };

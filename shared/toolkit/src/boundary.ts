@@ -8,13 +8,13 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { argumentReader } from './arguments.ts';
 import { openCursor, sealCursor } from './cursor.ts';
 import type { Attachment } from './picture.ts';
-import { recentResultsOf } from './recent-results.ts';
 import { successResult } from './result.ts';
 import type { Progress, RawArguments, Tool } from './tool.ts';
 
-interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
+export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
   caller: string;
   mayExecute: boolean;
+  jobId?: string;
   reportProgress(update: Progress): void;
 }
 
@@ -35,8 +35,8 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
   const late = () =>
     new CodedError('timeout', `${tool.name} did not finish in ${deadlineMs / 1000} s. Try again, or ask for less.`);
 
-  async function answer(args: RawArguments, invocation: Invocation) {
-    const { caller, mayExecute, reportProgress, signal: cancelled, usage } = invocation;
+  return async (raw, { signal: cancelled, usage, ...call }) => {
+    const args = readArguments(raw);
     const cursor =
       typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
     const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
@@ -44,22 +44,14 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const attachFigure = (figure: Figure, numbers: string) => {
       attachment = { figure, numbers };
     };
-    const output = await withScope({ signal: cancelled, caller, routes, usage }, () =>
+    const output = await withScope({ signal: cancelled, caller: call.caller, routes, usage }, () =>
       withDeadline(deadlineMs, late, (signal) =>
-        tool.run(toolArgs as never, { venue, runtime, caller, mayExecute, signal, reportProgress, attachFigure }),
+        tool.run(toolArgs as never, { ...call, venue, runtime, signal, attachFigure }),
       ),
     );
     const { next_cursor: place, ...data } = checkOutput(tool, output);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
     const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment));
     return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, picture);
-  }
-
-  const readsVenue = tool.risk === 'read' && routes.size > 0;
-  return async (raw, invocation) => {
-    const args = readArguments(raw);
-    if (!readsVenue) return answer(args, invocation);
-    const call = JSON.stringify([tool.name, invocation.caller, invocation.mayExecute, raw]);
-    return recentResultsOf(runtime).reuse(call, invocation.usage, () => answer(args, invocation));
   };
 }

@@ -1,4 +1,5 @@
 import { AllowedFiles } from '@marketglass/core/allowed-files';
+import { lazy } from '@marketglass/core/lazy';
 import { DEFAULT_TIMING, type Runtime } from '@marketglass/core/runtime';
 import { registerSecret } from '@marketglass/core/secrets';
 import { Settings } from '@marketglass/core/settings';
@@ -7,6 +8,7 @@ import type { AppSetup } from './app-setup.ts';
 import { type GuardedTool, guardTool } from './boundary.ts';
 import { diskSettingsOf } from './disk-settings.ts';
 import type { ServerDefinition } from './server.ts';
+import type { Tool } from './tool.ts';
 
 /** A server with its code loaded and its adapter built. */
 export interface LoadedServer {
@@ -30,6 +32,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     threads: options.threads,
     simulatedVenue: demo?.venue,
     sharedStore,
+    redisUrl: options.redisUrl,
     disk: diskSettingsOf(setup),
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     ...overrides,
@@ -39,6 +42,14 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     if (secret) registerSecret(environment[name]?.trim() ?? '');
   }
   const venue = server.connect?.(runtime);
+  function guard(tool: Tool<unknown>): GuardedTool {
+    const guarded = guardTool(tool, venue, runtime);
+    if (!tool.isLong) return guarded;
+    const long = lazy(async () =>
+      (await import('./jobs/long-tool.ts')).withJobs({ server: server.name, tool, guarded, runtime }),
+    );
+    return async (raw, invocation) => (await long())(raw, invocation);
+  }
   const guarded = new Map<string, GuardedTool>();
   return {
     definition: server,
@@ -47,7 +58,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     tool(name) {
       const definition = server.tools.find((tool) => tool.name === name);
       if (!definition) throw new Error(`the build lists ${name} but does not hold it`);
-      const tool = guarded.get(name) ?? guardTool(definition, venue, runtime);
+      const tool = guarded.get(name) ?? guard(definition);
       guarded.set(name, tool);
       return tool;
     },

@@ -5,6 +5,7 @@ import { z } from 'zod';
 // @boundaries-ignore The root holds the one version of the product.
 import root from '../../../package.json' with { type: 'json' };
 import { advertisedInput } from './advertised-input.ts';
+import { withJobInput, withJobOutput } from './jobs/job-schemas.ts';
 import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Risk } from './risk.ts';
 import type { OwnCommand, Prompt, Resource, ServerDefinition } from './server.ts';
@@ -17,6 +18,7 @@ export interface ToolEntry {
   risk: Risk;
   riskReason: string;
   neverLimited: boolean;
+  isLong: boolean;
   routes: string[];
   inputSchema: JsonSchema;
   outputSchema: JsonSchema;
@@ -43,10 +45,12 @@ export interface Manifest {
 const pictureOutput = z.object({ title: z.string(), numbers: z.string() });
 
 function describeTool(tool: Tool): ToolEntry {
-  const inputSchema = advertisedInput(tool);
+  const { isLong = false } = tool;
+  const inputSchema = isLong ? withJobInput(advertisedInput(tool)) : advertisedInput(tool);
   const drawsWith = tool.drawsWith ?? ('generate_chart' in tool.input.shape ? { generate_chart: true } : undefined);
   const added = { demo: z.boolean().optional(), ...(drawsWith && { picture: pictureOutput.optional() }) };
-  const outputSchema = toJsonSchema(tool.output.extend(added), 'output');
+  const resultSchema = toJsonSchema(tool.output.extend(added), 'output');
+  const outputSchema = isLong ? withJobOutput(resultSchema) : resultSchema;
   return {
     name: tool.name,
     title: tool.title,
@@ -54,6 +58,7 @@ function describeTool(tool: Tool): ToolEntry {
     risk: tool.risk,
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
     neverLimited: tool.neverLimited ?? false,
+    isLong,
     routes: [...new Set(tool.routes.map(routeLabel))].sort(),
     inputSchema,
     outputSchema,

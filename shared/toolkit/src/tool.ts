@@ -23,6 +23,8 @@ export interface ToolContext<Venue> {
   mayExecute: boolean;
   /** Fires on cancellation or at the deadline. Venue requests follow it by themselves. */
   signal: AbortSignal;
+  /** Set when the call runs as a job. It stays the same when another process takes the job up. */
+  jobId?: string;
   reportProgress(update: Progress): void;
   /**
    * Sends a figure with the result, as a PNG and, to a client that can show one, as an interactive page. A call has one.
@@ -57,6 +59,10 @@ export interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.Zod
   /** A call that works under `--demo`. The text `<key>` stands for that key of an earlier tool's result. */
   example: RawArguments;
   deadlineMs?: number;
+  /** For a tool that may outlast a client's timeout. It gains `wait_seconds`, `job_id` and `cancel`, and MCP tasks. */
+  isLong?: boolean;
+  /** For a tool whose work can be shared: takes that work from the queue in Redis until `stopped` resolves. */
+  serveQueue?(runtime: Runtime, stopped: Promise<void>): Promise<void>;
   /** The arguments that make it attach a figure, if not `generate_chart: true`. Empty for a tool that always does. */
   drawsWith?: RawArguments;
   /** Returns data or throws a `CodedError`. */

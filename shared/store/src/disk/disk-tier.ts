@@ -5,7 +5,7 @@ import { messageOf } from '@marketglass/core/errors';
 import { lazy } from '@marketglass/core/lazy';
 import type { DiskSettings } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
-import { KINDS, type Kind, type KindRules } from '../kinds.ts';
+import { isCallersWork, KINDS, type Kind, type KindRules } from '../kinds.ts';
 import { MAX_CLOCK_JUMP_MS } from '../memory-tier.ts';
 import type { Encoded, Found, Slot, Tier } from '../tier.ts';
 import { codeOf, storeFolderIn } from './folder.ts';
@@ -67,7 +67,7 @@ export class DiskTier implements Tier {
   /** A hash, so that the disk holds no caller's name. */
   #idOf({ kind, key }: Slot): string {
     const { scope, runScope } = this.#settings;
-    return hash('sha256', JSON.stringify([scope, kind === 'runs' ? runScope : '', key]));
+    return hash('sha256', JSON.stringify([scope, isCallersWork(kind) ? runScope : '', key]));
   }
 
   async #shelfOf(kind: Kind): Promise<Shelf> {

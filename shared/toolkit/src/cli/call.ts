@@ -23,6 +23,13 @@ function reportProgress({ message }: Progress): void {
   if (message && process.stderr.isTTY) log(message);
 }
 
+/** A job runs in the process that began it, which therefore stays until the job's result is stored. */
+async function finishJobs(app: App): Promise<void> {
+  const jobs = (await import('@marketglass/jobs/jobs')).jobsOf((await app.load()).runtime);
+  if (jobs.count > 0) log('This process goes on with the job, and exits when it ends.');
+  await jobs.whenIdle();
+}
+
 export async function run(app: App, [name = '', ...operands]: string[]): Promise<number> {
   const tool = app.manifest.tools.find((candidate) => candidate.name === name);
   const names = app.visibleTools(LOCAL_CALLER).map((visible) => visible.name);
@@ -43,6 +50,7 @@ export async function run(app: App, [name = '', ...operands]: string[]): Promise
   for (const block of result.content) {
     if (block.type === 'image') (app.options.json ? log : print)(`image: ${await saveImage(tool.name, block.data)}`);
   }
+  if (tool.isLong && data.status === 'running') await finishJobs(app);
   // A strategy that crashed is a result for an agent, but a failure for a shell script.
   return tool.risk === 'execute' && data.status === 'failed' ? 1 : 0;
 }

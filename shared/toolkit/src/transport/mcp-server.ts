@@ -6,6 +6,7 @@ import { riskLabels } from '../risk.ts';
 import type { Progress } from '../tool.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
+import { acceptsTasks, loadTasks, serveTasks, TASKS_CAPABILITY } from './tasks.ts';
 
 /** Room for about 150,000 candles sent as an argument. */
 export const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
@@ -31,19 +32,29 @@ function callOf({ mcpReq }: ServerContext, caller: Caller): Call {
 /** Serves both protocol eras. Over HTTP it runs for every request, so it builds nothing costly. */
 export function createMcpServer(app: App, caller: Caller): Server {
   const { name, title, version, instructions, tools, prompts } = app.manifest;
+  const hasLongTools = tools.some(({ isLong }) => isLong);
   const server = new Server(
     { name: `marketglass-${name}`, title, version },
     {
       instructions: instructions + (app.options.demo ? DEMO_NOTICE : ''),
-      capabilities: { tools: { listChanged: false }, resources: {}, prompts: {} },
+      capabilities: {
+        tools: { listChanged: false },
+        resources: {},
+        prompts: {},
+        ...(hasLongTools && { extensions: TASKS_CAPABILITY }),
+      },
     },
   );
   server.setRequestHandler('tools/list', () => ({ tools: app.visibleTools(caller).map(listed) }));
-  server.setRequestHandler('tools/call', ({ params }, context) => {
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
     const tool = tools.find((candidate) => candidate.name === params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 80)}`);
-    return app.callTool(tool, params.arguments ?? {}, callOf(context, caller));
+    const args = params.arguments ?? {};
+    const call = callOf(context, caller);
+    if (tool.isLong && acceptsTasks(context)) return (await loadTasks()).callAsTask(app, tool, args, call);
+    return app.callTool(tool, args, call);
   });
+  if (hasLongTools) serveTasks(server, app, (context) => callOf(context, caller));
   serveResources(server, app, caller, (context) => callOf(context, caller));
   servePrompts(server, prompts);
   return server;

@@ -67,6 +67,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
     riskReason: "Runs many simulations on all of the server's processors.",
     routes: candleRoutesOf(options),
     deadlineMs: 15 * MINUTE,
+    isLong: true,
     input: z.object({
       ...studyInput(options),
       grid: z
