@@ -31,7 +31,7 @@ export function screenTool(venue: Venue<Screenable>, options: ToolOptions<Screen
       (await import('../screen/screen.ts')).screenMarkets(venue.id, account, args, context),
   });
   const riskReason = "Runs the caller's Pine expressions on this machine, over many markets. It changes nothing.";
-  return { ...tool, risk: 'execute', riskReason, deadlineMs: DEADLINE_MS };
+  return { ...tool, risk: 'execute', riskReason, deadlineMs: DEADLINE_MS, isLong: true };
 }
 
 export function correlationsTool(
@@ -49,5 +49,5 @@ export function correlationsTool(
     run: async (args, account, context) =>
       (await import('../screen/correlations.ts')).readCorrelations(account.candles, args, context),
   });
-  return { ...tool, deadlineMs: DEADLINE_MS };
+  return { ...tool, deadlineMs: DEADLINE_MS, isLong: true };
 }
