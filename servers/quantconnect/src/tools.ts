@@ -23,14 +23,18 @@ import { compareBacktests } from './tools/compare-backtests.ts';
 import { listBacktests } from './tools/list-backtests.ts';
 import { readBacktest } from './tools/read-backtest.ts';
 import { readBacktestChart } from './tools/read-backtest-chart.ts';
+import { readBacktestHoldings } from './tools/read-backtest-holdings.ts';
 import { readBacktestLogs } from './tools/read-backtest-logs.ts';
 import { readBacktestOrders } from './tools/read-backtest-orders.ts';
+import { readBacktestPerformance } from './tools/read-backtest-performance.ts';
 import { readBacktestTrades } from './tools/read-backtest-trades.ts';
 
 export const tools = [
   analyzeBacktestOrders,
+  readBacktestPerformance,
   readBacktestOrders,
   readBacktestTrades,
+  readBacktestHoldings,
   compareBacktests,
   listBacktests,
   readBacktest,

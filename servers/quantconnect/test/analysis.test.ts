@@ -137,10 +137,12 @@ test('slippage, months, symbols and the extreme trades, worked by hand', async (
     { type: 'market', fills: 2, mean_bps: 20, cost: 4, spread_bps: 37.5, spread_cost: 7.5 },
   ]);
   expect(records(analysis.pnl_by_month)).toEqual([
-    { month: '2024-01', trades: 1, wins: 1, gross_pnl: 496.5 },
-    { month: '2024-02', trades: 1, wins: 0, gross_pnl: -50 },
+    { month: '2024-01', trades: 1, wins: 1, gross_pnl: 496.5, fees: 0, net_pnl: 496.5 },
+    { month: '2024-02', trades: 1, wins: 0, gross_pnl: -50, fees: 0, net_pnl: -50 },
   ]);
-  expect(records(analysis.pnl_by_symbol)).toEqual([{ symbol: 'SPY', trades: 2, wins: 1, gross_pnl: 446.5 }]);
+  expect(records(analysis.pnl_by_symbol)).toEqual([
+    { symbol: 'SPY', trades: 2, wins: 1, gross_pnl: 446.5, fees: 0, net_pnl: 446.5 },
+  ]);
   expect([records(analysis.best_trades), records(analysis.worst_trades)]).toMatchObject([
     [{ pnl: 496.5 }],
     [{ pnl: -50 }],

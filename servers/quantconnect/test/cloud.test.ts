@@ -84,11 +84,15 @@ test.each([
         ? []
         : value,
   ],
-])('%s fail no tool', async (_, change) => {
+])('%s fail no tool', async (what, change) => {
   const { raw } = await quantconnect({ venue: eachObject(change) });
   for (const { name, example } of tools) {
     const result = await raw(name, example);
-    expect.soft(result.isError && result.content[0].text, name).toBeFalsy();
+    const error = result.isError && result.content[0].text;
+    // An empty map of series leaves nothing to report on.
+    const hasNoCurve = name === 'read_backtest_performance' && what.startsWith('[]');
+    if (hasNoCurve) expect(error).toMatch(/no equity curve/);
+    else expect.soft(error, name).toBeFalsy();
   }
 });
 

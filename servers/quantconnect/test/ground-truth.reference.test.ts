@@ -24,8 +24,8 @@ const figures = (orders, by_status, by_type, fees, [closed, wins, pnl, tradeFees
 const TRUTH = {
   'api-equity-291': figures(291, { filled: 286, rejected: 5 }, { market_on_open: 289, market: 2 }, 312.25, [138, 52, -12739.68, 301.12], 10, 2640629.025),
   'api-equity-79': figures(79, { filled: 79 }, { market: 79 }, 88.97, [40, 34, 20536.64, 57.97], 8, expect.closeTo(1557005.76, 2)),
-  'cloud-options-449': figures(449, { filled: 449 }, { limit: 242, market: 198, option_exercise: 9 }, null, [323, 143, -9497.03, null], 8, expect.closeTo(21174675.72, 2)),
-  'cloud-combo-244': figures(244, { filled: 244 }, { combo_market: 244 }, null, [122, 60, 388, null], 0, 5776),
+  'cloud-options-449': figures(449, { filled: 449 }, { limit: 242, market: 198, option_exercise: 9 }, null, [323, 143, -9497.03, 6379.105], 8, expect.closeTo(21174675.72, 2)),
+  'cloud-combo-244': figures(244, { filled: 244 }, { combo_market: 244 }, null, [122, 60, 388, 244], 0, 5776),
   'local-equity-667': figures(667, { filled: 616, canceled: 51 }, { market: 504, market_on_open: 163 }, 616, [309, 74, 8463.67, 616], 0, expect.closeTo(4044711.59, 2)),
   'local-crypto-1': figures(1, { filled: 1 }, { market: 1 }, 79.9999989008976, [0, 0, 0, 0], 1, expect.closeTo(10000, 2)),
   'local-pascal-30': figures(30, { filled: 10, open: 20 }, { market: 10, limit: 10, stop_market: 10 }, 10, [0, 0, 0, 0], 1, expect.closeTo(4488.28, 2)),

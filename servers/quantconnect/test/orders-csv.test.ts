@@ -45,7 +45,7 @@ test('dollars and yen are never added, ranked or drawn together', async () => {
   const panels = Buffer.from(content[1].data, 'base64')
     .toString()
     .match(/(?<=before fees \()\w+/g);
-  expect(panels).toEqual(['USD', 'JPY']);
+  expect(panels).toEqual(['USD', 'USD', 'JPY', 'JPY']);
 });
 
 test("each security's currency is read from its name", async () => {

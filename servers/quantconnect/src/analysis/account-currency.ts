@@ -13,8 +13,8 @@ import {
   type Summary,
   statisticValue,
 } from '@marketglass/venue-quantconnect/lean';
+import type { RebuiltTrade } from './matching.ts';
 import { knownMultiplier } from './multipliers.ts';
-import type { ClosedTrade } from './trades.ts';
 
 /** LEAN rounds to cents, so a smaller amount says too little about a rate. */
 const MIN_AMOUNT = 1;
@@ -52,7 +52,7 @@ const total = <Item>(items: readonly Item[], amountOf: (item: Item) => number) =
   items.reduce((sum, item) => sum + amountOf(item), 0);
 
 /** Compares the trades that closed one security at one instant. */
-function cluesFromExit(ours: [ClosedTrade, ...ClosedTrade[]], reported: ReportedTrade[]): Clue[] {
+function cluesFromExit(ours: [RebuiltTrade, ...RebuiltTrade[]], reported: ReportedTrade[]): Clue[] {
   const [{ exit }] = ours;
   const multiplier = sureMultiplier(exit);
   const quantityGap = total(ours, ({ quantity }) => quantity) - total(reported, ({ quantity }) => quantity);
@@ -70,7 +70,7 @@ function cluesFromExit(ours: [ClosedTrade, ...ClosedTrade[]], reported: Reported
 }
 
 /** One clue for each currency, by majority, because a split or a rate near 1 can mislead on a single trade. */
-function cluesFromTrades(trades: ClosedTrade[], summary: Summary): Clue[] {
+function cluesFromTrades(trades: RebuiltTrade[], summary: Summary): Clue[] {
   const reportedAt = groupBy(summary.trades, ({ securityId, exitTime }) => `${securityId} ${exitTime}`);
   const oursAt = groupBy(trades, ({ exit }) => `${exit.security.id} ${exit.time}`);
   const clues = [...oursAt].flatMap(([key, ours]) => cluesFromExit(ours, reportedAt.get(key) ?? []));
@@ -99,7 +99,7 @@ export interface DollarFinding {
   isDefault: boolean;
 }
 
-export function findDollar(backtest: Backtest, summary: Summary, fills: Fill[], trades: ClosedTrade[]): DollarFinding {
+export function findDollar(backtest: Backtest, summary: Summary, fills: Fill[], trades: RebuiltTrade[]): DollarFinding {
   const hasEveryFill = backtest.complete && !backtest.orders.some(hasUnknownFills);
   const clues = [
     ...cluesFromTrades(trades, summary),

@@ -3,21 +3,24 @@ import { groupBy } from '@marketglass/core/collections';
 import { multiply, subtract, sum, sumOrNull, toCents } from '@marketglass/core/decimal';
 import { returnBetween } from '@marketglass/performance/figures';
 import {
+  type Backtest,
   isDelivery,
+  type Point,
   type ReportedTrade,
   type Summary,
   settlementOf,
   statisticValue,
 } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
+import { percentChange } from './equity.ts';
+import { DELIVERY_ERROR } from './lean-trades.ts';
+import type { RebuiltTrade } from './matching.ts';
 import { isInverse } from './multipliers.ts';
-import type { ClosedTrade } from './trades.ts';
-
-/** Until July 2026 LEAN gave the shares delivered by an exercise the option's multiplier. */
-export const DELIVERY_ERROR = 100;
+import type { Selection } from './selection.ts';
+import { feeIn, type Trade } from './trade.ts';
 
 /** LEAN's closed trades take an index option's exercise at 0, and leave out this cash. */
-export function cashSettled({ entry, exit, quantity }: ClosedTrade, { multiplierOf }: Books): number | null {
+export function cashSettled({ entry, exit, quantity }: RebuiltTrade, { multiplierOf }: Books): number | null {
   const settlement = settlementOf(exit);
   if (!settlement) return settlement;
   const multiplier = multiplierOf(exit.security);
@@ -25,7 +28,7 @@ export function cashSettled({ entry, exit, quantity }: ClosedTrade, { multiplier
 }
 
 /** What to add to LEAN's profit for the trades that one security's exercise closed. Null where that cannot be told. */
-function correctionFor(trades: [ClosedTrade, ...ClosedTrade[]], reported: ReportedTrade[], books: Books) {
+function correctionFor(trades: [RebuiltTrade, ...RebuiltTrade[]], reported: ReportedTrade[], books: Books) {
   const ours = sumOrNull(trades.map(({ pnl }) => pnl));
   const settled = sumOrNull(trades.map((trade) => cashSettled(trade, books)));
   const currency = trades[0].exit.currency ?? books.accountCurrency;
@@ -42,14 +45,14 @@ function correctionFor(trades: [ClosedTrade, ...ClosedTrade[]], reported: Report
 function accountGrossPnl({ trades: reported, tradeTotals }: Summary, books: Books): number | null {
   const total = tradeTotals.pnl ?? (reported.length > 0 ? sum(reported.map(({ pnl }) => pnl)) : null);
   // LEAN's closed trades treat a coin-margined contract as a linear one.
-  if (books.trades.some(({ exit }) => isInverse(exit.security))) return null;
+  if (books.rebuilt.some(({ exit }) => isInverse(exit.security))) return null;
   const exercised = new Set(
-    books.trades
+    books.rebuilt
       .filter(({ exit }) => isDelivery(exit) || settlementOf(exit) !== 0)
       .map(({ exit }) => `${exit.security.id} ${exit.time}`),
   );
   if (exercised.size === 0) return total;
-  const oursAt = groupBy(books.trades, ({ exit }) => `${exit.security.id} ${exit.time}`);
+  const oursAt = groupBy(books.rebuilt, ({ exit }) => `${exit.security.id} ${exit.time}`);
   const reportedAt = groupBy(reported, ({ securityId, exitTime }) => `${securityId} ${exitTime}`);
   const corrections = [...exercised].map((key) => {
     const ours = oursAt.get(key);
@@ -58,6 +61,10 @@ function accountGrossPnl({ trades: reported, tradeTotals }: Summary, books: Book
   });
   return sumOrNull([total, ...corrections]);
 }
+
+/** Null unless every trade's profit is known in the account's currency. */
+const grossInAccount = (trades: Trade[], { accountCurrency }: Books) =>
+  sumOrNull(trades.map(({ amounts }) => (amounts.currency === (accountCurrency ?? '$') ? amounts.gross : null)));
 
 export const statedStartEquity = ({ statistics }: Summary) => statisticValue(statistics['Start Equity']);
 
@@ -78,9 +85,10 @@ function equityChange(summary: Summary, firstEquity: number | undefined): number
  * `equity_change` is `account_gross_pnl - account_fees + open_pnl + other_pnl`.
  * `firstEquity` is the first point of the equity curve, for old results that do not state where equity started.
  */
-export function accountFigures(summary: Summary | null, books: Books, firstEquity: number | undefined) {
+export function accountFigures({ summary, kind }: Backtest, books: Books, firstEquity: number | undefined) {
   const change = summary && equityChange(summary, firstEquity);
-  const closed = summary && accountGrossPnl(summary, books);
+  // A live result has no totals of its closed trades.
+  const closed = summary && (kind === 'live' ? grossInAccount(books.trades, books) : accountGrossPnl(summary, books));
   const fees = statisticValue(summary?.statistics['Total Fees']);
   const open = statisticValue(summary?.runtimeStatistics.Unrealized);
   const explained = sumOrNull([closed, fees && -fees, open]);
@@ -91,5 +99,27 @@ export function accountFigures(summary: Summary | null, books: Books, firstEquit
     account_fees: fees,
     open_pnl: open,
     other_pnl: change === null || explained === null ? null : subtract(change, explained),
+  };
+}
+
+/**
+ * The same figures for a part of a run. `curve` is the equity during it. That is empty for one symbol, since no
+ * source tells a symbol's share of it.
+ */
+export function partFigures(
+  { summary }: Backtest,
+  books: Books,
+  { trades, fills }: Selection,
+  curve: Point[],
+): ReturnType<typeof accountFigures> {
+  const first = curve[0];
+  const last = curve.at(-1);
+  return {
+    equity_change: first && last ? toCents(subtract(last[1], first[1])) : null,
+    return_pct: first && last ? percentChange(first[1], last[1]) : null,
+    account_gross_pnl: summary && grossInAccount(trades, books),
+    account_fees: summary && sumOrNull(fills.map(({ fee }) => feeIn(books.accountCurrency, fee))),
+    open_pnl: null,
+    other_pnl: null,
   };
 }

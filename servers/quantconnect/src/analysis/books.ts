@@ -14,13 +14,22 @@ import {
   statedCurrencyOf,
 } from '@marketglass/venue-quantconnect/lean';
 import { type DollarFinding, findDollar } from './account-currency.ts';
+import { joinTrades } from './lean-trades.ts';
+import { countUnsettled, type Lot, type MatchingRules, matchFills, type RebuiltTrade } from './matching.ts';
 import { type GivenMultipliers, isInverse, multiplierFinder } from './multipliers.ts';
-import { type ClosedTrade, countUnsettled, type Lot, type MatchingRules, matchFills } from './trades.ts';
+import { findSplits, type Split } from './splits.ts';
+import type { Trade } from './trade.ts';
 
 /** A backtest's fills, matched into trades. */
 export interface Books extends MatchingRules {
   fills: Fill[];
-  trades: ClosedTrade[];
+  /** The trades that the fills alone show, which LEAN's figures are checked against. */
+  rebuilt: RebuiltTrade[];
+  /** In order of exit, with each leg of a spread apart. */
+  trades: Trade[];
+  /** Whether `trades` are the ones that LEAN reported. */
+  followsLean: boolean;
+  splits: Split[];
   /** The currencies of the fills. Amounts in two of them are never added or ranked together. */
   currencies: (string | null)[];
   /** One list for each security still held. */
@@ -30,12 +39,15 @@ export interface Books extends MatchingRules {
   completeness: Completeness;
 }
 
+const LIVE_NOTE =
+  'Trades and positions are rebuilt from orders, which do not show what the account held when it was deployed.';
+
 function rootsOf(securities: Security[]): string {
   const roots = [...new Set(securities.map((security) => rootOf(security).slice(0, 30)))];
   return roots.slice(0, 10).join(', ') + (roots.length > 10 ? ` and ${roots.length - 10} more` : '');
 }
 
-function multiplierWarnings(fills: Fill[], { multiplierOf }: MatchingRules): Completeness {
+function multiplierWarnings(fills: Fill[], { multiplierOf }: MatchingRules, followsLean: boolean): Completeness {
   const traded = uniqueBy(fills, ({ security }) => security.id).map(({ security }) => security);
   const about = (test: (security: Security) => boolean, warn: (roots: string) => Completeness) =>
     traded.some(test) && warn(rootsOf(traded.filter(test)));
@@ -44,7 +56,7 @@ function multiplierWarnings(fills: Fill[], { multiplierOf }: MatchingRules): Com
       (security) => multiplierOf(security) === null && !isInverse(security),
       (roots) =>
         incomplete(
-          `The contract multiplier of ${roots} is unknown, so profit and volume that need it are null. Pass multipliers.`,
+          `The contract multiplier of ${roots} is unknown, so ${followsLean ? 'volume and costs' : 'profit and volume'} that need it are null. Pass multipliers.`,
         ),
     ),
     about(isInverse, (roots) =>
@@ -79,7 +91,7 @@ function orderWarnings({ orders, complete }: Backtest): Completeness {
   );
 }
 
-function settlementWarning(trades: ClosedTrade[]): Completeness | false {
+function settlementWarning(trades: Trade[]): Completeness | false {
   const unsettled = countUnsettled(trades);
   return (
     unsettled > 0 &&
@@ -114,23 +126,28 @@ function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
   const isOtherDollar = dollar !== null && dollar.currency !== 'USD';
   const rules = isOtherDollar ? { multiplierOf, accountCurrency: dollar.currency } : statedRules;
   // The account's currency decides which profits are rounded, so another one needs the fills matched again.
-  const { trades, openLots } = isOtherDollar ? matchFills(fills, rules) : matched;
+  const { trades: rebuilt, openLots } = isOtherDollar ? matchFills(fills, rules) : matched;
+  const { trades, followsLean } = joinTrades(backtest, fills, rebuilt, rules);
+  const splits = findSplits(fills, trades, followsLean);
   const currencies = [...new Set(fills.map(({ currency }) => currency))];
   const completeness = mergeWarnings(
     orderWarnings(backtest),
-    multiplierWarnings(fills, rules),
+    multiplierWarnings(fills, rules, followsLean),
     settlementWarning(trades),
+    backtest.kind === 'live' && notice(LIVE_NOTE),
   );
-  return { ...rules, fills, trades, openLots, currencies, dollar, completeness };
+  return { ...rules, fills, rebuilt, trades, followsLean, splits, openLots, currencies, dollar, completeness };
 }
 
-/** The books of each list of orders, so that paging a file's trades does not match them again. */
-const kept = new WeakMap<LeanOrder[], { key: string; books: Books }>();
+/** The books of the last run asked about, so that paging its trades does not match them again. They go with its orders. */
+let kept = new WeakMap<LeanOrder[], { key: string; books: Books }>();
 
 export function booksOf(backtest: Backtest, multipliers: GivenMultipliers = {}): Books {
-  const key = JSON.stringify([multipliers, backtest.complete]);
+  const key = JSON.stringify([multipliers, backtest.complete, backtest.trades?.length, backtest.trades?.[0]]);
   const known = kept.get(backtest.orders);
-  const books = known?.key === key ? known.books : openBooks(backtest, multipliers);
+  if (known?.key === key) return known.books;
+  kept = new WeakMap();
+  const books = openBooks(backtest, multipliers);
   kept.set(backtest.orders, { key, books });
   return books;
 }

@@ -1,138 +1,94 @@
+// The profit of closed trades by symbol, underlying, month, side and tag.
 import { groupBy } from '@marketglass/core/collections';
-import { divide, multiply, sum, sumOrNull } from '@marketglass/core/decimal';
-import { isoTime } from '@marketglass/core/time';
-import type { Row } from '@marketglass/toolkit/table';
-import { COMPLETE, type Completeness, incomplete } from '@marketglass/venue-quantconnect';
-import {
-  closingPriceOf,
-  type Fill,
-  hasFillTime,
-  isUndated,
-  type LeanOrder,
-} from '@marketglass/venue-quantconnect/lean';
+import { sumOrNull } from '@marketglass/core/decimal';
+import { clip } from '@marketglass/toolkit/table';
+import { rootOf, type Security } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
-import { type ClosedTrade, countWins } from './trades.ts';
+import { countWins } from './matching.ts';
+import type { SpreadGrouper } from './spreads.ts';
+import { hasUndatedExit, netOf, type Trade, tagOf } from './trade.ts';
+import { currencyCell, rankByCurrency } from './trade-rows.ts';
 
-/** USD is left out, as in the order table, unless other currencies stand beside them. */
-export const currencyCell = ({ currency }: Fill, { currencies }: Books) =>
-  currency === 'USD' && currencies.length === 1 ? null : currency;
+const NO_TAG = '(none)';
+const MAX_TAG_LENGTH = 100;
 
-const fillTimeCell = (fill: Fill) => (isUndated(fill) ? null : isoTime(fill.time));
-const orderTimeCell = (fill: Fill) => (isUndated(fill) ? isoTime(fill.time) : null);
+/** Counts months from year 0, which is much quicker than writing each date out. */
+export function monthNumberOf(time: number): number {
+  const date = new Date(time);
+  return date.getUTCFullYear() * 12 + date.getUTCMonth();
+}
 
-const idCell = ({ id }: LeanOrder) => (id === null ? null : String(id));
+export const monthName = (month: number) => `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, '0')}`;
 
-export function tradeRow({ entry, exit, quantity, pnl, fee }: ClosedTrade, books: Books): Row {
+/** An option's id ends with its underlying's, which outlasts a change of ticker. A future's contracts share only a root. */
+const underlyingIdOf = (security: Security) =>
+  security.market?.startsWith('future') || security.id === security.ticker
+    ? rootOf(security)
+    : (security.id.split('|').at(-1) ?? security.id);
+
+/** SPXW is an option root, and its underlying is SPX. */
+const underlyingNameOf = (security: Security) =>
+  security.market === 'index_option' ? (underlyingIdOf(security).split(' ')[0] ?? '') : rootOf(security);
+
+const sideOf = ({ isLong, spread }: Trade) =>
+  spread ? (isLong ? 'debit_spread' : 'credit_spread') : isLong ? 'long' : 'short';
+
+export function profitTables(trades: Trade[], groupSpreads: SpreadGrouper, books: Books) {
+  /** A row for each key and currency. The legs of a spread that fall in one row count there as one trade. */
+  function profitBy<Label>(some: Trade[], keyOf: (trade: Trade) => unknown, labelOf: (latest: Trade) => Label) {
+    return [...groupBy(some, (trade) => `${trade.amounts.currency} ${keyOf(trade)}`).values()].map((own) => {
+      const counted = groupSpreads(own);
+      const gross = sumOrNull(own.map(({ amounts }) => amounts.gross));
+      const fees = sumOrNull(own.map(({ amounts }) => amounts.fees));
+      return {
+        ...labelOf(own.at(-1) ?? own[0]),
+        trades: counted.length,
+        wins: countWins(counted),
+        gross_pnl: gross,
+        fees,
+        net_pnl: netOf({ gross, fees }),
+        currency: currencyCell(own[0].amounts.currency, books),
+      };
+    });
+  }
+
+  const largestFirst = <Row extends { currency: string | null; gross_pnl: number | null }>(rows: Row[]) =>
+    rankByCurrency(
+      rows,
+      ({ currency }) => currency,
+      ({ gross_pnl }) => Math.abs(gross_pnl ?? Number.MAX_VALUE),
+    );
+
+  const whole = groupSpreads(trades);
+
+  function byTag(end: 'entry' | 'exit') {
+    const nameOf = (trade: Trade) => tagOf(trade[end]) ?? NO_TAG;
+    if (whole.every((trade) => tagOf(trade[end]) === null)) return [];
+    return largestFirst(profitBy(whole, nameOf, (trade) => ({ tag: clip(nameOf(trade), MAX_TAG_LENGTH) })));
+  }
+
+  const monthOf = ({ exit }: Trade) => monthNumberOf(exit.time);
   return {
-    symbol: exit.security.ticker,
-    direction: entry.quantity > 0 ? 'long' : 'short',
-    quantity,
-    entry_time: fillTimeCell(entry),
-    entry_ordered_at: orderTimeCell(entry),
-    entry_price: entry.price,
-    exit_time: fillTimeCell(exit),
-    exit_ordered_at: orderTimeCell(exit),
-    exit_price: closingPriceOf(exit),
-    pnl,
-    currency: currencyCell(exit, books),
-    fees: fee?.amount ?? null,
-    fee_currency: fee?.currency === exit.currency ? null : fee?.currency,
-    entry_order_id: idCell(entry.order),
-    exit_order_id: idCell(exit.order),
+    bySymbol: largestFirst(
+      profitBy(
+        trades,
+        ({ security }) => security.id,
+        ({ security }) => ({ symbol: security.ticker }),
+      ),
+    ),
+    byUnderlying: largestFirst(
+      profitBy(
+        trades,
+        ({ security }) => underlyingIdOf(security),
+        ({ security }) => ({ underlying: underlyingNameOf(security) }),
+      ),
+    ),
+    // An undated exit could be in any month.
+    byMonth: hasUndatedExit(trades) ? [] : profitBy(trades, monthOf, (trade) => ({ month: monthName(monthOf(trade)) })),
+    bySide: largestFirst(profitBy(whole, sideOf, (trade) => ({ side: sideOf(trade) }))),
+    byEntryTag: byTag('entry'),
+    byExitTag: byTag('exit'),
   };
 }
 
-function profitOf(trades: [ClosedTrade, ...ClosedTrade[]], books: Books) {
-  return {
-    trades: trades.length,
-    wins: countWins(trades),
-    gross_pnl: sumOrNull(trades.map(({ pnl }) => pnl)),
-    currency: currencyCell(trades[0].exit, books),
-  };
-}
-
-/**
- * Sizes in two currencies cannot be compared, so each currency is ranked apart, largest first, and gives `count` items.
- * The first of each currency come before the second of any, so that a table which is cut still shows every currency.
- */
-function rankByCurrency<Item>(
-  items: Item[],
-  currencyOf: (item: Item) => unknown,
-  sizeOf: (item: Item) => number,
-  count = Infinity,
-): Item[] {
-  return [...groupBy(items, currencyOf).values()]
-    .flatMap((own) =>
-      own
-        .sort((a, b) => sizeOf(b) - sizeOf(a))
-        .slice(0, count)
-        .map((item, rank) => ({ item, rank })),
-    )
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
-}
-
-/** The profit of each symbol, with the largest gain or loss first. */
-export function profitBySymbol(books: Books): Row[] {
-  const groups = groupBy(books.trades, ({ exit }) => `${exit.security.id} ${exit.currency}`);
-  const rows = [...groups.values()].map((own) => ({
-    symbol: (own.at(-1) ?? own[0]).exit.security.ticker,
-    ...profitOf(own, books),
-  }));
-  return rankByCurrency(
-    rows,
-    ({ currency }) => currency,
-    ({ gross_pnl }) => Math.abs(gross_pnl ?? Number.MAX_VALUE),
-  );
-}
-
-export const hasUndatedExit = (trades: ClosedTrade[]) => trades.some(({ exit }) => isUndated(exit));
-
-/** Warns when the source lacks fill times. Every answer that places trades in time needs this. */
-export function fillTimeWarnings(trades: ClosedTrade[]): Completeness {
-  if (trades.every(({ entry, exit }) => hasFillTime(entry) && hasFillTime(exit))) return COMPLETE;
-  const outcome = hasUndatedExit(trades)
-    ? 'Orders that can wait closed some trades, so their exit times and months are unknown and left out.'
-    : 'Market orders are dated by their creation, so a trade may belong to a later day or month.';
-  return incomplete(`The source says when orders were created, not when they filled. ${outcome}`);
-}
-
-/** The profit by the UTC month of each exit. There are no rows if an exit is undated, since it could be in any month. */
-export function profitByMonth(books: Books) {
-  if (hasUndatedExit(books.trades)) return [];
-  const monthOf = ({ exit }: ClosedTrade) => {
-    const date = new Date(exit.time);
-    return `${date.getUTCFullYear() * 12 + date.getUTCMonth()} ${exit.currency}`;
-  };
-  return [...groupBy(books.trades, monthOf).values()].map((own) => ({
-    month: isoTime(own[0].exit.time).slice(0, 7),
-    ...profitOf(own, books),
-  }));
-}
-
-export function openPositions(books: Books): Row[] {
-  return books.openLots.flatMap((lots) => {
-    const [oldest] = lots;
-    if (!oldest) return [];
-    const quantity = sum(lots.map((lot) => lot.quantity));
-    return {
-      symbol: oldest.fill.security.ticker,
-      direction: oldest.fill.quantity > 0 ? 'long' : 'short',
-      quantity,
-      average_price: divide(sum(lots.map((lot) => multiply(lot.quantity, lot.fill.price))), quantity),
-      currency: currencyCell(oldest.fill, books),
-      opened_at: fillTimeCell(oldest.fill),
-      ordered_at: orderTimeCell(oldest.fill),
-    };
-  });
-}
-
-/** Winners from the best down, and losers from the worst up. */
-export function extremeTrades(books: Books, count: number) {
-  const extremes = (sign: number) => {
-    const gainOf = ({ pnl }: ClosedTrade) => sign * (pnl ?? 0);
-    const trades = books.trades.filter((trade) => gainOf(trade) > 0);
-    return rankByCurrency(trades, ({ exit }) => exit.currency, gainOf, count).map((trade) => tradeRow(trade, books));
-  };
-  return { best: extremes(1), worst: extremes(-1) };
-}
+export type ProfitTables = ReturnType<typeof profitTables>;

@@ -4,9 +4,9 @@ import type { Row } from '@marketglass/toolkit/table';
 import { COMPLETE, type Completeness, notice } from '@marketglass/venue-quantconnect';
 import { type Fill, isExercise } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
-import { currencyCell } from './breakdowns.ts';
+import { currencyCell } from './trade-rows.ts';
 
-export function unquotedNote({ fills }: Books): Completeness {
+export function unquotedNote(fills: Fill[]): Completeness {
   const traded = fills.filter(({ order }) => !isExercise(order));
   const unquoted = traded.filter(({ order }) => !order.quote).length;
   return unquoted > 0 && unquoted < traded.length
@@ -30,8 +30,8 @@ function costsOf({ order, security, price, quantity }: Fill, { multiplierOf }: B
  * `cost` is the fill against its side of the quote, and `spread_cost` is that side against the mid. Positive is worse.
  * The rows are by order type, since only a market order could have had that quote.
  */
-export function slippage(books: Books): Row[] {
-  const quoted = books.fills.filter(({ order }) => order.quote && !isExercise(order));
+export function slippage(fills: Fill[], books: Books): Row[] {
+  const quoted = fills.filter(({ order }) => order.quote && !isExercise(order));
   return [...groupBy(quoted, ({ order, currency }) => `${order.type} ${currency}`).values()].map((own) => {
     const costs = own.map((fill) => costsOf(fill, books));
     const value = costs.reduce((total, { value }) => total + (value ?? 0), 0);
@@ -45,7 +45,7 @@ export function slippage(books: Books): Row[] {
       cost,
       spread_bps: inBasisPoints(spreadCost),
       spread_cost: spreadCost,
-      currency: currencyCell(own[0], books),
+      currency: currencyCell(own[0].currency, books),
     };
   });
 }

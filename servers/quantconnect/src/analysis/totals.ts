@@ -1,8 +1,10 @@
 import { groupBy } from '@marketglass/core/collections';
 import { multiply, sum, sumOrNull } from '@marketglass/core/decimal';
 import { type Completeness, incomplete, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
-import { addFees, type Backtest, type Fee, feesOf } from '@marketglass/venue-quantconnect/lean';
+import { addFees, type Fee, feesOf, type LeanOrder } from '@marketglass/venue-quantconnect/lean';
 import type { Books } from './books.ts';
+import type { Selection } from './selection.ts';
+import { netOf, type Trade } from './trade.ts';
 
 type CurrencyTotals = { currency: string | null; volume: number | null; gross_pnl: number | null };
 
@@ -16,13 +18,16 @@ export interface Totals {
   grossPnl: number | null;
   fee: Fee | null;
   tradeFee: Fee | null;
+  /** The closed trades' profit after their fees. It is null when it is in several currencies. */
+  net: { amount: number | null; currency: string | null };
   completeness: Completeness;
 }
 
-function totalsByCurrency({ fills, trades, multiplierOf }: Books): CurrencyTotals[] {
-  const tradesIn = groupBy(trades, ({ exit }) => exit.currency);
-  return [...groupBy(fills, (fill) => fill.currency)].map(([currency, own]) => {
-    const volumes = own.map(({ security, quantity, price }) => {
+function totalsByCurrency({ fills, trades }: Selection, { multiplierOf }: Books): CurrencyTotals[] {
+  const tradesIn = groupBy(trades, ({ currency }) => currency);
+  const fillsIn = groupBy(fills, ({ currency }) => currency);
+  return [...new Set([...fillsIn.keys(), ...tradesIn.keys()])].map((currency) => {
+    const volumes = (fillsIn.get(currency) ?? []).map(({ security, quantity, price }) => {
       const multiplier = multiplierOf(security);
       return multiplier && multiply(Math.abs(quantity), Math.abs(price), multiplier);
     });
@@ -31,20 +36,34 @@ function totalsByCurrency({ fills, trades, multiplierOf }: Books): CurrencyTotal
   });
 }
 
-function feesByCurrency({ orders }: Backtest): Fee[] | null {
+function feesOfOrders(orders: LeanOrder[]): Fee[] | null {
   const fees: Fee[] = [];
   for (const order of orders) {
     const own = feesOf(order);
     if (own) fees.push(...own);
     else if (order.status === 'filled' || order.price !== 0) return null;
   }
-  return [...groupBy(fees, (fee) => fee.currency)].map(([currency, own]) => ({
+  return fees;
+}
+
+/** An order can fill in another period than the one in which it was made, so a part of a run goes by its fills. */
+function feesByCurrency({ isWhole, orders, fills }: Selection): Fee[] | null {
+  const fees = isWhole ? feesOfOrders(orders) : fills.map(({ fee }) => fee);
+  if (!fees?.every((fee) => fee !== null)) return null;
+  const charged = fees.filter(({ amount }) => amount !== 0);
+  return [...groupBy(charged, (fee) => fee.currency)].map(([currency, own]) => ({
     currency,
     amount: sum(own.map(({ amount }) => amount)),
   }));
 }
 
-function currencyWarnings({ currencies }: Books, fees: Fee[] | null): Completeness {
+function netOfTrades(trades: Trade[]): Totals['net'] {
+  const currency = trades[0]?.amounts.currency ?? null;
+  if (trades.some(({ amounts }) => amounts.currency !== currency)) return { amount: null, currency: null };
+  return { amount: sumOrNull(trades.map(({ amounts }) => netOf(amounts))), currency };
+}
+
+function currencyWarnings(currencies: CurrencyTotals[], fees: Fee[] | null): Completeness {
   const noRate = 'and the source holds no currency rates';
   return mergeWarnings(
     currencies.length > 1 &&
@@ -60,9 +79,9 @@ function currencyWarnings({ currencies }: Books, fees: Fee[] | null): Completene
   );
 }
 
-export function totalsOf(backtest: Backtest, books: Books): Totals {
-  const byCurrency = totalsByCurrency(books);
-  const fees = feesByCurrency(backtest);
+export function totalsOf(selection: Selection, books: Books): Totals {
+  const byCurrency = totalsByCurrency(selection, books);
+  const fees = feesByCurrency(selection);
   const none = { currency: null, volume: 0, gross_pnl: 0 };
   const whole = byCurrency.length > 1 ? undefined : (byCurrency[0] ?? none);
   return {
@@ -72,7 +91,8 @@ export function totalsOf(backtest: Backtest, books: Books): Totals {
     volume: whole?.volume ?? null,
     grossPnl: whole?.gross_pnl ?? null,
     fee: addFees(fees),
-    tradeFee: fees && addFees(books.trades.map(({ fee }) => fee)),
-    completeness: currencyWarnings(books, fees),
+    tradeFee: fees || selection.trades.length > 0 ? addFees(selection.trades.map(({ fee }) => fee)) : null,
+    net: netOfTrades(selection.trades),
+    completeness: currencyWarnings(byCurrency, fees),
   };
 }

@@ -1,63 +1,104 @@
-import type { BarPanel } from '@marketglass/charts/figure';
-import { countBy, groupBy } from '@marketglass/core/collections';
-import { invalidInput } from '@marketglass/core/errors';
+import { countBy } from '@marketglass/core/collections';
+import { isoTime } from '@marketglass/core/time';
 import { trustOutput } from '@marketglass/toolkit/paging';
-import { clip, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { routes } from '@marketglass/venue-quantconnect';
+import { clip, tableSchema } from '@marketglass/toolkit/table';
+import { COMPLETE, incomplete, mergeWarnings, notice, routes } from '@marketglass/venue-quantconnect';
+import { type Backtest, hasOrders } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { accountFigures, statedStartEquity } from '../analysis/account.ts';
+import { accountFigures, partFigures, statedStartEquity } from '../analysis/account.ts';
 import { accountCurrencyOf, type Books, booksOf, unknownDollarNotice } from '../analysis/books.ts';
-import * as breakdowns from '../analysis/breakdowns.ts';
+import { profitTables } from '../analysis/breakdowns.ts';
+import { curveDuring } from '../analysis/equity.ts';
+import { holdingRow, holdingsBefore } from '../analysis/holdings.ts';
+import { incidentsOf } from '../analysis/incidents.ts';
+import { countUnsettled, countWins } from '../analysis/matching.ts';
 import { reconcile } from '../analysis/reconcile.ts';
 import { rejections } from '../analysis/rejections.ts';
+import { type Filter, requireFillTimes, type Selection, select } from '../analysis/selection.ts';
 import { slippage, unquotedNote } from '../analysis/slippage.ts';
-import { totalsOf } from '../analysis/totals.ts';
-import { countUnsettled, countWins } from '../analysis/trades.ts';
-import { backtestSource, multipliers } from './support/arguments.ts';
-import { readEquityCurve } from './support/equity-curve.ts';
+import { splitRow, splitWarnings } from '../analysis/splits.ts';
+import { spreadGrouper } from '../analysis/spreads.ts';
+import { type Totals, totalsOf } from '../analysis/totals.ts';
+import type { Trade } from '../analysis/trade.ts';
+import { extremeTrades, fillTimeWarnings, tradeRow } from '../analysis/trade-rows.ts';
+import { profitFigure } from '../figures/profit.ts';
+import { backtestSource, checkPeriod, legs, multipliers, period } from './support/arguments.ts';
+import type { Context } from './support/context.ts';
+import { readCurvesIfAny, readEquityCurve, whyThinned } from './support/equity-curve.ts';
+import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';
-import { readWholeBacktest, sourceOf } from './support/source.ts';
-import { amount, resultFooter, tableLimiter, text } from './support/tables.ts';
+import { isSimulated, runNameOf } from './support/runs.ts';
+import { readRun, type Source, sourceOf } from './support/source.ts';
+import { missingOrdersWarning, requireTrades } from './support/source-kinds.ts';
+import { amount, fitTogether, resultFooter, text } from './support/tables.ts';
 
 const EXTREME_TRADES = 3;
 const RANKED_ROWS = 20;
-const TABLE_CHARACTERS = 6000;
-const TRADE_TABLE_CHARACTERS = 3000;
-const MAX_PICTURES = 8;
+/** Leaves room in a result for its figures and warnings. */
+const TABLE_CHARACTERS = 33_000;
 
 const counts = z.record(z.string(), z.number());
 
-/** One panel for each currency, since one axis cannot serve two. */
-function monthPanels(months: ReturnType<typeof breakdowns.profitByMonth>, books: Books): BarPanel[] {
-  const byCurrency = groupBy(
-    months,
-    ({ currency }) => currency ?? (books.currencies.length === 1 ? books.currencies[0] : null),
-  );
-  const refusal = (cause: string) =>
-    invalidInput(`The months cannot be drawn, because ${cause}. Leave out generate_chart.`);
-  if (breakdowns.hasUndatedExit(books.trades)) throw refusal('the source does not say when its orders filled');
-  if (months.some(({ gross_pnl }) => gross_pnl === null))
-    throw refusal("a contract's multiplier or cash settlement is unknown");
-  if (byCurrency.size > MAX_PICTURES) throw refusal(`they are in over ${MAX_PICTURES} currencies`);
-  return [...byCurrency].map(([currency, own]) => ({
-    title: 'Profit of closed trades by month, before fees',
-    unit: currency,
-    by: 'month',
-    isChange: true,
-    bars: own.map(({ month, gross_pnl }) => ({ label: month, value: gross_pnl })),
-  }));
+interface Subject {
+  source: Source;
+  backtest: Backtest;
+  books: Books;
+  selection: Selection;
+}
+
+async function accountOf({ source, backtest, books, selection }: Subject, filter: Filter, context: Context) {
+  const { summary } = backtest;
+  if (selection.isWhole) {
+    const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
+    const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
+    return { figures: accountFigures(backtest, books, curve[0]?.[1]), completeness: COMPLETE };
+  }
+  if (filter.symbol !== undefined) {
+    const why = "equity_change is null, since LEAN records only the whole account's. closed_net_pnl is this symbol's.";
+    return { figures: partFigures(backtest, books, selection, []), completeness: notice(why) };
+  }
+  const curves = await readCurvesIfAny(source, summary, context);
+  const thinned = whyThinned(curves, backtest.kind === 'live');
+  return {
+    figures: partFigures(backtest, books, selection, curveDuring(curves.equity, filter.from, filter.to)),
+    completeness: mergeWarnings(curves, !!thinned && incomplete(`${thinned} So equity_change is approximate.`)),
+  };
+}
+
+function tradeFigures({ backtest, selection: { trades } }: Subject, totals: Totals, grouped: Trade[]) {
+  const stated = backtest.kind === 'summary' ? backtest.summary?.tradeTotals : undefined;
+  const spreads = grouped.filter(({ spread }) => spread);
+  return {
+    closed_trades: stated ? stated.count : trades.length,
+    winning_trades: stated ? stated.wins : countWins(trades),
+    unsettled_trades: countUnsettled(trades),
+    closed_spreads: stated ? null : spreads.length,
+    winning_spreads: stated ? null : countWins(spreads),
+    gross_pnl: stated ? null : totals.grossPnl,
+    closed_trade_fees: stated ? stated.fees : (totals.tradeFee?.amount ?? null),
+    closed_net_pnl: stated ? null : totals.net.amount,
+    closed_net_currency: totals.net.currency,
+  };
+}
+
+function describe({ symbol, from, to }: Filter): string {
+  const parts = [symbol, from !== undefined && `from ${isoTime(from)}`, to !== undefined && `to ${isoTime(to - 1)}`];
+  return ['Profit of closed trades', ...parts].filter(Boolean).join(', ');
 }
 
 export const analyzeBacktestOrders = readTool({
   name: 'analyze_backtest_orders',
   title: 'Analyse a backtest',
   description:
-    "Sums up a backtest. equity_change is its result: account_gross_pnl (closed trades) - account_fees + open_pnl + other_pnl, in account_currency. From its orders: counts, rejections, fees, profit before fees by symbol and month, slippage and spread, open positions, best and worst trades, checked against LEAN's figures. null means unknown.",
-  routes: [...routes.wholeBacktest, ...routes.backtestChart],
+    "Sums up a backtest, or one symbol or period of it. equity_change is its result: account_gross_pnl (closed trades) - account_fees + open_pnl + other_pnl, in account_currency. Also closed trades' profit before and after fees by symbol, underlying, month, side and tag; best and worst trades, open positions, slippage, rejections, margin calls, stale fills and splits. closed_trades counts each leg of a spread, as LEAN does. null means unknown.",
+  routes: [...routes.wholeBacktest, ...routes.backtestCurves],
   input: z.object({
     ...backtestSource,
+    symbol: symbolFilter,
+    ...period,
     top: z.int().min(1).max(400).optional().describe('Rows a ranked table; by default 20, or 3 trades'),
+    legs,
     multipliers,
     generate_chart: z.boolean().optional(),
   }),
@@ -70,23 +111,35 @@ export const analyzeBacktestOrders = readTool({
     open_pnl: amount,
     other_pnl: amount,
     account_currency: text,
-    total_orders: z.number(),
+    total_orders: amount,
     by_status: counts,
     by_type: counts,
     currency: text,
     volume: amount,
     total_fees: amount,
-    closed_trades: z.number(),
-    winning_trades: z.number().nullable(),
+    closed_trades: amount,
+    winning_trades: amount,
     unsettled_trades: z.number(),
+    closed_spreads: amount,
+    winning_spreads: amount,
     gross_pnl: amount,
     closed_trade_fees: amount,
-    symbols_left_open: z.number(),
+    closed_net_pnl: amount,
+    closed_net_currency: text,
+    symbols_left_open: amount,
+    margin_calls: amount,
+    stale_fills: amount,
     by_currency: tableSchema,
     fees_by_currency: tableSchema,
     rejections: tableSchema,
+    incidents: tableSchema,
+    splits: tableSchema,
     pnl_by_symbol: tableSchema,
+    pnl_by_underlying: tableSchema,
     pnl_by_month: tableSchema,
+    pnl_by_side: tableSchema,
+    pnl_by_tag: tableSchema,
+    pnl_by_exit_tag: tableSchema,
     slippage: tableSchema,
     open_positions: tableSchema,
     best_trades: tableSchema,
@@ -97,66 +150,93 @@ export const analyzeBacktestOrders = readTool({
   }),
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
+    checkPeriod(args.from, args.to);
     const source = sourceOf(args);
-    const backtest = await readWholeBacktest(source, context);
-    const { orders, summary } = backtest;
+    const backtest = await readRun(source, context);
     const books = booksOf(backtest, args.multipliers);
-    const totals = totalsOf(backtest, books);
-    const lean = reconcile(backtest, books, totals);
-    const months = breakdowns.profitByMonth(books);
+    const selection = select(backtest, books, args);
+    if (!selection.isWhole || args.generate_chart) requireTrades(backtest);
+    if ((args.from ?? args.to) !== undefined) requireFillTimes(books, selection, 'from and to need');
+    const subject = { source, backtest, books, selection };
+    const { orders, fills, trades } = selection;
+    const account = await accountOf(subject, args, context);
+    const totals = totalsOf(selection, books);
+    const lean = selection.isWhole ? reconcile(backtest, books, totals) : undefined;
+    const groupSpreads = spreadGrouper(books);
+    const grouped = groupSpreads(trades);
+    const ranked = args.legs ? trades : grouped;
+    const profit = profitTables(trades, args.legs ? (some) => some : groupSpreads, books);
+    const held = holdingsBefore(books, args.to ?? Infinity, selection.hasSecurity);
+    const incidents = incidentsOf(orders, backtest);
     const top = args.top ?? RANKED_ROWS;
     const topTrades = args.top ?? EXTREME_TRADES;
-    const { best, worst } = breakdowns.extremeTrades(books, topTrades);
-    const name = summary?.name ? clip(summary.name, 200) : null;
+    const extremes = (sort: 'best' | 'worst') =>
+      extremeTrades(ranked, sort, topTrades).map((one) => tradeRow(one, books));
+    const openRows = held.holdings.map((one) => ({ ...holdingRow(one, books), quantity: Math.abs(one.quantity) }));
+    const { tables, completeness: cuts } = fitTogether(
+      {
+        by_currency: [totals.byCurrency.length > 1 ? totals.byCurrency : []],
+        fees_by_currency: [totals.feesByCurrency?.map((fee) => ({ ...fee })) ?? []],
+        rejections: [rejections(orders), top],
+        incidents: [incidents.rows, top],
+        splits: [selection.splits.map(splitRow), top],
+        pnl_by_symbol: [profit.bySymbol, top],
+        pnl_by_underlying: [profit.byUnderlying, top],
+        pnl_by_month: [profit.byMonth],
+        pnl_by_side: [profit.bySide],
+        pnl_by_tag: [profit.byEntryTag, top],
+        pnl_by_exit_tag: [profit.byExitTag, top],
+        slippage: [slippage(fills, books), top],
+        open_positions: [openRows, top],
+        best_trades: [extremes('best')],
+        worst_trades: [extremes('worst')],
+        lean_comparison: [lean?.figures ?? []],
+        differing_trades: [lean?.trades ?? [], topTrades],
+      },
+      TABLE_CHARACTERS,
+    );
+    const name = backtest.summary?.name;
     if (args.generate_chart) {
-      const isSimulated = context.runtime.demo && !args.path;
-      context.attachFigure(
-        { title: name ?? 'Backtest', isSimulated, bars: monthPanels(months, books) },
-        'In pnl_by_month.',
-      );
+      const heading = {
+        title: runNameOf(source, name),
+        subtitle: describe(args),
+        isSimulated: isSimulated(source, context),
+      };
+      const figure = { ...heading, ...profitFigure(profit, ranked, books) };
+      context.attachFigure(figure, 'In pnl_by_month and pnl_by_underlying. read_backtest_trades pages the trades.');
     }
-    const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
-    const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
-    const { table, completeness: limitWarnings } = tableLimiter(TABLE_CHARACTERS);
-    const { table: tradeTable, completeness: tradeLimitWarnings } = tableLimiter(TRADE_TABLE_CHARACTERS);
+    const ifOrders = <Value>(value: Value) => (hasOrders(backtest) ? value : null);
     return {
-      name,
-      ...accountFigures(summary, books, curve[0]?.[1]),
+      name: name ? clip(name, 200) : null,
+      ...account.figures,
       account_currency: accountCurrencyOf(backtest, books),
-      total_orders: orders.length,
+      total_orders: ifOrders(orders.length) ?? backtest.summary?.orderCount ?? null,
       by_status: countBy(orders, ({ status }) => status),
       by_type: countBy(orders, ({ type }) => type ?? 'not_stated'),
       currency: totals.currency,
-      volume: totals.volume,
-      total_fees: totals.fee?.amount ?? null,
-      closed_trades: books.trades.length,
-      winning_trades: countWins(books.trades),
-      unsettled_trades: countUnsettled(books.trades),
-      gross_pnl: totals.grossPnl,
-      closed_trade_fees: totals.tradeFee?.amount ?? null,
-      symbols_left_open: books.openLots.length,
-      by_currency: table('by_currency', totals.byCurrency.length > 1 ? totals.byCurrency : []),
-      fees_by_currency: table('fees_by_currency', totals.feesByCurrency?.map((fee) => ({ ...fee })) ?? []),
-      rejections: table('rejections', rejections(orders), top),
-      pnl_by_symbol: table('pnl_by_symbol', breakdowns.profitBySymbol(books), top),
-      pnl_by_month: table('pnl_by_month', months),
-      slippage: table('slippage', slippage(books), top),
-      open_positions: table('open_positions', breakdowns.openPositions(books), top),
-      best_trades: tradeTable('best_trades', best),
-      worst_trades: tradeTable('worst_trades', worst),
-      lean_comparison: toTable(lean.figures),
-      differing_trades: tradeTable('differing_trades', lean.trades, topTrades),
+      volume: ifOrders(totals.volume),
+      total_fees: ifOrders(totals.fee?.amount ?? null),
+      ...tradeFigures(subject, totals, grouped),
+      symbols_left_open: ifOrders(held.holdings.length),
+      margin_calls: incidents.marginCalls,
+      stale_fills: incidents.staleFills,
+      ...tables,
       ...resultFooter(
         backtest.asOf,
         backtest,
+        missingOrdersWarning(backtest),
         books.completeness,
+        selection.completeness,
+        account.completeness,
         unknownDollarNotice(books),
+        incidents.completeness,
+        splitWarnings(selection.splits),
+        held.completeness,
         totals.completeness,
-        lean.completeness,
-        breakdowns.fillTimeWarnings(books.trades),
-        unquotedNote(books),
-        limitWarnings(),
-        tradeLimitWarnings(),
+        lean?.completeness,
+        fillTimeWarnings(trades),
+        unquotedNote(fills),
+        cuts,
       ),
     };
   },

@@ -33,6 +33,8 @@ export const multipliers = z
   .optional()
   .describe('Contract sizes by root, like {"ZW":5000}');
 
+export const legs = z.boolean().optional().describe("true keeps a spread's legs apart");
+
 /** The first instant after the year, month or day that the text names, or after its exact time. */
 function endOf(text: string): number {
   const time = parseTime(text);
@@ -43,11 +45,15 @@ function endOf(text: string): number {
   return isMonth ? date.setUTCMonth(date.getUTCMonth() + 1) : time + DAY;
 }
 
-const endField = parsedText(endOf);
+export const endField = parsedText(endOf);
 export const period = { from: timeField().optional(), to: endField.optional().describe('Inclusive') };
 
-export function periodTest(from = -Infinity, to = Infinity): (time: number) => boolean {
+export function checkPeriod(from = -Infinity, to = Infinity): void {
   if (from >= to) throw invalidInput('The period starts after it ends. Swap its two ends.');
+}
+
+export function periodTest(from = -Infinity, to = Infinity): (time: number) => boolean {
+  checkPeriod(from, to);
   return (time) => time >= from && time < to;
 }
 

@@ -1,20 +1,38 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
-import { openLocalRun } from '@marketglass/venue-quantconnect/files';
-import { EQUITY_CHART, type Point, readChart, type Series, type Summary } from '@marketglass/venue-quantconnect/lean';
+import { incomplete } from '@marketglass/venue-quantconnect';
+import { readLocalCurves } from '@marketglass/venue-quantconnect/files';
+import { type Curves, EQUITY_CHART, type Point, type Summary } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
-import type { Source } from './source.ts';
+import type { RunSource } from './runs.ts';
 
-async function readEquityChart(source: Source, summary: Summary, context: Context): Promise<Series[]> {
-  if ('path' in source) return readChart((await openLocalRun(source.path, context.runtime)).charts[EQUITY_CHART]);
-  return (await context.venue.backtestChart(source, summary, { name: EQUITY_CHART }, reporterOf(context))).data;
+export function readCurves(source: RunSource, context: Context): Promise<Curves> {
+  if ('path' in source) return readLocalCurves(source.path, context.runtime);
+  const report = reporterOf(context);
+  return 'backtestId' in source
+    ? context.venue.backtestCurves(source, report)
+    : context.venue.liveCurves(source.projectId, report);
 }
 
-/** The curve is empty if the source has none or it cannot be read, so that only the figures that need it are null. */
-export async function readEquityCurve(source: Source, summary: Summary, context: Context): Promise<Point[]> {
-  if (!summary.chartNames.includes(EQUITY_CHART)) return [];
-  const chart = await readEquityChart(source, summary, context).catch(expectedFailure);
-  return chart instanceof CodedError ? [] : (chart.find(({ name }) => name === 'Equity')?.points ?? []);
+/** The curves are empty if the source has none or they cannot be read, so that only the figures that need them are null. */
+export async function readCurvesIfAny(source: RunSource, summary: Summary | null, context: Context): Promise<Curves> {
+  const none = { equity: [], benchmark: [], thinnedBy: null, asOf: Date.now(), complete: true, warnings: [] };
+  if (!summary?.chartNames.includes(EQUITY_CHART)) return none;
+  const curves = await readCurves(source, context).catch(expectedFailure);
+  if (!(curves instanceof CodedError)) return curves;
+  return { ...none, ...incomplete(`The equity curve could not be read (${curves.code}): ${curves.message}`) };
+}
+
+export const readEquityCurve = async (source: RunSource, summary: Summary, context: Context): Promise<Point[]> =>
+  (await readCurvesIfAny(source, summary, context)).equity;
+
+/** Why a curve lacks some of its points, as a sentence. */
+export function whyThinned({ thinnedBy }: Curves, isLive: boolean): string | undefined {
+  if (thinnedBy === null) return undefined;
+  if (isLive) return "LEAN keeps only one or two points a day of a live run's equity.";
+  return thinnedBy === 'api'
+    ? 'QuantConnect left out points of the equity curve.'
+    : "A summary file's equity curve is thinned, and can stop short of the end.";
 }
 
 export const isCutShort = ({ error, status, isFinished }: Summary) =>

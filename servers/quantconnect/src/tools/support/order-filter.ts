@@ -12,6 +12,14 @@ function normalizeStatus(given: unknown): unknown {
 
 export const symbolFilter = nameField.optional().describe('A root also matches its options and futures');
 
+export const tagFilter = nameField.optional().describe('Text in the tag');
+
+/** Finds text in a tag, whatever its case. */
+export function tagTest(wanted: string): (tag: string | null | undefined) => boolean {
+  const text = wanted.toLowerCase();
+  return (tag) => tag?.toLowerCase().includes(text) ?? false;
+}
+
 export const orderFilter = z.object({
   symbol: symbolFilter,
   side: z.enum(['buy', 'sell']).optional(),
@@ -19,14 +27,15 @@ export const orderFilter = z.object({
     .preprocess(normalizeStatus, z.enum(['open', 'partially_filled', 'filled', 'canceled', 'rejected']))
     .optional(),
   type: z.enum(ORDER_TYPES).optional(),
+  tag: tagFilter,
   ...period,
 });
 
 export const sideOf = (order: LeanOrder) => (order.quantity < 0 ? 'sell' : 'buy');
 
 /** Undefined when nothing is filtered. */
-export function orderMatcher({ symbol, side, status, type, from, to }: z.output<typeof orderFilter>) {
-  if ([symbol, side, status, type, from, to].every((part) => part === undefined)) return undefined;
+export function orderMatcher({ symbol, side, status, type, tag, from, to }: z.output<typeof orderFilter>) {
+  if ([symbol, side, status, type, tag, from, to].every((part) => part === undefined)) return undefined;
   const isInPeriod = periodTest(from, to);
   const bySymbol = symbol === undefined ? undefined : securityFilter(symbol);
   let hasUntyped = false;
@@ -34,11 +43,13 @@ export function orderMatcher({ symbol, side, status, type, from, to }: z.output<
     hasUntyped ||= order.type === null;
     return order.type === type;
   };
+  const isInTag = tag === undefined ? undefined : tagTest(tag);
   const matches = (order: LeanOrder) =>
     (bySymbol?.matches(order.security) ?? true) &&
     isInPeriod(order.createdAt) &&
     (!status || order.status === status) &&
     (!side || sideOf(order) === side) &&
+    (isInTag?.(order.tag) ?? true) &&
     (!type || hasType(order));
   const completeness = () =>
     mergeWarnings(

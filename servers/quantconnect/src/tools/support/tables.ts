@@ -1,6 +1,6 @@
 import { isoTime } from '@marketglass/core/time';
 import { type PageRequest, type Position, pageByOffset, pageByPosition } from '@marketglass/toolkit/paging';
-import { clip, fitTable, type Row, type Table } from '@marketglass/toolkit/table';
+import { clip, fitTable, type Row, type Table, toTable } from '@marketglass/toolkit/table';
 import { COMPLETE, type Completeness, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
 import type { TextMap } from '@marketglass/venue-quantconnect/lean';
 import { z } from 'zod';
@@ -48,19 +48,46 @@ export function tablePage<Key extends string, Item>(key: Key, request: PageReque
   };
 }
 
+const MAX_ROWS = 400;
+
+const cutNote = (name: string, { rows }: Table, total: number) =>
+  rows.length < total ? notice(`${name} shows ${rows.length} of ${total} rows.`) : COMPLETE;
+
 /** Cuts the unpaged tables of one answer to size, and collects a warning for each table that was cut. */
 export function tableLimiter(maxCharacters: number) {
   const notes: Completeness[] = [];
-  const table = (name: string, rows: readonly Row[], maxRows = 400): Table => {
+  const table = (name: string, rows: readonly Row[], maxRows = MAX_ROWS): Table => {
     const fitted = fitTable(rows.slice(0, maxRows), maxCharacters);
-    notes.push(
-      fitted.rows.length < rows.length
-        ? notice(`${name} shows ${fitted.rows.length} of ${rows.length} rows.`)
-        : COMPLETE,
-    );
+    notes.push(cutNote(name, fitted, rows.length));
     return fitted;
   };
   return { table, completeness: () => mergeWarnings(...notes) };
+}
+
+/**
+ * Cuts the tables of one answer, each given with its most rows, so that together they fit `maxCharacters`.
+ * The small ones stay whole, and the large ones share what is left.
+ */
+export function fitTogether<Name extends string>(
+  wanted: Record<Name, [rows: readonly Row[], maxRows?: number]>,
+  maxCharacters: number,
+) {
+  const sizeOf = (table: Table) => JSON.stringify(table).length;
+  const parts = Object.entries<[readonly Row[], number?]>(wanted).map(([name, [rows, maxRows = MAX_ROWS]]) => {
+    const shown = rows.slice(0, maxRows);
+    const table = toTable(shown);
+    return { name, total: rows.length, shown, table, size: sizeOf(table) };
+  });
+  let room = maxCharacters;
+  for (const [index, part] of parts.toSorted((a, b) => a.size - b.size).entries()) {
+    const share = room / (parts.length - index);
+    if (part.size > share) part.table = fitTable(part.shown, share);
+    room -= sizeOf(part.table);
+  }
+  return {
+    tables: Object.fromEntries(parts.map(({ name, table }) => [name, table])) as Record<Name, Table>,
+    completeness: mergeWarnings(...parts.map(({ name, table, total }) => cutNote(name, table, total))),
+  };
 }
 
 const MAX_ENTRIES = 60;

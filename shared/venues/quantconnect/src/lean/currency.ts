@@ -9,7 +9,9 @@ const CURRENCY_BY_SIGN = new Map(
 /** The currencies that LEAN writes as `$`, its default first. */
 export const DOLLAR_SIGN_CURRENCIES = ['USD', 'CAD', 'AUD', 'NZD', 'HKD', 'SGD', 'MXN'];
 
-const signOf = (summary: Summary | null) => /^([^\d\s-]{1,8})-?\d/.exec(summary?.statistics['Total Fees'] ?? '')?.[1];
+/** A live algorithm has only runtime statistics. */
+const signOf = (summary: Summary | null) =>
+  /^([^\d\s-]{1,8})-?\d/.exec(summary?.statistics['Total Fees'] ?? summary?.runtimeStatistics.Equity ?? '')?.[1];
 
 /** Whether all that a summary says of the account's currency is `$`. */
 export const hasOnlyDollarSign = (summary: Summary) => summary.accountCurrency === null && signOf(summary) === '$';

@@ -23,5 +23,12 @@ export {
 export type { Holding } from './holdings.ts';
 export type { Fee, LeanOrder } from './order.ts';
 export type { ReportedTrade } from './reported-trade.ts';
-export { exchangeCodeOf, rootOf, type Security, securityFilter } from './security.ts';
-export { type Summary, statisticValue, type TextMap } from './summary.ts';
+export {
+  exchangeCodeOf,
+  rootOf,
+  type Security,
+  securityFilter,
+  securityFromId,
+  securityFromTicker,
+} from './security.ts';
+export { readSummary, type Summary, statisticValue, type TextMap } from './summary.ts';

@@ -10,7 +10,8 @@ import {
   type Security,
 } from '@marketglass/venue-quantconnect/lean';
 
-export interface ClosedTrade {
+/** A closed trade as the fills alone show it. */
+export interface RebuiltTrade {
   entry: Fill;
   exit: Fill;
   /** Always positive. */
@@ -37,7 +38,7 @@ export interface MatchingRules {
   accountCurrency: string | null;
 }
 
-function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, rules: MatchingRules): ClosedTrade {
+function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null, rules: MatchingRules): RebuiltTrade {
   const entry = lot.fill;
   const multiplier = rules.multiplierOf(exit.security);
   const fee = addFees([lot.fee, exitFee]);
@@ -49,11 +50,13 @@ function closeTrade(lot: Lot, exit: Fill, quantity: number, exitFee: Fee | null,
   return { entry, exit, quantity, pnl, isWin: (pnl ?? gain) > 0, fee };
 }
 
+type Outcomes = readonly { isWin: boolean | null }[];
+
 /** The trades that end in a cash settlement which the source does not record. */
-export const countUnsettled = (trades: ClosedTrade[]) => trades.filter(({ isWin }) => isWin === null).length;
+export const countUnsettled = (trades: Outcomes) => trades.filter(({ isWin }) => isWin === null).length;
 
 /** Null when the outcome of any trade is unknown. */
-export function countWins(trades: ClosedTrade[]): number | null {
+export function countWins(trades: Outcomes): number | null {
   return countUnsettled(trades) > 0 ? null : trades.filter(({ isWin }) => isWin).length;
 }
 
@@ -64,8 +67,11 @@ interface Position {
 }
 
 /** `fills` are in time order. Fees are not prorated, and only an order's first fill brings its fee in. */
-export function matchFills(fills: readonly Fill[], rules: MatchingRules): { trades: ClosedTrade[]; openLots: Lot[][] } {
-  const trades: ClosedTrade[] = [];
+export function matchFills(
+  fills: readonly Fill[],
+  rules: MatchingRules,
+): { trades: RebuiltTrade[]; openLots: Lot[][] } {
+  const trades: RebuiltTrade[] = [];
   const positions = new Map<string, Position>();
   const charged = new Set<LeanOrder>();
   for (const fill of fills) {
