@@ -90,6 +90,7 @@ export function chartsOf(run: Run) {
   return {
     'Strategy Equity': chart('Strategy Equity', 'Equity', '$', candles),
     Drawdown: chart('Drawdown', 'Equity Drawdown', '%', drawdowns(run)),
+    Benchmark: chart('Benchmark', 'Benchmark', '$', run.benchmark),
   };
 }
 

@@ -26,7 +26,7 @@ interface RunPlan {
 interface Stock {
   symbol: { value: string; id: string; permtick: string };
   cents: number;
-  lot?: { orderId: number; time: number; cents: number; quantity: number } | undefined;
+  lot?: { orderId: number; time: number; cents: number; quantity: number; low: number; high: number } | undefined;
 }
 
 interface Ticket {
@@ -115,6 +115,8 @@ export function simulateRun(plan: RunPlan) {
   const orders = [];
   const closedTrades = [];
   const equity: [time: number, value: number][] = [[(START + 5 * HOUR) / 1000, START_CASH_CENTS / 100]];
+  const spyPrice = () => (stocks[0]?.cents ?? 0) / 100;
+  const benchmark: [time: number, price: number][] = [[(START + 5 * HOUR) / 1000, spyPrice()]];
   const cents = { cash: START_CASH_CENTS, fees: 0, volume: 0, pnl: 0, open: 0 };
   for (let step = 0; orders.length < plan.orders; step++) {
     const time = (plan.start ?? START) + timeOfStep(step, stepsPerDay);
@@ -122,6 +124,9 @@ export function simulateRun(plan: RunPlan) {
       stock.cents = Math.round(
         stock.cents * (1 + ((random() - 0.49) * 0.03) / Math.sqrt(stepsPerDay) / (stepsPerDay > 2 ? 2 : 1)),
       );
+    for (const { lot, cents: price } of stocks) {
+      if (lot) Object.assign(lot, { low: Math.min(lot.low, price), high: Math.max(lot.high, price) });
+    }
     const stock = stocks[step % stocks.length] as Stock;
     const luck = random();
     const slip = Math.floor(random() * 3);
@@ -138,11 +143,12 @@ export function simulateRun(plan: RunPlan) {
     cents.cash -= quantity * fillCents + FEE_CENTS;
     cents.fees += FEE_CENTS;
     cents.volume += Math.abs(quantity) * fillCents;
-    stock.lot = lot ? undefined : { orderId: id, time, cents: fillCents, quantity };
+    stock.lot = lot ? undefined : { orderId: id, time, cents: fillCents, quantity, low: fillCents, high: fillCents };
     equity.push([
       time / 1000,
       stocks.reduce((total, held) => total + (held.lot?.quantity ?? 0) * held.cents, cents.cash) / 100,
     ]);
+    benchmark.push([time / 1000, spyPrice()]);
     cents.open = stocks.reduce((total, held) => total + openProfitCents(held), 0);
     if (!lot) continue;
     const pnl = (fillCents - lot.cents) * lot.quantity;
@@ -157,6 +163,8 @@ export function simulateRun(plan: RunPlan) {
       exitPrice: fillCents / 100,
       profitLoss: pnl / 100,
       totalFees: (2 * FEE_CENTS) / 100,
+      mae: ((Math.min(lot.low, fillCents) - lot.cents) * lot.quantity) / 100,
+      mfe: ((lot.high - lot.cents) * lot.quantity) / 100,
       isWin: pnl > 0,
       orderIds: [lot.orderId, id],
     });
@@ -168,7 +176,7 @@ export function simulateRun(plan: RunPlan) {
     open: cents.open / 100,
     cash: cents.cash / 100,
   };
-  return { plan, orders, closedTrades, equity, stocks, totals, startCash: START_CASH_CENTS / 100 };
+  return { plan, orders, closedTrades, equity, benchmark, stocks, totals, startCash: START_CASH_CENTS / 100 };
 }
 
 export type Run = ReturnType<typeof simulateRun>;
