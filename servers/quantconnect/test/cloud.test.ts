@@ -25,7 +25,7 @@ const OFFICIAL = [
   ['read_file', { projectId, name: 'main.py' }, 'files/read', { content: expect.stringContaining('DATA_API_KEY = "[hidden]"'), files: { lines: 10 } }],
   ['read_compile', { projectId, compileId: ids.DEMO_COMPILE }, 'compile/read', { state: 'build_success', total: 1 }],
   ['list_backtests', { projectId, includeStatistics: false }, 'backtests/list', { backtests: { backtest_id: ids.DEMO_RUNNING, status: 'running' }, total: 4 }],
-  ['read_backtest', backtest, 'backtests/read', { status: 'completed', created_at: '2026-01-05T09:30:00Z', charts: ['Strategy Equity', 'Drawdown'] }],
+  ['read_backtest', backtest, 'backtests/read', { status: 'completed', created_at: '2026-01-05T09:30:00Z', charts: ['Strategy Equity', 'Drawdown', 'Benchmark'] }],
   ['read_backtest_chart', { ...backtest, ...chart }, 'backtests/chart/read', { series: { name: 'Equity Drawdown', unit: '%' } }],
   ['read_backtest_insights', { ...backtest, ...rows }, 'backtests/read/insights', { insights: { type: 'price', direction: 'up', source_model: 'SwingAlpha' } }],
   ['read_backtest_logs', { ...backtest, start: 0, end: 200 }, 'backtests/read/log', { logs: { line: 1, text: expect.stringContaining('SPY') } }],
