@@ -1,8 +1,9 @@
+import { checked } from '@marketglass/core/checked';
 import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readMap } from '../lean/fields.ts';
-import { readCash, readHoldings } from '../lean/holdings.ts';
+import { readPortfolio } from '../lean/holdings.ts';
 import { chartReply, insightList, logLines, orderList } from './backtests.ts';
 import {
   endpoint,
@@ -22,10 +23,6 @@ const deployment = z.object({
   launched: optionalTime,
   stopped: optionalTime,
 });
-
-/** Null when it is not sent, which is not the same as empty. */
-const ifSent = <Value>(read: (value: unknown) => Value) =>
-  readBy((value) => (value === undefined || value === null ? null : read(value)));
 
 export const live = {
   list: endpoint(
@@ -49,7 +46,7 @@ export const live = {
     '/live/portfolio/read',
     ['projectId'],
     z.object({
-      portfolio: orEmptyList(z.object({ holdings: ifSent(readHoldings), cash: ifSent(readCash) })),
+      portfolio: orEmptyList(z.looseObject({})).transform(checked(readPortfolio)),
     }),
   ),
   orders: pagedEndpoint('/live/orders/read', ['projectId', 'start', 'end'], 'orders', orderList),

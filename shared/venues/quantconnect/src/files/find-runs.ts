@@ -4,7 +4,8 @@ import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import type { Summary } from '../lean/summary.ts';
-import { listFolder, mayBeResult, SUMMARY_NAME, stemOf } from './folder.ts';
+import { heldBy } from '../memory/held.ts';
+import { listFolder, resultsAmong, SUMMARY_NAME, stemOf } from './folder.ts';
 import { readLeanFile } from './read-file.ts';
 import { type LeanFile, locateLeanFile } from './zipped.ts';
 
@@ -17,7 +18,7 @@ const NOT_RUNS = ['code', 'data', 'node_modules', 'storage', 'bin', 'obj'];
 interface FoundRun {
   /** The path of the result file. */
   path: string;
-  summary: Summary;
+  summary: Omit<Summary, 'trades'>;
 }
 
 function tooManyFilesError(root: string): CodedError {
@@ -33,12 +34,22 @@ async function candidatesUnder(root: string, runtime: Runtime): Promise<string[]
     const runs = join(path, 'backtests');
     // Beside a project's backtests lie its settings, live runs and optimizations.
     const isProject = folders.includes(runs);
-    if (!isProject) found.push(...files.filter(mayBeResult).slice(0, MAX_FILES + 1));
+    if (!isProject) found.push(...resultsAmong(files).slice(0, MAX_FILES + 1));
     const inner = isProject ? [runs] : folders.filter((folder) => !NOT_RUNS.includes(basename(folder)));
     if (found.length > MAX_FILES || queue.length + inner.length > MAX_FOLDERS) throw tooManyFilesError(root);
     if (depth < MAX_DEPTH) queue.push(...inner.map((folder) => ({ path: folder, depth: depth + 1 })));
   }
   return found;
+}
+
+/** Only the summary is kept, so that the memory of a search does not grow with the sizes of the runs. */
+async function summaryIn(path: string, runtime: Runtime): Promise<FoundRun['summary'] | undefined> {
+  const file = await locateLeanFile(path, runtime);
+  const contents = await readLeanFile(file, runtime);
+  heldBy(runtime).release(file.version);
+  if (contents.kind === 'other' || !contents.summary) return undefined;
+  const { trades: _, ...summary } = contents.summary;
+  return summary;
 }
 
 /** The backtests in a LEAN CLI project or workspace, read from their small summary files where they have them. */
@@ -52,11 +63,9 @@ export async function findRuns(root: LeanFile, runtime: Runtime) {
     currentScope().signal.throwIfAborted();
     const summary = `${stemOf(path)}-summary.json`;
     const shortest = present.has(summary) ? summary : path;
-    const contents = await locateLeanFile(shortest, runtime)
-      .then((file) => readLeanFile(file, runtime))
-      .catch(expectedFailure);
-    if (contents instanceof CodedError) failures.push(contents);
-    else if (contents.kind === 'run' && contents.summary) runs.push({ path, summary: contents.summary });
+    const found = await summaryIn(shortest, runtime).catch(expectedFailure);
+    if (found instanceof CodedError) failures.push(found);
+    else if (found) runs.push({ path, summary: found });
   }
   return { runs, failures };
 }

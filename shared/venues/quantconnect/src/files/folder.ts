@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
@@ -44,9 +45,29 @@ export async function listFolder(path: string, runtime: Runtime): Promise<Folder
 }
 
 export const EVENTS_NAME = /events[^/\\]*\.json(\.gz)?$/i;
+export const DAILY_EVENTS_NAME = /-\d{4}-\d\d-\d\d-order-events\.json(\.gz)?$/i;
 export const SUMMARY_NAME = /-summary\.json$/i;
+/** A live run's file of one day, or of one hour of one chart. */
+export const DATED_NAME =
+  /-(?<day>\d{4}-\d\d-\d\d)(_(?<step>(10)?minute)|-(?<hour>\d\d)_second_(?<chart>[^/\\]*))\.json(\.gz)?$/;
+const OTHER_ENDINGS = /((-summary|(-\d{4}-\d\d-\d\d)?-order-events)?\.json|(_orders|_trades)?\.csv)(\.gz)?$/i;
 const NEVER_A_RESULT = /(order-events|data-monitor-report|alpha-results)[^/\\]*$/i;
 
-export const stemOf = (path: string) => path.replace(/(-summary)?\.json(\.gz)?$/i, '');
+/** What the names of all of a run's files start with. */
+export const stemOf = (path: string) => path.replace(DATED_NAME.test(path) ? DATED_NAME : OTHER_ENDINGS, '');
 
-export const mayBeResult = (path: string) => /\.json(\.gz)?$/i.test(path) && !NEVER_A_RESULT.test(path);
+/** The files that may each hold a run. A deployment has one among them: its main file, or else its newest day's. */
+export function resultsAmong(files: string[]): string[] {
+  const json = files.filter((path) => /\.json(\.gz)?$/i.test(path) && !NEVER_A_RESULT.test(path));
+  const undated = json.filter((path) => !DATED_NAME.test(path));
+  const stems = new Set(undated.map(stemOf));
+  const orphans = json.filter((path) => !stems.has(stemOf(path)));
+  // A day's files sort after those of its hours, and hold more.
+  return [...undated, ...uniqueBy(orphans, stemOf)];
+}
+
+/** The file that stands for the deployment of a dated file. */
+export async function mainFileOf(dated: string, runtime: Runtime): Promise<string> {
+  const { files } = await listFolder(dirname(dated), runtime);
+  return resultsAmong(files).find((path) => stemOf(path) === stemOf(dated)) ?? dated;
+}

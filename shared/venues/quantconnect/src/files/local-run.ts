@@ -1,31 +1,34 @@
-import { basename } from 'node:path';
+// Finds the one run that a path names.
+import { basename, join } from 'node:path';
 import { expectedFailure } from '@marketglass/core/call-scope';
+import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
-import { mergeWarnings } from '../completeness.ts';
-import { type Backtest, listedTrades, runWarnings } from '../lean/backtest.ts';
-import { EQUITY_CHART, readChart } from '../lean/chart.ts';
-import { BENCHMARK_CHART, benchmarkIn, type Curves, equityIn } from '../lean/curves.ts';
+import { COMPLETE, type Completeness, notice } from '../completeness.ts';
+import { hasOrders, runWarnings } from '../lean/backtest.ts';
 import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
-import { listFolder, mayBeResult } from './folder.ts';
-import { withEvents } from './join-events.ts';
+import { DATED_NAME, EVENTS_NAME, listFolder, mainFileOf, resultsAmong, stemOf } from './folder.ts';
 import { nameOf, readLeanFile } from './read-file.ts';
 import { type LeanFile, locateLeanFile } from './zipped.ts';
 
 const MAX_FILES_TRIED = 50;
-const WANTED = 'Give a LEAN result file or its folder, a saved API reply or the orders CSV.';
+const WANTED = 'Give a LEAN result file or its folder, a saved API reply, or the orders or trades CSV.';
 
-interface LocalRun extends RunContents {
+export interface LocalRun {
   file: LeanFile;
+  contents: RunContents;
 }
 
-async function runInFile(file: LeanFile, runtime: Runtime): Promise<LocalRun> {
+/** A live run's file of one day or hour stands for its whole deployment. */
+async function runInFile(given: LeanFile, runtime: Runtime): Promise<LocalRun> {
+  const file = DATED_NAME.test(given.path)
+    ? await locateLeanFile(await mainFileOf(given.path, runtime), runtime)
+    : given;
   const contents = await readLeanFile(file, runtime);
-  if (contents.kind === 'run') return { ...contents, file };
-  const what = contents.kind === 'events' ? "an order-events file, which holds only the orders' events" : contents.what;
-  throw invalidInput(`${nameOf(file)} is ${what}. ${WANTED}`);
+  if (contents.kind !== 'other') return { file, contents };
+  throw invalidInput(`${nameOf(file)} is ${contents.what}. ${WANTED}`);
 }
 
 function severalRunsError(folder: LeanFile, names: string[]): CodedError {
@@ -35,51 +38,42 @@ function severalRunsError(folder: LeanFile, names: string[]): CodedError {
   );
 }
 
-/** The one run with orders among `paths`, else their one summary. A file that cannot be read might be the run. */
+/** The one run with orders among `paths`, else the one without. A file that cannot be read might be the run. */
 async function onlyRun(folder: LeanFile, paths: string[], runtime: Runtime): Promise<LocalRun | undefined> {
-  if (paths.length > MAX_FILES_TRIED)
-    throw severalRunsError(
+  const several = (some: string[]) =>
+    severalRunsError(
       folder,
-      paths.map((path) => basename(path)),
+      some.map((path) => basename(path)),
     );
+  if (paths.length > MAX_FILES_TRIED) throw several(paths);
   const runs: LocalRun[] = [];
-  const summaries: LocalRun[] = [];
+  const withoutOrders: LocalRun[] = [];
   const failures: CodedError[] = [];
   for (const path of paths) {
     const file = await locateLeanFile(path, runtime).catch(expectedFailure);
     if (file instanceof CodedError) continue;
     const contents = await readLeanFile(file, runtime).catch(expectedFailure);
     if (contents instanceof CodedError) failures.push(contents);
-    else if (contents.kind === 'run') (contents.orders ? runs : summaries).push({ ...contents, file });
+    else if (contents.kind !== 'other') (hasOrders(contents) ? runs : withoutOrders).push({ file, contents });
     if (runs.length > 1) break;
   }
   if (runs.length === 0 && failures[0]) throw failures[0];
-  const found = runs.length > 0 ? runs : summaries;
-  if (found.length > 1)
-    throw severalRunsError(
-      folder,
-      found.map(({ file }) => basename(file.path)),
-    );
+  const found = runs.length > 0 ? runs : withoutOrders;
+  if (found.length > 1) throw several(found.map(({ file }) => file.path));
   return found[0];
 }
 
 async function runInFolder(folder: LeanFile, runtime: Runtime): Promise<LocalRun> {
   const { files } = await listFolder(folder.path, runtime);
-  const own = await onlyRun(folder, files.filter(mayBeResult), runtime);
+  const own = await onlyRun(folder, resultsAmong(files), runtime);
   if (own) return own;
-  const { runs } = await findRuns(folder, runtime);
-  if (runs.length > 1)
-    throw severalRunsError(
-      folder,
-      runs.map(({ path }) => path),
-    );
-  if (runs[0]) return runInFile(await locateLeanFile(runs[0].path, runtime), runtime);
-  const exported = await onlyRun(
-    folder,
-    files.filter((path) => /\.csv$/i.test(path)),
-    runtime,
-  );
-  if (exported) return exported;
+  const paths = (await findRuns(folder, runtime)).runs.map(({ path }) => path);
+  if (paths.length > 1) throw severalRunsError(folder, paths);
+  if (paths[0]) return runInFile(await locateLeanFile(paths[0], runtime), runtime);
+  const events = files.filter((path) => EVENTS_NAME.test(path));
+  const tables = files.filter((path) => /\.csv(\.gz)?$/i.test(path));
+  const part = (await onlyRun(folder, uniqueBy(events, stemOf), runtime)) ?? (await onlyRun(folder, tables, runtime));
+  if (part) return part;
   throw new CodedError('not_found', `There is no backtest in ${nameOf(folder)}. ${WANTED}`);
 }
 
@@ -88,27 +82,28 @@ export async function openLocalRun(path: string, runtime: Runtime): Promise<Loca
   return file.isFolder ? runInFolder(file, runtime) : runInFile(file, runtime);
 }
 
-export async function readLocalBacktest(path: string, runtime: Runtime): Promise<Backtest> {
-  const { file, orders, summary, hasEventsFile, completeness } = await openLocalRun(path, runtime);
-  if (!orders) return { kind: 'summary', orders: [], trades: null, summary, asOf: Date.now(), ...completeness };
-  const joined = hasEventsFile && orders.length > 0 ? await withEvents(file, orders, runtime) : undefined;
-  return {
-    kind: summary ? 'result' : 'orders',
-    orders: joined?.orders ?? orders,
-    trades: listedTrades(summary),
-    summary,
-    asOf: Date.now(),
-    ...mergeWarnings(completeness, joined?.completeness),
-  };
+/** The LEAN CLI names each deployment's folder by its start, so in a project the latest sorts last. */
+async function latestDeploymentIn(path: string, runtime: Runtime): Promise<string> {
+  const given = await locateLeanFile(path, runtime);
+  if (!given.isFolder) return path;
+  const { folders } = await listFolder(given.path, runtime);
+  const live = join(given.path, 'live');
+  const deployments = folders.includes(live) ? (await listFolder(live, runtime)).folders : folders;
+  const isLiveFolder = folders.includes(live) || basename(given.path) === 'live';
+  return (isLiveFolder && deployments.findLast((folder) => /\d{4}-\d\d-\d\d_[\d-]{8}$/.test(folder))) || path;
 }
 
-export async function readLocalCurves(path: string, runtime: Runtime): Promise<Curves> {
-  const { charts, orders, summary } = await openLocalRun(path, runtime);
-  return {
-    equity: equityIn(readChart(charts[EQUITY_CHART])),
-    benchmark: benchmarkIn(readChart(charts[BENCHMARK_CHART])),
-    thinnedBy: orders ? null : 'lean',
-    asOf: Date.now(),
-    ...mergeWarnings(!!summary && runWarnings(summary)),
-  };
+/** A live run, or a list of orders or events that may be one's. A project's folder gives its latest deployment. */
+export async function openLiveRun(path: string, runtime: Runtime): Promise<LocalRun> {
+  const run = await openLocalRun(await latestDeploymentIn(path, runtime), runtime);
+  if (run.contents.kind !== 'result' && run.contents.kind !== 'summary') return run;
+  const advice = 'The tools named for backtests read it, and analyze_backtest_orders gives what it left open.';
+  throw invalidInput(`${nameOf(run.file)} is a backtest, not a live run. ${advice}`);
+}
+
+/** What a run's state means for an answer. A question about a live run does not expect it to have ended. */
+export function stateWarnings({ contents: { summary } }: LocalRun, { isLive = false } = {}): Completeness {
+  if (!summary) return COMPLETE;
+  if (!isLive || summary.isFinished !== false) return runWarnings(summary);
+  return notice('The deployment was running when LEAN last wrote its files, which it does about every 10 minutes.');
 }

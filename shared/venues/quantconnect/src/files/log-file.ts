@@ -1,21 +1,27 @@
 import { basename, dirname } from 'node:path';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
-import { requireHeap } from '@marketglass/core/heap';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { type Completeness, mergeWarnings, notice } from '../completeness.ts';
-import { runWarnings } from '../lean/backtest.ts';
-import { hideSecrets } from '../typed-secrets/text.ts';
+import { sizeOfText } from '../memory/sizes.ts';
 import { listFolder, stemOf } from './folder.ts';
-import { openLocalRun } from './local-run.ts';
-import { nameOf } from './read-file.ts';
-import { type LeanFile, locateLeanFile, readLeanText } from './zipped.ts';
+import { type LocalRun, openLiveRun, openLocalRun, stateWarnings } from './local-run.ts';
+import { LOG_START, LogText } from './log-text.ts';
+import { nameOf, readOnce } from './read-file.ts';
+import { decodeLeanText, type LeanFile, locateLeanFile, readLeanBytes } from './zipped.ts';
 
 const MAX_LOG_BYTES = 50e6;
-const HEAP_PER_CHARACTER = 8;
 const LOG_NAME = /(log[^/\\]*\.txt|\.log)(\.gz)?$/i;
-/** LEAN starts each entry with its time: `2024-01-02 09:30:00`, `2024-01-02T09:30:00.1Z` or `20240102 09:30:00.123`. */
-const LOG_START = /^(\d{4}-?\d\d-?\d\d[ T]\d\d:\d\d|$)/;
+
+function readLog(file: LeanFile, runtime: Runtime) {
+  return readOnce(`log ${file.version}`, runtime, async () => {
+    const bytes = await readLeanBytes(file, MAX_LOG_BYTES);
+    const text = (await decodeLeanText(file, bytes, runtime)).trimEnd();
+    const value = { log: new LogText(text), startsAsLog: LOG_START.test(text), isUtf8: !text.includes('\uFFFD') };
+    return { value, inputBytes: bytes.length, heapBytes: sizeOfText(text) };
+  });
+}
 
 /** Finds the algorithm's own log, as LEAN or the website names it, or else the engine's log. */
 async function logBeside(result: LeanFile, runtime: Runtime): Promise<LeanFile> {
@@ -33,30 +39,46 @@ async function logBeside(result: LeanFile, runtime: Runtime): Promise<LeanFile> 
 }
 
 /** A log that the user has renamed is told by how it starts. */
-async function isRenamedLog(path: string, runtime: Runtime): Promise<boolean> {
-  if (!/\.txt$/i.test(path)) return false;
-  const file = await locateLeanFile(path, runtime);
-  if (file.isFolder || file.bytes > MAX_LOG_BYTES) return false;
-  return LOG_START.test((await readLeanText(file, MAX_LOG_BYTES)).trimStart());
+async function isLog(file: LeanFile, runtime: Runtime): Promise<boolean> {
+  if (file.isFolder) return false;
+  if (LOG_NAME.test(file.path)) return true;
+  if (/\.(json|csv)(\.gz)?$/i.test(file.path) || file.bytes > MAX_LOG_BYTES) return false;
+  return (await readLog(file, runtime)).startsAsLog;
+}
+
+/** A run that fails as it starts leaves a log and no result. */
+async function onlyLogIn(folder: LeanFile, runtime: Runtime): Promise<LeanFile | undefined> {
+  const logs = (await listFolder(folder.path, runtime)).files.filter((path) => LOG_NAME.test(path));
+  const own = logs.filter((path) => basename(path).toLowerCase() !== 'log.txt');
+  const [log, another] = own.length > 0 ? own : logs;
+  return log && !another ? locateLeanFile(log, runtime) : undefined;
+}
+
+async function findLog(path: string, runtime: Runtime, isLive: boolean): Promise<{ file: LeanFile; run?: LocalRun }> {
+  const given = await locateLeanFile(path, runtime);
+  if (await isLog(given, runtime)) return { file: given };
+  const run = await (isLive ? openLiveRun : openLocalRun)(path, runtime).catch(expectedFailure);
+  if (!(run instanceof CodedError)) return { file: await logBeside(run.file, runtime), run };
+  const file = given.isFolder && run.code === 'not_found' ? await onlyLogIn(given, runtime) : undefined;
+  if (!file) throw run;
+  return { file };
 }
 
 /** `path` names a run, or the log itself. */
 export async function readLocalLog(
   path: string,
   runtime: Runtime,
-): Promise<{ lines: string[]; completeness: Completeness }> {
-  const isLog = LOG_NAME.test(path) || (await isRenamedLog(path, runtime));
-  const run = isLog ? undefined : await openLocalRun(path, runtime);
-  const file = await (run ? logBeside(run.file, runtime) : locateLeanFile(path, runtime));
-  const text = (await readLeanText(file, MAX_LOG_BYTES)).trimEnd();
-  requireHeap(HEAP_PER_CHARACTER * text.length);
+  { isLive = false } = {},
+): Promise<{ log: LogText; completeness: Completeness }> {
+  const { file, run } = await findLog(path, runtime, isLive);
+  const { log, startsAsLog, isUtf8 } = await readLog(file, runtime);
   // A name such as login.txt or token.log does not make a file a log.
-  if (!run && !LOG_START.test(text.trimStart())) {
+  if (!run && !startsAsLog) {
     throw invalidInput(`${nameOf(file)} is not a LEAN log, whose first line starts with a date and a time.`);
   }
   const completeness = mergeWarnings(
-    !!run?.summary && runWarnings(run.summary),
-    text.includes('\uFFFD') && notice('The log is not all UTF-8, so some characters show as \uFFFD.'),
+    run && stateWarnings(run, { isLive }),
+    !isUtf8 && notice('The log is not all UTF-8, so some characters show as \uFFFD.'),
   );
-  return { lines: text === '' ? [] : hideSecrets(text).split(/\r\n?|\n/), completeness };
+  return { log, completeness };
 }

@@ -3,12 +3,14 @@ import { invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { decimalReader } from '@marketglass/core/number-cells';
 import { quote } from '@marketglass/core/secrets';
 import { timeReader } from '@marketglass/core/time-cells';
-import { COMPLETE, type Completeness, mergeWarnings, notice } from '../completeness.ts';
+import { type Completeness, mergeWarnings } from '../completeness.ts';
 import { readOrderType, readStatus } from '../lean/codes.ts';
 import { currencyInName, looksUsListed } from '../lean/currency.ts';
+import { interned } from '../lean/interning.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { readOption, securityFromTicker } from '../lean/security.ts';
 import { hideSecretsIn } from '../typed-secrets/data.ts';
+import { type Cells, columnsOf, filledCell, isRemark, repeatsNote, unreadColumnsNote } from './csv-rows.ts';
 
 const REQUIRED = ['Time', 'Symbol', 'Price', 'Quantity', 'Status'];
 /** The export has no fees, but a file that was reworked may have them under one of these names. */
@@ -32,25 +34,6 @@ function signed(quantity: number, side: string | undefined): number {
   if (!side || (/^buy$/i.test(side) && quantity >= 0)) return quantity;
   if (/^sell$/i.test(side)) return -Math.abs(quantity);
   throw invalidInput(`The side ${quote(side, 20)} does not go with the quantity ${quantity}. Write Buy or Sell.`);
-}
-
-/** Whether a row is a total or a note, such as people leave below the data. */
-function isRemark({ cells }: CsvTable['rows'][number]): boolean {
-  const [first = '', ...others] = Object.values(cells).filter(Boolean);
-  return !cells.symbol && (/^(grand )?total/i.test(first) || (others.length === 0 && /^\D{4}/.test(first)));
-}
-
-function repeatsNote(rows: CsvTable['rows']): Completeness {
-  const repeats = rows.length - new Set(rows.map(({ cells }) => Object.values(cells).join())).size;
-  if (repeats === 0) return COMPLETE;
-  return notice(
-    `Rows that repeat another exactly (${repeats}) count as orders of their own. If they were pasted twice, remove them.`,
-  );
-}
-
-function unreadColumnsNote({ columns }: CsvTable): Completeness {
-  const unread = columns.filter((name) => name !== '' && !KNOWN_COLUMNS.includes(name));
-  return unread.length > 0 ? notice(`These columns are not read: ${quote(unread.join(', '), 200)}.`) : COMPLETE;
 }
 
 function feeColumnOf(columns: string[]): string | undefined {
@@ -88,21 +71,14 @@ function fillInFeeCurrencies(orders: LeanOrder[]): void {
   for (const fee of fees) fee.currency ??= orders[0]?.currency ?? null;
 }
 
-function rowReader({ rows, columns, separator }: CsvTable) {
+function rowReader(table: CsvTable) {
+  const { columns, separator } = table;
   const feeColumn = feeColumnOf(columns);
-  const column = (name: string) => rows.map(({ cells }) => cells[name] ?? '');
-  const readAmount = decimalReader(
-    ['price', 'quantity', 'value', ...(feeColumn ? [feeColumn] : [])].flatMap(column),
-    separator,
-  );
-  const readTime = timeReader(column('time'));
-  return (cells: CsvTable['rows'][number]['cells']): LeanOrder => {
-    const filled = (name: string) => {
-      const cell = cells[name.toLowerCase()];
-      if (!cell) throw invalidInput(`${name} is empty. The file may be cut off; download it again.`);
-      // Spreadsheets and web pages bring non-breaking spaces.
-      return cell.normalize('NFKC');
-    };
+  const amounts = ['price', 'quantity', 'value', ...(feeColumn ? [feeColumn] : [])];
+  const readAmount = decimalReader(columnsOf(table, amounts), separator);
+  const readTime = timeReader(columnsOf(table, ['time']));
+  return (cells: Cells): LeanOrder => {
+    const filled = (name: string) => filledCell(cells, name);
     const security = securityFromTicker(filled('Symbol').toUpperCase());
     const price = Number(readAmount(filled('Price')));
     // An exercise has its strike for a price, which would otherwise be taken for a premium.
@@ -120,22 +96,22 @@ function rowReader({ rows, columns, separator }: CsvTable) {
       triggerPrice: null,
       createdAt: readTime(filled('Time')),
       filledAt: null,
-      tag: cells.tag || null,
+      tag: interned(cells.tag || null),
       groupId: null,
       quote: null,
       fee: fee ? { amount: Number(readAmount(fee)), currency: currencyIn(cells.feecurrency) } : null,
       events: null,
-      algorithmId: cells.deploy || null,
+      algorithmId: interned(cells.deploy || null),
     };
   };
 }
 
 /** The website's export, put in time order, which the file itself is not. */
 export function readOrdersCsv(text: string): { orders: LeanOrder[]; completeness: Completeness } {
-  const table = hideSecretsIn(readCsvTable(text, REQUIRED));
-  const rows = table.rows.filter((row) => !isRemark(row));
-  const readRow = rowReader({ ...table, rows });
-  const orders = rows.map(({ number, cells }) => withErrorLocation(`Row ${number}`, () => readRow(cells)));
+  const whole = hideSecretsIn(readCsvTable(text, REQUIRED));
+  const table = { ...whole, rows: whole.rows.filter((row) => !isRemark(row, 'symbol')) };
+  const readRow = rowReader(table);
+  const orders = table.rows.map(({ number, cells }) => withErrorLocation(`Row ${number}`, () => readRow(cells)));
   fillInCurrencies(orders);
   fillInFeeCurrencies(orders);
   const times = orders.map(({ createdAt }) => createdAt);
@@ -144,6 +120,6 @@ export function readOrdersCsv(text: string): { orders: LeanOrder[]; completeness
   if (isNewestFirst) orders.reverse();
   return {
     orders: orders.sort((a, b) => a.createdAt - b.createdAt),
-    completeness: mergeWarnings(repeatsNote(rows), unreadColumnsNote(table)),
+    completeness: mergeWarnings(repeatsNote(table, 'orders'), unreadColumnsNote(table, KNOWN_COLUMNS)),
   };
 }

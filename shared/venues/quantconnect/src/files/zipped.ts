@@ -1,7 +1,7 @@
 // A zip archive is read as a folder, so `run.zip/123.json` names a file in it.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type AllowedFile, readTextFile } from '@marketglass/core/allowed-files';
+import type { AllowedFile } from '@marketglass/core/allowed-files';
 import type { ZippedFile } from '@marketglass/core/archives';
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
@@ -9,6 +9,8 @@ import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { MINUTE } from '@marketglass/core/time';
 import { LRUCache } from 'lru-cache';
+import { heldBy } from '../memory/held.ts';
+import { countInput } from '../memory/input-limit.ts';
 
 export interface LeanFile extends AllowedFile {
   /** Set for a file in a zip archive. */
@@ -29,6 +31,7 @@ async function filesIn(archive: AllowedFile, runtime: Runtime): Promise<ZippedFi
   const { checkFileSize } = await import('@marketglass/core/file-contents');
   const { listZip } = await import('@marketglass/core/archives');
   checkFileSize(archive, MAX_ZIP_BYTES);
+  countInput(archive.version, archive.bytes);
   const files = await listZip({ path: archive.path, bytes: await readFile(archive.path) }, MAX_UNPACKED_BYTES);
   openZipOf(runtime).set(archive.version, files);
   return files;
@@ -58,9 +61,19 @@ export async function locateLeanFile(path: string, runtime: Runtime): Promise<Le
   return { path: join(archive.path, inner), isFolder, bytes: zipped?.bytes ?? 0, version, zipped };
 }
 
-export async function readLeanText(file: LeanFile, maxBytes: number): Promise<string> {
-  if (!file.zipped) return readTextFile(file, maxBytes);
-  const { checkFileSize, decodeText } = await import('@marketglass/core/file-contents');
+/** A file's bytes once unpacked. They lie outside the heap. */
+export async function readLeanBytes(file: LeanFile, maxBytes: number): Promise<Buffer> {
+  const { checkFileSize, readFileContents } = await import('@marketglass/core/file-contents');
   checkFileSize(file, maxBytes);
-  return decodeText({ path: file.path, bytes: await file.zipped.unpack() });
+  countInput(file.version, file.bytes);
+  const bytes = file.zipped ? await file.zipped.unpack() : (await readFileContents(file, maxBytes)).bytes;
+  countInput(file.version, bytes.length);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export async function decodeLeanText({ path }: LeanFile, bytes: Buffer, runtime: Runtime): Promise<string> {
+  const { decodeText } = await import('@marketglass/core/file-contents');
+  // Text beyond Latin-1 takes two bytes a character.
+  heldBy(runtime).makeRoom(2 * bytes.length);
+  return decodeText({ path, bytes });
 }

@@ -34,3 +34,15 @@ export function runWarnings({ isFinished, status, error }: Summary): Completenes
   }
   return error ? notice(`The run ended early with an error: ${quote(error, 200)}.`) : COMPLETE;
 }
+
+const DESCRIPTIONS: Record<SourceKind, string> = {
+  result: "a backtest's result, which holds orders and statistics",
+  live: "a live run's result, which holds orders and holdings",
+  summary: 'a summary, which holds statistics',
+  orders: 'a list that holds orders',
+  events: 'an order-events file, which holds fills and fees',
+  trades: 'a trades CSV, which holds closed trades',
+};
+
+/** Words for a refusal such as "The file is … but no charts." */
+export const describeSource = (kind: SourceKind) => DESCRIPTIONS[kind];

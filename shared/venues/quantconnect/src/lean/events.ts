@@ -1,5 +1,6 @@
 import { readStatus } from './codes.ts';
 import { fieldsReader, optionalNumber, optionalText, readEach, readNumber, readText, readTime } from './fields.ts';
+import { interned } from './interning.ts';
 
 export interface OrderEvent {
   orderId: number;
@@ -21,7 +22,7 @@ export interface OrderEvent {
   message: string | null;
 }
 
-const eventFields = fieldsReader('event', [
+export const eventFields = fieldsReader('event', [
   'orderId',
   'orderEventId',
   'algorithmId',
@@ -35,6 +36,10 @@ const eventFields = fieldsReader('event', [
   'orderFeeAmount',
   'orderFeeCurrency',
   'message',
+  'quantity',
+  'limitPrice',
+  'stopPrice',
+  'triggerPrice',
 ]);
 
 /** QCC is LEAN's word for "no currency". */
@@ -44,31 +49,25 @@ export function readCurrency(value: unknown): string | null {
 
 export const isEvent = (value: unknown) => eventFields(value).orderId !== undefined;
 
-function readEvent(value: unknown, place: number): OrderEvent {
+export function readEvent(value: unknown, place: number): OrderEvent {
   const event = eventFields(value);
   const status = readStatus(event.status);
   const isFill = status === 'filled' || status === 'partially_filled';
   return {
     orderId: readNumber(event.orderId, 'orderId'),
     eventId: optionalNumber(event.orderEventId, 'orderEventId'),
-    algorithmId: optionalText(event.algorithmId, 'algorithmId'),
+    algorithmId: interned(optionalText(event.algorithmId, 'algorithmId')),
     place,
-    securityId: readText(event.symbol, 'symbol'),
-    ticker: optionalText(event.symbolValue, 'symbolValue'),
+    securityId: interned(readText(event.symbol, 'symbol')),
+    ticker: interned(optionalText(event.symbolValue, 'symbolValue')),
     time: readTime(event.time, 'time'),
     quantity: isFill ? readNumber(event.fillQuantity, 'fillQuantity') : 0,
     price: isFill ? readNumber(event.fillPrice, 'fillPrice') : 0,
     currency: readCurrency(event.fillPriceCurrency),
     fee: optionalNumber(event.orderFeeAmount, 'orderFeeAmount') ?? 0,
     feeCurrency: readCurrency(event.orderFeeCurrency),
-    message: optionalText(event.message, 'message'),
+    message: interned(optionalText(event.message, 'message')),
   };
 }
 
 export const readEvents = (list: unknown): OrderEvent[] => readEach(list, 'event', (event) => readEvent(event, 0));
-
-/** Reads the order-events file, whose sequence settles which of two fills at one instant came first. */
-export function readEventLog(list: unknown): OrderEvent[] {
-  let place = 0;
-  return readEach(list, 'event', (event) => readEvent(event, place++));
-}

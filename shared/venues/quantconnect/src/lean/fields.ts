@@ -28,17 +28,45 @@ export function readMap(value: unknown, name: string): Record<string, unknown> {
   throw new Malformed(`${name} is not an object`);
 }
 
-/** Reads each item of a list, or of a map keyed by id, and names the item at fault. */
-export function readEach<Item>(value: unknown, name: string, read: (item: unknown) => Item): Item[] {
-  if (isAbsent(value)) return [];
+/** A list, or a map keyed by id, that is too long to parse at once. Each batch of its items is parsed as it is reached. */
+export class LongList {
+  readonly #batches: (() => unknown[])[];
+  readonly isMap: boolean;
+
+  constructor(batches: (() => unknown[])[], isMap: boolean) {
+    this.isMap = isMap;
+    this.#batches = batches;
+  }
+
+  *[Symbol.iterator](): Iterator<unknown> {
+    for (const parse of this.#batches) yield* parse();
+  }
+}
+
+export type List = unknown[] | LongList;
+
+export const isList = (value: unknown): value is List => Array.isArray(value) || (value instanceof LongList && !value.isMap);
+
+/** Visits each item of a list, or of a map keyed by id, and names the item at fault. */
+export function forEachOf(value: unknown, name: string, visit: (item: unknown, index: number) => void): void {
+  if (isAbsent(value)) return;
   if (typeof value !== 'object') throw malformed(`the list of ${name}s`, value, 'a list');
-  return Object.values(value as object).map((item, index) => {
-    try {
-      return read(item);
-    } catch (error) {
-      throw error instanceof Malformed ? new Malformed(`in ${name} ${index + 1}, ${error.message}`) : error;
+  let index = 0;
+  try {
+    for (const item of value instanceof LongList ? value : Object.values(value as object)) {
+      visit(item, index);
+      index++;
     }
-  });
+  } catch (error) {
+    throw error instanceof Malformed ? new Malformed(`in ${name} ${index + 1}, ${error.message}`) : error;
+  }
+}
+
+export function readEach<Item>(value: unknown, name: string, read: (item: unknown) => Item): Item[] {
+  const items: Item[] = [];
+  forEachOf(value, name, (item) => items.push(read(item)));
+  // An array that has grown keeps spare room, which a copy drops.
+  return items.slice();
 }
 
 const MAX_CACHED_SPELLINGS = 500;

@@ -67,13 +67,13 @@ function readHolding(id: string, given: unknown): Holding {
 }
 
 /** LEAN also lists securities that are only watched, which are left out. */
-export function readHoldings(holdings: unknown): Holding[] {
+function readHoldings(holdings: unknown): Holding[] {
   return Object.entries(readMap(holdings, 'holdings'))
     .map(([id, holding]) => readHolding(id, holding))
     .filter(({ quantity }) => quantity !== 0);
 }
 
-export function readCash(cash: unknown): Cash[] {
+function readCash(cash: unknown): Cash[] {
   return Object.entries(readMap(cash, 'cash')).map(([currency, held]) => {
     const { amount, conversionRate, valueInAccountCurrency } = cashFields(held);
     return {
@@ -83,4 +83,15 @@ export function readCash(cash: unknown): Cash[] {
       value: optionalNumber(valueInAccountCurrency, 'valueInAccountCurrency'),
     };
   });
+}
+
+/** A part is null where the source leaves it out, which is not the same as empty. */
+export interface Portfolio {
+  holdings: Holding[] | null;
+  cash: Cash[] | null;
+}
+
+export function readPortfolio({ holdings, cash }: { holdings?: unknown; cash?: unknown }): Portfolio {
+  const isSent = (part: unknown) => part !== undefined && part !== null;
+  return { holdings: isSent(holdings) ? readHoldings(holdings) : null, cash: isSent(cash) ? readCash(cash) : null };
 }

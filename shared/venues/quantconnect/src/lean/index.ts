@@ -1,10 +1,9 @@
 // LEAN's data model, and the functions that read and interpret it.
-export { type Backtest, hasOrders, runWarnings, type SourceKind } from './backtest.ts';
-export { EQUITY_CHART, type Point, readChart, type Series, thin } from './chart.ts';
+export { type Backtest, describeSource, hasOrders, runWarnings, type SourceKind } from './backtest.ts';
+export { EQUITY_CHART, type Point, type Series, thin } from './chart.ts';
 export { ORDER_TYPES, readStatus } from './codes.ts';
 export { currencyInName, DOLLAR_SIGN_CURRENCIES, hasOnlyDollarSign, statedCurrencyOf } from './currency.ts';
 export type { Curves } from './curves.ts';
-export { Malformed } from './fields.ts';
 export {
   addFees,
   closingPriceOf,

@@ -3,6 +3,7 @@ import { multiply, sum } from '@marketglass/core/decimal';
 import { readMarket, readOrderType, readStatus } from './codes.ts';
 import { type OrderEvent, readCurrency, readEvents } from './events.ts';
 import { fieldsReader, isAbsent, optionalNumber, optionalText, readEach, readNumber, readTime } from './fields.ts';
+import { interned } from './interning.ts';
 import { readSecurity, type Security } from './security.ts';
 
 export interface Fee {
@@ -68,15 +69,13 @@ export function isOrder(value: unknown): boolean {
   return symbol !== undefined && quantity !== undefined && type !== undefined;
 }
 
-/** Drops repeated events, and those with no fill, fee or message. */
-export function keptEvents(events: OrderEvent[]): Pick<LeanOrder, 'events' | 'algorithmId'> {
-  const informative = events.filter((event) => event.quantity !== 0 || event.fee !== 0 || event.message);
-  // A file may hold an event twice, or a whole run's file lie beside those of its days.
-  const unique =
-    informative.length > 1
-      ? uniqueBy(informative, (event) => (event.eventId === null ? event : JSON.stringify({ ...event, place: 0 })))
-      : informative;
-  return { events: events.length > 0 ? unique : null, algorithmId: events[0]?.algorithmId ?? null };
+export const isInformative = ({ quantity, fee, message }: OrderEvent) => quantity !== 0 || fee !== 0 || !!message;
+
+/** A file may hold an event twice, or a whole run's file lie beside those of its days. */
+export function uniqueEvents(events: OrderEvent[]): OrderEvent[] {
+  const areDistinct = events.every(({ eventId }, at) => at === 0 || (eventId ?? 0) > (events[at - 1]?.eventId ?? 0));
+  if (areDistinct) return events.slice();
+  return uniqueBy(events, (event) => (event.eventId === null ? event : JSON.stringify({ ...event, place: 0 })));
 }
 
 function readOrder(value: unknown): LeanOrder {
@@ -87,7 +86,8 @@ function readOrder(value: unknown): LeanOrder {
   const bid = optionalNumber(quote.bidPrice, 'bidPrice');
   const ask = optionalNumber(quote.askPrice, 'askPrice');
   const sidePrice = quantity > 0 ? ask : bid;
-  const { events, algorithmId } = keptEvents(readEvents(order.events));
+  const allEvents = readEvents(order.events);
+  const events = allEvents.length > 0 ? uniqueEvents(allEvents.filter(isInformative)) : null;
   return {
     id: readNumber(order.id, 'id'),
     security: readSecurity(order.symbol, isAbsent(order.securityType) ? null : readMarket(order.securityType)),
@@ -102,13 +102,13 @@ function readOrder(value: unknown): LeanOrder {
     triggerPrice: optionalNumber(order.stopPrice ?? order.triggerPrice, 'stopPrice') || null,
     createdAt: readTime(order.time ?? order.createdTime, 'time'),
     filledAt: isAbsent(order.lastFillTime) ? null : readTime(order.lastFillTime, 'lastFillTime'),
-    tag: optionalText(order.tag, 'tag'),
+    tag: interned(optionalText(order.tag, 'tag')),
     groupId: optionalNumber(group.id, 'groupOrderManager.id'),
     quote: (sidePrice === 0 ? optionalNumber(quote.lastPrice, 'lastPrice') : sidePrice) || null,
     // An option that nobody bids for has a bid of 0, but an ask of 0 means that there was no quote.
     mid: bid !== null && ask ? multiply(sum([bid, ask]), 0.5) : null,
     events,
-    algorithmId,
+    algorithmId: allEvents[0]?.algorithmId ?? null,
   };
 }
 

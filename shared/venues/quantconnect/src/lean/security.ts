@@ -2,6 +2,7 @@ import { normalizeName } from '@marketglass/core/names';
 import { quote } from '@marketglass/core/secrets';
 import { readMarket } from './codes.ts';
 import { fieldsReader, optionalText, readText } from './fields.ts';
+import { interner } from './interning.ts';
 
 export interface Security {
   /** LEAN's permanent id, which survives a change of ticker. The ticker itself where the source has no ids. */
@@ -26,24 +27,32 @@ function codesOf(id: string): { type: number; exchange: number } | undefined {
 
 export const exchangeCodeOf = (security: Security) => codesOf(security.id)?.exchange;
 
-export function securityFromId(id: string, ticker: string | null = null): Security {
-  const type = codesOf(id)?.type;
-  return { id, ticker: ticker ?? id.split(' ')[0] ?? id, market: type === undefined ? null : readMarket(type) };
+const securities = { byId: interner<Security>(), byTicker: interner<Security>() };
+
+/** The market is the one in the id, unless the source states it. */
+export function securityFromId(id: string, ticker: string | null = null, market: string | null = null): Security {
+  return securities.byId(`${id}\n${ticker}\n${market}`, () => {
+    const type = codesOf(id)?.type;
+    const marketInId = type === undefined ? null : readMarket(type);
+    return { id, ticker: ticker ?? id.split(' ')[0] ?? id, market: market ?? marketInId };
+  });
 }
 
 /** A ticker's form reveals an option or a future. For any other security the market stays unknown. */
-export function securityFromTicker(ticker: string): Security {
+function marketOfTicker(ticker: string): string | null {
   const root = OPTION_TICKER.exec(ticker)?.[1];
-  if (root === undefined) return { id: ticker, ticker, market: FUTURE_TICKER.test(ticker) ? 'future' : null };
-  const market = FUTURE_TICKER.test(root) ? 'future_option' : CASH_SETTLED_ROOT.test(root) ? 'index_option' : 'option';
-  return { id: ticker, ticker, market };
+  if (root === undefined) return FUTURE_TICKER.test(ticker) ? 'future' : null;
+  return FUTURE_TICKER.test(root) ? 'future_option' : CASH_SETTLED_ROOT.test(root) ? 'index_option' : 'option';
 }
+
+export const securityFromTicker = (ticker: string): Security =>
+  securities.byTicker(ticker, () => ({ id: ticker, ticker, market: marketOfTicker(ticker) }));
 
 export function readSecurity(symbol: unknown, market: string | null): Security {
   const fields = typeof symbol === 'string' && codesOf(symbol) ? { id: symbol, value: null } : symbolFields(symbol);
   const ticker = optionalText(fields.value, 'symbol.value');
   const id = readText(fields.id ?? ticker, 'symbol');
-  return market && ticker ? { id, ticker, market } : { ...securityFromId(id, ticker), ...(market && { market }) };
+  return securityFromId(id, ticker, market);
 }
 
 /** What an option delivers; undefined for anything else. */

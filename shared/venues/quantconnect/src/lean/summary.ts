@@ -47,6 +47,8 @@ export const resultFields = fieldsReader('the result', [
   'state',
   'algorithmConfiguration',
   'accountCurrency',
+  'holdings',
+  'cash',
 ]);
 export const stateFields = fieldsReader('state', [
   'name',

@@ -22,7 +22,11 @@ const SHAPES = new RegExp(
   ].join('|'),
   'g',
 );
-const PRIVATE_KEY = /(PRIVATE KEY-----)([A-Za-z\d+/=\\\s"',]{40,20000})(?=-----END|$)/g;
+export const MAX_PRIVATE_KEY_LENGTH = 20_000;
+const PRIVATE_KEY = new RegExp(
+  String.raw`(PRIVATE KEY-----)([A-Za-z\d+/=\\\s"',]{40,${MAX_PRIVATE_KEY_LENGTH}})(?=-----END|$)`,
+  'g',
+);
 /** The API serves a log by lines, so a private key's body can arrive apart from its heading. */
 const PRIVATE_KEY_LINE = /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{64}$/;
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)(?!\d{1,5}[/?])([^\s"']{1,200})(?=@)/g;

@@ -1,0 +1,88 @@
+// A log as stretches of text. Millions of lines as strings of their own would take ten times the file's size.
+import type { RowList } from '@marketglass/markets/paging/by-offset';
+import { hideSecrets, MAX_PRIVATE_KEY_LENGTH } from '../typed-secrets/text.ts';
+
+/** LEAN starts each entry with its time: `2024-01-02 09:30:00`, `2024-01-02T09:30:00.1Z` or `20240102 09:30:00.123`. */
+export const LOG_START = /^\s*(\d{4}-?\d\d-?\d\d[ T]\d\d:\d\d|$)/;
+
+const STRETCH_CHARACTERS = 1 << 16;
+const LINES_IN_A_BLOCK = 500;
+const KEY_MARK = 'PRIVATE KEY-----';
+
+export interface LogLine {
+  /** Counted from 1. */
+  line: number;
+  text: string;
+}
+
+interface Stretch {
+  /** Whole lines, with `\n` between them. */
+  text: string;
+  /** The index of its first line in the log. */
+  first: number;
+  lineCount: number;
+}
+
+/** The line break after which a stretch may end. A private key spans lines, and is only recognised whole. */
+function breakAfter(text: string, from: number): { at: number; length: number } {
+  const lineBreak = /\r\n?|\n|$/g;
+  // Starting between the two characters of a Windows line break would count it twice.
+  lineBreak.lastIndex = text[from - 1] === '\r' ? from - 1 : from;
+  const { index: at = text.length, 0: found = '' } = lineBreak.exec(text) ?? {};
+  const before = text.slice(Math.max(0, at - MAX_PRIVATE_KEY_LENGTH), at);
+  const mark = before.lastIndexOf(KEY_MARK);
+  const isInKey = mark >= 0 && before.lastIndexOf('-----END') < mark - 30;
+  if (!isInKey || at === text.length) return { at, length: found.length };
+  lineBreak.lastIndex = Math.min(text.length, at + MAX_PRIVATE_KEY_LENGTH);
+  if (text[lineBreak.lastIndex - 1] === '\r') lineBreak.lastIndex--;
+  const later = lineBreak.exec(text);
+  return { at: later?.index ?? text.length, length: later?.[0].length ?? 0 };
+}
+
+export class LogText {
+  readonly #stretches: Stretch[] = [];
+  readonly lineCount: number = 0;
+
+  /** Hides the secrets that users typed into it. */
+  constructor(text: string) {
+    for (let start = 0; start < text.length; ) {
+      const { at, length } = breakAfter(text, Math.min(text.length, start + STRETCH_CHARACTERS));
+      const shown = hideSecrets(text.slice(start, at).replace(/\r\n?/g, '\n'));
+      const lineCount = shown.split('\n').length;
+      this.#stretches.push({ text: shown, first: this.lineCount, lineCount });
+      this.lineCount += lineCount;
+      start = at + length;
+    }
+  }
+
+  /** The lines from index `from` on that hold `query` in any case, or all of them without one. */
+  search(query: string | undefined, from: number, asOf: number): RowList<LogLine> {
+    const wanted = query?.toLowerCase() ?? '';
+    const matchesIn = ({ text, first }: Stretch): LogLine[] => {
+      const found: LogLine[] = [];
+      for (const [offset, line] of text.split('\n').entries()) {
+        const index = first + offset;
+        if (index >= from && line.toLowerCase().includes(wanted)) found.push({ line: index + 1, text: line });
+      }
+      return found;
+    };
+    const countIn = (stretch: Stretch) => {
+      if (wanted === '' && stretch.first >= from) return stretch.lineCount;
+      return stretch.text.toLowerCase().includes(wanted) ? matchesIn(stretch).length : 0;
+    };
+    let total = 0;
+    const spans = this.#stretches.map((stretch) => {
+      const start = total;
+      total += countIn(stretch);
+      return { stretch, start, end: total };
+    });
+    const block = async (start: number) => {
+      const end = Math.min(total, start + LINES_IN_A_BLOCK);
+      const rows = spans
+        .filter((span) => span.end > Math.max(start, span.start) && span.start < end)
+        .flatMap((span) => matchesIn(span.stretch).slice(Math.max(0, start - span.start), end - span.start));
+      return { rows, total, isLast: end === total, asOf };
+    };
+    return { noun: 'lines', width: LINES_IN_A_BLOCK, block };
+  }
+}
