@@ -85,8 +85,7 @@ test.each([
 
 test.each([
   [FILES['17-summary.json'], /is a summary/],
-  [FILES['17-order-events.json'], /is an order-events file/],
-  ['Entry Time,Symbols,Exit Time,Direction\n', /is a trades CSV/],
+  ['Entry Time,Symbols,Exit Time,Direction\n', /no column named Entry Price/],
   [{ status: 'loading', success: true }, /still loading/],
   [{ success: false, errors: ['No'] }, /reports a failure/],
   [FILES['17.json'].slice(0, 500), /not whole JSON/],

@@ -24,6 +24,9 @@ export function registerSecret(secret: string): void {
   knownSpellings = spellings(known);
 }
 
+/** For a thread that reads users' text, which has to hide them too. */
+export const knownSecrets = () => [...known];
+
 export function holdsSecret(text: string): boolean {
   return knownSpellings.some((secret) => text.includes(secret));
 }

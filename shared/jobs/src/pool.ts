@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { MessagePort } from 'node:worker_threads';
 import { untilAborted } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import { lazy } from '@marketglass/core/lazy';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { Turns } from '@marketglass/core/turns';
-import type { Outcome, Routines, Task } from './thread.ts';
+import { type Outcome, type Routines, type Task, unwrap } from './thread.ts';
 
 /** Each thread takes about 15 MB, and with more than 8 a sweep waits on memory more than on cores. */
 const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
@@ -55,8 +56,7 @@ export class Pool<Offered extends Routines> {
   /** Runs a routine on a thread. If `signal` fires and the routine does not soon return, the thread is ended. */
   async run<Name extends keyof Offered & string>(name: Name, args: Parameters<Offered[Name]>, signal: AbortSignal) {
     const outcome = await untilAborted(this.#runInTurn({ name, args }, signal), signal);
-    if ('code' in outcome) throw new CodedError(outcome.code, outcome.message);
-    return outcome.value as Result<Offered[Name]>;
+    return unwrap(outcome) as Result<Offered[Name]>;
   }
 
   /** The same for one slice of a large job. However slow they are, slices leave a thread for other tasks. */
@@ -120,7 +120,8 @@ export class Pool<Offered extends Routines> {
       else signal.addEventListener('abort', endThread);
     }, LONG_MS);
     try {
-      return await piscina.run(task, { filename: this.#settings.file.href, signal: ending.signal });
+      const transferList = task.args.filter((arg) => arg instanceof MessagePort);
+      return await piscina.run(task, { transferList, filename: this.#settings.file.href, signal: ending.signal });
     } catch (error) {
       throw isOutOfMemory(error) ? new CodedError('limit_exceeded', this.#settings.outOfMemory) : error;
     } finally {

@@ -1,4 +1,4 @@
-import { CodedError, type ErrorCode } from '@marketglass/core/errors';
+import { CodedError } from '@marketglass/core/errors';
 
 /** The functions that a thread offers, by name. Their arguments and results must survive `structuredClone`. */
 export type Routines = Record<string, (...args: never[]) => unknown>;
@@ -10,7 +10,12 @@ export interface Task {
 }
 
 /** An error loses its class on the way between threads, so a refusal travels as data. */
-export type Outcome = { value: unknown } | { code: ErrorCode; message: string };
+export type Outcome = { value: unknown } | Pick<CodedError, 'code' | 'message' | 'retryable' | 'retryAfterMs'>;
+
+export function unwrap(outcome: Outcome): unknown {
+  if ('code' in outcome) throw new CodedError(outcome.code, outcome.message, outcome);
+  return outcome.value;
+}
 
 /** A thread's file is `export const run = serve(ROUTINES)`. */
 export function serve(routines: Routines) {
@@ -20,7 +25,8 @@ export function serve(routines: Routines) {
       return { value: routine && (await Reflect.apply(routine, undefined, args)) };
     } catch (error) {
       if (!(error instanceof CodedError)) throw error;
-      return { code: error.code, message: error.message };
+      const { code, message, retryable, retryAfterMs } = error;
+      return { code, message, retryable, retryAfterMs };
     }
   };
 }

@@ -1,7 +1,5 @@
-import { invalidInput } from '@marketglass/core/errors';
-import { type BacktestIds, incomplete, mergeWarnings, routes } from '@marketglass/venue-quantconnect';
-import { nameOf, openLocalRun } from '@marketglass/venue-quantconnect/files';
-import { Malformed, readChart, runWarnings } from '@marketglass/venue-quantconnect/lean';
+import { type BacktestIds, routes } from '@marketglass/venue-quantconnect';
+import { runWarnings } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { backtestSource } from './support/arguments.ts';
@@ -14,29 +12,9 @@ import {
   unwrapChart,
 } from './support/chart-answer.ts';
 import { type Context, reporterOf } from './support/context.ts';
+import { localChart } from './support/local-chart.ts';
 import { readTool } from './support/read-tool.ts';
 import { sourceOf } from './support/source.ts';
-
-async function localChart(path: string, request: ChartRequest, { runtime }: Context) {
-  const { charts, orders, summary, file } = await openLocalRun(path, runtime);
-  const name = nameAmong(request.name, Object.keys(charts), 'chart');
-  try {
-    return {
-      name,
-      series: readChart(charts[name]),
-      asOf: Date.now(),
-      completeness: mergeWarnings(
-        !!summary && runWarnings(summary),
-        !orders &&
-          incomplete("A summary file's chart is thinned and can stop short of the end. Give the full result file."),
-      ),
-    };
-  } catch (error) {
-    throw error instanceof Malformed
-      ? invalidInput(`The chart in ${nameOf(file)} is damaged: ${error.message}.`)
-      : error;
-  }
-}
 
 async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Context) {
   const { data: summary } = await context.venue.backtestSummary(ids);

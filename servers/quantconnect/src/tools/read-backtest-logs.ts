@@ -1,11 +1,9 @@
-import { listInMemory } from '@marketglass/markets/paging/by-offset';
 import { routes } from '@marketglass/venue-quantconnect';
-import { readLocalLog } from '@marketglass/venue-quantconnect/files';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { backtestSource, unwrapWindow } from './support/arguments.ts';
 import { reporterOf } from './support/context.ts';
-import { logInput, logOutput, logPage } from './support/log-page.ts';
+import { localLogPage, logInput, logOutput, logPage } from './support/log-page.ts';
 import { readTool } from './support/read-tool.ts';
 import { sourceOf } from './support/source.ts';
 
@@ -21,10 +19,7 @@ export const readBacktestLogs = readTool({
   example: BACKTEST_EXAMPLE,
   async run(args, context) {
     const source = sourceOf(args);
-    if ('path' in source) {
-      const { lines, completeness } = await readLocalLog(source.path, context.runtime);
-      return logPage({ list: listInMemory('lines', lines, Date.now()), completeness }, args, context);
-    }
+    if ('path' in source) return localLogPage(source.path, args, context);
     return logPage(await context.venue.backtestLog(source, reporterOf(context)), args, context);
   },
 });

@@ -4,7 +4,7 @@ import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip } from '@marketglass/toolkit/table';
 import { routes, statusWord } from '@marketglass/venue-quantconnect';
 import { nameOf, openLocalRun } from '@marketglass/venue-quantconnect/files';
-import { runWarnings } from '@marketglass/venue-quantconnect/lean';
+import { describeSource, runWarnings } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { backtestSource } from './support/arguments.ts';
@@ -16,9 +16,11 @@ import { amount, chartNamesNote, resultFooter, shownMap, shownText, text, textMa
 
 async function summaryAt(source: Source, { venue, runtime }: Context) {
   if (!('path' in source)) return venue.backtestSummary(source);
-  const { summary, file } = await openLocalRun(source.path, runtime);
-  if (summary) return { data: summary, asOf: Date.now() };
-  throw invalidInput(`${nameOf(file)} holds orders but no statistics. Use analyze_backtest_orders on it.`);
+  const { contents, file } = await openLocalRun(source.path, runtime);
+  if (contents.summary) return { data: contents.summary, asOf: Date.now() };
+  throw invalidInput(
+    `${nameOf(file)} is ${describeSource(contents.kind)} but no statistics. Use analyze_backtest_orders on it.`,
+  );
 }
 
 export const readBacktest = readTool({

@@ -1,22 +1,27 @@
 import { routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { project } from '../support/arguments.ts';
+import { liveSource } from '../support/arguments.ts';
 import { chartAnswer, chartInput, chartOutput, nameAmong, unwrapChart } from '../support/chart-answer.ts';
 import { reporterOf } from '../support/context.ts';
+import { localChart } from '../support/local-chart.ts';
 import { readTool } from '../support/read-tool.ts';
+import { liveSourceOf } from '../support/source.ts';
 
 export const readLiveChart = readTool({
   name: 'read_live_chart',
   title: 'Live chart',
   description: "A live algorithm's chart, thinned, with an optional PNG.",
   routes: [...routes.latestDeployment, ...routes.liveChart],
-  input: z.object({ ...project, ...chartInput.shape }),
+  input: z.object({ ...liveSource, ...chartInput.shape }),
   translate: unwrapChart,
   output: chartOutput,
   example: PROJECT_EXAMPLE,
   async run(args, context) {
-    const projectId = args.project_id;
+    const source = liveSourceOf(args);
+    if ('path' in source)
+      return chartAnswer(await localChart(source.path, args, context, { isLive: true }), args, context);
+    const { projectId } = source;
     const { charts } = (await context.venue.latestDeployment(projectId)).data;
     const name = charts.length > 0 ? nameAmong(args.name, charts, 'chart') : args.name;
     const chart = { name, from: args.from, to: args.to };

@@ -1,11 +1,14 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { incomplete, mergeWarnings, routes } from '@marketglass/venue-quantconnect';
+import { readLocalPortfolio } from '@marketglass/venue-quantconnect/files';
 import type { Holding } from '@marketglass/venue-quantconnect/lean';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
-import { project } from '../support/arguments.ts';
+import { liveSource } from '../support/arguments.ts';
+import type { Context } from '../support/context.ts';
 import { readTool } from '../support/read-tool.ts';
+import { type LiveSource, liveSourceOf } from '../support/source.ts';
 import { staleDataNotice, tableLimiter, tablePage } from '../support/tables.ts';
 
 function holdingRow(holding: Holding) {
@@ -27,17 +30,23 @@ function holdingRow(holding: Holding) {
   };
 }
 
+async function portfolioOf(source: LiveSource, { venue, runtime }: Context) {
+  if ('path' in source) return readLocalPortfolio(source.path, runtime);
+  const { data, asOf } = await venue.livePortfolio(source.projectId);
+  return { portfolio: data.portfolio, asOf, completeness: staleDataNotice(10) };
+}
+
 export const readLivePortfolio = readTool({
   name: 'read_live_portfolio',
   title: 'Live portfolio',
   description: "A live algorithm's holdings and cash. A short holding's quantity is negative.",
   routes: routes.livePortfolio,
-  input: z.object({ ...project, ...barePageInput }),
+  input: z.object({ ...liveSource, ...barePageInput }),
   output: z.object({ holdings: tableSchema, cash: tableSchema, ...pageOutput }),
   example: PROJECT_EXAMPLE,
-  async run(args, { venue }) {
-    const { data, asOf } = await venue.livePortfolio(args.project_id);
-    const { holdings, cash } = data.portfolio;
+  async run(args, context) {
+    const { portfolio, asOf, completeness } = await portfolioOf(liveSourceOf(args), context);
+    const { holdings, cash } = portfolio;
     const { table, completeness: limitWarnings } = tableLimiter(4000);
     const cashRows = (cash ?? []).map(({ currency, amount, conversionRate, value }) => ({
       currency,
@@ -48,13 +57,13 @@ export const readLivePortfolio = readTool({
     const cashTable = table('cash', cashRows);
     const unsent =
       !(holdings && cash) &&
-      incomplete('QuantConnect left out the holdings or the cash, which need not mean that there is none.');
+      incomplete('The source leaves out the holdings or the cash, which need not mean that there is none.');
     const page = tablePage('holdings', args, {
       items: holdings ?? [],
       positionOf: ({ security }) => [0, security.id],
       toRow: holdingRow,
       asOf,
-      completeness: mergeWarnings(staleDataNotice(10), unsent, limitWarnings()),
+      completeness: mergeWarnings(completeness, unsent, limitWarnings()),
     });
     return { ...page, cash: cashTable };
   },

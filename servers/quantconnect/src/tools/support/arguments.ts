@@ -25,6 +25,11 @@ export const backtestSource = {
   path: pathField.optional().describe('Instead of the ids: a local file or folder'),
 };
 
+export const liveSource = {
+  project_id: projectId.optional(),
+  path: pathField.optional().describe("Instead: a local run's folder"),
+};
+
 export const multipliers = z
   .record(
     nameField.toUpperCase(),

@@ -1,8 +1,11 @@
+import { isMainThread } from 'node:worker_threads';
 import { defineTool, type Tool, type ToolBody } from '@marketglass/toolkit/tool';
-import { HIDDEN, type QuantConnectAccount } from '@marketglass/venue-quantconnect';
+import { HIDDEN, OverInputLimit, type QuantConnectAccount, withInputLimit } from '@marketglass/venue-quantconnect';
 import type { z } from 'zod';
 import { unwrapModel } from './arguments.ts';
 
+/** A call that reads more than this moves to a thread. This much takes about 20 ms to read and analyse. */
+const MAIN_THREAD_BYTES = 1e6;
 const HIDDEN_NOTE = `What looks like a key or password is shown as ${HIDDEN}.`;
 
 function withHiddenNote<Result extends Record<string, unknown>>(result: Result): Result {
@@ -19,6 +22,14 @@ export function readTool<Input extends z.ZodObject, Output extends z.ZodObject>(
     risk: 'read',
     translate: unwrapModel,
     ...tool,
-    run: async (args, context) => withHiddenNote(await tool.run(args, context)),
+    async run(args, context) {
+      const runHere = async () => withHiddenNote(await tool.run(args, context));
+      if (!isMainThread) return runHere();
+      return withInputLimit(MAIN_THREAD_BYTES, runHere).catch(async (error: unknown) => {
+        if (!(error instanceof OverInputLimit)) throw error;
+        const { runOnThread } = await import('../../threads/large-calls.ts');
+        return (await runOnThread(tool.name, args, context)) as z.input<Output>;
+      });
+    },
   });
 }

@@ -5,7 +5,7 @@ import { quote } from '@marketglass/core/secrets';
 import { listInMemory } from '@marketglass/markets/paging/by-offset';
 import { type BacktestIds, mergeWarnings, notice, type OrderList } from '@marketglass/venue-quantconnect';
 import { readLocalBacktest } from '@marketglass/venue-quantconnect/files';
-import { type Backtest, hasOrders } from '@marketglass/venue-quantconnect/lean';
+import { type Backtest, describeSource, hasOrders } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
 
 export type Source = BacktestIds | { path: string };
@@ -37,15 +37,14 @@ export async function readRun(source: Source, context: Context, { withExcursions
 /** A run with its orders. A source that holds none is refused. */
 export async function readWholeBacktest(source: Source, context: Context): Promise<Backtest> {
   const backtest = await readRun(source, context);
-  if (hasOrders(backtest) || !('path' in source)) return backtest;
-  const [what, advice] =
-    backtest.kind === 'summary'
-      ? ['a summary, which holds statistics', 'Give the full result file, or read its statistics with read_backtest.']
-      : [
-          'a trades CSV, which holds closed trades',
-          'Give the result file or the orders CSV, or use read_backtest_trades.',
-        ];
-  throw invalidInput(`${quote(basename(source.path))} is ${what} but no orders. ${advice}`);
+  return 'path' in source ? requireOrders(backtest, source.path) : backtest;
+}
+
+export function requireOrders(backtest: Backtest, path: string): Backtest {
+  if (hasOrders(backtest)) return backtest;
+  const tool = backtest.kind === 'summary' ? 'read_backtest' : 'read_backtest_trades';
+  const lack = `${quote(basename(path))} is ${describeSource(backtest.kind)} but no orders.`;
+  throw invalidInput(`${lack} Give the full result file, or read this one with ${tool}.`);
 }
 
 /** The orders as a list that fetches only what is asked of it. */
@@ -53,4 +52,20 @@ export async function openOrders(source: Source, context: Context): Promise<Orde
   if (!('path' in source)) return context.venue.backtestOrders(source, reporterOf(context));
   const { orders, summary, asOf, complete, warnings } = await readWholeBacktest(source, context);
   return { list: listInMemory('orders', orders, asOf), summary, completeness: { complete, warnings } };
+}
+
+export type LiveSource = { projectId: number; deployId: string | undefined } | { path: string };
+
+interface LiveArguments {
+  project_id?: number | undefined;
+  algorithm_id?: string | undefined;
+  path?: string | undefined;
+}
+
+/** A live algorithm in the cloud, or the folder of one that runs on the user's own machine. */
+export function liveSourceOf({ project_id: projectId, algorithm_id: deployId, path }: LiveArguments): LiveSource {
+  if (path && (projectId || deployId)) throw invalidInput('Give path, or project_id and any algorithm_id, not both.');
+  if (path) return { path };
+  if (projectId) return { projectId, deployId };
+  throw invalidInput('Give project_id, or the path of a local live run.');
 }

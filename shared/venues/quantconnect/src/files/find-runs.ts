@@ -1,12 +1,13 @@
 import { basename, join } from 'node:path';
 import { currentScope, expectedFailure } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
+import { describeSource } from '../lean/backtest.ts';
 import type { Summary } from '../lean/summary.ts';
 import { heldBy } from '../memory/held.ts';
 import { listFolder, resultsAmong, SUMMARY_NAME, stemOf } from './folder.ts';
-import { readLeanFile } from './read-file.ts';
+import { nameOf, readLeanFile } from './read-file.ts';
 import { type LeanFile, locateLeanFile } from './zipped.ts';
 
 const MAX_FILES = 1000;
@@ -66,6 +67,11 @@ export async function findRuns(root: LeanFile, runtime: Runtime) {
     const found = await summaryIn(shortest, runtime).catch(expectedFailure);
     if (found instanceof CodedError) failures.push(found);
     else if (found) runs.push({ path, summary: found });
+  }
+  if (!root.isFolder && runs.length + failures.length === 0) {
+    const contents = await readLeanFile(root, runtime);
+    const what = contents.kind === 'other' ? contents.what : `${describeSource(contents.kind)} but no statistics`;
+    throw invalidInput(`${nameOf(root)} is ${what}. Give a result file, or a project's folder.`);
   }
   return { runs, failures };
 }

@@ -6,6 +6,7 @@ import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { DAY } from '@marketglass/core/time';
 import { COMPLETE, type Completeness, incomplete, mergeWarnings } from '../completeness.ts';
+import { describeSource } from '../lean/backtest.ts';
 import { Malformed } from '../lean/fields.ts';
 import { fillsOf, hasUnknownFills } from '../lean/fills.ts';
 import type { Portfolio } from '../lean/holdings.ts';
@@ -144,7 +145,10 @@ export async function readLocalPortfolio(
   const { parts, completeness } = await readDatedFiles(newest, runtime);
   const source = newestPortfolio(run.contents, parts[0]?.contents);
   const { portfolio } = source;
-  if (!portfolio) throw invalidInput(`${nameOf(run.file)} has no holdings. Give the folder that LEAN wrote it to.`);
+  if (!portfolio)
+    throw invalidInput(
+      `${nameOf(run.file)} is ${describeSource(source.kind)} but no holdings. Give the live run's folder.`,
+    );
   if (portfolio instanceof Malformed) {
     throw invalidInput(`The holdings of ${nameOf(run.file)} are damaged: ${portfolio.message}.`);
   }

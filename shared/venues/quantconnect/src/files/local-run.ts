@@ -1,5 +1,5 @@
 // Finds the one run that a path names.
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
@@ -14,6 +14,7 @@ import { nameOf, readLeanFile } from './read-file.ts';
 import { type LeanFile, locateLeanFile } from './zipped.ts';
 
 const MAX_FILES_TRIED = 50;
+const DEPLOYMENT_FOLDER = /\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d$/;
 const WANTED = 'Give a LEAN result file or its folder, a saved API reply, or the orders or trades CSV.';
 
 export interface LocalRun {
@@ -86,11 +87,12 @@ export async function openLocalRun(path: string, runtime: Runtime): Promise<Loca
 async function latestDeploymentIn(path: string, runtime: Runtime): Promise<string> {
   const given = await locateLeanFile(path, runtime);
   if (!given.isFolder) return path;
-  const { folders } = await listFolder(given.path, runtime);
-  const live = join(given.path, 'live');
-  const deployments = folders.includes(live) ? (await listFolder(live, runtime)).folders : folders;
-  const isLiveFolder = folders.includes(live) || basename(given.path) === 'live';
-  return (isLiveFolder && deployments.findLast((folder) => /\d{4}-\d\d-\d\d_[\d-]{8}$/.test(folder))) || path;
+  const { files, folders } = await listFolder(given.path, runtime);
+  const live = folders.find((folder) => basename(folder) === 'live');
+  // An archive may hold the project's folder and nothing else.
+  const inner = live ?? (files.length === 0 && folders.length === 1 ? folders[0] : undefined);
+  if (inner) return latestDeploymentIn(inner, runtime);
+  return (basename(given.path) === 'live' && folders.findLast((folder) => DEPLOYMENT_FOLDER.test(folder))) || path;
 }
 
 /** A live run, or a list of orders or events that may be one's. A project's folder gives its latest deployment. */

@@ -9,10 +9,15 @@ const STRETCH_CHARACTERS = 1 << 16;
 const LINES_IN_A_BLOCK = 500;
 const KEY_MARK = 'PRIVATE KEY-----';
 
-export interface LogLine {
+type LogLine = {
   /** Counted from 1. */
   line: number;
   text: string;
+};
+
+interface Matches extends RowList<LogLine> {
+  /** How many of them stand before the log's line of this index. */
+  countBefore(index: number): number;
 }
 
 interface Stretch {
@@ -23,20 +28,21 @@ interface Stretch {
   lineCount: number;
 }
 
-/** The line break after which a stretch may end. A private key spans lines, and is only recognised whole. */
-function breakAfter(text: string, from: number): { at: number; length: number } {
-  const lineBreak = /\r\n?|\n|$/g;
-  // Starting between the two characters of a Windows line break would count it twice.
+/** The first line break at or after `from`, or the end of the text. */
+function breakFrom(text: string, from: number): { at: number; length: number } {
+  const lineBreak = /\r\n?|\n/g;
+  // Starting between the two characters of a Windows line break would leave half of it behind.
   lineBreak.lastIndex = text[from - 1] === '\r' ? from - 1 : from;
-  const { index: at = text.length, 0: found = '' } = lineBreak.exec(text) ?? {};
-  const before = text.slice(Math.max(0, at - MAX_PRIVATE_KEY_LENGTH), at);
-  const mark = before.lastIndexOf(KEY_MARK);
-  const isInKey = mark >= 0 && before.lastIndexOf('-----END') < mark - 30;
-  if (!isInKey || at === text.length) return { at, length: found.length };
-  lineBreak.lastIndex = Math.min(text.length, at + MAX_PRIVATE_KEY_LENGTH);
-  if (text[lineBreak.lastIndex - 1] === '\r') lineBreak.lastIndex--;
-  const later = lineBreak.exec(text);
-  return { at: later?.index ?? text.length, length: later?.[0].length ?? 0 };
+  const found = lineBreak.exec(text);
+  return { at: found?.index ?? text.length, length: found?.[0].length ?? 0 };
+}
+
+/** Where the stretch that starts at `start` ends. A private key spans lines, and is only recognised whole. */
+function endOfStretch(text: string, start: number) {
+  let end = breakFrom(text, start + STRETCH_CHARACTERS);
+  const mayBeInKey = () => text.slice(end.at - MAX_PRIVATE_KEY_LENGTH, end.at).includes(KEY_MARK);
+  while (end.at < text.length && mayBeInKey()) end = breakFrom(text, end.at + MAX_PRIVATE_KEY_LENGTH);
+  return end;
 }
 
 export class LogText {
@@ -46,7 +52,7 @@ export class LogText {
   /** Hides the secrets that users typed into it. */
   constructor(text: string) {
     for (let start = 0; start < text.length; ) {
-      const { at, length } = breakAfter(text, Math.min(text.length, start + STRETCH_CHARACTERS));
+      const { at, length } = endOfStretch(text, start);
       const shown = hideSecrets(text.slice(start, at).replace(/\r\n?/g, '\n'));
       const lineCount = shown.split('\n').length;
       this.#stretches.push({ text: shown, first: this.lineCount, lineCount });
@@ -55,19 +61,18 @@ export class LogText {
     }
   }
 
-  /** The lines from index `from` on that hold `query` in any case, or all of them without one. */
-  search(query: string | undefined, from: number, asOf: number): RowList<LogLine> {
+  /** The lines that hold `query` in any case, or all of them without one. */
+  search(query: string | undefined, asOf: number): Matches {
     const wanted = query?.toLowerCase() ?? '';
-    const matchesIn = ({ text, first }: Stretch): LogLine[] => {
+    const matchesIn = ({ text, first }: Stretch) => {
       const found: LogLine[] = [];
       for (const [offset, line] of text.split('\n').entries()) {
-        const index = first + offset;
-        if (index >= from && line.toLowerCase().includes(wanted)) found.push({ line: index + 1, text: line });
+        if (line.toLowerCase().includes(wanted)) found.push({ line: first + offset + 1, text: line });
       }
       return found;
     };
     const countIn = (stretch: Stretch) => {
-      if (wanted === '' && stretch.first >= from) return stretch.lineCount;
+      if (wanted === '') return stretch.lineCount;
       return stretch.text.toLowerCase().includes(wanted) ? matchesIn(stretch).length : 0;
     };
     let total = 0;
@@ -83,6 +88,10 @@ export class LogText {
         .flatMap((span) => matchesIn(span.stretch).slice(Math.max(0, start - span.start), end - span.start));
       return { rows, total, isLast: end === total, asOf };
     };
-    return { noun: 'lines', width: LINES_IN_A_BLOCK, block };
+    const countBefore = (index: number) => {
+      const span = spans.findLast(({ stretch }) => stretch.first < index);
+      return span ? span.start + matchesIn(span.stretch).filter(({ line }) => line <= index).length : 0;
+    };
+    return { noun: 'lines', width: LINES_IN_A_BLOCK, block, countBefore };
   }
 }

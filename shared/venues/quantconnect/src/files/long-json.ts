@@ -125,7 +125,11 @@ function parseValue(bytes: Buffer, place: Place, isReadInTurn: boolean): unknown
   const pieces = cut(bytes.subarray(1, -1));
   const valuesOf = (piece: Piece) =>
     isMap ? entriesOf(piece, place).map(([, value]) => value) : itemsOf(piece, place);
-  if (isReadInTurn) return new LongList(pieces.map((piece) => () => hideSecretsIn(valuesOf(piece))), isMap);
+  if (isReadInTurn)
+    return new LongList(
+      pieces.map((piece) => () => hideSecretsIn(valuesOf(piece))),
+      isMap,
+    );
   return isMap ? Object.fromEntries(pieces.flatMap((piece) => entriesOf(piece, place))) : pieces.flatMap(valuesOf);
 }
 

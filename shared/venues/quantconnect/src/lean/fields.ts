@@ -45,7 +45,8 @@ export class LongList {
 
 export type List = unknown[] | LongList;
 
-export const isList = (value: unknown): value is List => Array.isArray(value) || (value instanceof LongList && !value.isMap);
+export const isList = (value: unknown): value is List =>
+  Array.isArray(value) || (value instanceof LongList && !value.isMap);
 
 /** Visits each item of a list, or of a map keyed by id, and names the item at fault. */
 export function forEachOf(value: unknown, name: string, visit: (item: unknown, index: number) => void): void {
