@@ -30,7 +30,8 @@ test('a large input is answered on a thread as a small one is on the main thread
     venue: async ({ path, body }) => {
       const { backtestId, start, end } = JSON.parse(body);
       if (backtestId === 'busy') return new Response('', { status: 429, headers: { 'retry-after': '600' } });
-      if (path.endsWith('backtests/read')) return ok({ backtest: { completed: true, statistics: { 'Total Orders': '2100' } } });
+      if (path.endsWith('backtests/read'))
+        return ok({ backtest: { completed: true, statistics: { 'Total Orders': '2100' } } });
       return start >= refusesFrom ? Response.json({ success: false }) : ok({ orders: MANY_FILLS.slice(start, end) });
     },
   });
@@ -38,14 +39,23 @@ test('a large input is answered on a thread as a small one is on the main thread
   await call('read_backtest', { path: '17-summary.json' });
   expect(threadCalls()).toBe(0);
 
-  const { structuredContent, content } = await raw('analyze_backtest_orders', { path: '17.json', generate_chart: true });
-  expect(structuredContent).toMatchObject({ total_orders: 1500, gross_pnl: run.totals.pnl, total_fees: run.totals.fees });
+  const { structuredContent, content } = await raw('analyze_backtest_orders', {
+    path: '17.json',
+    generate_chart: true,
+  });
+  expect(structuredContent).toMatchObject({
+    total_orders: 1500,
+    gross_pnl: run.totals.pnl,
+    total_fees: run.totals.fees,
+  });
   expect([threadCalls(), content.some(({ type }) => type === 'image')]).toEqual([1, true]);
   expect((await call('read_backtest_logs', { path: '17-log.txt', query: 'sent' })).logs.rows).toEqual([
     [50_001, '2024-01-02 09:31:00 sent [redacted]'],
   ]);
   expect((await call('read_backtest_logs', { path: '17-log.txt', query: TOKEN.slice(0, -2) })).total).toBe(0);
-  expect(await failure('read_backtest', { path: 'cut' })).toMatchObject({ message: expect.stringMatching(/not whole JSON/) });
+  expect(await failure('read_backtest', { path: 'cut' })).toMatchObject({
+    message: expect.stringMatching(/not whole JSON/),
+  });
 
   // A cloud backtest goes on where it stopped, and then moves to the thread too.
   expect((await failure('analyze_backtest_orders', MANY_IDS)).message).toMatch(/asking again goes on/);

@@ -47,11 +47,9 @@ const LIVE = {
     orders: byId(bought, sold, { ...soldLater, status: 1, price: 0, time: sold.time }),
     charts: equity([seconds(1, '00:00'), 1000], [seconds(2, '00:00'), 1010], [seconds(2, '12:00'), 1020]),
   },
-  'L-7-2024-01-02_10minute.json': dayFile(
-    [sold],
-    equity([seconds(2, '00:00'), 1010], [seconds(2, '15:00'), 1030]),
-    [trade(2, 4, 40)],
-  ),
+  'L-7-2024-01-02_10minute.json': dayFile([sold], equity([seconds(2, '00:00'), 1010], [seconds(2, '15:00'), 1030]), [
+    trade(2, 4, 40),
+  ]),
   'L-7-2024-01-03_10minute.json': dayFile([soldLater], equity([seconds(3, '15:00'), 1040]), [trade(3, 1, 10)]),
   'L-7-2024-01-03_minute.json': dayFile([soldLater], equity([seconds(3, '15:00'), 1040], [seconds(3, '15:01'), 1041])),
   'L-7-2024-01-03-15_second_Strategy%20Equity.json': {
@@ -59,7 +57,9 @@ const LIVE = {
     orders: byId(soldLater),
     charts: equity([seconds(3, '15:00'), 1040], [seconds(3, '15:00:30'), 1039], [seconds(3, '15:01'), 1041]),
   },
-  ...Object.fromEntries([bought, sold, soldLater].map(({ id, events }) => [`L-7-2024-01-0${id}-order-events.json`, events])),
+  ...Object.fromEntries(
+    [bought, sold, soldLater].map(({ id, events }) => [`L-7-2024-01-0${id}-order-events.json`, events]),
+  ),
   'L-7-log.txt': '2024-01-01 10:00:00 Launched\n2024-01-02 10:00:00 Sold\n',
 };
 const without = (files, pattern) => Object.fromEntries(Object.entries(files).filter(([name]) => !pattern.test(name)));
@@ -70,14 +70,21 @@ const valuesOf = ({ points }) => records(points).map(({ value }) => value);
 
 test('a live folder is one deployment, in which each order, fee and trade counts once', async () => {
   const { call } = await withFiles(LIVE);
-  for (const path of ['.', 'L-7.json', 'L-7-2024-01-02_10minute.json', 'L-7-2024-01-03-15_second_Strategy%20Equity.json']) {
+  for (const path of [
+    '.',
+    'L-7.json',
+    'L-7-2024-01-02_10minute.json',
+    'L-7-2024-01-03-15_second_Strategy%20Equity.json',
+  ]) {
     const analysis = await call('analyze_backtest_orders', { path });
     expect(analysis).toMatchObject({ total_orders: 3, by_status: { filled: 3 }, total_fees: 3, gross_pnl: 50 });
   }
   const orders = await call('read_live_orders', { path: '.' });
   expect([orders.complete, sum(records(orders.orders).map(({ fee }) => fee))]).toEqual([true, 3]);
   expect((await call('list_backtests', { path: '.' })).total).toBe(1);
-  expect((await call('read_live_logs', { path: '.', query: 'sold' })).logs.rows).toEqual([[2, '2024-01-02 10:00:00 Sold']]);
+  expect((await call('read_live_logs', { path: '.', query: 'sold' })).logs.rows).toEqual([
+    [2, '2024-01-02 10:00:00 Sold'],
+  ]);
 });
 
 test('the holdings come from whichever file has seen the latest order', async () => {
@@ -99,7 +106,11 @@ test('finer points replace the coarser ones that they span', async () => {
 
 test.each([
   ['no main file', without(LIVE, /^L-7\.json/), /main file, "L-7.json", is missing.*only 2 of 3 orders/],
-  ['a day file that is being written', { ...LIVE, 'L-7-2024-01-02_10minute.json': '{"hold' }, /left out.*not whole JSON/],
+  [
+    'a day file that is being written',
+    { ...LIVE, 'L-7-2024-01-02_10minute.json': '{"hold' },
+    /left out.*not whole JSON/,
+  ],
   ["a day's events missing", without(LIVE, /02-order-events/), /nothing on 1 filled orders/],
   [
     'a position from before its start',
@@ -111,19 +122,24 @@ test.each([
   expect([complete, warnings.join(' ')]).toEqual([false, expect.stringMatching(warning)]);
 });
 
-test("a zipped project gives its latest deployment, and a backtest is not taken for one", async () => {
+test('a zipped project gives its latest deployment, and a backtest is not taken for one', async () => {
   const files = {
     ...inFolder('p/live/2023-05-01_09-00-00', { 'L-1.json': { ...portfolio(77, 0), orders: {} } }),
     ...inFolder('p/live/2024-01-01_09-00-00', LIVE),
     ...inFolder('p/backtests/2024-02-01_09-00-00', BACKTEST),
   };
-  const texts = Object.entries(files).map(([name, held]) => [name, typeof held === 'string' ? held : JSON.stringify(held)]);
+  const texts = Object.entries(files).map(([name, held]) => [
+    name,
+    typeof held === 'string' ? held : JSON.stringify(held),
+  ]);
   const folder = scratchFolder({ 'p.zip': toZip(Object.fromEntries(texts)) });
   const { call, failure, requests } = await quantconnect({ args: ['--allow-dir', folder] });
   for (const path of ['p.zip', 'p.zip/p', 'p.zip/p/live']) {
     expect(records((await call('read_live_portfolio', { path })).holdings)).toMatchObject([{ quantity: 5 }]);
   }
-  expect((await failure('read_live_orders', { path: 'p.zip/p/backtests' })).message).toMatch(/is a backtest, not a live/);
+  expect((await failure('read_live_orders', { path: 'p.zip/p/backtests' })).message).toMatch(
+    /is a backtest, not a live/,
+  );
   expect((await failure('read_live_orders', { path: 'p.zip/p', algorithm_id: 'L-7' })).message).toMatch(/not both/);
   expect(requests).toEqual([]);
 });

@@ -18,7 +18,9 @@ test('an events file alone gives the fills, fees, trades and rejections of the w
     'renamed.json': [...EVENTS, ...EVENTS.slice(0, 9)],
   });
   const figuresAt = async (path) => {
-    const { by_status, total_fees, gross_pnl, closed_trades, complete } = await call('analyze_backtest_orders', { path });
+    const { by_status, total_fees, gross_pnl, closed_trades, complete } = await call('analyze_backtest_orders', {
+      path,
+    });
     const orders = records((await call('read_backtest_orders', { path })).orders);
     const rows = orders.map(({ id, status, side, filled, average_price, fee, message }) =>
       [id, status, side, filled, average_price, fee, message].join(),

@@ -31,18 +31,18 @@ function dotFileRefusal(given: string): CodedError {
 
 /** The only way for a tool to reach the disk: files inside the `--allow-dir` folders. */
 export class AllowedFiles {
-  readonly #folders: readonly string[];
+  readonly folders: readonly string[];
 
   constructor(folders: readonly string[]) {
-    this.#folders = folders.map((folder) => resolve(folder));
+    this.folders = folders.map((folder) => resolve(folder));
   }
 
   /** A relative path is looked for in each allowed folder in turn. */
   async locate(given: string): Promise<AllowedFile> {
-    const roots = await Promise.all(this.#folders.map((folder) => realpath(folder)));
+    const roots = await Promise.all(this.folders.map((folder) => realpath(folder)));
     const candidates = roots.map((root) => resolve(root, given));
     const found = await Promise.all(candidates.map((candidate) => realpath(candidate).catch(() => undefined)));
-    const folders = [...roots, ...this.#folders];
+    const folders = [...roots, ...this.folders];
     const isAllowed = (path: string) => folders.some((folder) => isInside(folder, path));
     const path = found.find((real) => real !== undefined && isAllowed(real));
     // The name is judged too, so that the answer does not tell whether a dot-file exists.
@@ -60,7 +60,7 @@ export class AllowedFiles {
   }
 
   #refusal(given: string): CodedError {
-    const allowed = this.#folders.length > 0 ? `Allowed: ${this.#folders.join(', ')}.` : 'No folder is allowed.';
+    const allowed = this.folders.length > 0 ? `Allowed: ${this.folders.join(', ')}.` : 'No folder is allowed.';
     const advice = 'Start the server with --allow-dir for the folder that holds it.';
     return new CodedError('permission', `${quote(given)} is outside the allowed folders. ${allowed} ${advice}`);
   }

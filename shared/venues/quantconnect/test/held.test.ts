@@ -16,7 +16,7 @@ test("room is made by evicting the oldest of other calls' values", () => {
   });
 });
 
-test("a call is refused once its own inputs fill the heap, even if they have been evicted", () => {
+test('a call is refused once its own inputs fill the heap, even if they have been evicted', () => {
   const held = heldBy({});
   const part = 0.4 * availableHeapBytes();
   inCall(() => {

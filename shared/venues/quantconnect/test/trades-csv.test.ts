@@ -15,7 +15,12 @@ const TRADES = [
 test.each([
   ['as downloaded', ROWS.join('\n')],
   ['with a space after each line', ROWS.map((row) => `${row} \r\n`).join('')],
-  ['as a German spreadsheet saves it', ROWS.join('\n').replaceAll(',', ';').replace(/(\d)\.(\d)/g, '$1,$2')],
+  [
+    'as a German spreadsheet saves it',
+    ROWS.join('\n')
+      .replaceAll(',', ';')
+      .replace(/(\d)\.(\d)/g, '$1,$2'),
+  ],
   ['with a title and a total', ['My trades', ...ROWS, 'Total,,,,,,,-135,,,,,,'].join('\n')],
 ])('the trades CSV is read %s', (_, text) => {
   expect(readText(text)).toMatchObject({ kind: 'trades', trades: TRADES, completeness: { warnings: [] } });
