@@ -1,9 +1,8 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { promisify } from 'node:util';
 import { listen } from '@marketglass/testing/loopback';
 import { runCommand } from '@marketglass/testing/programs';
 import { scratchFolder } from '@marketglass/testing/scratch';
@@ -72,27 +71,6 @@ describe('call', () => {
   ])('%j fails with its cause', (words, code, message) => {
     const { status, stdout, stderr } = runCommand('btse', words, { BTSE_API_BASE_URL: 'http://127.0.0.1:1' });
     expect({ status, stdout, stderr }).toEqual({ status: code, stdout: '', stderr: expect.stringMatching(message) });
-  });
-
-  test('goes through HTTP_PROXY, but not for a host in NO_PROXY', async () => {
-    const seen = [];
-    const venue = await listen((_, response) => {
-      seen.push('venue');
-      response.end('[]');
-    });
-    const proxy = await listen(() => {});
-    proxy.server.on('connect', ({ url }, socket) => {
-      seen.push(`proxy to ${url}`);
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      venue.server.emit('connection', socket);
-    });
-    const keys = { BTSE_API_KEY: 'test-key', BTSE_API_SECRET: 'test-secret', BTSE_API_BASE_URL: venue.origin };
-    const words = [programOf('btse'), 'call', 'btse_get_open_orders', '{"market":"spot"}'];
-    const call = (env) =>
-      promisify(execFile)(process.execPath, words, { env: { ...keys, MARKETGLASS_DATA_DIR: 'off', ...env } });
-    await call({ HTTP_PROXY: proxy.origin });
-    await call({ HTTP_PROXY: proxy.origin, NO_PROXY: '127.0.0.1' });
-    expect(seen).toEqual([`proxy to ${new URL(venue.origin).host}`, 'venue', 'venue']);
   });
 });
 

@@ -1,25 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream';
-import type { Dispatcher } from 'undici';
 import { lazy } from './lazy.ts';
+import { isLoopback, proxyOptionsFor, proxyRefusal, proxyVariableFor } from './proxy.ts';
 
-const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-export function isEncryptedOrLocal({ protocol, hostname }: URL, scheme: 'http' | 'ws'): boolean {
-  return protocol === `${scheme}s:` || (protocol === `${scheme}:` && LOOPBACK_HOST.test(hostname));
-}
-
-let dispatcher: Promise<Dispatcher> | undefined;
-
-/** One connection pool for the process, which follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
-export function proxyAwareDispatcher(): Promise<Dispatcher> {
-  dispatcher ??= import('undici').then(({ EnvHttpProxyAgent }) => new EnvHttpProxyAgent());
-  return dispatcher;
+export function isEncryptedOrLocal(url: URL, scheme: 'http' | 'ws'): boolean {
+  return url.protocol === `${scheme}s:` || (url.protocol === `${scheme}:` && isLoopback(url));
 }
 
 export async function fetchOverNetwork(url: URL, init: RequestInit): Promise<Response> {
   // undici's own types and those bundled with @types/node describe the same dispatcher but do not match.
-  return fetch(url, { ...init, dispatcher: await proxyAwareDispatcher() } as unknown as RequestInit);
+  const options = { ...init, ...(await proxyOptionsFor(url)) } as unknown as RequestInit;
+  return fetch(url, options).catch((error: unknown) => {
+    throw proxyRefusal(url, error) ?? error;
+  });
 }
 
 export interface OutgoingRequest {
@@ -35,8 +28,6 @@ export interface IncomingReply {
   headers: Headers;
   body: AsyncIterable<Uint8Array> | null;
 }
-
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
 
 /** Some venues refuse a request that lacks these, which `fetch` would send. */
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip, deflate', 'user-agent': 'node' };
@@ -57,7 +48,7 @@ async function decodedBody(message: IncomingMessage): Promise<AsyncIterable<Uint
  * much less time and memory than `fetch`: that compiles a parser in WebAssembly and reads through web streams.
  */
 export async function sendOverNetwork(url: URL, outgoing: OutgoingRequest): Promise<IncomingReply> {
-  if (PROXY_VARIABLES.some((name) => process.env[name])) {
+  if (proxyVariableFor(url)) {
     return fetchOverNetwork(url, { ...outgoing, redirect: 'manual' });
   }
   const { method, body, signal } = outgoing;

@@ -47,7 +47,9 @@ export interface VenueApi {
   endpoints: readonly Endpoint[];
   /** The venue's limits over all routes. The throttle stays under each. */
   rateWindows: readonly RateWindow[];
-  /** The failure that a reply reports in the venue's own way, whatever its HTTP status. */
+  /** How many times the usual `requestMs` a reply may take, for a venue that is slow by nature. */
+  timeoutFactor?: number;
+  /** The failure that a reply reports in the venue's own way, whatever its HTTP status. Its `retryAfterMs` pauses the API. */
   readFailure(reply: Reply): CodedError | undefined;
   timeRefusal?: TimeRefusal;
 }

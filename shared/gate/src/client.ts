@@ -129,7 +129,8 @@ export class VenueClient {
     if (failure.code === 'not_found') throw failure;
     const isLimited = failure.code === 'rate_limited' || byStatus?.code === 'rate_limited';
     const requestedWaitMs = isLimited || failure.retryable ? retryAfterMs(reply.headers, reply.asOf) : undefined;
-    const waitMs = requestedWaitMs ?? (isLimited ? this.#runtime.timing.backoffMs * DEFAULT_PAUSE_STEPS : undefined);
+    const pauseMs = failure.retryAfterMs ?? this.#runtime.timing.backoffMs * DEFAULT_PAUSE_STEPS;
+    const waitMs = requestedWaitMs ?? (isLimited ? pauseMs : undefined);
     if (waitMs === undefined) throw failure;
     await pauseRequests(this.#api, waitMs, this.#runtime);
     const message = `${failure.message} Nothing will be sent to it for ${Math.ceil(waitMs / 1000)} s.`;

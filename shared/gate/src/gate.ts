@@ -1,7 +1,8 @@
 import { currentScope } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
-import { CodedError, messageOf } from '@marketglass/core/errors';
+import { CodedError } from '@marketglass/core/errors';
 import { type IncomingReply, sendOverNetwork } from '@marketglass/core/network';
+import { proxyVariableFor, rootCauseOf } from '@marketglass/core/proxy';
 import { routeId } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote, redact } from '@marketglass/core/secrets';
@@ -92,8 +93,8 @@ export class Gate {
     const endpoint = this.admit(request);
     const { path } = endpoint;
     const secrets = secretsOf(request, endpoint);
-    const { name } = this.#api;
-    const { requestMs } = this.#runtime.timing;
+    const { name, timeoutFactor = 1 } = this.#api;
+    const requestMs = this.#runtime.timing.requestMs * timeoutFactor;
     const late = () => new CodedError('timeout', `${name} did not answer ${path} in ${requestMs / 1000} s. Try again.`);
     return withDeadline(requestMs, late, async (signal) => {
       try {
@@ -103,8 +104,9 @@ export class Gate {
         return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf: Date.now() };
       } catch (error) {
         if (error instanceof CodedError) throw error;
-        const cause = quote(redact(messageOf((error instanceof Error && error.cause) || error), secrets));
-        const advice = 'Check the network and any proxy, then try again.';
+        const cause = quote(redact(rootCauseOf(error), secrets));
+        const proxy = proxyVariableFor(new URL(request.url));
+        const advice = `Check the network${proxy ? ` and the proxy in ${proxy}` : ''}, then try again.`;
         throw new CodedError('venue_unavailable', `The connection to ${name} failed: ${cause}. ${advice}`);
       }
     });

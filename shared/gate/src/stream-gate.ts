@@ -1,5 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
-import { proxyAwareDispatcher } from '@marketglass/core/network';
+import { proxyOptionsFor } from '@marketglass/core/proxy';
 import type { Settings } from '@marketglass/core/settings';
 import { resolveBaseUrl, type VenueApi } from './api.ts';
 import { parseJson } from './reply.ts';
@@ -37,7 +37,7 @@ export async function openStream(
   const url = resolveBaseUrl(api.url, settings, 'ws');
   url.search = new URLSearchParams(query).toString();
   const { WebSocket } = await import('undici');
-  const socket = new WebSocket(url, { dispatcher: await proxyAwareDispatcher() });
+  const socket = new WebSocket(url, await proxyOptionsFor(url));
   const close = () => {
     Object.assign(socket, { onopen: null, onmessage: null, onclose: null, onerror: null });
     socket.close();

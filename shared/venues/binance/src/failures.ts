@@ -1,5 +1,6 @@
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { MINUTE } from '@marketglass/core/time';
 import type { Reply } from '@marketglass/gate/reply';
 import { z } from 'zod';
 
@@ -30,9 +31,17 @@ const MEANINGS: Record<number, [code: ErrorCode, advice?: string]> = {
   ],
 };
 
+/** A 403 comes from the firewall in front of the API, which never sees a key. More requests would prolong the block. */
+function firewallBlock(): CodedError {
+  const causes = 'It blocks an IP address that sends too much, and some regions. The key was not checked.';
+  return new CodedError('rate_limited', `Binance's firewall answered HTTP 403. ${causes}`, {
+    retryAfterMs: 5 * MINUTE,
+  });
+}
+
 export function readFailure({ json, status }: Reply): CodedError | undefined {
   const { data: body } = refusal.safeParse(json);
-  if (!body) return undefined;
+  if (!body) return status === 403 ? firewallBlock() : undefined;
   const message = `Binance refused the request: ${quote(body.msg)} (code ${body.code}).`;
   if (ABSENT_CODES.includes(body.code)) return new AbsentProduct('not_found', message);
   if (body.code === CLOCK_CODE) return new RefusedTime('auth', message);

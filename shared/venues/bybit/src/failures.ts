@@ -1,5 +1,6 @@
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { MINUTE } from '@marketglass/core/time';
 import type { Reply } from '@marketglass/gate/reply';
 import type { VariableNamer } from '@marketglass/markets/accounts';
 import { z } from 'zod';
@@ -34,7 +35,7 @@ function firewallFailure(text: string): CodedError {
   const problem = `Bybit answered HTTP 403: ${quote(text, 200)}.`;
   if (/too frequent/i.test(text)) {
     const advice = 'It has banned this IP address for sending too many requests. Wait 10 minutes.';
-    return new CodedError('rate_limited', `${problem} ${advice}`, { retryable: false });
+    return new CodedError('rate_limited', `${problem} ${advice}`, { retryAfterMs: 10 * MINUTE });
   }
   const causes = 'It bars some regions, such as the US and mainland China, and bans a busy IP address for 10 minutes.';
   return new CodedError('permission', `${problem} ${causes} The key was not checked.`);

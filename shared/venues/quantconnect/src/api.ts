@@ -13,5 +13,7 @@ export const api: VenueApi = {
   baseUrl: { variable: 'QUANTCONNECT_API_BASE_URL', default: 'https://www.quantconnect.com/api/v2' },
   endpoints: [account, projects, backtests, optimizations, live].flatMap((group) => Object.values<Endpoint>(group)),
   rateWindows: [{ weight: PER_SECOND, seconds: 1 }],
+  // QuantConnect's own server waits 30 s, and large results take much of that.
+  timeoutFactor: 3,
   readFailure,
 };
