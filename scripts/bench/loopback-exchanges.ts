@@ -8,7 +8,7 @@ import type { Venue } from '@marketglass/markets/venue';
 interface Options {
   latencyMs: number;
   /** Answers a request in place of the simulator, or leaves it by returning nothing. */
-  intercept?(url: URL): Response | undefined;
+  intercept?(url: URL, request: Request): Response | Promise<Response> | undefined;
 }
 
 async function toRequest(incoming: IncomingMessage, origin: string): Promise<Request> {
@@ -28,7 +28,7 @@ export async function serveOnLoopback(venue: Venue, { latencyMs, intercept }: Op
         // A simulator of several hosts tells them apart by origin. Coinbase's signature covers the host that was called.
         const request = await toRequest(incoming, hosts.size > 1 ? origin : `http://${incoming.headers.host}`);
         const [reply] = await Promise.all([
-          intercept?.(new URL(request.url)) ?? simulator.venue(request),
+          intercept?.(new URL(request.url), request) ?? simulator.venue(request),
           setTimeout(latencyMs),
         ]);
         outgoing.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());

@@ -2,7 +2,7 @@ import { invalidInput } from '@marketglass/core/errors';
 import { isoOrNull, isoTime } from '@marketglass/core/time';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { type Row, tableSchema } from '@marketglass/toolkit/table';
-import { type Completeness, notice } from '@marketglass/venue-quantconnect';
+import { type Completeness, heldBy, notice } from '@marketglass/venue-quantconnect';
 import { DEMO_BACKTEST, DEMO_PROJECT, DEMO_VARIANT } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { commonPeriod, returnsByMonth, returnsDuring, returnsRow } from '../analysis/comparison/period.ts';
@@ -45,6 +45,7 @@ async function readRuns(sources: RunSource[], context: Context) {
   let pair: [OpenRun, OpenRun] | undefined;
   for (const source of sources) {
     const label = LABELS.charAt(facts.length);
+    const release = heldBy(context.runtime).mark();
     const run = await openRun(source, context);
     facts.push(await factsOf(run, label, context));
     const divergence =
@@ -63,6 +64,7 @@ async function readRuns(sources: RunSource[], context: Context) {
     }
     if (divergence) completeness.push(labelled(label, divergence.completeness));
     if (base && sources.length === 2) pair = [base, run];
+    if (base) release();
     base ??= run;
   }
   return { facts, rows, orders, completeness, pair };

@@ -1,7 +1,7 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import type { Answer } from '@marketglass/gate/client';
-import { type Block, type ReportProgress, type RowList, scan } from '@marketglass/markets/paging/by-offset';
+import { type ReportProgress, scan } from '@marketglass/markets/paging/by-offset';
 import { KEEP } from '@marketglass/store/cache';
 import { isValidSummary } from './cache-checks.ts';
 import type { QuantConnectClient } from './client.ts';
@@ -11,8 +11,8 @@ import { type Backtest, listedTrades, runWarnings } from './lean/backtest.ts';
 import type { LeanOrder } from './lean/order.ts';
 import { lacksDetails, type ReportedTrade, withUnknownDetails } from './lean/reported-trade.ts';
 import type { Summary } from './lean/summary.ts';
+import { holdingOrders } from './lists/held-orders.ts';
 import { missingRows, pagedList, type RunList } from './lists/paged-list.ts';
-import { heldBy } from './memory/held.ts';
 import { countInput } from './memory/input-limit.ts';
 import { sizeOfOrders } from './memory/sizes.ts';
 
@@ -21,7 +21,7 @@ export type BacktestIds = { projectId: number; backtestId: string };
 /** At 100 orders a request and 10 requests a second, more would take over a minute. */
 const MAX_ORDERS = 50_000;
 
-/** These orders are already parsed, so the work left is a fifth of that for a file of their size. */
+/** These orders are already parsed, so the work left is a fraction of that for a file of their size. */
 const INPUT_PER_HEAP_BYTE = 0.2;
 
 /** After one of these failures, asking for the rows would fail too. */
@@ -68,11 +68,6 @@ export async function readRunState(client: QuantConnectClient, ids: BacktestIds)
   }
 }
 
-interface HeldOrders {
-  blocks: Map<number, Block<LeanOrder>>;
-  bytes: number;
-}
-
 export interface OrderList extends RunList<LeanOrder> {
   summary: Summary | null;
 }
@@ -81,6 +76,7 @@ export async function openCloudOrders(
   client: QuantConnectClient,
   ids: BacktestIds,
   report: ReportProgress,
+  { mustFit = false } = {},
 ): Promise<OrderList> {
   const { summary, isFinal, completeness } = await readRunState(client, ids);
   const orders = {
@@ -95,30 +91,9 @@ export async function openCloudOrders(
     // Ids count up from 1, so row n holds an id above n.
     isBefore: (order: LeanOrder, start: number) => start > 0 && (order.id ?? 0) <= start,
   };
-  return { list: pagedList(client, orders, report), summary, completeness };
-}
-
-/** Orders that have been read stay in memory together, since the store may evict the first while the last arrive. */
-function holdingBlocks(client: QuantConnectClient, ids: BacktestIds, list: RowList<LeanOrder>) {
-  const held = heldBy(client.runtime);
-  const key = `${client.signed.cacheScope} orders ${JSON.stringify(ids)}`;
-  const kept = held.get<HeldOrders>(key) ?? { blocks: new Map(), bytes: 0 };
-  async function block(start: number): Promise<Block<LeanOrder>> {
-    const known = kept.blocks.get(start);
-    if (known) return known;
-    const read = await list.block(start);
-    // The store decides whether a last block can be trusted.
-    if (read.isLast || kept.blocks.has(start)) return read;
-    kept.bytes += sizeOfOrders(read.rows);
-    if (kept.bytes > held.maxBytes) {
-      const size = `The backtest's orders and fills take over ${Math.floor(held.maxBytes / 1e6)} MB of memory`;
-      throw new CodedError('limit_exceeded', `${size}. Download its result and pass path.`);
-    }
-    kept.blocks.set(start, read);
-    held.set(key, kept, kept.bytes);
-    return read;
-  }
-  return { list: { ...list, block }, countAsInput: () => countInput(key, kept.bytes * INPUT_PER_HEAP_BYTE) };
+  const list = pagedList(client, orders, report);
+  const key = `${client.signed.cacheScope} orders ${ids.projectId} ${ids.backtestId}`;
+  return { list: isFinal ? holdingOrders(list, key, client.runtime, mustFit) : list, summary, completeness };
 }
 
 export async function readCloudBacktest(
@@ -126,14 +101,13 @@ export async function readCloudBacktest(
   ids: BacktestIds,
   report: ReportProgress,
 ): Promise<Backtest> {
-  const { list, summary, completeness } = await openCloudOrders(client, ids, report);
+  const { list, summary, completeness } = await openCloudOrders(client, ids, report, { mustFit: true });
   const tooMany = new CodedError(
     'limit_exceeded',
     `The backtest has over ${MAX_ORDERS} orders, the most that are read through the API. Download its result and pass path.`,
   );
   if ((summary?.orderCount ?? 0) > MAX_ORDERS) throw tooMany;
-  const holding = summary?.isFinished ? holdingBlocks(client, ids, list) : undefined;
-  const read = await scan(holding?.list ?? list, {
+  const read = await scan(list, {
     from: 0,
     wanted: MAX_ORDERS + 1,
     timing: client.runtime.timing,
@@ -149,8 +123,9 @@ export async function readCloudBacktest(
       read.interruption,
     );
   }
-  holding?.countAsInput();
   const orders = read.found.map(({ row }) => row);
+  // A run in progress is not held, so starting again elsewhere would fetch it twice.
+  if (summary?.isFinished) countInput(`orders ${ids.backtestId}`, INPUT_PER_HEAP_BYTE * sizeOfOrders(orders));
   return {
     kind: 'result',
     orders,

@@ -12,6 +12,7 @@ export type { Insight } from './endpoints/backtests.ts';
 export type { Project, ProjectFile } from './endpoints/projects.ts';
 export { statusWord } from './endpoints/schemas.ts';
 export { missingRows, type RunList } from './lists/paged-list.ts';
+export { heldBy } from './memory/held.ts';
 export { OverInputLimit, withInputLimit } from './memory/input-limit.ts';
 export { HIDDEN } from './typed-secrets/text.ts';
 

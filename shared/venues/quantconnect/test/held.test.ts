@@ -21,9 +21,10 @@ test('a call is refused once its own inputs fill the heap, even if they have bee
   const part = 0.4 * availableHeapBytes();
   inCall(() => {
     held.set('a', 'a', part);
+    const release = held.mark();
     held.set('b', 'b', part);
     expect(() => held.makeRoom(part)).toThrow(/takes about \d+ MB of memory/);
-    held.release('a');
+    release();
     held.makeRoom(part);
   });
 });

@@ -46,8 +46,9 @@ async function candidatesUnder(root: string, runtime: Runtime): Promise<string[]
 /** Only the summary is kept, so that the memory of a search does not grow with the sizes of the runs. */
 async function summaryIn(path: string, runtime: Runtime): Promise<FoundRun['summary'] | undefined> {
   const file = await locateLeanFile(path, runtime);
+  const release = heldBy(runtime).mark();
   const contents = await readLeanFile(file, runtime);
-  heldBy(runtime).release(file.version);
+  release();
   if (contents.kind === 'other' || !contents.summary) return undefined;
   const { trades: _, ...summary } = contents.summary;
   return summary;

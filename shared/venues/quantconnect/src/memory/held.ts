@@ -38,9 +38,13 @@ class Held {
     this.#usedByCall().set(key, bytes);
   }
 
-  /** Says that the call no longer works on a value. */
-  release(key: string): void {
-    this.#usedByCall().delete(key);
+  /** Gives a function which says that the call no longer works on anything that it has taken up since. */
+  mark(): () => void {
+    const inUse = this.#usedByCall();
+    const before = new Set(inUse.keys());
+    return () => {
+      for (const key of inUse.keys()) if (!before.has(key)) inUse.delete(key);
+    };
   }
 
   /** Evicts what it must for work that takes `bytes`, or refuses the work if the call's other inputs leave no room. */

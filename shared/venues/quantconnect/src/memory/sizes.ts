@@ -1,4 +1,4 @@
-// The bytes of heap that parsed data takes on 64-bit Node. `npm run bench:lean` checks them against the heap itself.
+// The bytes of heap that parsed data takes on 64-bit Node, as measured after a full collection and rounded up.
 import type { Series } from '../lean/chart.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import type { ReportedTrade } from '../lean/reported-trade.ts';
