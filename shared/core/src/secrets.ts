@@ -37,6 +37,13 @@ export function redact(text: string, secrets?: string[]): string {
   return targets.reduce((clean, secret) => clean.replaceAll(secret, '[redacted]'), text);
 }
 
+/** Plain data with the registered secrets taken out of its texts. It is the same object if it holds none. */
+export function withoutSecrets<Data extends object>(data: Data): Data {
+  const json = JSON.stringify(data);
+  if (!holdsSecret(json)) return data;
+  return JSON.parse(json, (_name, value: unknown) => (typeof value === 'string' ? redact(value) : value));
+}
+
 /** Quotes text from a user or a venue for a message. It redacts before it cuts, so that half a key cannot slip through. */
 export function quote(value: unknown, length = QUOTE_LENGTH): string {
   const text = redact(String(value)).replace(/\s+/g, ' ').trim();

@@ -17,6 +17,7 @@ export const KINDS = {
   lean: { format: 1, lifeMs: Infinity, maxBytes: 250e6 },
   runs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
   jobs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
+  strategies: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
 } satisfies Record<string, KindRules>;
 
 export type Kind = keyof typeof KINDS;

@@ -3,7 +3,7 @@ import type { Curve } from '@marketglass/backtest/report/curve';
 import type { Report } from '@marketglass/backtest/report/report';
 import { countTrades, firstTrades, type TradeDetail } from '@marketglass/backtest/simulation/trade';
 import { CodedError } from '@marketglass/core/errors';
-import { holdsSecret, quote, redact } from '@marketglass/core/secrets';
+import { quote, withoutSecrets } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
 import type { PerformanceReport } from '@marketglass/performance/report';
 import { cacheOf } from '@marketglass/store/cache';
@@ -53,13 +53,6 @@ function mapCurve<From, To>(curve: Record<keyof Curve, From>, convert: (values: 
 const slotOf = ({ caller }: Owner, id: string) =>
   ({ kind: 'runs', key: `backtest-run ${JSON.stringify([caller, id])}` }) as const;
 
-/** A key may have been typed into a script's title, an input or an order's comment. */
-function withoutSecrets<Data extends object>(data: Data): Data {
-  const json = JSON.stringify(data);
-  if (!holdsSecret(json)) return data;
-  return JSON.parse(json, (_name, value: unknown) => (typeof value === 'string' ? redact(value) : value));
-}
-
 function idOf({ caller }: Owner, plain: object, packedTrades: string, details: unknown): string {
   const content = JSON.stringify({ ...plain, as_of: null, caller }) + packedTrades + (JSON.stringify(details) ?? '');
   return `bt_${hash('sha256', content).slice(0, 16)}`;
@@ -99,6 +92,7 @@ export async function keepRun(owner: Owner, plain: BacktestResult, report: Repor
   const id = idOf(owner, plain, packed, details);
   const symbols = report.perSymbol.map(({ symbol }) => symbol);
   const common = { result: { run_id: id, ...plain }, symbols, details, performance, ranAt: isoTime(Date.now()) };
+  // A key may have been typed into a script's title, an input or an order's comment.
   const stored: StoredRun = { ...withoutSecrets(common), trades: packed, curve: mapCurve(report.chartCurve, encode) };
   await cacheOf(owner.runtime).set(slotOf(owner, id), stored);
   return { ...common, trades, curve: report.chartCurve };
