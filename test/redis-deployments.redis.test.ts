@@ -6,16 +6,10 @@ import { runCommand } from '@marketglass/testing/programs';
 import { startRedis } from '@marketglass/testing/redis';
 import { sampleVenueServer } from '@marketglass/testing/sample-venue';
 import { loadDefinition } from '@marketglass/testing/servers';
-import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { adminOf, startCluster } from './support/redis-cluster.ts';
 
 const CANDLES = { symbol: 'BTCUSDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-03' };
-
-function adminOf({ port }) {
-  const redis = new Redis(port, '127.0.0.1');
-  onTestFinished(() => redis.disconnect());
-  return redis;
-}
 
 function captureLog() {
   const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
@@ -53,23 +47,6 @@ test('doctor fails a Redis that would evict limits once it is full', async () =>
   await adminOf(redis).config('SET', 'maxmemory-policy', 'noeviction');
   expect(redisFinding(redis.env)).toMatchObject({ status: 'ok' });
 });
-
-async function startCluster(size) {
-  const nodes = [];
-  for (let node = 0; node < size; node++) {
-    const busPort = await freePort();
-    const redis = await startRedis(undefined, ['--cluster-enabled', 'yes', '--cluster-port', `${busPort}`]);
-    const admin = adminOf(redis);
-    const slots = 16384 / size;
-    await admin.cluster('ADDSLOTSRANGE', node * slots, (node + 1) * slots - 1);
-    if (node > 0) await nodes[0].admin.cluster('MEET', '127.0.0.1', redis.port, busPort);
-    nodes.push({ ...redis, admin });
-  }
-  for (const { admin } of nodes) {
-    await vi.waitUntil(async () => (await admin.cluster('INFO')).includes('cluster_state:ok'), { timeout: 30_000 });
-  }
-  return nodes;
-}
 
 test.each([1, 2])('replicas share budgets and candles through a cluster of %i', async (size) => {
   const nodes = await startCluster(size);

@@ -44,6 +44,12 @@ export const COMMON_COMMANDS: Record<string, Command> = {
     flags: ['data-dir', 'clear', 'demo', 'json'],
     load: () => import('./cache.ts'),
   },
+  worker: {
+    usage: 'worker',
+    help: 'Work on the sweeps of the servers that share MARKETGLASS_REDIS_URL',
+    flags: ['threads', 'demo'],
+    load: () => import('./worker.ts'),
+  },
   doctor: {
     usage: 'doctor',
     help: 'Check keys, clock and reach',

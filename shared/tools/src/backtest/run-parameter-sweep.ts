@@ -68,6 +68,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
     routes: candleRoutesOf(options),
     deadlineMs: 15 * MINUTE,
     isLong: true,
+    serveQueue: async (runtime, stopped) => (await import('./threads/sweep-worker.ts')).serveSweeps(runtime, stopped),
     input: z.object({
       ...studyInput(options),
       grid: z

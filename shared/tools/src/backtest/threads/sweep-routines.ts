@@ -15,8 +15,9 @@ export interface SweepPlan {
 /** Names a sweep to a thread. A routine gives undefined if the thread needs the plan and was not sent it. */
 export interface SweepTicket {
   id: number;
-  /** The sweeps that are still running. The thread drops any other. */
+  /** The sweeps up to `lastId` that were running when the task was made. The thread drops the others. */
   running: number[];
+  lastId: number;
   plan?: SweepPlan;
 }
 
@@ -26,8 +27,8 @@ const MAX_OPEN_SEARCHES = 4;
 export function sweepRoutines(guard: Guard) {
   const open = new LRUCache<number, Search>({ max: MAX_OPEN_SEARCHES });
 
-  async function searchOf({ id, running, plan }: SweepTicket): Promise<Search | undefined> {
-    for (const ended of [...open.keys()].filter((key) => !running.includes(key))) open.delete(ended);
+  async function searchOf({ id, running, lastId, plan }: SweepTicket): Promise<Search | undefined> {
+    for (const ended of [...open.keys()].filter((key) => key <= lastId && !running.includes(key))) open.delete(ended);
     if (plan && !open.has(id)) open.set(id, new Search(await compileStrategy(plan.source, guard), plan.sweep));
     return open.get(id);
   }

@@ -1,0 +1,141 @@
+import { setTimeout } from 'node:timers/promises';
+import { currentScope } from '@marketglass/core/call-scope';
+import { CodedError } from '@marketglass/core/errors';
+import { lazy } from '@marketglass/core/lazy';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { openRedis } from '@marketglass/store/redis-connection';
+import { Queue } from 'bullmq';
+import { CutOff } from '../cut-off.ts';
+import type { Range } from '../slices.ts';
+import type { QueuedSlice } from './messages.ts';
+import { queueNames } from './names.ts';
+import { type Link, Posting } from './posting.ts';
+
+/** About how long a slice takes one thread. A shorter one would spend much of its time on the way. */
+const SLICE_MS = 200;
+const MAX_SLICES = 4000;
+const POLL_MS = 25;
+/** After this long with no result, the server checks that there are workers, and that Redis still has the slices. */
+const CHECK_MS = 1000;
+
+const CONNECTION = {
+  // No sweep waits for Redis: it goes on with the server's own threads.
+  enableOfflineQueue: false,
+  maxRetriesPerRequest: 0,
+  autoResendUnfulfilledCommands: false,
+  connectTimeout: 2000,
+  socketTimeout: 10_000,
+  disconnectTimeout: 0,
+};
+
+export interface SharedWork<Value> {
+  jobId: string | undefined;
+  plan: object;
+  data: object;
+  range: Range;
+  /** About how long one item takes one thread. */
+  msPerItem: number;
+  /** Does a slice on this server, for when no worker can. */
+  runHere(slice: Range): Promise<Value>;
+  /** Is called once for each slice. */
+  onDone(slice: Range, value: Value): void;
+}
+
+function cut({ from, to }: Range, size: number): Map<number, Range> {
+  const starts = Array.from({ length: Math.ceil((to - from) / size) }, (_, place) => from + place * size);
+  return new Map(starts.map((start) => [start, { from: start, to: Math.min(to, start + size) }]));
+}
+
+/** A server's side of the queue. */
+class Dispatcher {
+  readonly #link;
+  /** The caller of each piece of work on the queue. */
+  readonly #callers: (string | undefined)[] = [];
+  readonly #withdrawals = new Set<Promise<unknown>>();
+
+  constructor({ redisUrl = '', onClose }: Runtime) {
+    this.#link = lazy(async (): Promise<Link> => {
+      // The server's other connection reports an outage.
+      const [redis, names] = await Promise.all([openRedis(redisUrl, CONNECTION, () => {}), queueNames()]);
+      const startsOffline = { skipVersionCheck: true, skipWaitingForReady: true, skipMetasUpdate: true };
+      const queue = new Queue<QueuedSlice>(names.queue, { connection: redis, prefix: names.prefix, ...startsOffline });
+      return { redis, names, queue: queue.on('error', () => {}) };
+    });
+    onClose(async () => {
+      const link = await this.#link.ifStarted();
+      await Promise.all(this.#withdrawals);
+      link?.redis.disconnect();
+    });
+  }
+
+  async hasWorkers(): Promise<boolean> {
+    const { redis, names } = await this.#link();
+    return (await redis.exists(names.workers).catch(() => 0)) === 1;
+  }
+
+  /** Has the workers do a range in slices. Whenever there are none, or Redis fails, the server does the slices itself. */
+  async share<Value>(work: SharedWork<Value>, signal: AbortSignal): Promise<void> {
+    const { caller } = currentScope();
+    const { range } = work;
+    const posting = new Posting(await this.#link(), work.jobId, work.plan, work.data);
+    const size = Math.ceil(Math.max(SLICE_MS / work.msPerItem, (range.to - range.from) / MAX_SLICES));
+    const unfinished = cut(range, await posting.settleSliceSize(size).catch(() => size));
+    this.#callers.push(caller);
+    try {
+      await this.#finish(work, posting, unfinished, signal);
+    } finally {
+      this.#callers.splice(this.#callers.indexOf(caller), 1);
+      // The workers go on with a job whose server is stopping.
+      if (!(signal.reason instanceof CutOff)) this.#withdraw(posting, [...unfinished.values()]);
+    }
+  }
+
+  async #finish<Value>(work: SharedWork<Value>, posting: Posting, unfinished: Map<number, Range>, signal: AbortSignal) {
+    const accept = (slice: Range, value: Value) => {
+      if (unfinished.get(slice.from)?.to !== slice.to) return;
+      unfinished.delete(slice.from);
+      work.onDone(slice, value);
+    };
+    let isQueued = false;
+    let checkAt = 0;
+    while (unfinished.size > 0) {
+      signal.throwIfAborted();
+      for (const result of await posting.collect().catch(() => [])) {
+        if ('code' in result) throw new CodedError(result.code, result.message);
+        accept(result, result.value as Value);
+        if (isQueued) checkAt = performance.now() + CHECK_MS;
+      }
+      const slices = [...unfinished.values()];
+      const last = slices.at(-1);
+      if (!last) return;
+      if (performance.now() >= checkAt) {
+        isQueued = await this.#offer(posting, slices);
+        checkAt = performance.now() + CHECK_MS;
+      }
+      // Workers that come back start from the front.
+      if (isQueued) await setTimeout(POLL_MS);
+      else accept(last, await work.runHere(last));
+    }
+  }
+
+  /** Whether workers have the slices. A caller's pieces of work share that caller's turns. */
+  async #offer(posting: Posting, slices: Range[]): Promise<boolean> {
+    if (!(await this.hasWorkers())) return false;
+    const stride = this.#callers.filter((caller) => caller === currentScope().caller).length;
+    return await posting.ensureQueued(slices, stride).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** No call waits for this. What it cannot remove expires. */
+  #withdraw(posting: Posting, unfinished: Range[]): void {
+    const withdrawal: Promise<unknown> = posting
+      .withdraw(unfinished)
+      .catch(() => {})
+      .then(() => this.#withdrawals.delete(withdrawal));
+    this.#withdrawals.add(withdrawal);
+  }
+}
+
+export const dispatcherOf = perRuntime((runtime) => new Dispatcher(runtime));
