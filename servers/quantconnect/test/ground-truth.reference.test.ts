@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
 import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { NO_KEYS, quantconnect, withFiles } from './support.ts';
+import { allRows, NO_KEYS, quantconnect, withFiles } from './support.ts';
 
 const offline = () => quantconnect({ args: ['--allow-dir', referencePath('quantconnect')], env: NO_KEYS });
 
@@ -60,13 +60,7 @@ test.each([
 test("309 trades equal LEAN's one by one", async () => {
   const { call } = await offline();
   const result = JSON.parse(readFileSync(referencePath('quantconnect/local-equity-667/1337392061.json'), 'utf8'));
-  const ours = [];
-  let cursor;
-  do {
-    const page = await call('read_backtest_trades', { path: 'local-equity-667', cursor });
-    ours.push(...records(page.trades));
-    cursor = page.next_cursor;
-  } while (cursor);
+  const ours = await allRows(call, 'read_backtest_trades', { path: 'local-equity-667' }, 'trades');
   expect(ours).toHaveLength(309);
   expect(ours).toMatchObject(
     result.totalPerformance.closedTrades.map((trade) => ({
@@ -79,6 +73,8 @@ test("309 trades equal LEAN's one by one", async () => {
       exit_price: trade.exitPrice,
       pnl: trade.profitLoss,
       fees: trade.totalFees,
+      mae: trade.mae,
+      mfe: trade.mfe,
     })),
   );
 });

@@ -1,4 +1,5 @@
 import { connect, type SentRequest, type TestSetup } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import server from '../src/main.ts';
 
@@ -55,4 +56,16 @@ export function order(id: number, { securityType, ...symbol }: typeof SPY, fills
     events,
     ...rest,
   };
+}
+
+/** The rows under `key` of every page of a call. */
+export async function allRows(call, tool: string, args: object, key: string) {
+  const rows = [];
+  let cursor: string | undefined;
+  do {
+    const page = await call(tool, { ...args, cursor });
+    rows.push(...records(page[key]));
+    cursor = page.next_cursor;
+  } while (cursor);
+  return rows;
 }
