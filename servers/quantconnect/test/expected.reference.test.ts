@@ -45,7 +45,11 @@ describe.each(RESULTS)('%s', (path, expected) => {
     expect(column(report.monthly_returns, 'month', 'end_equity')).toEqual(expected.month_end_equity);
     expect(records(report.drawdowns)).toMatchObject(expected.drawdowns);
 
-    const local = await call('read_backtest_performance', { path, timezone: 'America/New_York', generate_chart: false });
+    const local = await call('read_backtest_performance', {
+      path,
+      timezone: 'America/New_York',
+      generate_chart: false,
+    });
     expect(column(local.monthly_returns, 'month', 'return_pct')).toEqual(expected.monthly_returns_pct_new_york);
   });
 
@@ -55,14 +59,20 @@ describe.each(RESULTS)('%s', (path, expected) => {
     const faults = records(analysis.differing_trades);
     expect(faults).toHaveLength(path.startsWith('cloud-options') ? 1 : 0);
     const errorIn = (month = '') =>
-      faults.filter(({ exit_time }) => exit_time.startsWith(month)).reduce((sum, row) => sum + row.lean_pnl - row.pnl, 0);
+      faults
+        .filter(({ exit_time }) => exit_time.startsWith(month))
+        .reduce((sum, row) => sum + row.lean_pnl - row.pnl, 0);
     expect(analysis).toMatchObject({ closed_trades: lean.closed_trades, closed_trade_fees: lean.closed_trade_fees });
     expect(toCents(analysis.account_gross_pnl + errorIn())).toBe(lean.closed_trade_profit);
     if (is_summary) return;
 
-    const months = records(analysis.pnl_by_month).map(({ month, gross_pnl }) => [month, toCents(gross_pnl + errorIn(month))]);
+    const months = records(analysis.pnl_by_month).map(({ month, gross_pnl }) => [
+      month,
+      toCents(gross_pnl + errorIn(month)),
+    ]);
     expect(Object.fromEntries(months)).toEqual(lean.closed_trade_profit_by_month);
-    const first = async (sort) => records((await call('read_backtest_trades', { path, sort, limit: 1 })).trades)[0][sort];
+    const first = async (sort) =>
+      records((await call('read_backtest_trades', { path, sort, limit: 1 })).trades)[0][sort];
     expect(Math.min(await first('mae'), ...faults.map((row) => row.lean_mae))).toBe(lean.worst_mae);
     expect(Math.max(await first('mfe'), ...faults.map((row) => row.lean_mfe))).toBe(lean.best_mfe);
   });
@@ -87,7 +97,10 @@ test('122 legs are 61 spreads with 54 wins, the best 25 and the worst -91', asyn
   expect(records(analysis.pnl_by_underlying)).toEqual([
     { underlying: 'SPY', trades: 61, wins: 54, gross_pnl: 388, fees: 244, net_pnl: 144 },
   ]);
-  expect([records(analysis.best_trades), records(analysis.worst_trades)]).toMatchObject([[{ pnl: 25 }], [{ pnl: -91 }]]);
+  expect([records(analysis.best_trades), records(analysis.worst_trades)]).toMatchObject([
+    [{ pnl: 25 }],
+    [{ pnl: -91 }],
+  ]);
 });
 
 test('March 2024 gained by closed trades and lost by equity', async () => {
@@ -109,7 +122,13 @@ test("the margin calls, stale fills and NVDA's two splits are found, and no othe
     { symbol: 'NVDA', status: 'unadjusted', price_before: 761.19, price_after: 188.82 },
     { symbol: 'NVDA', status: 'unadjusted', price_before: 1183.71, price_after: 121.77 },
   ]);
-  for (const path of ['api-equity-291', 'api-equity-79', 'cloud-options-449', 'cli-ema-crashed-27', 'equity-spybond-21']) {
+  for (const path of [
+    'api-equity-291',
+    'api-equity-79',
+    'cloud-options-449',
+    'cli-ema-crashed-27',
+    'equity-spybond-21',
+  ]) {
     expect((await analyse(path)).splits.rows, path).toEqual([]);
   }
 });

@@ -69,3 +69,40 @@ export async function allRows(call, tool: string, args: object, key: string) {
   } while (cursor);
   return rows;
 }
+
+/** The closed trade that LEAN would report for what `exit` closed of `entry`. */
+export const leanTrade = (entry, exit, figures: object) => ({
+  symbol: entry.symbol,
+  direction: entry.quantity > 0 ? 0 : 1,
+  quantity: Math.abs(exit.quantity),
+  entryTime: entry.time,
+  entryPrice: entry.price,
+  exitTime: exit.time,
+  exitPrice: exit.price,
+  ...figures,
+});
+
+/** A result file of an account in USD. Its orders have no events, as in the website's download. */
+export const leanResult = (orders, closedTrades) => ({
+  orders: orders.map(({ events, ...rest }) => ({ ...rest, lastFillTime: rest.time })),
+  statistics: {},
+  algorithmConfiguration: { accountCurrency: 'USD' },
+  totalPerformance: {
+    closedTrades,
+    tradeStatistics: closedTrades[0] && {
+      totalNumberOfTrades: closedTrades.length,
+      totalProfitLoss: closedTrades.reduce((total, { profitLoss }) => total + profitLoss, 0),
+    },
+  },
+});
+
+/** A chart of one series, from its values by date. */
+export const chartOf = (series: string, values: Record<string, number>) => ({
+  series: { [series]: { values: Object.entries(values).map(([date, value]) => [Date.parse(date) / 1000, value]) } },
+});
+
+/** The text of a result's picture, in a test where the SVG stands in for the PNG. */
+export const wordsIn = ({ content }) =>
+  Buffer.from(content[1].data, 'base64')
+    .toString()
+    .replace(/<[^>]+>/g, ' ');

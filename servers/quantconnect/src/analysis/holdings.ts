@@ -1,4 +1,5 @@
 // A backtest stores no holdings, so they are worked out from its fills.
+import { groupBy } from '@marketglass/core/collections';
 import { divide, multiply, sum } from '@marketglass/core/decimal';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
@@ -20,9 +21,9 @@ export interface Holding {
   opening: Fill;
 }
 
-/** Restates the fills before a split in new shares. LEAN pays cash for a part of a share, which is a sale of it. */
+/** Restates one share's fills before a split in new shares. LEAN pays cash for a part of a share, which is a sale of it. */
 function afterSplit(fills: Fill[], { before, after, ratio }: Split): Fill[] {
-  const isOld = (fill: Fill) => fill.security.id === before.security.id && fill.time <= before.time;
+  const isOld = (fill: Fill) => fill.time <= before.time;
   const restate = (fill: Fill) => ({
     ...fill,
     quantity: Number((fill.quantity * ratio).toFixed(6)),
@@ -38,8 +39,12 @@ function afterSplit(fills: Fill[], { before, after, ratio }: Split): Fill[] {
 function openLotsBefore(books: Books, end: number): Lot[][] {
   const applied = books.splits.filter(({ status, after }) => status === 'applied' && after.time < end);
   if (applied.length === 0 && (books.fills.at(-1)?.time ?? 0) < end) return books.openLots;
-  const fills = books.fills.filter(({ time }) => time < end);
-  return matchFills(applied.reduce(afterSplit, fills), books).openLots;
+  const splitsOf = groupBy(applied, ({ after }) => after.security.id);
+  const earlier = books.fills.filter(({ time }) => time < end);
+  const restated = [...groupBy(earlier, ({ security }) => security.id)].flatMap(([id, own]) =>
+    (splitsOf.get(id) ?? []).reduce<Fill[]>(afterSplit, own),
+  );
+  return matchFills(restated, books).openLots;
 }
 
 function holdingOf(lots: Lot[], { multiplierOf }: Books): Holding[] {

@@ -44,13 +44,14 @@ export function select({ orders }: Backtest, books: Books, { symbol, from, to }:
   const trades = books.trades.filter(({ security }) => hasSecurity(security));
   if (isDated && hasUndatedExit(trades)) throw undatedError('from and to need exit times');
   const closed = trades.filter(({ exit }) => isInPeriod(exit.time));
-  const touches = ({ before, after }: Split) =>
-    hasSecurity(after.security) &&
-    ((after.time >= (from ?? -Infinity) && before.time < (to ?? Infinity)) ||
-      closed.some(
-        ({ security, entry, exit }) =>
-          security.id === after.security.id && entry.time <= before.time && exit.time >= after.time,
-      ));
+  const heldSince = new Map<string, number>();
+  for (const { security, entry } of closed) {
+    heldSince.set(security.id, Math.min(entry.time, heldSince.get(security.id) ?? Infinity));
+  }
+  const touches = ({ before, after: { security, time } }: Split) =>
+    hasSecurity(security) &&
+    before.time < (to ?? Infinity) &&
+    time >= Math.min(from ?? -Infinity, heldSince.get(security.id) ?? Infinity);
   const selection = {
     isWhole: !bySymbol && !isDated,
     orders: orders.filter(({ security, createdAt }) => hasSecurity(security) && isInPeriod(createdAt)),

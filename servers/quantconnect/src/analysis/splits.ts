@@ -29,17 +29,17 @@ export interface Split {
   status: 'applied' | 'unadjusted' | 'unknown';
 }
 
-type Gap = Pick<Split, 'before' | 'after'>;
+/** The stretch between two neighbouring fills of one share. */
+type Gap = Pick<Split, 'before' | 'after'> & { isHeld: boolean };
 
 const jumpOf = ({ before, after }: Gap) => Math.log(before.price / after.price);
 
-/** The stretches between neighbouring fills of one share during which some of it was held. */
-function heldGaps(fills: Fill[]): Gap[] {
+function gapsOf(fills: Fill[]): Gap[] {
   let held = 0;
   return fills.flatMap((before, index) => {
     held = sum([held, before.quantity]);
     const after = fills[index + 1];
-    return after && held !== 0 && before.price > 0 && after.price > 0 ? { before, after } : [];
+    return after && before.price > 0 && after.price > 0 ? { before, after, isHeld: held !== 0 } : [];
   });
 }
 
@@ -56,15 +56,18 @@ function asSplitRatio(ratio: number): number | undefined {
 /** LEAN restates the entry price of a trade that was open at a split which it applied. */
 function appliedSplits(gaps: Gap[], trades: Trade[]): Split[] {
   const splits: Split[] = [];
-  for (const { entry, exit } of trades) {
+  for (const { entry, exit, isLong, mae } of trades) {
     if (!entry.fill || !entry.price) continue;
-    const isDuring = ({ before, after }: Gap) => before.time >= entry.time && after.time <= exit.time;
+    const isDuring = ({ before, after }: Gap | Split) => before.time >= entry.time && after.time <= exit.time;
     const known = splits.filter(isDuring).reduce((product, { ratio }) => product * ratio, 1);
     const restated = entry.fill.price / entry.price;
     const ratio = asSplitRatio(restated) && asSplitRatio(restated / known);
     if (!ratio) continue;
+    const during = gaps.filter(isDuring);
+    // A trade with no excursions is grouped from flat, and its price is an average if it was added to.
+    if (mae === null && during.some(({ after }) => after.quantity > 0 === isLong)) continue;
     const distanceOf = (gap: Gap) => Math.abs(jumpOf(gap) - Math.log(ratio));
-    const [nearest] = gaps.filter(isDuring).sort((a, b) => distanceOf(a) - distanceOf(b));
+    const [nearest] = during.sort((a, b) => distanceOf(a) - distanceOf(b));
     if (nearest) splits.push({ ...nearest, ratio, status: 'applied' });
   }
   return splits;
@@ -72,7 +75,7 @@ function appliedSplits(gaps: Gap[], trades: Trade[]): Split[] {
 
 function isJump(gap: Gap): boolean {
   const days = (gap.after.time - gap.before.time) / DAY;
-  return Math.abs(jumpOf(gap)) > Math.max(MIN_JUMP, DAILY_REACH * Math.sqrt(days));
+  return gap.isHeld && Math.abs(jumpOf(gap)) > Math.max(MIN_JUMP, DAILY_REACH * Math.sqrt(days));
 }
 
 /** The orders CSV does not say which tickers are shares. */
@@ -84,7 +87,7 @@ export function findSplits(fills: Fill[], trades: Trade[], followsLean: boolean)
   const tradesOf = groupBy(trades, ({ security }) => security.id);
   const splits = [...groupBy(fills.filter(mayBeShare), ({ security }) => security.id)].flatMap(([id, own]) => {
     const ownTrades = tradesOf.get(id) ?? [];
-    const gaps = heldGaps(own);
+    const gaps = gapsOf(own);
     const applied = appliedSplits(gaps, ownTrades);
     // After a split that LEAN applied, the sum of the fills no longer says what was held.
     if (applied.length > 0) return applied;

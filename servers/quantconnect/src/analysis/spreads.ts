@@ -28,8 +28,10 @@ function spreadOf(legs: Legs, bySecurity: Legs[], isPartial: boolean, { multipli
     sum(own.map(({ quantity }) => quantity)),
   );
   const units = Math.min(...quantities);
-  const cost = netPrice(scaled, 'entry', units);
-  const proceeds = netPrice(scaled, 'exit', units);
+  // Legs of unknown size are taken to be contracts on one thing, but cannot be priced together with others.
+  const isPriced = new Set(legs.map(({ security }) => multiplierOf(security) === null)).size === 1;
+  const cost = isPriced ? netPrice(scaled, 'entry', units) : null;
+  const proceeds = isPriced ? netPrice(scaled, 'exit', units) : null;
   const sign = (cost ?? 0) < 0 ? -1 : 1;
   const pnl = sumOrNull(legs.map((leg) => leg.pnl));
   const gross = sumOrNull(legs.map(({ amounts }) => amounts.gross));

@@ -12,6 +12,7 @@ import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids'
 import { z } from 'zod';
 import { booksOf } from '../analysis/books.ts';
 import { curveDuring, seriesOf } from '../analysis/equity.ts';
+import { splitWarnings } from '../analysis/splits.ts';
 import { spreadGrouper } from '../analysis/spreads.ts';
 import { performanceFigure } from '../figures/performance.ts';
 import { figureTrades } from '../figures/trades.ts';
@@ -126,6 +127,10 @@ export const readBacktestPerformance = readTool({
       curves.asOf,
       curves,
       { complete: !shown.approximate, warnings },
+      run.local &&
+        splitWarnings(
+          booksOf(run.local).splits.filter(({ status, after }) => status === 'unadjusted' && isInPeriod(after.time)),
+        ),
       !report.benchmarkRatios && notice('The source has no benchmark prices that cover these dates.'),
       isLive && notice('Deposits and withdrawals move a live equity too, and LEAN does not list them.'),
     );
