@@ -23,4 +23,4 @@ export const KINDS = {
 export type Kind = keyof typeof KINDS;
 
 /** Whether a kind holds callers' own work, which cannot be fetched again. */
-export const isCallersWork = (kind: Kind) => kind === 'runs' || kind === 'jobs';
+export const isCallersWork = (kind: Kind) => kind === 'runs' || kind === 'jobs' || kind === 'strategies';
