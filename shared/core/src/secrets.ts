@@ -24,6 +24,12 @@ export function registerSecret(secret: string): void {
   knownSpellings = spellings(known);
 }
 
+/** For tests, whose made-up keys must not hide another test's words. */
+export function forgetSecrets(): void {
+  known.clear();
+  knownSpellings = [];
+}
+
 /** For a thread that reads users' text, which has to hide them too. */
 export const knownSecrets = () => [...known];
 

@@ -1,11 +1,19 @@
 // Vitest runs this before each test file.
+import { readFileSync } from 'node:fs';
+import { forgetSecrets } from '@marketglass/core/secrets';
 import nock from 'nock';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
+import { perProcess } from './per-process.ts';
 import { bundleWorkerThreads } from './worker-threads.ts';
 
-// Test files share a process, so that libraries load once. Our own modules are loaded afresh for each file,
-// so that no file sees the state that another left in them.
-vi.resetModules();
+// Test files share a process and its modules, since loading and warming them again costs more than most tests do.
+// A file that mocks a module gets modules of its own, and so does the file after it.
+const previous = perProcess('previous test file', () => ({ hasMocks: false }));
+const hasMocks = readFileSync(expect.getState().testPath ?? '', 'utf8').includes('vi.mock(');
+if (hasMocks || previous.hasMocks) vi.resetModules();
+previous.hasMocks = hasMocks;
+
+forgetSecrets();
 vi.useRealTimers();
 
 // A child that inherits these variables must not use the user's own store.

@@ -70,7 +70,7 @@ test('a very large account still fits, and says what is cut', async () => {
   const many = (make) => Array.from({ length: 2000 }, (_, index) => make(index));
   const result = await overview(
     many((index) => position({ positionId: `BTC-PERP-USDT|${index}#1` })),
-    many((index) => futuresOrder({ orderID: `o${index}`, clOrderID: 'x'.repeat(500) })),
+    many((index) => futuresOrder({ symbol: 'ETH-PERP', orderID: `o${index}`, clOrderID: 'x'.repeat(500) })),
   );
   expect(result).toMatchObject({ complete: true, total_open_orders: 2000 });
   expect(result.warnings).toEqual(Array(3).fill(expect.stringMatching(/^Only \d+ of 2000 /)));

@@ -1,3 +1,4 @@
+import { groupBy } from '@marketglass/core/collections';
 import type { Listing } from '@marketglass/markets/listing';
 import type { Order } from '@marketglass/markets/model/order';
 import type { Position } from '@marketglass/markets/model/position';
@@ -36,7 +37,9 @@ const exposedLayout: ListingLayout<Exposed> = {
 };
 
 function findExposed(held: Listing<Position>, orders: Listing<Order> | undefined): Listing<Exposed> {
-  const covers = held.items.map((position) => ({ ...stopCover(position, orders), position }));
+  const bySymbol = groupBy(orders?.items ?? [], ({ symbol }) => symbol);
+  const ordersOf = ({ symbol }: Position) => orders && { ...orders, items: bySymbol.get(symbol) ?? [] };
+  const covers = held.items.map((position) => ({ ...stopCover(position, ordersOf(position)), position }));
   return { ...held, items: covers.filter(({ pct }) => pct !== 100) };
 }
 
