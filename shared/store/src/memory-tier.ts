@@ -20,9 +20,11 @@ export class MemoryTier implements Tier {
   readonly #answers = new LRUCache<string, Entry>({ maxSize: MAX_BYTES });
   /** Apart, since a run or a job's result cannot be fetched again. */
   readonly #runs = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.runs.lifeMs });
+  /** Apart again, so that strategies' long logs evict no backtest. */
+  readonly #strategies = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.strategies.lifeMs });
 
-  async read({ kind, key }: Slot): Promise<Found | undefined> {
-    return isCallersWork(kind) ? this.#runs.get(key) : this.answer(key);
+  async read(slot: Slot): Promise<Found | undefined> {
+    return isCallersWork(slot.kind) ? this.#entriesOf(slot).get(slot.key) : this.answer(slot.key);
   }
 
   async write(slot: Slot, { value, json }: Encoded): Promise<void> {
@@ -51,6 +53,7 @@ export class MemoryTier implements Tier {
   }
 
   #entriesOf({ kind }: Slot) {
+    if (kind === 'strategies') return this.#strategies;
     return isCallersWork(kind) ? this.#runs : this.#answers;
   }
 }
