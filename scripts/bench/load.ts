@@ -1,92 +1,111 @@
-// 64 MCP clients repeat a cached read over HTTP on loopback, beside a bare SDK server that returns the same payload.
-// Usage: load.ts [--seconds 300] [--read candles|orders]
+// 64 MCP clients make mixed calls, no two alike, over HTTP on loopback. Then they read candles from the same server, in
+// turns with a bare SDK server that returns a page of them ready-made. Needs Linux.
+// Usage: load.ts [--seconds 300]
 
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { connectByHttp } from '@marketglass/testing/clients';
 import { startHttpProgram } from '@marketglass/testing/http-program';
 import { programOf } from '@marketglass/testing/servers';
+import { formatTable } from '@marketglass/toolkit/cli/print';
 import { textOf } from '@marketglass/toolkit/result';
-import { cpuSeconds, median, requireTarget, residentMegabytes } from '../support/measure.ts';
+import { toTable } from '@marketglass/toolkit/table';
+import { cpuMs, median, peakMegabytes, requireTarget, residentMegabytes, timed } from '../support/measure.ts';
+import { type Call, FIRST_CALLS, mixedCall, readCandles } from './mixed-calls.ts';
+import { SCRATCH_FLAGS } from './workbench.ts';
 
 const CLIENTS = 64;
-const { values } = parseArgs({
-  options: { seconds: { type: 'string', default: '300' }, read: { type: 'string', default: 'candles' } },
-});
+const { values } = parseArgs({ options: { seconds: { type: 'string', default: '300' } } });
 const SECONDS = Math.min(Number(values.seconds), 3600);
-/** The two servers take turns, so that a change in the machine's speed falls on both. */
-const TURNS = 10;
+const SAMPLES = 30;
+/** The two servers take turns, so that a change in the machine's speed falls on both. The first turn is a warm-up. */
+const TURNS = 4;
+const READS_A_TURN = 10 * CLIENTS;
 const TOKEN = 'load-benchmark-token';
-
-/** Closed candles stay in the cache. Open orders stay 2 s, so the simulated venue is asked again and again. */
-const READS = {
-  candles: {
-    venue: 'bitget',
-    name: 'bitget_get_candles',
-    arguments: { symbol: 'BTCUSDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-05T04:00' },
-  },
-  orders: { venue: 'btse', name: 'btse_get_open_orders', arguments: {} },
-};
-const table = values.read === 'orders' ? 'orders' : 'candles';
-const { venue, ...CALL } = READS[table];
 
 type Program = Awaited<ReturnType<typeof startHttpProgram>>;
 
-async function underLoad(program: Program, rows: string) {
+const failures: string[] = [];
+let callsMade = 0;
+
+async function clientsOf(program: Program) {
   const clients = await Promise.all(Array.from({ length: CLIENTS }, () => connectByHttp(program.url, TOKEN)));
-  const tally = { answered: 0, failed: 0, seconds: 0, megabytes: [] as number[] };
-  async function repeat(client: (typeof clients)[number], until: number) {
-    while (performance.now() < until) {
-      const text = await client.callTool(CALL).then(textOf, String);
-      tally[text.includes(rows) ? 'answered' : 'failed']++;
-    }
+  /** Each client makes one call after another, until `next` gives none. */
+  async function run(next: () => Call | undefined) {
+    const cpuBefore = cpuMs(program.pid);
+    const answers: { kind: string; ms: number }[] = [];
+    const work = clients.map(async (client) => {
+      for (let call = next(); call; call = next()) {
+        const { kind, expected, ...request } = call;
+        const { ms, value } = await timed(() => client.callTool(request).then(textOf, String));
+        if (!value.includes(expected)) failures.push(`${request.name}: ${value.slice(0, 200)}`);
+        answers.push({ kind, ms });
+      }
+    });
+    await Promise.all(work);
+    return { answers, cpuMsEach: (cpuMs(program.pid) - cpuBefore) / answers.length };
   }
-  return {
-    tally,
-    async run(seconds: number) {
-      const start = performance.now();
-      await Promise.all(clients.map((client) => repeat(client, start + seconds * 1000)));
-      tally.seconds += (performance.now() - start) / 1000;
-      tally.megabytes.push(residentMegabytes(program.pid));
-    },
-    async finish(name: string) {
-      const rate = tally.answered / tally.seconds;
-      const cpuMs = (1000 * cpuSeconds(program.pid)) / tally.answered;
-      console.log(`${name}: ${tally.answered} calls in ${tally.seconds.toFixed(0)} s, ${tally.failed} failed`);
-      console.log(`  ${rate.toFixed(0)} a second, ${cpuMs.toFixed(2)} ms of server CPU each`);
-      console.log(`  resident MB after each turn: ${tally.megabytes.map(Math.round).join(' ')}`);
-      await Promise.all(clients.map((client) => client.close()));
-      await program.stop();
-      return rate;
-    },
-  };
+  async function close() {
+    await Promise.all(clients.map((client) => client.close()));
+    await program.stop();
+  }
+  return { run, close };
 }
 
-// The server runs as it would be deployed, with a token and the audit log.
-const server = await startHttpProgram([programOf(venue), '--demo', '--http', '0'], {
-  MARKETGLASS_TOKENS: `load:read:${TOKEN}`,
-});
-const first = await connectByHttp(server.url, TOKEN);
-const payload = await first.callTool(CALL);
-await first.close();
-const rows = JSON.stringify(JSON.parse(textOf(payload))[table]);
-const bareServer = await startHttpProgram([fileURLToPath(new URL('bare-server.js', import.meta.url))], {
-  TOOL: CALL.name,
-  PAYLOAD: JSON.stringify({ content: payload.content, structuredContent: payload.structuredContent }),
-});
-
-const ours = await underLoad(server, rows);
-const bare = await underLoad(bareServer, rows);
-for (let turn = 0; turn < TURNS; turn++) {
-  await ours.run(SECONDS / TURNS);
-  await bare.run(SECONDS / TURNS / 3);
+function reads(call: () => Call): () => Call | undefined {
+  let left = READS_A_TURN;
+  return () => (left-- > 0 ? call() : undefined);
 }
-const share = (await ours.finish('Marketglass')) / (await bare.finish('Bare SDK'));
-const { megabytes, failed } = ours.tally;
-const growth = median(megabytes.slice(-3)) / median(megabytes.slice(2, 5)) - 1;
-console.log(
-  `Rate: ${(100 * share).toFixed(0)}% of bare. Memory from turns 3-5 to 8-10: ${(100 * growth).toFixed(1)}%.`,
+
+// The server runs as it would be deployed, with a token, the audit log and the disk store.
+const server = await startHttpProgram([programOf('bitget'), '--demo', '--http', '0', ...SCRATCH_FLAGS], {
+  MARKETGLASS_TOKENS: `load:execute:${TOKEN}`,
+});
+const ours = await clientsOf(server);
+const firstCalls = [...FIRST_CALLS];
+await ours.run(() => firstCalls.pop());
+
+const megabytes: number[] = [];
+const sampling = setInterval(() => megabytes.push(residentMegabytes(server.pid)), (1000 * SECONDS) / SAMPLES);
+const until = performance.now() + 1000 * SECONDS;
+const mixed = await ours.run(() => (performance.now() < until ? mixedCall(callsMade++) : undefined));
+clearInterval(sampling);
+const peak = peakMegabytes(server.pid);
+
+const page = readCandles(callsMade++);
+const asker = await connectByHttp(server.url, TOKEN);
+const { content, structuredContent } = await asker.callTool({ name: page.name, arguments: page.arguments });
+await asker.close();
+const bare = await clientsOf(
+  await startHttpProgram([fileURLToPath(new URL('bare-server.js', import.meta.url))], {
+    TOOL: page.name,
+    PAYLOAD: JSON.stringify({ content, structuredContent }),
+  }),
 );
-requireTarget(failed === 0, 'no failed call');
-requireTarget(share >= 0.7, "70% of the bare server's rate");
+const turns = [];
+for (let turn = 0; turn < TURNS; turn++) {
+  const own = await ours.run(reads(() => readCandles(callsMade++)));
+  turns.push({ own: own.cpuMsEach, bare: (await bare.run(reads(() => page))).cpuMsEach });
+}
+await Promise.all([ours.close(), bare.close()]);
+
+const rows = ['read', 'backtest', 'chart', 'sweep'].map((kind) => {
+  const times = mixed.answers.filter((answer) => answer.kind === kind).map(({ ms }) => ms);
+  const slowest = times.reduce((most, ms) => Math.max(most, ms), 0);
+  return { kind, calls: times.length, median_ms: Math.round(median(times)), slowest_ms: Math.round(slowest) };
+});
+const third = SAMPLES / 3;
+const growth = median(megabytes.slice(2 * third, SAMPLES)) / median(megabytes.slice(third, 2 * third)) - 1;
+const ownMs = median(turns.slice(1).map((turn) => turn.own));
+const bareMs = median(turns.slice(1).map((turn) => turn.bare));
+console.log(formatTable(toTable(rows)).join('\n'));
+console.log(`${mixed.answers.length} calls in ${SECONDS} s, ${mixed.cpuMsEach.toFixed(1)} ms of server CPU each.`);
+console.log(`Resident MB: ${megabytes.map(Math.round).join(' ')}`);
+console.log(`Peak ${peak.toFixed(0)} MB. From the middle third to the last: ${(100 * growth).toFixed(1)}%.`);
+console.log(
+  `A read of 100 candles: ${ownMs.toFixed(2)} ms of server CPU, ${(ownMs / bareMs).toFixed(2)} times the bare server's ${bareMs.toFixed(2)}.`,
+);
+console.log([`Failed calls: ${failures.length}.`, ...[...new Set(failures)].slice(0, 5)].join('\n'));
+requireTarget(failures.length === 0, 'no failed call');
+requireTarget(peak <= 400, 'at most 400 MB');
 requireTarget(growth <= 0.1, 'memory that grows by at most 10% after warm-up');

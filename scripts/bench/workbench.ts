@@ -16,16 +16,20 @@ export function scratchFile(name: string, content: string | Uint8Array): string 
 
 const policy = scratchFile('policy.json', JSON.stringify({ version: '1', default: 'allow' }));
 
+/** Lifts the limit on calls, and lets a server read the scratch files. */
+export const SCRATCH_FLAGS = ['--policy', policy, '--allow-dir', folder];
+
 interface ServerSetup {
+  variables?: Record<string, string>;
   nodeFlags?: string[];
   /** Points the server at a loopback venue, in place of its simulation. */
   env?: Record<string, string> | undefined;
 }
 
 /** A built server on stdio with no call limit, which may read the scratch files and reaches no real venue. */
-export async function startServer(server: string, { nodeFlags = [], env }: ServerSetup = {}) {
-  const flags = [...(env ? [] : ['--demo']), '--policy', policy, '--allow-dir', folder];
-  const client = await connectByStdio([...nodeFlags, programOf(server), ...flags], env);
+export async function startServer(server: string, { nodeFlags = [], env, variables }: ServerSetup = {}) {
+  const flags = [...(env ? [] : ['--demo']), ...SCRATCH_FLAGS];
+  const client = await connectByStdio([...nodeFlags, programOf(server), ...flags], { ...env, ...variables });
   async function call(name: string, args: RawArguments) {
     const result = await client.callTool({ name, arguments: args }, { timeout: 900_000 });
     if (result.isError) throw new Error(textOf(result));

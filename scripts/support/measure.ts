@@ -17,10 +17,12 @@ export function residentMegabytes(pid: number | null | undefined): number {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024;
 }
 
-/** User and system time so far. */
-export function cpuSeconds(pid: number | null | undefined): number {
-  const clock = execFileSync('ps', ['-o', 'time=', '-p', String(pid)], { encoding: 'utf8' });
-  return clock.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0);
+/** User and system time so far, of all threads. Needs Linux, which counts it in ticks of 10 ms. */
+export function cpuMs(pid: number | null | undefined): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ');
+  return 10 * (Number(fields[11]) + Number(fields[12]));
 }
 
 /** The process's peak resident memory so far. Needs Linux. */
