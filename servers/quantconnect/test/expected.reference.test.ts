@@ -144,3 +144,20 @@ test('five years and eleven weeks are compared over the eleven weeks', async () 
   expect(toCents(net)).toBe(-2154.07 - 20);
   expect(compared.fills.matched + compared.fills.only_b).toBe(27);
 });
+
+test('a live folder is reported on, and agrees with the backtest that it was cut from', async () => {
+  const { call } = await offline();
+  const path = 'made-live-layout';
+  expect(await call('read_backtest_performance', { path, generate_chart: false })).toMatchObject({
+    ending_balance: expect.closeTo(100559.15, 2),
+    approximate: true,
+  });
+  expect(await call('analyze_backtest_orders', { path })).toMatchObject({
+    equity_change: 559.15,
+    account_gross_pnl: 98.45,
+    account_fees: 3,
+  });
+  const compared = await call('compare_backtests', { paths: ['cli-ema-crashed-27', path] });
+  expect(compared.fills).toMatchObject({ identical: 2, only_a: 0, only_b: 0 });
+  expect(records(compared.monthly_returns)).toMatchObject([{ month: '2020-01', difference: 0 }]);
+});

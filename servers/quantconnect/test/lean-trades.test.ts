@@ -4,7 +4,11 @@ import { leanResult, leanTrade, order, SPY, withFiles } from './support.ts';
 
 const GBPJPY = { value: 'GBPJPY', id: 'GBPJPY 8G', securityType: 4 };
 const WHEAT = { value: 'ZW14H24', id: 'ZW YGT6HGVF2SQP', securityType: 5 };
-const put = (strike) => ({ value: `SPY   240119P00${strike}000`, id: `SPY${strike} 32DXB05B77PLY|${SPY.id}`, securityType: 2 });
+const put = (strike) => ({
+  value: `SPY   240119P00${strike}000`,
+  id: `SPY${strike} 32DXB05B77PLY|${SPY.id}`,
+  securityType: 2,
+});
 const YEN = { priceCurrency: 'JPY' };
 const path = 'run.json';
 
@@ -148,4 +152,28 @@ test("a covered call's shares and contract are one unit", async () => {
   expect(await (await open(orders, [])).trades()).toMatchObject([
     { direction: 'long', quantity: 2, entry_price: 460, exit_price: 462, pnl: 400 },
   ]);
+});
+
+test("a trades CSV gives LEAN's trades, with a hundredfold assignment corrected", async () => {
+  const rows = [
+    'Entry Time,Symbols,Exit Time,Direction,Entry Price,Exit Price,Quantity,P&L,Fees,MAE,MFE,Drawdown,IsWin,Order Ids',
+    '2024-01-02T15:00:00Z,GBPJPY,2024-01-03T15:00:00Z,Buy,180,183,1000,20,2,-3.5,25,5,1,"\t1,2"',
+    '2024-01-04T15:00:00Z,QQQ,2024-02-03T15:00:00Z,Sell,100,108,100,-80000,1,-90000,500,5,0,"\t3,4"',
+  ];
+  const { call } = await withFiles({ 'trades.csv': rows.join('\n') });
+  const { trades, warnings } = await call('read_backtest_trades', { path: 'trades.csv', sort: 'worst' });
+  expect(records(trades)).toMatchObject([
+    { symbol: 'QQQ', direction: 'short', pnl: -800, net_pnl: -801, mae: -900, exit_order_id: '4' },
+    { symbol: 'GBPJPY', direction: 'long', pnl: 20, net_pnl: 18, mae: -3.5, entry_order_id: '1' },
+  ]);
+  expect(warnings.join()).toMatch(/100 times/);
+  const analysis = await call('analyze_backtest_orders', { path: 'trades.csv' });
+  expect(analysis).toMatchObject({
+    closed_net_pnl: -783,
+    total_orders: null,
+    volume: null,
+    total_fees: null,
+    complete: false,
+  });
+  expect(records(analysis.pnl_by_month).map(({ net_pnl }) => net_pnl)).toEqual([18, -801]);
 });

@@ -56,6 +56,9 @@ test("months, drawdowns and the benchmark, with LEAN's figures beside ours and a
   expect(records(report.ratios)[0]).toEqual({ figure: 'total_return_pct', strategy: 28.7, benchmark: -10 });
   expect(wordsIn(result)).toMatch(/runs\/ema\/17\.json.*\+28\.70%.*Equity \(EUR\)/s);
 
+  const chart = await raw('read_backtest_chart', { path, generate_chart: true });
+  expect(wordsIn(chart)).toMatch(/runs\/ema\/17\.json.*Strategy Equity \(EUR\)/s);
+
   const newYork = await call('read_backtest_performance', { path, timezone: 'America/New_York', ...NO_PICTURE });
   expect(months(newYork)[0]).toEqual(['2024-01', 21, true]);
   const february = await call('read_backtest_performance', { path, from: '2024-02', to: '2024-02', ...NO_PICTURE });

@@ -85,10 +85,9 @@ function equityChange(summary: Summary, firstEquity: number | undefined): number
  * `equity_change` is `account_gross_pnl - account_fees + open_pnl + other_pnl`.
  * `firstEquity` is the first point of the equity curve, for old results that do not state where equity started.
  */
-export function accountFigures({ summary, kind }: Backtest, books: Books, firstEquity: number | undefined) {
+export function accountFigures({ summary }: Backtest, books: Books, firstEquity: number | undefined) {
   const change = summary && equityChange(summary, firstEquity);
-  // A live result has no totals of its closed trades.
-  const closed = summary && (kind === 'live' ? grossInAccount(books.trades, books) : accountGrossPnl(summary, books));
+  const closed = summary && accountGrossPnl(summary, books);
   const fees = statisticValue(summary?.statistics['Total Fees']);
   const open = statisticValue(summary?.runtimeStatistics.Unrealized);
   const explained = sumOrNull([closed, fees && -fees, open]);
@@ -103,13 +102,14 @@ export function accountFigures({ summary, kind }: Backtest, books: Books, firstE
 }
 
 /**
- * The same figures for a part of a run. `curve` is the equity during it. That is empty for one symbol, since no
+ * The same figures for a part of a run, or for a live run, whose statistics may be empty.
+ * `curve` is the equity during it. That is empty for one symbol, since no
  * source tells a symbol's share of it.
  */
 export function partFigures(
   { summary }: Backtest,
   books: Books,
-  { trades, fills }: Selection,
+  { trades, fills, isWhole }: Selection,
   curve: Point[],
 ): ReturnType<typeof accountFigures> {
   const first = curve[0];
@@ -119,7 +119,7 @@ export function partFigures(
     return_pct: first && last ? percentChange(first[1], last[1]) : null,
     account_gross_pnl: summary && grossInAccount(trades, books),
     account_fees: summary && sumOrNull(fills.map(({ fee }) => feeIn(books.accountCurrency, fee))),
-    open_pnl: null,
+    open_pnl: isWhole ? statisticValue(summary?.runtimeStatistics.Unrealized) : null,
     other_pnl: null,
   };
 }

@@ -49,7 +49,7 @@ interface Subject {
 
 async function accountOf({ source, backtest, books, selection }: Subject, filter: Filter, context: Context) {
   const { summary } = backtest;
-  if (selection.isWhole) {
+  if (selection.isWhole && backtest.kind !== 'live') {
     const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
     const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
     return { figures: accountFigures(backtest, books, curve[0]?.[1]), completeness: COMPLETE };

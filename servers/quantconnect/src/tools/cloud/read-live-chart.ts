@@ -6,6 +6,7 @@ import { chartAnswer, chartInput, chartOutput, nameAmong, unwrapChart } from '..
 import { reporterOf } from '../support/context.ts';
 import { localChart } from '../support/local-chart.ts';
 import { readTool } from '../support/read-tool.ts';
+import { runNameOf } from '../support/runs.ts';
 import { liveSourceOf } from '../support/source.ts';
 
 export const readLiveChart = readTool({
@@ -22,10 +23,11 @@ export const readLiveChart = readTool({
     if ('path' in source)
       return chartAnswer(await localChart(source.path, args, context, { isLive: true }), args, context);
     const { projectId } = source;
-    const { charts } = (await context.venue.latestDeployment(projectId)).data;
+    const { charts, projectName } = (await context.venue.latestDeployment(projectId)).data;
     const name = charts.length > 0 ? nameAmong(args.name, charts, 'chart') : args.name;
     const chart = { name, from: args.from, to: args.to };
     const { data: series, asOf } = await context.venue.liveChart(projectId, chart, reporterOf(context));
-    return chartAnswer({ name, series, asOf }, args, context);
+    const run = { name: runNameOf({ projectId }, projectName), currency: null };
+    return chartAnswer({ name, series, run, asOf }, args, context);
   },
 });

@@ -52,10 +52,10 @@ export function nameAmong(wanted: string, names: string[], noun: string): string
 }
 
 /** One axis cannot serve both dollars and percent, so each unit has a panel. */
-function panelsOf(title: string, all: Series[]): LinePanel[] {
+function panelsOf(title: string, all: Series[], currency: string | null): LinePanel[] {
   return [...groupBy(all, ({ unit }) => unit)].map(([unit, own]) => ({
     title,
-    unit,
+    unit: title === EQUITY_CHART && own.some(({ name }) => name === 'Equity') ? (currency ?? unit) : unit,
     series: own.map(({ name, points }) => ({
       name,
       time: points.map(([time]) => time),
@@ -69,8 +69,17 @@ function seriesRow({ name, unit, points }: Series) {
   return { name, unit, points: points.length, low: values[0], high: values.at(-1), last: points.at(-1)?.[1] };
 }
 
+interface Chart {
+  name: string;
+  series: Series[];
+  /** The run that it is of. Its currency is null where LEAN's sign on the series is all that is known. */
+  run: { name: string; currency: string | null };
+  asOf: number;
+  completeness?: Completeness;
+}
+
 export async function chartAnswer(
-  chart: { name: string; series: Series[]; asOf: number; completeness?: Completeness },
+  chart: Chart,
   request: ChartRequest & { path?: string | undefined },
   context: Context,
 ): Promise<z.input<typeof chartOutput>> {
@@ -92,7 +101,9 @@ export async function chartAnswer(
   );
   if (request.generate_chart) {
     const isSimulated = context.runtime.demo && !request.path;
-    const figure = { title: chart.name, isSimulated, lines: panelsOf(chart.name, all) };
+    const { name: title, currency } = chart.run;
+    const notes = chart.completeness?.warnings;
+    const figure = { title, isSimulated, currency, lines: panelsOf(chart.name, all, currency), notes };
     context.attachFigure(figure, 'In points. Narrow from and to for finer ones.');
   }
   const { table, completeness: limitWarnings } = tableLimiter(30_000);

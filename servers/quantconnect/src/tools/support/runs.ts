@@ -58,7 +58,7 @@ export interface OpenRun extends OrderList {
 
 async function openLive(projectId: number, context: Context): Promise<OrderList> {
   const { data } = await context.venue.latestDeployment(projectId);
-  const name = data.projectName && `${data.projectName} (live)`;
+  const name = data.projectName;
   const summary = { ...readSummary({ name, runtimeStatistics: data.runtimeStatistics }), chartNames: data.charts };
   const list = await context.venue.liveOrders({ projectId, deployId: data.deployId }, reporterOf(context));
   return { list, summary, completeness: staleDataNotice(10) };
@@ -115,9 +115,11 @@ export async function currencyOf(run: OpenRun, context: Context): Promise<string
 
 /** The LEAN CLI names every backtest `local`, so such a run goes by the path that it was asked for by. */
 export function runNameOf(source: RunSource, name: string | null | undefined): string {
-  if (name && name !== 'local') return name;
-  if ('path' in source) return source.path.split(/[\\/]/).filter(Boolean).slice(-3).join('/');
-  return 'backtestId' in source ? `Backtest ${source.backtestId}` : `Project ${source.projectId} (live)`;
+  const own = name === 'local' ? null : name;
+  if ('path' in source) return own || source.path.split(/[\\/]/).filter(Boolean).slice(-3).join('/');
+  return 'backtestId' in source
+    ? own || `Backtest ${source.backtestId}`
+    : `${own || `Project ${source.projectId}`} (live)`;
 }
 
 export const isSimulated = (source: RunSource, { runtime }: Context) => runtime.demo && !('path' in source);
