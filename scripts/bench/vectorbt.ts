@@ -1,64 +1,97 @@
-// A sweep and a single run beside VectorBT's, on the same hourly candles. Needs Linux.
+// Sweeps and a single run beside VectorBT's, on the same hourly candles. Needs Linux.
+// Usage: vectorbt.ts [--python PYTHON | --alone] [--candles FILE]...
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
-import { median, medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
-import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
+import { requireTarget, timed } from '../support/measure.ts';
+import { FIGURES, freshRun, type Measured, type Row, SWEEPS, warmSweep } from './our-sweeps.ts';
+import { scratchFile } from './workbench.ts';
+
+const TARGETS = { standard: 100, pine: 10, fresh: 25 };
+const MAX_STOPS_RATIO = 3;
+const MAX_MEGABYTES = 300;
+
+interface TheirSweeps {
+  files: { ms: number; best: Row[]; withStops: Row[] }[];
+  megabytes: number;
+}
 
 const { values } = parseArgs({
-  options: { python: { type: 'string', default: 'python3' }, candles: { type: 'string' } },
+  options: {
+    python: { type: 'string', default: 'python3' },
+    alone: { type: 'boolean' },
+    candles: { type: 'string', multiple: true },
+  },
 });
-const csv = values.candles ? readFileSync(values.candles) : toCsv(randomWalk('benchmark', 26_279));
-const ohlcv_file = scratchFile('candles.csv', csv);
-const script = fileURLToPath(new URL('sma_cross.py', import.meta.url));
-const vectorBt = (mode: string) =>
-  JSON.parse(execFileSync(values.python, [script, mode, ohlcv_file], { encoding: 'utf8' }));
+const paths = values.candles?.map((path, at) =>
+  scratchFile(`${at + 1}-${basename(path)}`, readFileSync(resolve(process.env.INIT_CWD ?? '.', path))),
+) ?? [scratchFile('made-up.csv', toCsv(randomWalk('benchmark', 26_279)))];
 
-async function singleFromFreshProcess() {
-  const server = await startServer('bitget');
-  const result = await server.call('backtest', { ...SMA_CROSS, ohlcv_file });
-  await server.close();
-  return result.sharpe_ratio;
+function vectorBt<Answer>(...words: string[]): Answer {
+  const script = fileURLToPath(new URL('vectorbt_side.py', import.meta.url));
+  return JSON.parse(execFileSync(values.python, [script, ...words], { encoding: 'utf8' }));
 }
 
-function compare(name: string, oursMs: number, theirsMs: number, target: number): void {
-  const ratio = theirsMs / oursMs;
-  console.log(`${name}: ${oursMs.toFixed(0)} ms against ${theirsMs.toFixed(0)} ms, ${ratio.toFixed(1)} times faster.`);
-  requireTarget(ratio >= target, `${name} at least ${target} times faster`);
+function print(work: string, { ms, cpuMs, megabytes }: Measured, comparison = ''): void {
+  const usage = `${cpuMs.toFixed(0)} ms of processor time, ${megabytes.toFixed(0)} MB`;
+  console.log(`  ${work.padEnd(30)}${ms.toFixed(0).padStart(5)} ms (${usage})${comparison}`);
 }
 
-// The first run also fills numba's cache of compiled code, which the timed ones then use.
-const singleGap = Math.abs(vectorBt('single').sharpe - (await singleFromFreshProcess()));
-// The two take turns, so that a change in the machine's speed affects both.
-const ourTimes: number[] = [];
-const theirTimes: number[] = [];
-for (let round = 0; round < 5; round++) {
-  ourTimes.push(await medianMs(3, singleFromFreshProcess));
-  theirTimes.push(await medianMs(1, () => vectorBt('single')));
-}
-compare('One run from a fresh process', median(ourTimes), median(theirTimes), 15);
-
-async function sweepsOnFreshServer() {
-  const server = await startServer('bitget');
-  const sweep = () => server.call('run_parameter_sweep', { ...SMA_CROSS, ohlcv_file, grid: THOUSAND_PAIRS });
-  const first = await timed(sweep);
-  const laterMs = await medianMs(5, sweep);
-  const megabytes = peakMegabytes(server.pid);
-  await server.close();
-  return { first, laterMs, megabytes };
+function printBeside(work: string, ours: Measured, theirMs: number | undefined, target: number): void {
+  if (theirMs === undefined) {
+    print(work, ours);
+    return;
+  }
+  const ratio = theirMs / ours.ms;
+  print(work, ours, `; VectorBT ${theirMs.toFixed(0)} ms, ${ratio.toFixed(1)} times as long`);
+  requireTarget(ratio >= target, `${work}: at least ${target} times as fast as VectorBT`);
 }
 
-const before = [await sweepsOnFreshServer(), await sweepsOnFreshServer()] as const;
-const theirs = vectorBt('sweep');
-const servers = [...before, await sweepsOnFreshServer(), await sweepsOnFreshServer(), await sweepsOnFreshServer()];
-compare("1,000 pairs, a server's first call", median(servers.map(({ first }) => first.ms)), theirs.ms, 20);
-compare('1,000 pairs, later calls', median(servers.map(({ laterMs }) => laterMs)), theirs.ms, 20);
-const megabytes = Math.max(...servers.map((server) => server.megabytes));
-console.log(`Peak memory: ${megabytes.toFixed(0)} MB against ${theirs.megabytes.toFixed(0)} MB.`);
-requireTarget(megabytes < 300, 'under 300 MB');
+function requireSameRows(work: string, ours: Row[], theirs: Row[]): void {
+  const agrees = (row: Row, other: Row | undefined) =>
+    other?.fast === row.fast &&
+    other.slow === row.slow &&
+    FIGURES.every((key) => Math.abs(row[key] - other[key]) <= 1e-6 * Math.max(1, Math.abs(other[key])));
+  const differing = theirs.findIndex((row, at) => !agrees(row, ours[at]));
+  const rows = `${JSON.stringify(ours[differing])} and ${JSON.stringify(theirs[differing])}`;
+  requireTarget(theirs.length > 0 && differing < 0, `${work} finds the same figures, but they are ${rows}`);
+}
 
-const { columns, rows } = before[0].first.value.best;
-const sweepGap = Math.abs(rows[0][columns.indexOf('sharpe_ratio')] - theirs.sharpe);
-requireTarget(singleGap < 1e-6 && sweepGap < 1e-6, 'the same Sharpe ratios as VectorBT');
+const measured = [];
+for (const path of paths) {
+  measured.push({
+    path,
+    standard: await warmSweep(SWEEPS.standard, path, 9),
+    withStops: await warmSweep(SWEEPS.withStops, path, 9),
+    pine: await warmSweep(SWEEPS.pine, path, 3),
+    fresh: await freshRun(path, 7),
+  });
+}
+
+const pairsOf = ({ rows }: Measured) => JSON.stringify(rows.map(({ fast, slow }) => [fast, slow]));
+const sweepWords = measured.flatMap(({ path, withStops }) => [path, pairsOf(withStops)]);
+// This also fills numba's cache of compiled code, which the fresh runs then use.
+const theirSweeps = values.alone ? undefined : vectorBt<TheirSweeps>('sweep', ...sweepWords);
+
+for (const [at, { path, standard, withStops, pine, fresh }] of measured.entries()) {
+  const theirs = theirSweeps?.files[at];
+  const single = () => timed(() => vectorBt<Row[]>('single', path));
+  const [theirFresh] = theirs ? [await single(), await single()].sort((a, b) => a.ms - b.ms) : [];
+  const stopsRatio = withStops.ms / standard.ms;
+  console.log(basename(path));
+  printBeside('1,000 pairs', standard, theirs?.ms, TARGETS.standard);
+  print('With a stop and a target', withStops, `; ${stopsRatio.toFixed(2)} times the plain sweep`);
+  printBeside('As a Pine script', pine, theirs?.ms, TARGETS.pine);
+  printBeside('One run from a fresh process', fresh, theirFresh?.ms, TARGETS.fresh);
+  requireTarget(standard.megabytes <= MAX_MEGABYTES, `1,000 pairs in ${MAX_MEGABYTES} MB`);
+  requireTarget(stopsRatio <= MAX_STOPS_RATIO, `stops and targets within ${MAX_STOPS_RATIO} times the plain sweep`);
+  requireSameRows('The Pine script', pine.rows, theirs?.best ?? standard.rows);
+  if (!theirs || !theirFresh) continue;
+  requireSameRows('The sweep', standard.rows, theirs.best);
+  requireSameRows('The sweep with stops', withStops.rows, theirs.withStops);
+  requireSameRows('The single run', fresh.rows, theirFresh.value);
+}
+if (theirSweeps) console.log(`VectorBT's peak memory: ${theirSweeps.megabytes.toFixed(0)} MB`);

@@ -2,6 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { assembled } from '@marketglass/testing/assembled';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import { build, type Plugin } from 'rolldown';
 import { addLauncher } from './launcher.ts';
@@ -47,7 +48,7 @@ await build({
   platform: 'node',
   // Optional parts of ccxt, ws and Piscina that we do not use.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
-  plugins: [generatedModules, unusedSchemas, piscinaThread, sideFiles, notices],
+  plugins: [generatedModules, unusedSchemas, assembled, piscinaThread, sideFiles, notices],
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });

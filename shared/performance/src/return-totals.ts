@@ -28,7 +28,7 @@ export class ReturnTotals {
 
   /**
    * Adds the bars from `from` to before `to`, in which equity is `cash` + `quantity` × price. Returns the first bar
-   * where that is not above zero, which is not added, or else `to`. A sweep spends most of its time in this loop.
+   * where that is not above zero, which is not added, or else `to`.
    */
   addPosition(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
     // The plus signs tell V8 that these are numbers; without them it allocates one for every bar.

@@ -1,10 +1,12 @@
 import { check, refuseUnsupportedCalls } from './check/check.ts';
 import { generate } from './generate/generate.ts';
+import { findPureSeries } from './generate/pure-series.ts';
 import { planRequests } from './generate/requests.ts';
 import { compileDeclaration } from './runtime/declaration.ts';
 import { describeInputs, readInputs } from './runtime/inputs.ts';
 import { listRequests } from './runtime/list-requests.ts';
-import { runScript } from './runtime/run.ts';
+import { type Compiled, runScript } from './runtime/run.ts';
+import { Sharing } from './runtime/sharing.ts';
 import type { Script } from './script.ts';
 import { tokenize } from './syntax/lexer.ts';
 import { parse } from './syntax/parser.ts';
@@ -23,6 +25,12 @@ export function compilePine(pasted: string): Script {
   const { title } = declare(readInputs(inputs, {}));
   const main = generate(checked.body.operands, version);
   const compiled = { kind, version, main, shiftedPlots: checked.shiftedPlots, plans: planRequests(checked, main) };
+  const runnerOf =
+    (program: Compiled): Script['run'] =>
+    (options) => {
+      const values = readInputs(inputs, options.inputs);
+      return runScript(program, declare(values), values, options);
+    };
 
   return {
     kind,
@@ -35,9 +43,15 @@ export function compilePine(pasted: string): Script {
       const values = readInputs(inputs, given);
       return listRequests(compiled, declare(values), values, chart);
     },
-    run(options) {
-      const values = readInputs(inputs, options.inputs);
-      return runScript(compiled, declare(values), values, options);
+    run: runnerOf(compiled),
+    sharing(varied, store) {
+      const places = varied.map((id) => inputs.findIndex((input) => input.id === id));
+      const sharing = new Sharing(findPureSeries(checked.body.operands), places, store);
+      const shared = sharing.series.map(({ node }) => node);
+      return runnerOf({
+        ...compiled,
+        forSweep: { main: generate(checked.body.operands, version, { shared }), sharing },
+      });
     },
   };
 }

@@ -42,6 +42,16 @@ export interface RunOptions {
   overrides?: Partial<BrokerSettings> | undefined;
   /** Keeps each plot's value on every bar. Otherwise only the last one is kept. */
   keepPlots?: boolean | undefined;
+  /** Takes the broker's equity in place of a new array. It must be as long as the chart. */
+  equity?: Float64Array | undefined;
+}
+
+/** Where runs keep series for each other. It may forget any of them, but only in `set`. */
+export interface SeriesStore {
+  get(key: string): Float64Array | undefined;
+  /** Room for a series, which need not hold zeros. */
+  allocate(length: number): Float64Array;
+  set(key: string, values: Float64Array): void;
 }
 
 export interface Plot {
@@ -75,4 +85,9 @@ export interface Script {
   /** The data that the script will ask for. It needs no bars. */
   requests(inputs: InputValues, chart: Omit<Chart, 'bars'>): DataRequest[];
   run(options: RunOptions): RunResult;
+  /**
+   * A `run` for many runs whose inputs differ only in those with the `varied` ids. It gives the same results, but works
+   * out an indicator only once for each value of the inputs that it depends on.
+   */
+  sharing(varied: readonly string[], store: SeriesStore): Script['run'];
 }

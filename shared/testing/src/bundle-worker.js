@@ -5,11 +5,13 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { assembled } from './assembled.ts';
 
 const folder = fileURLToPath(new URL('../../../node_modules/.cache/threads', import.meta.url));
 const { output } = await build({
   input: process.argv[2],
   platform: 'node',
+  plugins: [assembled],
   write: false,
   output: { format: 'cjs', strict: true, codeSplitting: false, comments: false },
 });

@@ -14,7 +14,8 @@ export function bundleWorkerThreads(): void {
     const { run } = Piscina.prototype;
     const bundles = new Map<string, string>();
     function bundleOf(url: string): string {
-      const path = bundles.get(url) ?? execFileSync(process.execPath, [BUNDLER, fileURLToPath(url)]).toString();
+      const path =
+        bundles.get(url) ?? execFileSync(process.execPath, ['--import', 'tsx', BUNDLER, fileURLToPath(url)]).toString();
       bundles.set(url, path);
       return path;
     }

@@ -1,7 +1,9 @@
+import { allocateSeries } from './series-memory.ts';
+
 /** One value a bar. NaN stands where the value is undefined. */
 export type Series = Float64Array;
 
-export const undefinedSeries = (length: number): Series => new Float64Array(length).fill(Number.NaN);
+export const undefinedSeries = (length: number): Series => allocateSeries(length).fill(Number.NaN);
 
 /** Fills `output` from an `input` that has no undefined value and at least `period` values. */
 type Kernel = (input: Series, period: number, output: Series) => void;
@@ -20,14 +22,14 @@ export function overDefined(kernel: Kernel): (input: Series, period: number) => 
 
 /** `weightA` × `a` + `weightB` × `b`. */
 export function blend(weightA: number, a: Series, weightB: number, b: Series): Series {
-  const output = new Float64Array(a.length);
+  const output = allocateSeries(a.length);
   for (let bar = 0; bar < a.length; bar++) output[bar] = weightA * a[bar]! + weightB * b[bar]!;
   return output;
 }
 
 /** Undefined where the divisor is zero. */
 export function ratio(scale: number, dividend: Series, divisor: Series): Series {
-  const output = new Float64Array(dividend.length);
+  const output = allocateSeries(dividend.length);
   for (let bar = 0; bar < output.length; bar++) {
     output[bar] = divisor[bar] === 0 ? Number.NaN : (scale * dividend[bar]!) / divisor[bar]!;
   }

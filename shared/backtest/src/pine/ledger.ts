@@ -126,9 +126,11 @@ function tariffCharges(positions: readonly Position[], fees: TariffFees): { entr
 export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, journal }: Sink): number | undefined {
   const { broker, settings, skipped, market, leg } = outcome;
   const { time } = outcome.bars;
-  // What each bar of the leg pays beyond the broker's own charges.
-  const paid = new Float64Array(leg.to - leg.from);
+  // What each bar of the leg pays beyond the broker's own charges. Most runs pay nothing.
+  let paid: Float64Array | undefined;
   const pay = (bar: number, amount: number) => {
+    if (amount === 0) return 0;
+    paid ??= new Float64Array(leg.to - leg.from);
     paid[Math.min(bar, leg.to - 1) - leg.from]! += amount;
     return amount;
   };
@@ -178,14 +180,21 @@ export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, j
   trades.barsHeld += barsHeld(positions, settings.processOrdersOnClose);
   if (journal.holdings) for (const holding of netHoldings(positions, outcome)) journal.holdings.push(holding);
 
-  const equity = broker.equity.slice(leg.from - skipped, leg.to - skipped);
-  for (let bar = 0, total = 0; bar < equity.length; bar++) {
-    total += paid[bar]!;
-    equity[bar]! -= total;
-  }
-  const ruin = equity.findIndex((value) => value <= 0);
-  if (ruin >= 0) equity.fill(0, ruin);
+  const beforeCosts = broker.equity.subarray(leg.from - skipped, leg.to - skipped);
+  const equity = paid ? afterPaying(beforeCosts, paid) : beforeCosts;
   returns.addCurve(equity);
   journal.equity?.set(equity, leg.from);
-  return ruin >= 0 ? leg.from + ruin : undefined;
+  const ruin = returns.equity === 0 ? equity.findIndex((value) => value <= 0) : -1;
+  if (ruin < 0) return undefined;
+  journal.equity?.fill(0, leg.from + ruin, leg.to);
+  return leg.from + ruin;
+}
+
+/** Turns what each bar paid into its equity, in place. */
+function afterPaying(equity: Float64Array, paid: Float64Array): Float64Array {
+  for (let bar = 0, total = 0; bar < equity.length; bar++) {
+    total += paid[bar]!;
+    paid[bar] = equity[bar]! - total;
+  }
+  return paid;
 }

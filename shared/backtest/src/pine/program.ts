@@ -71,8 +71,14 @@ export class Program {
     return view;
   }
 
-  run(values: InputValues, { chart, requested }: View, options: Omit<RunOptions, 'chart' | 'inputs'>): RunResult {
-    return this.#guard(() => this.script.run({ chart, requested, inputs: this.inputsWith(values), ...options }));
+  /** `run` may be one that shares series with other runs. */
+  run(
+    values: InputValues,
+    { chart, requested }: View,
+    options: Omit<RunOptions, 'chart' | 'inputs'>,
+    run = this.script.run,
+  ): RunResult {
+    return this.#guard(() => run({ chart, requested, inputs: this.inputsWith(values), ...options }));
   }
 }
 

@@ -1,7 +1,7 @@
 import { invalidInput } from '@marketglass/core/errors';
 import { finiteOrNull } from '@marketglass/performance/figures';
 import type { BrokerSettings } from '@marketglass/pine/broker/settings';
-import type { RunResult } from '@marketglass/pine/script';
+import type { RunResult, Script } from '@marketglass/pine/script';
 import { type FundingCharge, fundingCharges } from '../simulation/funding.ts';
 import type { Sink } from '../simulation/sink.ts';
 import type { Leg, Study } from '../simulation/study.ts';
@@ -24,6 +24,7 @@ import { findInput, readInputValue } from './inputs.ts';
 import { type Outcome, report } from './ledger.ts';
 import { lastLogs, offsetWarnings, plotNames } from './plots.ts';
 import { Program } from './program.ts';
+import { sharedRun } from './shared-run.ts';
 import type { Guard, Overrides, PineSource } from './source.ts';
 
 function brokerOverrides({ fees, slippage }: Overrides): Partial<BrokerSettings> {
@@ -40,9 +41,11 @@ interface Setup {
   study: Study;
   /** For each market. */
   funding: FundingCharge[][];
+  /** Set in a sweep. */
+  run: Script['run'] | undefined;
 }
 
-function prepare({ program, overrides, settings, study, funding }: Setup, values: Values): PreparedRun {
+function prepare({ program, overrides, settings, study, funding, run }: Setup, values: Values): PreparedRun {
   // A leg is often reported twice, with and without costs, and the script need not run again for that.
   let latest: { key: string; result: RunResult; outcome: Omit<Outcome, 'leg'> } | undefined;
   let ruinedAt: number | undefined;
@@ -55,10 +58,8 @@ function prepare({ program, overrides, settings, study, funding }: Setup, values
       const view = program.view(values, market, study.barMs);
       const { skipped, chart } = view;
       const span = { from: leg.from - skipped, to: leg.to - skipped };
-      const result = program.run(values, view, {
-        ...span,
-        overrides: { ...brokerOverrides(overrides), initialCapital },
-      });
+      const options = { ...span, overrides: { ...brokerOverrides(overrides), initialCapital } };
+      const result = program.run(values, view, options, run);
       const { tickSize } = chart.symbol;
       const outcome = { broker: result.broker!, settings, skipped, tickSize, market: index, bars: market.bars };
       latest = { key, result, outcome };
@@ -132,11 +133,12 @@ export function compilePineStrategy(source: PineSource, guard: Guard): Strategy 
       const description = describeScript(script, settingsOf(values), overrides, market, warmUpBars);
       return { ...description, warnings: [...description.warnings, ...clockWarnings(source.text, market, barMs)] };
     },
-    load(study) {
+    load(study, grid) {
       for (const market of study.markets) refuseOtherCurrency(declared, market);
       const funding = study.markets.map((market) => fundingCharges(market, study.barMs));
+      const run = grid && guard(() => sharedRun(script, study, grid));
       return {
-        prepare: (values) => prepare({ program, overrides, settings: settingsOf(values), study, funding }, values),
+        prepare: (values) => prepare({ program, overrides, settings: settingsOf(values), study, funding, run }, values),
       };
     },
   };

@@ -1,5 +1,7 @@
 import type { Study } from '../simulation/study.ts';
-import type { Runner, SeriesStore, Strategy } from '../strategy/strategy.ts';
+import { SeriesCache } from '../strategy/series-cache.ts';
+import type { Runner, Strategy } from '../strategy/strategy.ts';
+import type { Grid } from '../sweep/grid.ts';
 import { instrumentOf } from './broker/instrument.ts';
 import { simulate } from './broker/simulate.ts';
 import type { StrategyConfig } from './config.ts';
@@ -7,13 +9,11 @@ import { explainRun } from './diagnostics.ts';
 import { readPath } from './paths.ts';
 import { checkRules, columnsOf, readRules, warmUpOf } from './rules.ts';
 import { unitWarnings } from './settings.ts';
+import { Comparer, type Line } from './signals/comparer.ts';
 import { Lines } from './signals/lines.ts';
 import { SignalMaker } from './signals/signals.ts';
-import { reusedIndicators, swapWarnings, whyUnused } from './sweeping.ts';
+import { swapWarnings, whyUnused } from './sweeping.ts';
 import { Variants } from './variants.ts';
-
-/** How much memory a thread may spend on the indicators that it does not share. */
-const MAX_INDICATOR_BYTES = 24e6;
 
 const FILL_RULES = {
   next_open: "A signal at a bar's close is filled at the next bar's open.",
@@ -27,11 +27,13 @@ function fillRuleOf({ fill, markets }: Study): string {
   return [FILL_RULES[fill], ...(missesOpens ? [WITHOUT_OPENS] : []), STOP_FIRST].join(' ');
 }
 
-function loadRules(variants: Variants, study: Study, shared: SeriesStore | undefined): Runner {
-  const maxBytes = MAX_INDICATOR_BYTES / study.markets.length;
+function loadRules(variants: Variants, study: Study, grid: Grid | undefined): Runner {
+  const cache = new SeriesCache<Line[]>(study, grid ? 'sweep' : 'single');
+  const longest = Math.max(...study.markets.map(({ bars }) => bars.time.length));
+  const comparer = Comparer.for(longest, cache.seriesToFit * study.markets.length);
   const parts = study.markets.map((market, index) => {
-    const lines = new Lines(market.bars, maxBytes, (id, compute) => shared?.(index, id, compute));
-    const maker = new SignalMaker(lines, market.bars.time.length);
+    const lines = new Lines(market.bars, index, cache);
+    const maker = new SignalMaker(lines, comparer, market.bars.time.length);
     return { market, maker, instrument: instrumentOf(study, market, index) };
   });
   return {
@@ -73,8 +75,7 @@ export function compileRules(config: StrategyConfig): Strategy {
         warnings: unitWarnings(settings),
       };
     },
-    load: (study, shared) => loadRules(variants, study, shared),
-    reusedSeries: (grid) => reusedIndicators(variants, grid),
+    load: (study, grid) => loadRules(variants, study, grid),
     whyUnused: (grid, parameter) => whyUnused(variants, grid, parameter),
     winnerWarnings: (values) => swapWarnings(base, variants.rulesFor(values)),
   };

@@ -1,7 +1,5 @@
 // What the rules can tell a sweep about its grid.
-import { fieldsOf, indicatorId } from '../indicators/indicator.ts';
-import type { SeriesGroup } from '../strategy/strategy.ts';
-import { type Axis, type Grid, valuesAt } from '../sweep/grid.ts';
+import type { Axis, Grid } from '../sweep/grid.ts';
 import { readPath } from './paths.ts';
 import type { Rules } from './rules.ts';
 import type { Variants } from './variants.ts';
@@ -19,29 +17,6 @@ export function whyUnused(variants: Variants, grid: Grid, { id, path }: Pick<Axi
   const { indicator } = readPath(id, variants.base);
   if (indicator === undefined || usedIndicators(variants, grid).has(indicator)) return undefined;
   return `No condition reads the indicator of ${path}.`;
-}
-
-function* combinationsAlong([axis, ...others]: Axis[]): Generator<number> {
-  if (!axis) return yield 0;
-  for (const rest of combinationsAlong(others)) {
-    for (const place of axis.values.keys()) yield rest + place * axis.stride;
-  }
-}
-
-/** The indicators that more than one combination needs. Those that change most often come first, as they gain most. */
-export function* reusedIndicators(variants: Variants, grid: Grid): Generator<SeriesGroup> {
-  const families = [...usedIndicators(variants, grid)].map((position) => {
-    const axes = grid.axes.filter(({ id }) => readPath(id, variants.base).indicator === position);
-    const size = axes.reduce((product, { values }) => product * values.length, 1);
-    return { position, axes, size, stride: Math.min(grid.combinations, ...axes.map(({ stride }) => stride)) };
-  });
-  for (const { position, axes, size } of families.sort((a, b) => a.stride - b.stride)) {
-    if (size === grid.combinations) continue;
-    for (const combination of combinationsAlong(axes)) {
-      const indicator = variants.rulesFor(valuesAt(grid, combination)).indicators[position]!;
-      yield { id: indicatorId(indicator), count: fieldsOf(indicator).length };
-    }
-  }
 }
 
 /** Over overlapping ranges, the average called fast can come out the slower, which turns the rules around. */

@@ -64,6 +64,8 @@ export interface Sink {
   journal: Journal;
 }
 
+export const sinkOf = (returns: ReturnTotals): Sink => ({ returns, trades: new TradeTotals(), journal: {} });
+
 export const newSink = (balance: number, journal: Journal = {}): Sink => ({
   returns: new ReturnTotals(balance),
   trades: new TradeTotals(),

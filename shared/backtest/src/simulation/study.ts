@@ -1,5 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 import type { Tariff } from '@marketglass/core/tariff';
+import type { SymbolInfo } from '@marketglass/pine/chart';
 
 interface FundingPayment {
   time: number;
@@ -8,18 +9,7 @@ interface FundingPayment {
 }
 
 /** What a market is called, and the steps in which it trades. */
-export interface Terms {
-  ticker: string;
-  /** The exchange. Empty for supplied data. */
-  prefix: string;
-  baseCurrency: string;
-  currency: string;
-  type: string;
-  tickSize: number;
-  /** Zero allows any fraction. */
-  lotSize: number;
-  timezone: string;
-}
+export type Terms = SymbolInfo;
 
 /** Candles that a strategy reads but does not trade. */
 export interface Feed {

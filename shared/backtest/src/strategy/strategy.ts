@@ -1,5 +1,4 @@
 import type { Column } from '../indicators/indicator.ts';
-import type { Series } from '../indicators/series.ts';
 import type { Sink, TradeTotals } from '../simulation/sink.ts';
 import type { Leg, Study, Terms } from '../simulation/study.ts';
 import type { Grid } from '../sweep/grid.ts';
@@ -18,10 +17,8 @@ export interface Strategy {
   /** The other candles that it reads beside those of a market with these terms. */
   feeds?(values: Values, terms: Terms, barMs: number): FeedRequest[];
   describe(values: Values, study: Study): Description;
-  /** Readies the strategy for a study's markets. Work that several runs can share is kept in the runner. */
-  load(study: Study, shared?: SeriesStore): Runner;
-  /** The series that several of a grid's combinations need, the most useful first. A sweep computes each once. */
-  reusedSeries?(grid: Grid): Iterable<SeriesGroup>;
+  /** Readies the strategy for a study's markets. Work that a grid's combinations can share is kept in the runner. */
+  load(study: Study, grid?: Grid): Runner;
   /** Says why varying a parameter changes nothing in this grid, if that is so. */
   whyUnused?(grid: Grid, parameter: { id: string; path: string }): string | undefined;
   /** Warns of a sweep's winner whose values turn the strategy into something that its author did not mean. */
@@ -101,12 +98,3 @@ export interface Explanation {
   /** The last value of each line that the strategy draws, by its title. */
   plots?: Record<string, number | null>;
 }
-
-/** Series that are computed together, such as the fields of one indicator. */
-export interface SeriesGroup {
-  id: string;
-  count: number;
-}
-
-/** Gives a group of one market's series, calling `compute` only if no thread has yet. Undefined if it is not shared. */
-export type SeriesStore = (market: number, id: string, compute: () => Series[]) => Series[] | undefined;

@@ -1,6 +1,6 @@
 import type { Strategy } from '../strategy/strategy.ts';
 import { Evaluator } from './evaluator.ts';
-import { type Sweep, scoreOf } from './sweep.ts';
+import type { Sweep } from './sweep.ts';
 
 /** The best combination on one training span. */
 export interface Choice {
@@ -29,16 +29,16 @@ export class Search {
   /** Scores the combinations from `from` to before `to`. */
   score(from: number, to: number): Scored {
     const { evaluator } = this;
-    const { objective, minTrades, folds } = this.sweep;
+    const { minTrades, folds } = this.sweep;
     const { portfolio } = evaluator;
     const scores = new Float64Array(to - from);
     const choices = folds.map((): Choice | undefined => undefined);
     for (let combination = from; combination < to; combination++) {
       const prepared = evaluator.prepare(combination);
-      scores[combination - from] = scoreOf(evaluator.measure(prepared, portfolio.window), objective, minTrades);
+      scores[combination - from] = evaluator.score(prepared, portfolio.window, minTrades);
       for (const [fold, { train }] of folds.entries()) {
         const share = (train.to - train.from) / portfolio.timeline.length;
-        const score = scoreOf(evaluator.measure(prepared, train), objective, minTrades * share);
+        const score = evaluator.score(prepared, train, minTrades * share);
         if (score > (choices[fold]?.score ?? -Infinity)) choices[fold] = { combination, score };
       }
     }

@@ -42,6 +42,8 @@ export interface WalkForwardPlan {
 /** 1 where more is better, -1 where less is. */
 export const signOf = (objective: Objective) => (objective === 'max_drawdown_pct' ? -1 : 1);
 
+export const needsDrawdown = (objective: Objective) => objective === 'max_drawdown_pct' || objective === 'calmar_ratio';
+
 /** The score of a run that is left out of the ranking for having too few trades. */
 export const LEFT_OUT = -Infinity;
 

@@ -12,6 +12,9 @@ import type { BrokerResult } from './trade.ts';
 
 type Calculate = (isClose: boolean) => void;
 
+/** How many bars are tried at once for being quiet. Those of a stretch that is not quiet are looked at twice. */
+const MAX_QUIET_BARS = 128;
+
 /**
  * TradingView's broker emulator. A bar has four ticks: the open, the nearer extreme, the farther one and the close.
  * Resting orders fill on the way from tick to tick. Market orders, margin calls and risk rules act only at a tick.
@@ -30,11 +33,13 @@ export class Broker {
   private low = 0;
   private hasLevelAbove = false;
   private hasLevelBelow = false;
+  /** Whether the current bar has reached its close, where it waits for the script's orders. */
+  private isAtClose = false;
   private fillsAtLastCalculation = 0;
   private pathDependentFills = 0;
 
   /** Orders placed before `firstOrderBar` are dropped. */
-  constructor(chart: Chart, settings: BrokerSettings, firstOrderBar: number) {
+  constructor(chart: Chart, settings: BrokerSettings, firstOrderBar: number, equity?: Float64Array) {
     this.bars = chart.bars;
     this.market = new Market(chart, settings);
     this.book = new OrderBook(this.market);
@@ -42,33 +47,107 @@ export class Broker {
     this.execution = new Execution(this.market, this.exits);
     this.matching = new Matching(this.market, this.book, this.exits, this.execution, () => this.noteLevels());
     this.commands = new Commands(this.market, this.book, this.exits, firstOrderBar);
-    this.equity = new Float64Array(chart.bars.time.length).fill(settings.initialCapital);
+    this.equity = equity ?? new Float64Array(chart.bars.time.length);
   }
 
   /** Fills orders along one bar's path. It calls `calculate` at the close, and after fills if the settings ask. */
   runBar(bar: number, calculate: Calculate): void {
+    this.finishBefore(bar);
+    this.moveToClose(bar, calculate);
+    calculate(true);
+    this.finishBar();
+  }
+
+  /** Goes to this bar's close, where a script can read the account and place orders. It placed none on the way. */
+  catchUp(bar: number): void {
+    if (this.market.bar === bar) return;
+    this.finishBefore(bar);
+    this.moveToClose(bar);
+  }
+
+  /** Finishes every bar before `end`, with no more orders from the script. */
+  finishBefore(end: number): void {
+    const { market, execution } = this;
+    if (this.isAtClose) this.finishBar();
+    while (market.bar + 1 < end) {
+      const stretchEnd = Math.min(end, market.bar + 1 + MAX_QUIET_BARS);
+      if (this.skipIfQuiet(stretchEnd)) continue;
+      // After a fill, the rest of the stretch may well be quiet.
+      const { fills } = execution;
+      while (market.bar + 1 < stretchEnd && execution.fills === fills) {
+        this.moveToClose(market.bar + 1);
+        this.finishBar();
+      }
+    }
+  }
+
+  /**
+   * Passes the bars before `end` as if they were one, if nothing could fill within their whole range. Levels, margin,
+   * run-ups and drawdowns all depend only on the highest and the lowest price, so only equity is needed bar by bar.
+   */
+  private skipIfQuiet(end: number): boolean {
+    const { market, bars, equity } = this;
+    const { grid, account, triggers } = market;
+    const from = market.bar + 1;
+    if (this.needsEveryBar() || !account.statistics.dependsOnExtremesOnly) return false;
+    if (account.size !== 0 || !triggers.isEmpty) {
+      this.setRange(from, end);
+      if (this.canFill()) return false;
+      this.markRange();
+    }
+    if (account.size === 0) equity.fill(account.balance, from, end);
+    else for (let bar = from; bar < end; bar++) equity[bar] = account.equity(grid.nearestPrice(bars.close[bar]!));
+    market.budget.addBars(end - from);
+    market.bar = end - 1;
+    market.ticks = grid.nearestTick(bars.close[end - 1]!);
+    return true;
+  }
+
+  private setRange(from: number, end: number): void {
+    const { high, low } = this.bars;
+    let highest = high[from]!;
+    let lowest = low[from]!;
+    for (let bar = from + 1; bar < end; bar++) {
+      if (high[bar]! > highest) highest = high[bar]!;
+      if (low[bar]! < lowest) lowest = low[bar]!;
+    }
+    this.high = this.market.grid.nearestTick(highest);
+    this.low = this.market.grid.nearestTick(lowest);
+  }
+
+  private markRange(): void {
+    const { account, grid } = this.market;
+    account.mark(grid.price(this.high));
+    account.mark(grid.price(this.low));
+  }
+
+  private moveToClose(bar: number, calculate?: Calculate): void {
     const { market, bars } = this;
-    const { grid, risk, account, settings } = market;
+    const { grid, risk } = market;
     if (risk.isWatching) risk.startBar(bar, market.equity);
-    market.budget.addBar();
+    market.budget.addBars(1);
     market.bar = bar;
-    this.high = grid.nearestTick(bars.high[bar]!);
-    this.low = grid.nearestTick(bars.low[bar]!);
+    this.setRange(bar, bar + 1);
     const close = grid.nearestTick(bars.close[bar]!);
 
     if (this.canFill()) this.walk(grid.nearestTick(bars.open[bar]!), close, calculate);
     else {
-      account.mark(grid.price(this.high));
-      account.mark(grid.price(this.low));
+      this.markRange();
       market.ticks = close;
     }
+    this.isAtClose = true;
+  }
 
-    calculate(true);
+  /** Acts on the orders that the script placed at the close. */
+  private finishBar(): void {
+    const { market } = this;
+    const { risk, settings } = market;
+    this.isAtClose = false;
     this.commands.endCalculation();
     if (settings.processOrdersOnClose) this.matching.fillAtPrice();
     else this.matching.fillImmediateCloses();
     if (risk.isWatching) this.enforceRiskRules();
-    this.equity[bar] = market.equity;
+    this.equity[market.bar] = market.equity;
   }
 
   /** An open trade's row, valued at the current price. */
@@ -91,18 +170,20 @@ export class Broker {
     };
   }
 
+  private needsEveryBar(): boolean {
+    const { risk, account } = this.market;
+    return !this.book.queue.isEmpty || risk.isWatching || (account.size !== 0 && this.exits.trailing.size > 0);
+  }
+
   /** Whether anything can happen within the bar's range. On most bars nothing can, and the path is skipped. */
   private canFill(): boolean {
-    const { triggers, margin, grid, risk, account } = this.market;
-    if (!this.book.queue.isEmpty) return true;
+    const { triggers, margin, grid } = this.market;
+    if (this.needsEveryBar()) return true;
     if (triggers.reachedBy(1, this.high) || triggers.reachedBy(-1, this.low)) return true;
-    if (risk.isWatching) return true;
-    if (account.size === 0) return false;
-    if (this.exits.trailing.size > 0) return true;
     return margin.isCalledAt(grid.price(this.low)) || margin.isCalledAt(grid.price(this.high));
   }
 
-  private walk(open: number, close: number, calculate: Calculate): void {
+  private walk(open: number, close: number, calculate: Calculate | undefined): void {
     const { market, matching, execution, high, low } = this;
     const { grid } = market;
     this.fillsAtLastCalculation = execution.fills;
@@ -131,11 +212,12 @@ export class Broker {
   }
 
   /** Does what is due at a tick before the close. Returns the number of fills that a recalculation led to. */
-  private settleTick(calculate: Calculate): number {
+  private settleTick(calculate: Calculate | undefined): number {
     const { execution } = this;
     this.enforceMargin();
     this.enforceRiskRules();
-    if (!this.market.settings.calcOnOrderFills || execution.fills === this.fillsAtLastCalculation) return 0;
+    if (!calculate || !this.market.settings.calcOnOrderFills || execution.fills === this.fillsAtLastCalculation)
+      return 0;
     this.fillsAtLastCalculation = execution.fills;
     calculate(false);
     this.commands.endCalculation();

@@ -22,8 +22,8 @@ export function refuseOver(count: number, limit: number, what: string): void {
 export class WorkBudget {
   private left = STARTING_STEPS;
 
-  addBar(): void {
-    this.left += STEPS_PER_BAR;
+  addBars(bars: number): void {
+    this.left += bars * STEPS_PER_BAR;
   }
 
   spend(steps: number): void {

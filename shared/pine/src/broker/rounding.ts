@@ -43,6 +43,10 @@ export class Grid {
     return Math.round(price * this.ticksPerUnit);
   }
 
+  nearestPrice(price: number): number {
+    return this.price(this.nearestTick(price));
+  }
+
   tickToward(direction: Side, price: number): number {
     return roundToward(direction, price * this.ticksPerUnit);
   }

@@ -31,6 +31,11 @@ export class Statistics {
     this.lowestBalance = initialCapital;
   }
 
+  /** Once the balance has been at or below zero, the largest run-up in percent need not come at the highest equity. */
+  get dependsOnExtremesOnly(): boolean {
+    return this.lowestBalance > 0;
+  }
+
   addTrade(profit: number, profitPercent: number): void {
     this.all.add(profit, profitPercent);
     if (profit > 0) this.wins.add(profit, profitPercent);

@@ -10,6 +10,10 @@ class TriggerHeap {
     this.direction = direction;
   }
 
+  get isEmpty(): boolean {
+    return this.heap.length === 0;
+  }
+
   /** The nearest trigger, if a move to `price` reaches it. */
   reachedBy(price: number): Trigger | undefined {
     if (this.heap.length === 0) return undefined;
@@ -62,6 +66,10 @@ export function createTrigger(owner: Order | Bracket, direction: Side): Trigger 
 export class Triggers {
   private readonly rising = new TriggerHeap(1);
   private readonly falling = new TriggerHeap(-1);
+
+  get isEmpty(): boolean {
+    return this.rising.isEmpty && this.falling.isEmpty;
+  }
 
   reachedBy(direction: Side, price: number): Trigger | undefined {
     return this.heap(direction).reachedBy(price);

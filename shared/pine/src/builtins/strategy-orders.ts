@@ -136,7 +136,7 @@ export const STRATEGY_ORDERS: readonly BuiltinFunction[] = [
     'strategy.default_entry_qty(float fill_price) -> series float',
     ({ market }) =>
       (price: number) =>
-        market.defaultQuantity(market.grid.price(market.grid.nearestTick(price))),
+        market.defaultQuantity(market.grid.nearestPrice(price)),
   ),
   // The account is kept in the symbol's own currency.
   brokerFunction('strategy.convert_to_account(float value) -> series float', () => (value: number) => value),

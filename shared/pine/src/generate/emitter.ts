@@ -36,6 +36,10 @@ export class Emitter {
     plotOffsets: 0,
   };
   readonly requests: RequestSite[] = [];
+  /** The series that runs may share. */
+  shared: ReadonlySet<Node> = new Set();
+  /** The crossings that are written out in place. */
+  crossings: ReadonlySet<Node> = new Set();
   readonly functions: string[] = [];
   /** The local variables of the function being written. */
   locals: string[] = [];

@@ -1,9 +1,12 @@
 import type { Bars } from '@marketglass/core/bars';
+import { usesBroker } from '../check/check.ts';
 import type { Node, NodeOf, Price } from '../check/tree.ts';
 import { OVERHEAD_ELEMENTS } from '../runtime/budget.ts';
+import { writeCrossing } from './crossings.ts';
 import { atLine, declareLocals, type Emitter, latest, type Ring } from './emitter.ts';
 import { changesWithinBar, fixedOffset } from './layout.ts';
 import { writeOperation } from './operations.ts';
+import { withTape } from './tapes.ts';
 
 /** The steps in a call, beyond those that the built-in counts itself. Text, dates, drawings and orders are slow. */
 const callSteps = (name: string) => {
@@ -74,14 +77,23 @@ function writeInvocation(emitter: Emitter, node: NodeOf<'invoke'>): string {
   return `${name}(${args.join(',')})`;
 }
 
+/** The broker lags behind the script until the script needs it. */
+const withBroker = (node: Node, code: string) => (usesBroker(node) ? `(catchUpBroker(),${code})` : code);
+
 /** Code that asks a built-in variable for its value. One that is not a series is asked once. */
-export function fetchBuiltin(emitter: Emitter, { at, builtin, qualifier }: NodeOf<'builtinVariable'>): string {
+export function fetchBuiltin(emitter: Emitter, node: NodeOf<'builtinVariable'>): string {
+  const { at, builtin, qualifier } = node;
   if (qualifier !== 'series') return emitter.link(at.line, ({ context }) => builtin.create(context)());
   emitter.steps += 10;
-  return `${emitter.link(at.line, ({ context }) => builtin.create(context))}()`;
+  return withBroker(node, `${emitter.link(at.line, ({ context }) => builtin.create(context))}()`);
 }
 
 export function writeExpression(emitter: Emitter, node: Node): string {
+  const code = writeNode(emitter, node);
+  return emitter.shared.has(node) ? withTape(emitter, node, code) : code;
+}
+
+function writeNode(emitter: Emitter, node: Node): string {
   const { line } = node.at;
   const operands = () => node.operands.map((operand) => writeExpression(emitter, operand));
 
@@ -105,9 +117,12 @@ export function writeExpression(emitter: Emitter, node: Node): string {
       return writeHistory(emitter, node);
     case 'operation':
       return writeOperation(emitter, node, operands());
-    case 'call':
+    case 'call': {
       emitter.steps += callSteps(node.name);
-      return `${emitter.link(line, ({ context }) => node.builtin.create(context, node.typeArguments))}(${operands()})`;
+      if (emitter.crossings.has(node)) return writeCrossing(emitter, node, operands());
+      const builtin = emitter.link(line, ({ context }) => node.builtin.create(context, node.typeArguments));
+      return withBroker(node, `${builtin}(${operands()})`);
+    }
     case 'invoke':
       return writeInvocation(emitter, node);
     case 'tuple':

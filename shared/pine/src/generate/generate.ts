@@ -1,40 +1,66 @@
 import type { Node, NodeOf } from '../check/tree.ts';
 import { SUPPORT } from '../runtime/support.ts';
+import { findCrossings } from './crossings.ts';
 import { declareLocals, Emitter, RESULT } from './emitter.ts';
 import { fetchBuiltin } from './expressions.ts';
 import { planLayout } from './layout.ts';
 import type { Program } from './program.ts';
 import { writeStatement } from './statements.ts';
 
+const STATE_AND_BARS = `const {numbers,objects,lasting,counters,filledBars,plots,plotOffsets}=state;
+const {open,high,low,close,volume,time}=context.chart.bars;`;
+
 const PRELUDE = `'use strict';
 const {${Object.keys(SUPPORT)}}=support;
-const {numbers,objects,lasting,counters,filledBars,plots,plotOffsets}=state;
-const {open,high,low,close,volume,time}=bars;
-var bar=0;`;
+var bar=0;
+const moveTo=(index)=>{bar=index;context.bar=index;};
+const catchUpBroker=()=>context.broker?.catchUp(bar);`;
 
-/** Turns checked statements into a JavaScript function that calculates one bar. */
-export function generate(statements: readonly Node[], version: 5 | 6): Program {
+/** V8 takes too long to optimize one function of more nodes than this. */
+const MAX_NODES_IN_LOOP = 400;
+
+/** What is asked of a program that a sweep will run many times. It never calculates a bar twice. */
+export interface ForSweep {
+  /** The series that its runs may share. */
+  shared: readonly Node[];
+}
+
+/** Turns checked statements into JavaScript functions that calculate bars. */
+export function generate(statements: readonly Node[], version: 5 | 6, forSweep?: ForSweep): Program {
   const emitter = new Emitter(planLayout(statements), version, writeStatement);
+  if (forSweep) {
+    emitter.shared = new Set(forSweep.shared);
+    emitter.crossings = findCrossings(statements);
+  }
   const builtins = [...emitter.layout.builtins.values()].map((variable) => {
     const node = variable.initial as NodeOf<'builtinVariable'>;
     return `${emitter.place(variable)}=${fetchBuiltin(emitter, node)};${emitter.record(variable, node.at.line, true)}`;
   });
-  const calls = emitter.layout.parts.map((part, index) => {
+  const parts = emitter.layout.parts.map((part, index) => {
     const code = [...(index === 0 ? builtins : []), ...part.map((statement) => writeStatement(emitter, statement))];
     const name = emitter.name('f');
-    emitter.functions.push(`const ${name}=()=>{${declareLocals(emitter.locals)}${code.join('\n')}};`);
+    const body = `{${declareLocals(emitter.locals)}${code.join('\n')}}`;
+    emitter.functions.push(`const ${name}=()=>${body};`);
     emitter.locals = [];
-    return `${name}();`;
+    return { call: `${name}();`, body };
   });
   const { links, sizes, requests } = emitter;
+  const names = [STATE_AND_BARS, ...links.map((_, index) => `const k${index}=links[${index}];`)].join('\n');
+  const calls = parts.map(({ call }) => call).join('');
+  const charge = `if(${emitter.charge(emitter.steps)}<0)budget.stop();`;
+  const loop = (code: string) => `for(let bar=from;bar<to;bar++){moveTo(bar);budget.startBar();${code}${charge}}`;
+  // Each run makes these closures anew, and V8 then reads and checks their outer variables at every use. So a sweep's
+  // loop holds the script itself, with local copies of them.
+  const isInLoop = forSweep && emitter.layout.size <= MAX_NODES_IN_LOOP;
+  const allBars = isInLoop ? names + loop(parts.map(({ body }) => body).join('\n')) : loop(calls);
   const source = [
     PRELUDE,
-    ...links.map((_, index) => `const k${index}=links[${index}];`),
+    names,
     ...emitter.functions,
-    `return (index)=>{bar=index;${calls.join('')}if(${emitter.charge(emitter.steps)}<0)budget.stop();return ${RESULT};};`,
+    `return {oneBar(index){moveTo(index);${calls}${charge}return ${RESULT};},allBars(from,to){${allBars}}};`,
   ].join('\n');
-  const create = new Function('support', 'links', 'state', 'bars', 'budget', source);
+  const create = new Function('support', 'links', 'state', 'context', 'budget', source);
   const start: Program['start'] = (values, state, { context, budget }) =>
-    create(SUPPORT, values, state, context.chart.bars, budget);
+    create(SUPPORT, values, state, context, budget);
   return { links, sizes, size: emitter.layout.size, leastSteps: emitter.cost(emitter.steps), requests, start };
 }

@@ -1,5 +1,5 @@
 import type { Context } from '../builtins/builtin.ts';
-import type { NodeOf } from '../check/tree.ts';
+import type { Node, NodeOf } from '../check/tree.ts';
 import type { Budget } from '../runtime/budget.ts';
 
 export type RequestSite = NodeOf<'request'>;
@@ -13,6 +13,12 @@ export type RequestCall = (
   barCount: number,
 ) => unknown;
 
+/** A shared series' values on every bar, which a run either records or plays back. */
+export interface Tape {
+  values: Float64Array;
+  isRecording: boolean;
+}
+
 /** What a program is joined to for one run on one chart. */
 export interface Environment {
   context: Context;
@@ -20,6 +26,7 @@ export interface Environment {
   /** In the order of the script's inputs. */
   inputs: readonly unknown[];
   request(site: RequestSite): RequestCall;
+  tapes?: ReadonlyMap<Node, Tape> | undefined;
 }
 
 /** Makes one value of the table that generated code refers to by number. */
@@ -42,7 +49,15 @@ export interface State {
   plotOffsets: Float64Array;
 }
 
-/** Generated code. It calculates one bar, and returns what the script yields. */
+/** A program that has been joined to a run. */
+export interface Calculator {
+  /** Returns what the script yields. */
+  oneBar(bar: number): unknown;
+  /** Also gives each bar its share of the budget. */
+  allBars(from: number, to: number): void;
+}
+
+/** Generated code. */
 export interface Program {
   links: readonly Link[];
   sizes: Record<keyof State, number>;
@@ -51,5 +66,5 @@ export interface Program {
   /** The steps that every bar takes, whichever branches and loops run. */
   leastSteps: number;
   requests: readonly RequestSite[];
-  start(links: unknown[], state: State, environment: Environment): (bar: number) => unknown;
+  start(links: unknown[], state: State, environment: Environment): Calculator;
 }

@@ -44,8 +44,9 @@ export class Budget {
 
   startBar(): void {
     if (this.allocated > this.allocatedBetweenCounts) this.countLive();
-    this.leftInRun += STEPS_EARNED_PER_BAR - (this.granted - this.left);
-    this.granted = Math.max(0, Math.min(MAX_STEPS_PER_BAR, this.leftInRun)) | 0;
+    const leftInRun = this.leftInRun + (STEPS_EARNED_PER_BAR - (this.granted - this.left));
+    this.leftInRun = leftInRun;
+    this.granted = leftInRun >= MAX_STEPS_PER_BAR ? MAX_STEPS_PER_BAR : Math.max(0, leftInRun) | 0;
     this.left = this.granted;
   }
 

@@ -1,5 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
-import type { Environment, Program, State } from '../generate/program.ts';
+import type { Calculator, Environment, Program, State } from '../generate/program.ts';
 import { type Container, visitReachable } from './reachable.ts';
 
 /** An error that already names its line, so that an enclosing request adds no second one. */
@@ -42,7 +42,7 @@ function save(container: Container): () => void {
 export class Instance {
   readonly state: State;
   private readonly environment: Environment;
-  private readonly step: (bar: number) => unknown;
+  private readonly calculator: Calculator;
 
   constructor(program: Program, environment: Environment) {
     const { sizes } = program;
@@ -64,18 +64,30 @@ export class Instance {
         throw located(error, `Line ${line}`);
       }
     });
-    this.step = program.start(links, this.state, environment);
+    this.calculator = program.start(links, this.state, environment);
   }
 
   calculate(bar: number): unknown {
-    this.environment.context.bar = bar;
     try {
-      return this.step(bar);
+      return this.calculator.oneBar(bar);
     } catch (error) {
-      const time = this.environment.context.chart.bars.time[bar];
-      const when = time ? `, on bar ${bar} (${new Date(time).toISOString().replace('.000', '')})` : '';
-      throw located(error, `Line ${this.state.counters[0] || 1}${when}`);
+      throw this.locate(error);
     }
+  }
+
+  calculateAll(from: number, to: number): void {
+    try {
+      this.calculator.allBars(from, to);
+    } catch (error) {
+      throw this.locate(error);
+    }
+  }
+
+  private locate(error: unknown): unknown {
+    const { bar, chart } = this.environment.context;
+    const time = chart.bars.time[bar];
+    const when = time ? `, on bar ${bar} (${new Date(time).toISOString().replace('.000', '')})` : '';
+    return located(error, `Line ${this.state.counters[0] || 1}${when}`);
   }
 
   /** Returns a function that undoes the next calculation, except for what is declared `varip`. */

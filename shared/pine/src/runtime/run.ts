@@ -7,13 +7,27 @@ import { Budget } from './budget.ts';
 import { createContext } from './context.ts';
 import type { Declaration } from './declaration.ts';
 import { Feeds, mainFeed } from './feeds.ts';
+import type { Instance } from './instance.ts';
 import { finishPlot } from './plots.ts';
 import { Calculation, type Run } from './security.ts';
+import type { Sharing } from './sharing.ts';
 
 export interface Compiled extends Pick<Script, 'kind' | 'version'> {
   main: Program;
   plans: RequestPlans;
   shiftedPlots: ReadonlySet<number>;
+  /** The same script, for runs that share series. */
+  forSweep?: { main: Program; sharing: Sharing };
+}
+
+/** A broker that recalculates the script after fills must lead it. Any other follows, when the script calls for it. */
+function calculateWithFills(instance: Instance, broker: Broker, bar: number): void {
+  broker.runBar(bar, (isClose) => {
+    // A calculation after a fill leaves only its orders and its varip variables behind.
+    const rollBack = isClose ? undefined : instance.checkpoint();
+    instance.calculate(bar);
+    rollBack?.();
+  });
 }
 
 export function runScript(
@@ -30,7 +44,7 @@ export function runScript(
   budget.foresee(compiled.main.leastSteps, end - start);
   const overrides = Object.entries(options.overrides ?? {}).filter(([, value]) => value !== undefined);
   const settings = { ...declaration.settings, ...Object.fromEntries(overrides) };
-  const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from) : undefined;
+  const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from, options.equity) : undefined;
   const context = createContext(chart, compiled.version, end - 1, budget, { ...declaration, broker });
   const run: Run = {
     main: chart,
@@ -43,26 +57,27 @@ export function runScript(
     contextCount: 0,
     linesReadingFuture: new Set(),
   };
-  const { instance } = new Calculation(run, compiled.main, context, mainFeed(chart));
+  // A tape has one value for each bar from the first, so it cannot serve a run that calculates other bars, or some twice.
+  const forSweep = start === 0 && !settings.calcOnOrderFills ? compiled.forSweep : undefined;
+  const shared = forSweep?.sharing.tapesFor(chart, inputs, end);
+  const { instance } = new Calculation(run, (forSweep ?? compiled).main, context, mainFeed(chart), shared?.tapes);
   const { plots, plotOffsets } = instance.state;
   const kept = options.keepPlots ? [...plots.keys()] : [...compiled.shiftedPlots];
   budget.reserve(kept.length * length);
   const columns: Float64Array[] = [];
   for (const index of kept) columns[index] = new Float64Array(length).fill(Number.NaN);
 
-  let bar = start;
-  const calculate = (isClose: boolean) => {
-    // A calculation after a fill leaves only its orders and its varip variables behind.
-    const rollBack = isClose ? undefined : instance.checkpoint();
-    instance.calculate(bar);
-    rollBack?.();
-  };
-  for (; bar < end; bar++) {
-    budget.startBar();
-    if (broker) broker.runBar(bar, calculate);
-    else instance.calculate(bar);
-    for (const index of kept) columns[index]![bar] = finite(plots[index]!);
+  if (kept.length === 0 && !settings.calcOnOrderFills) instance.calculateAll(start, end);
+  else {
+    for (let bar = start; bar < end; bar++) {
+      budget.startBar();
+      if (broker && settings.calcOnOrderFills) calculateWithFills(instance, broker, bar);
+      else instance.calculate(bar);
+      for (const index of kept) columns[index]![bar] = finite(plots[index]!);
+    }
   }
+  broker?.finishBefore(end);
+  shared?.keep();
   return {
     plots: declaration.plotTitles.map((title, index) =>
       finishPlot(title, plots[index]!, plotOffsets[index]!, columns[index], end),

@@ -2,7 +2,7 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Context } from '../builtins/builtin.ts';
 import type { Chart } from '../chart.ts';
 import { naOf } from '../check/types.ts';
-import type { Program, RequestCall, RequestSite } from '../generate/program.ts';
+import type { Environment, Program, RequestCall, RequestSite } from '../generate/program.ts';
 import type { RequestPlans } from '../generate/requests.ts';
 import { MAX_REQUEST_CONTEXTS } from '../limits.ts';
 import { closeTimeOf } from '../periods.ts';
@@ -37,12 +37,12 @@ export class Calculation {
   /** Set while a bar is calculated as it stood at its open. */
   isAtOpen = false;
 
-  constructor(run: Run, program: Program, context: Context, feed: Feed) {
+  constructor(run: Run, program: Program, context: Context, feed: Feed, tapes?: Environment['tapes']) {
     this.context = context;
     this.feed = feed;
     this.closeTime = closeTimeOf(context.chart);
     const request = (site: RequestSite) => requestCall(run, this, site);
-    this.instance = new Instance(program, { context, budget: run.budget, inputs: run.inputs, request });
+    this.instance = new Instance(program, { context, budget: run.budget, inputs: run.inputs, request, tapes });
   }
 
   /** The time up to which the current bar can know prices. */

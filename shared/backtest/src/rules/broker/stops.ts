@@ -19,6 +19,13 @@ function likelyOpen({ high, low, close }: Bars, bar: number): number {
   return Math.min(high[bar]!, Math.max(low[bar]!, close[bar - 1]!));
 }
 
+/** The first bar from `from` on with a price that is not strictly between the two levels, or else `to`. */
+function firstOutside({ open, high, low }: Bars, floor: number, ceiling: number, from: number, to: number): number {
+  let bar = from;
+  while (bar < to && low[bar]! > floor && high[bar]! < ceiling && open[bar]! > floor && open[bar]! < ceiling) bar++;
+  return bar;
+}
+
 /** Finds where a stop or a target ends a position. Prices are multiplied by the side, so a short reads as a long. */
 export class Stops {
   readonly #bidBars: Bars;
@@ -61,7 +68,13 @@ export class Stops {
     const target = side * price * (1 + side * this.#target);
     let best = side * price;
     let stop = best * stopShare;
-    for (let bar = barOf(entered + 1); openOf(bar) <= until; bar++) {
+    const end = barOf(until) + 1;
+    for (let bar = barOf(entered + 1); bar < end; bar++) {
+      // Nothing happens until a price meets the stop or the target, or a new best that would move a trailing stop.
+      const floor = stop + slack;
+      const ceiling = trails ? Math.min(best, target - slack) : target - slack;
+      bar = side > 0 ? firstOutside(bars, floor, ceiling, bar, end) : firstOutside(bars, -ceiling, -floor, bar, end);
+      if (bar === end) break;
       const opening = side * (lacksOpens ? likelyOpen(bars, bar) : open[bar]!);
       if (opening <= stop + slack) return this.#atOpen(bars, bar, stopReason);
       const opensOnTarget = opening >= target - slack;

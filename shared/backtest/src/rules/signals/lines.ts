@@ -1,58 +1,56 @@
 import type { Bars } from '@marketglass/core/bars';
-import { LRUCache } from 'lru-cache';
 import { columnOf, computeIndicator, type Indicator, indicatorId } from '../../indicators/indicator.ts';
-import type { Series } from '../../indicators/series.ts';
-import type { Operand } from '../operand.ts';
-import { type Line, numberLine, seriesLine } from './line.ts';
+import type { SeriesCache } from '../../strategy/series-cache.ts';
+import type { Operand, SeriesOperand } from '../operand.ts';
+import { Line } from './comparer.ts';
 
-/** Gives an indicator's fields if they are kept elsewhere, such as in memory that threads share. */
-type IndicatorSource = (id: string, compute: () => Series[]) => Series[] | undefined;
+/** Rules never change an indicator, so its id is worked out once. */
+const ids = new WeakMap<Indicator, string>();
 
-interface Entry {
-  fields: Series[];
-  lines: Line[];
-  bytes: number;
+function idOf(indicator: Indicator): string {
+  let id = ids.get(indicator);
+  if (id === undefined) {
+    id = indicatorId(indicator);
+    ids.set(indicator, id);
+  }
+  return id;
 }
 
-const MIN_KEPT = 4;
+/** The same for operands that have the same values. */
+export function operandId(operand: Operand, indicators: readonly Indicator[]): string {
+  return typeof operand === 'object' ? idOf(indicators[operand.indicator]!) + operand.field : String(operand);
+}
 
 /** One market's series, each computed once and kept while there is room. */
 export class Lines {
   readonly #bars: Bars;
-  readonly #source: IndicatorSource | undefined;
+  readonly #market: number;
   readonly #columns = new Map<string, Line>();
-  readonly #indicators: LRUCache<string, Entry>;
+  readonly #indicators: SeriesCache<Line[]>;
 
-  constructor(bars: Bars, maxBytes: number, source?: IndicatorSource) {
+  constructor(bars: Bars, market: number, cache: SeriesCache<Line[]>) {
     this.#bars = bars;
-    this.#source = source;
-    const maxSize = Math.ceil(Math.max(maxBytes, MIN_KEPT * 2 * bars.close.byteLength));
-    this.#indicators = new LRUCache({ maxSize, sizeCalculation: (entry) => entry.bytes });
+    this.#market = market;
+    this.#indicators = cache;
   }
 
-  of(operand: Operand, indicators: readonly Indicator[]): Line {
-    if (typeof operand === 'number') return numberLine(operand);
+  /** A line stays valid while one more is asked for, since the cache has room for any two. */
+  of(operand: SeriesOperand, indicators: readonly Indicator[]): Line {
     if (typeof operand === 'string') {
-      const line = this.#columns.get(operand) ?? seriesLine(operand, columnOf(this.#bars, operand));
+      const line = this.#columns.get(operand) ?? new Line(columnOf(this.#bars, operand));
       this.#columns.set(operand, line);
       return line;
     }
-    const { field } = operand;
     const indicator = indicators[operand.indicator]!;
-    const id = indicatorId(indicator);
-    const { fields, lines } = this.#indicators.get(id) ?? this.#add(id, indicator);
-    lines[field] ??= seriesLine(`${id}${field}`, fields[field]!);
-    return lines[field];
+    const id = idOf(indicator) + this.#market;
+    const fields = this.#indicators.get(id) ?? this.#add(id, indicator);
+    return fields[operand.field]!;
   }
 
-  #add(id: string, indicator: Indicator): Entry {
-    const compute = () => computeIndicator(indicator, this.#bars);
-    const kept = this.#source?.(id, compute);
-    const fields = kept ?? compute();
-    // A line's bounds take about a quarter of the room of its values. The rest is the objects around them.
-    const bytes = fields.length * (Math.ceil(this.#bars.close.byteLength * (kept ? 0.3 : 1.3)) + 2000);
-    const entry = { fields, lines: [], bytes };
-    this.#indicators.set(id, entry);
-    return entry;
+  #add(id: string, indicator: Indicator): Line[] {
+    const series = computeIndicator(indicator, this.#bars);
+    const fields = series.map((values) => new Line(values));
+    this.#indicators.set(id, fields, series);
+    return fields;
   }
 }

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Condition, Operator, Rules, Side } from '../rules.ts';
 import { type Bits, emptyBits } from './bits.ts';
-import { type Comparison, compare } from './line.ts';
-import type { Lines } from './lines.ts';
+import type { Comparer, Comparison } from './comparer.ts';
+import { type Lines, operandId } from './lines.ts';
 
 /** What is known at each bar's close, after signals that contradict each other have been cancelled. */
 export interface Signals {
@@ -46,18 +46,42 @@ function applyOperator(operator: Operator, { above, below, defined }: Comparison
   }
 }
 
+function keepCommon(bits: Bits, into: Bits): void {
+  for (let word = 0; word < bits.length; word++) into[word]! &= bits[word]!;
+}
+
+function addAll(bits: Bits, into: Bits): void {
+  for (let word = 0; word < bits.length; word++) into[word]! |= bits[word]!;
+}
+
+const comparisonId = ({ left, right }: Condition, indicators: Rules['indicators']) =>
+  `${operandId(left, indicators)} ${operandId(right, indicators)}`;
+
+/** Covers all that a sweep can vary and that signals depend on. */
+function signalsId({ direction, entry_conditions, exit_conditions, indicators }: Rules): string {
+  let id: string = direction;
+  for (const list of [entry_conditions, exit_conditions]) {
+    for (const condition of list) id += ` ${condition.operator} ${comparisonId(condition, indicators)}`;
+  }
+  return id;
+}
+
 /** Turns rules into one market's signals. It reuses its buffers, so a result is valid only until the next call. */
 export class SignalMaker {
   readonly #lines: Lines;
+  readonly #comparer: Comparer;
   readonly #newBits: () => Bits;
   readonly #comparisons = new LRUCache<string, Comparison>({ max: COMPARISONS_KEPT });
   readonly #holds: Bits;
   readonly #raw: Record<Side, { entry: Bits; exit: Bits }>;
   readonly #signals: Signals;
+  /** Tells which rules `#signals` are for. */
+  #signalsId = '';
 
-  constructor(lines: Lines, bars: number) {
+  constructor(lines: Lines, comparer: Comparer, bars: number) {
     const bits = () => emptyBits(bars);
     this.#lines = lines;
+    this.#comparer = comparer;
     this.#newBits = bits;
     this.#holds = bits();
     this.#raw = { long: { entry: bits(), exit: bits() }, short: { entry: bits(), exit: bits() } };
@@ -65,52 +89,78 @@ export class SignalMaker {
   }
 
   comparison(condition: Condition, { indicators }: Rules): Comparison {
-    const left = this.#lines.of(condition.left, indicators);
-    const right = this.#lines.of(condition.right, indicators);
-    const id = `${left.id} ${right.id}`;
+    const id = comparisonId(condition, indicators);
     const kept = this.#comparisons.get(id);
     if (kept) return kept;
     const spare = this.#comparisons.size === COMPARISONS_KEPT ? this.#comparisons.pop() : undefined;
     const comparison = spare ?? { above: this.#newBits(), below: this.#newBits(), defined: this.#newBits() };
-    compare(left, right, comparison);
+    const left = this.#lines.of(condition.left, indicators);
+    const right = typeof condition.right === 'number' ? condition.right : this.#lines.of(condition.right, indicators);
+    this.#comparer.compare(left, right, comparison);
     this.#comparisons.set(id, comparison);
     return comparison;
   }
 
-  holds(condition: Condition, rules: Rules): Bits {
-    applyOperator(condition.operator, this.comparison(condition, rules), this.#holds);
-    return this.#holds;
+  holds(condition: Condition, rules: Rules, into = this.#holds): Bits {
+    applyOperator(condition.operator, this.comparison(condition, rules), into);
+    return into;
   }
 
+  /** Combinations that differ only in stops, size or costs follow one another, and share their signals. */
   signals(rules: Rules): Signals {
+    const id = signalsId(rules);
+    if (id !== this.#signalsId) this.#fillSignals(rules);
+    this.#signalsId = id;
+    return this.#signals;
+  }
+
+  #fillSignals(rules: Rules): void {
     const { long, short } = this.#raw;
-    const reverses = alwaysReverses(rules);
-    this.#fillSide(rules, 'long', rules.direction !== 'short');
-    this.#fillSide(rules, 'short', rules.direction !== 'long' && !reverses);
-    if (reverses) {
+    if (rules.direction !== 'both') {
+      this.#fillSide(rules, rules.direction);
+      this.#cancelOnOneSide(rules.direction);
+      return;
+    }
+    this.#fillSide(rules, 'long');
+    if (alwaysReverses(rules)) {
       short.entry.set(long.exit);
+      short.exit.fill(0);
       long.exit.fill(0);
+    } else {
+      this.#fillSide(rules, 'short');
     }
-    return this.#cancelContradictions();
+    this.#cancelOnBothSides();
   }
 
-  #fillSide(rules: Rules, side: Side, isTraded: boolean): void {
+  #fillSide(rules: Rules, side: Side): void {
     const { entry, exit } = this.#raw[side];
-    const applies = (condition: Condition) => isTraded && (condition.side ?? side) === side;
-    const entries = rules.entry_conditions.filter(applies);
-    entry.fill(entries.length > 0 ? -1 : 0);
-    for (const condition of entries) {
-      const holds = this.holds(condition, rules);
-      for (let word = 0; word < holds.length; word++) entry[word]! &= holds[word]!;
-    }
-    exit.fill(0);
-    for (const condition of rules.exit_conditions.filter(applies)) {
-      const holds = this.holds(condition, rules);
-      for (let word = 0; word < holds.length; word++) exit[word]! |= holds[word]!;
-    }
+    const applies = (condition: Condition) => (condition.side ?? side) === side;
+    this.#combine(rules.entry_conditions.filter(applies), rules, keepCommon, entry);
+    this.#combine(rules.exit_conditions.filter(applies), rules, addAll, exit);
   }
 
-  #cancelContradictions(): Signals {
+  #combine(conditions: readonly Condition[], rules: Rules, merge: typeof addAll, into: Bits): void {
+    if (conditions.length === 0) into.fill(0);
+    else this.holds(conditions[0]!, rules, into);
+    for (let at = 1; at < conditions.length; at++) merge(this.holds(conditions[at]!, rules), into);
+  }
+
+  /** Does what `#cancelOnBothSides` would, in half the time. The other side is never entered, so needs no exits. */
+  #cancelOnOneSide(side: Side): void {
+    const { entry, exit } = this.#raw[side];
+    const { enter, enterShort, leaveLong, leaveShort, cancelled } = this.#signals;
+    const leave = side === 'long' ? leaveLong : leaveShort;
+    for (let word = 0; word < enter.length; word++) {
+      const clash = entry[word]! & exit[word]!;
+      enter[word] = entry[word]! ^ clash;
+      leave[word] = exit[word]! ^ clash;
+      cancelled[word] = clash;
+    }
+    if (side === 'long') enterShort.fill(0);
+    else enterShort.set(enter);
+  }
+
+  #cancelOnBothSides(): void {
     const { entry: longEntries, exit: longExits } = this.#raw.long;
     const { entry: shortEntries, exit: shortExits } = this.#raw.short;
     const { enter, enterShort, leaveLong, leaveShort, cancelled } = this.#signals;
@@ -125,6 +175,5 @@ export class SignalMaker {
       leaveShort[word] = (shortExits[word]! ^ shortClash) | (long & ~short);
       cancelled[word] = longClash | shortClash | (long & short);
     }
-    return this.#signals;
   }
 }

@@ -1,0 +1,19 @@
+import type { Script, SeriesStore } from '@marketglass/pine/script';
+import { allocateSeries } from '../indicators/series-memory.ts';
+import type { Study } from '../simulation/study.ts';
+import { SeriesCache } from '../strategy/series-cache.ts';
+import type { Grid } from '../sweep/grid.ts';
+
+/** Runs a grid's combinations with the series that they have in common. A result's equity lasts until the next run. */
+export function sharedRun(script: Script, study: Study, { axes }: Grid): Script['run'] {
+  const cache = new SeriesCache<Float64Array>(study, 'sweep');
+  const store: SeriesStore = {
+    get: (key) => cache.get(key),
+    allocate: allocateSeries,
+    set: (key, values) => cache.set(key, values, [values]),
+  };
+  const varied = axes.filter(({ values }) => values.length > 1).map(({ id }) => id);
+  const run = script.sharing(varied, store);
+  const equity = new Float64Array(Math.max(...study.markets.map(({ bars }) => bars.time.length)));
+  return (options) => run({ ...options, equity: equity.subarray(0, options.chart.bars.time.length) });
+}

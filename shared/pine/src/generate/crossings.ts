@@ -1,0 +1,24 @@
+// Most strategies test a crossing on every bar, and it depends on every varied input, so that runs cannot share it.
+// Written out in place, it takes a fraction of the time of a call.
+import type { Node, NodeOf } from '../check/tree.ts';
+import type { Emitter } from './emitter.ts';
+
+/** The calls of `ta.crossover` and `ta.crossunder` outside loops, which run at most once on a bar. */
+export function findCrossings(statements: readonly Node[]): Set<Node> {
+  const found = new Set<Node>();
+  const visit = (node: Node) => {
+    if (node.kind === 'call' && /^ta\.cross(over|under)$/.test(node.name)) found.add(node);
+    if (node.kind !== 'for' && node.kind !== 'while') node.operands.forEach(visit);
+  };
+  statements.forEach(visit);
+  return found;
+}
+
+/** Does what `crossing` in builtins/ta/events.ts does. All it keeps is whether the last known gap was not yet across. */
+export function writeCrossing(emitter: Emitter, { name }: NodeOf<'call'>, [first, second]: string[]): string {
+  const [across, notYet] = name === 'ta.crossover' ? ['>0', '<=0'] : ['<0', '>=0'];
+  const gap = emitter.local();
+  const wasNotYet = emitter.slot('counters');
+  const onceAcross = `${wasNotYet}===1&&(${wasNotYet}=0,true)`;
+  return `(${gap}=${first}-${second},${gap}${across}?${onceAcross}:(${gap}${notYet}&&(${wasNotYet}=1),false))`;
+}
