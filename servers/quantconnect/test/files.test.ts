@@ -56,6 +56,7 @@ test.each([
     { 'a.json': [{ orders: run.orders.slice(0, 25) }, { orders: run.orders.slice(20) }] },
     '.',
   ],
+  ['a folder with renamed events', { '17.json': FILES['17.json'], 'events.json': FILES['17-order-events.json'] }, '.'],
   ['a bare list', { 'a.json': run.orders }, '.'],
 ])('a backtest is read from %s', async (_, files, path) => {
   expect(await analyse(files, path)).toMatchObject(FIGURES);

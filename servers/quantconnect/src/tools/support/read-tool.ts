@@ -4,7 +4,7 @@ import { HIDDEN, OverInputLimit, type QuantConnectAccount, withInputLimit } from
 import type { z } from 'zod';
 import { unwrapModel } from './arguments.ts';
 
-/** A call that reads more than this moves to a thread. This much takes about 20 ms to read and analyse. */
+/** A call that reads more than this moves to a thread. This much holds about 700 orders with their events. */
 const MAIN_THREAD_BYTES = 1e6;
 const HIDDEN_NOTE = `What looks like a key or password is shown as ${HIDDEN}.`;
 

@@ -4,7 +4,11 @@ import { uniqueBy } from '@marketglass/core/collections';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
+import { countInput } from '../memory/input-limit.ts';
 import { zipHolding } from './zipped.ts';
+
+/** A live run's folder gains files by the hour, and a name costs about as much work as this much of a file. */
+const INPUT_BYTES_PER_NAME = 200;
 
 interface Folder {
   files: string[];
@@ -35,6 +39,7 @@ export async function listFolder(path: string, runtime: Runtime): Promise<Folder
   const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
     throw new CodedError('permission', `The folder ${quote(path)} cannot be listed: ${quote(messageOf(error))}.`);
   });
+  countInput(`folder ${path}`, INPUT_BYTES_PER_NAME * entries.length);
   const shown = entries.filter(({ name }) => !name.startsWith('.'));
   const paths = (areFolders: boolean) =>
     shown

@@ -135,6 +135,13 @@ export async function joinDeployment(run: LocalRun, runtime: Runtime) {
   };
 }
 
+/** A holding is named only by its id, which has the ticker at first listing. The orders have the present one. */
+function withTickers({ holdings, cash }: Portfolio, orders: LeanOrder[]): Portfolio {
+  const securities = new Map(orders.map(({ security }) => [security.id, security]));
+  const named = holdings?.map((held) => ({ ...held, security: securities.get(held.security.id) ?? held.security }));
+  return { holdings: named ?? null, cash };
+}
+
 /** What a local live run holds. `asOf` is the time of the last order or chart point in the file that says so. */
 export async function readLocalPortfolio(
   path: string,
@@ -153,5 +160,9 @@ export async function readLocalPortfolio(
     throw invalidInput(`The holdings of ${nameOf(run.file)} are damaged: ${portfolio.message}.`);
   }
   const asOf = Math.max(lastActivity(source), lastPoint(source)) || (source.summary?.createdAt ?? Date.now());
-  return { portfolio, asOf, completeness: mergeWarnings(stateWarnings(run, { isLive: true }), completeness) };
+  return {
+    portfolio: withTickers(portfolio, [...run.contents.orders, ...source.orders]),
+    asOf,
+    completeness: mergeWarnings(stateWarnings(run, { isLive: true }), completeness),
+  };
 }

@@ -6,7 +6,7 @@ import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import { COMPLETE, type Completeness, notice } from '../completeness.ts';
-import { hasOrders, runWarnings } from '../lean/backtest.ts';
+import { runWarnings, type SourceKind } from '../lean/backtest.ts';
 import type { RunContents } from './contents.ts';
 import { findRuns } from './find-runs.ts';
 import { DATED_NAME, EVENTS_NAME, listFolder, mainFileOf, resultsAmong, stemOf } from './folder.ts';
@@ -16,6 +16,9 @@ import { type LeanFile, locateLeanFile } from './zipped.ts';
 const MAX_FILES_TRIED = 50;
 const DEPLOYMENT_FOLDER = /\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d$/;
 const WANTED = 'Give a LEAN result file or its folder, a saved API reply, or the orders or trades CSV.';
+
+/** A folder stands for its file of the lowest rank. The others hold parts of the same run. */
+const RANKS: Record<SourceKind, number> = { result: 0, live: 0, orders: 0, summary: 1, events: 2, trades: 3 };
 
 export interface LocalRun {
   file: LeanFile;
@@ -39,28 +42,24 @@ function severalRunsError(folder: LeanFile, names: string[]): CodedError {
   );
 }
 
-/** The one run with orders among `paths`, else the one without. A file that cannot be read might be the run. */
+/** The one run among `paths` that holds the most. A file that cannot be read might be the run. */
 async function onlyRun(folder: LeanFile, paths: string[], runtime: Runtime): Promise<LocalRun | undefined> {
-  const several = (some: string[]) =>
-    severalRunsError(
-      folder,
-      some.map((path) => basename(path)),
-    );
-  if (paths.length > MAX_FILES_TRIED) throw several(paths);
+  const namesOf = (some: string[]) => some.map((path) => basename(path));
+  if (paths.length > MAX_FILES_TRIED) throw severalRunsError(folder, namesOf(paths));
   const runs: LocalRun[] = [];
-  const withoutOrders: LocalRun[] = [];
   const failures: CodedError[] = [];
+  const ofRank = (rank: number) => runs.filter(({ contents }) => RANKS[contents.kind] === rank);
   for (const path of paths) {
     const file = await locateLeanFile(path, runtime).catch(expectedFailure);
     if (file instanceof CodedError) continue;
     const contents = await readLeanFile(file, runtime).catch(expectedFailure);
     if (contents instanceof CodedError) failures.push(contents);
-    else if (contents.kind !== 'other') (hasOrders(contents) ? runs : withoutOrders).push({ file, contents });
-    if (runs.length > 1) break;
+    else if (contents.kind !== 'other') runs.push({ file, contents });
+    if (ofRank(0).length > 1) break;
   }
-  if (runs.length === 0 && failures[0]) throw failures[0];
-  const found = runs.length > 0 ? runs : withoutOrders;
-  if (found.length > 1) throw several(found.map(({ file }) => file.path));
+  if (ofRank(0).length === 0 && failures[0]) throw failures[0];
+  const found = ofRank(Math.min(...runs.map(({ contents }) => RANKS[contents.kind])));
+  if (found.length > 1) throw severalRunsError(folder, namesOf(found.map(({ file }) => file.path)));
   return found[0];
 }
 

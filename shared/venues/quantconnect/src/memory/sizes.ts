@@ -1,23 +1,32 @@
 // The bytes of heap that parsed data takes on 64-bit Node, as measured after a full collection and rounded up.
 import type { Series } from '../lean/chart.ts';
+import { MAX_INTERNED, MAX_KEY_LENGTH } from '../lean/interning.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import type { ReportedTrade } from '../lean/reported-trade.ts';
 
-const BYTES = { order: 300, event: 240, trade: 330, point: 80, security: 160, text: 24, character: 2 };
+const BYTES = { order: 320, event: 260, trade: 330, point: 80, security: 160, text: 24, character: 2 };
 
-/** Equal texts and securities are shared between rows, so each counts once. */
+/** Counts what rows share once, as long as it recurs soon enough to have been shared. */
+function firstSight() {
+  const seen = new Set<unknown>();
+  return (value: unknown) => {
+    if (seen.has(value)) return false;
+    if (seen.size === MAX_INTERNED) seen.clear();
+    seen.add(value);
+    return true;
+  };
+}
+
 export function sizeOfOrders(orders: readonly LeanOrder[]): number {
-  const texts = new Set<string>();
-  const securities = new Set<object>();
-  let bytes = orders.length * BYTES.order;
+  const isNew = firstSight();
+  const ownSize = (text: string | null) =>
+    text && (text.length > MAX_KEY_LENGTH || isNew(text)) ? sizeOfText(text) : 0;
+  let bytes = 0;
   for (const { security, tag, events } of orders) {
-    securities.add(security);
-    if (tag) texts.add(tag);
-    for (const { message } of events ?? []) if (message) texts.add(message);
-    bytes += (events?.length ?? 0) * BYTES.event;
+    bytes += BYTES.order + ownSize(tag) + (isNew(security) ? BYTES.security : 0);
+    for (const { message } of events ?? []) bytes += BYTES.event + ownSize(message);
   }
-  for (const text of texts) bytes += sizeOfText(text);
-  return bytes + securities.size * BYTES.security;
+  return bytes;
 }
 
 export const sizeOfText = (text: string) => BYTES.text + text.length * BYTES.character;
