@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectByStdio } from '@marketglass/testing/clients';
 import { runCommand } from '@marketglass/testing/programs';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { programOf } from '@marketglass/testing/servers';
+import { programOf, ROOT, SERVERS } from '@marketglass/testing/servers';
 import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
@@ -24,12 +25,30 @@ const SHELL = {
   MARKETGLASS_REDIS_URL: 'redis://:hidden-password@127.0.0.1:1',
 };
 const NAMES = Object.keys(SHELL);
+const NETWORK = [
+  'https_proxy',
+  'HTTPS_PROXY',
+  'http_proxy',
+  'HTTP_PROXY',
+  'no_proxy',
+  'NO_PROXY',
+  'NODE_EXTRA_CA_CERTS',
+];
 const envOf = (textFor) => ({ env: Object.fromEntries(NAMES.map((name) => [name, textFor(name)])) });
 
 test.each(Object.keys(ENTRY_IN))('%s carries every flag over', (words) => {
   const folder = realpathSync(scratchFolder({ 'policy.json': '{"version": "1", "default": "allow"}' }));
   const flags = (inFolder) => [
-    ...['--demo', '--max-risk', 'read', '--policy', inFolder('policy.json'), '--audit-log', inFolder('calls.log')],
+    ...[
+      '--demo',
+      '--max-risk',
+      'read',
+      '--prefix-tools',
+      '--policy',
+      inFolder('policy.json'),
+      '--audit-log',
+      inFolder('calls.log'),
+    ],
     ...['--max-calls', '7', '--allow-dir', inFolder('.')],
   ];
   const { stdout } = runCommand('btse', [...words.split(' '), ...flags((name) => name)], {}, folder);
@@ -56,8 +75,7 @@ test.each([
   ['config --client claude-code', envOf((name) => `\${${name}:-}`)],
   ['config --client cursor', envOf((name) => `\${env:${name}}`)],
   ['config --client vscode', envOf((name) => `\${input:${name}}`)],
-  ['config --client codex', { env_vars: NAMES }],
-  ['policy --format codex', { env_vars: NAMES }],
+  ['config --client codex', { env_vars: [...NAMES, ...NETWORK] }],
 ])("%s names each secret in the client's own way, and prints none", (words, expected) => {
   const { stdout, stderr } = runCommand('btse', words.split(' '), SHELL);
   const { env, env_vars } = ENTRY_IN[words](stdout);
@@ -102,3 +120,34 @@ test.each(['config --client claude-code', 'policy --format agentgateway', 'polic
     });
   },
 );
+
+test("Codex's config and policy are one and the same table, which waits as long as the longest tool", () => {
+  const { stdout } = runCommand('bitget', ['config', '--client', 'codex']);
+  expect(runCommand('bitget', ['policy', '--format', 'codex']).stdout).toBe(stdout);
+  expect(parseToml(stdout).mcp_servers.bitget).toMatchObject({
+    tool_timeout_sec: 905,
+    tools: { backtest: { approval_mode: 'prompt' } },
+  });
+});
+
+function configOfSeveral(...words) {
+  const program = join(ROOT, 'bin/marketglass.js');
+  return spawnSync(process.execPath, [program, 'config', ...words], { env: {}, encoding: 'utf8' });
+}
+
+test('config prints the servers that it is given, or all, with no name twice', () => {
+  const tables = parseToml(configOfSeveral('--client', 'codex').stdout).mcp_servers;
+  const names = Object.values(tables).flatMap((table) => table.enabled_tools);
+  expect([Object.keys(tables), new Set(names).size]).toEqual([SERVERS, names.length]);
+
+  const { inputs, servers } = JSON.parse(configOfSeveral('exchanges', '--client', 'vscode', 'btse').stdout);
+  expect(Object.values(servers).map(({ args }) => args)).toEqual(
+    ['exchanges', 'btse'].map((server) => [programOf(server), '--prefix-tools']),
+  );
+  expect(inputs.filter(({ id }) => id === 'BTSE_API_KEY')).toHaveLength(1);
+});
+
+test('config refuses a server that is not there', () => {
+  const outcome = configOfSeveral('btse', 'bitgit', '--client', 'cursor');
+  expect(outcome).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('No server "bitgit"') });
+});

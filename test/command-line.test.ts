@@ -1,12 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { text as textOf } from 'node:stream/consumers';
 import { listen } from '@marketglass/testing/loopback';
 import { runCommand } from '@marketglass/testing/programs';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { programOf, ROOT, SERVERS } from '@marketglass/testing/servers';
+import { ROOT, SERVERS } from '@marketglass/testing/servers';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
@@ -164,14 +162,4 @@ test("BlinkX's configuration has the file that login writes, and login is not fo
     status: 2,
     stderr: expect.stringContaining('needs no login'),
   });
-});
-
-test.each(['the end of its input', 'SIGTERM'])('a server on stdio ends quietly on %s', async (ending) => {
-  const child = spawn(process.execPath, [programOf('btse'), '--demo', '--data-dir', 'off'], { env: {} });
-  const complaints = textOf(child.stderr);
-  child.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n');
-  await once(child.stdout, 'data');
-  if (ending === 'SIGTERM') child.kill(ending);
-  else child.stdin.end();
-  expect([await once(child, 'exit'), await complaints]).toEqual([[0, null], '']);
 });

@@ -45,6 +45,10 @@ describe('requests', () => {
     expect(await statusWith({ 'content-length': 17e6 })).toBe(413);
     expect((await post(new URL('/', url), LIST)).status).toBe(404);
     expect((await post(url, '{')).status).toBe(400);
+    for (const headers of [{ host: 'other.example' }, { 'content-length': 17e6 }, { accept: 'text/plain' }]) {
+      const error = { code: -32600, message: expect.any(String) };
+      expect(JSON.parse((await post(url, LIST, headers)).text)).toEqual({ jsonrpc: '2.0', error });
+    }
     expect(await (await fetch(new URL('/healthz', url))).json()).toEqual({ status: 'ok' });
   });
 
@@ -60,8 +64,8 @@ describe('requests', () => {
 });
 
 describe('named tokens', () => {
-  test('are needed for MCP and metrics, but not for health', async () => {
-    const { url } = await serveHttp('btse', ['--demo'], { MARKETGLASS_TOKENS });
+  test('are needed for MCP and metrics, but not for health, nor for the preflight of a named origin', async () => {
+    const { url } = await serveHttp('btse', ['--demo', '--allow-origin', 'app.example'], { MARKETGLASS_TOKENS });
     expect(await post(url, LIST)).toMatchObject({
       status: 401,
       headers: { 'www-authenticate': 'Bearer realm="marketglass"' },
@@ -70,6 +74,24 @@ describe('named tokens', () => {
     expect((await post(url, LIST, bearer(TOKENS.ann))).status).toBe(200);
     expect((await fetch(new URL('/metrics', url))).status).toBe(401);
     expect((await fetch(new URL('/healthz', url))).status).toBe(200);
+
+    const asked = {
+      'access-control-request-method': 'POST',
+      'access-control-request-headers': 'authorization, mcp-name',
+    };
+    const preflight = async (origin) => {
+      const { status, headers } = await fetch(url, { method: 'OPTIONS', headers: { origin, ...asked } });
+      return [status, headers.get('access-control-allow-origin'), headers.get('access-control-allow-headers')];
+    };
+    expect(await preflight('https://app.example')).toEqual([204, 'https://app.example', 'authorization, mcp-name']);
+    expect(await preflight('https://other.example')).toEqual([403, null, null]);
+    expect(await preflight('http://localhost:5173')).toEqual([401, null, null]);
+    for (const token of [TOKENS.ann, 'wrong']) {
+      expect((await post(url, LIST, { origin: 'https://app.example', ...bearer(token) })).headers).toMatchObject({
+        'access-control-allow-origin': 'https://app.example',
+        'access-control-expose-headers': expect.stringContaining('WWW-Authenticate'),
+      });
+    }
   });
 
   test('each have their own risk, counters and runs, and every call is audited and counted', async () => {
@@ -137,15 +159,20 @@ describe('named tokens', () => {
 describe('JWTs', () => {
   const audience = 'https://mcp.example/mcp';
 
-  async function withIssuer(keysStatus = 200) {
+  /** `pagesOf` gives the issuer's JSON by path, for each request. */
+  async function withIssuer(pagesOf = (keys) => ({ '/.well-known/jwks.json': keys }), path = '') {
     const { publicKey, privateKey } = await generateKeyPair('ES256');
-    const keys = JSON.stringify({ keys: [await exportJWK(publicKey)] });
-    const { origin: issuer } = await listen((_, response) => response.writeHead(keysStatus).end(keys));
-    const { url } = await serveHttp('bitget', ['--demo', '--jwt-issuer', issuer, '--jwt-audience', audience]);
+    const keys = { keys: [await exportJWK(publicKey)] };
+    const { origin } = await listen(({ url }, response) => {
+      const page = pagesOf(keys, origin)[url];
+      response.writeHead(page ? 200 : 404).end(JSON.stringify(page));
+    });
+    const issuer = origin + path;
+    const { url, stderr } = await serveHttp('bitget', ['--demo', '--jwt-issuer', issuer, '--jwt-audience', audience]);
     const usual = { iss: issuer, aud: audience, sub: 'ann', exp: Date.now() / 1000 + 600, scope: 'marketglass:read' };
     const sign = (claims = {}, key = privateKey) =>
       new SignJWT({ ...usual, ...claims }).setProtectedHeader({ alg: 'ES256' }).sign(key);
-    return { url, issuer, sign };
+    return { url, issuer, sign, stderr };
   }
 
   test('are checked for key, issuer, audience, expiry and scope', async () => {
@@ -167,32 +194,56 @@ describe('JWTs', () => {
     expect(await toolNames(await httpSession(url, await sign({ scp: ['marketglass:execute'] })))).toContain('backtest');
   });
 
-  test('a refusal leads a client to the issuer', async () => {
-    const { url, issuer } = await withIssuer();
+  test('a refusal leads a client to the issuer, and names the scope that it needs', async () => {
+    const { url, issuer, sign, stderr } = await withIssuer();
     const path = '/.well-known/oauth-protected-resource/mcp';
-    expect((await post(url, LIST)).headers['www-authenticate']).toContain(
-      `resource_metadata="https://mcp.example${path}"`,
-    );
+    const metadata = `resource_metadata="https://mcp.example${path}"`;
+    expect((await post(url, LIST)).headers['www-authenticate']).toContain(`scope="marketglass:read", ${metadata}`);
+    expect(await post(url, callOf('backtest'), bearer(await sign()))).toMatchObject({
+      status: 403,
+      headers: { 'www-authenticate': `Bearer error="insufficient_scope", scope="marketglass:execute", ${metadata}` },
+    });
+    await vi.waitUntil(() => stderr().includes('"tool":"backtest","risk":"execute","decision":"deny"'), 9000);
+    expect((await post(url, callOf('list_indicators'), bearer(await sign()))).status).toBe(200);
     expect(await (await fetch(new URL(path, url))).json()).toMatchObject({
       resource: audience,
       authorization_servers: [issuer],
     });
   });
 
-  test('an issuer that is down admits nobody, and does not blame the token', async () => {
-    const { url, sign } = await withIssuer(500);
+  test.each(['/.well-known/oauth-authorization-server/team', '/team/.well-known/openid-configuration'])(
+    'the keys are found through %s, and until then nobody is admitted and the token is not blamed',
+    async (place) => {
+      let named = '/other';
+      const pagesOf = (keys, origin) => ({
+        [place]: { issuer: origin + named, jwks_uri: `${origin}/certs` },
+        '/certs': keys,
+      });
+      const { url, sign, stderr } = await withIssuer(pagesOf, '/team');
+      expect((await post(url, LIST, bearer(await sign()))).status).toBe(503);
+      await vi.waitUntil(() => /cannot be fetched.*is for the issuer/.test(stderr()), 9000);
+      named = '/team';
+      expect((await post(url, LIST, bearer(await sign()))).status).toBe(200);
+    },
+  );
+
+  test('an issuer that is down admits nobody, and the log says why', async () => {
+    const { url, sign, stderr } = await withIssuer(() => ({}));
     expect((await post(url, LIST, bearer(await sign()))).status).toBe(503);
+    await vi.waitUntil(() => stderr().includes('jwks.json answered HTTP 404'), 9000);
   });
 });
 
-test('calls beyond the bound are refused, and one under way is answered before the server stops', async () => {
+test('calls beyond the bound are refused, and those under way get an answer or a coded error as the server stops', async () => {
   const waiting = [];
   const { origin } = await listen((_, response) => waiting.push(response));
   const { environment } = (await (await loadDefinition('btse')).loadSimulator()).createSimulator();
-  const server = await serveHttp('btse', ['--max-calls', '1'], { ...environment, BTSE_API_BASE_URL: origin });
+  const server = await serveHttp('btse', ['--max-calls', '2'], { ...environment, BTSE_API_BASE_URL: origin });
   const { call, failure } = await httpSession(server.url);
   const slow = call('btse_get_open_orders', { market: 'spot' });
   await vi.waitUntil(() => waiting[0], { timeout: 9000 });
+  const stuck = failure('btse_get_price', { symbol: 'BTC-PERP' });
+  await vi.waitUntil(() => waiting[1], { timeout: 9000 });
   expect(await failure('btse_get_open_orders')).toMatchObject({ code: 'rate_limited', retry_after_ms: 1000 });
 
   const exitCode = server.stop();
@@ -206,6 +257,9 @@ test('calls beyond the bound are refused, and one under way is answered before t
   );
   waiting[0].end('[]');
   expect(await slow).toMatchObject({ total: 0, complete: true });
+  // A second signal ends the grace time at once.
+  void server.stop();
+  expect(await stuck).toMatchObject({ code: 'not_ready', retryable: true });
   expect(await exitCode).toBe(0);
   expect(server.stderr()).toContain('"tool":"btse_get_open_orders","risk":"read","decision":"allow","outcome":"ok"');
 });

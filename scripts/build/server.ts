@@ -1,5 +1,5 @@
 // Bundles the server in the current folder into its dist/.
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { assembled } from '@marketglass/testing/assembled';
@@ -52,4 +52,6 @@ await build({
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });
+// For the `config` command, which describes the other servers without starting them.
+await writeFile('dist/manifest.json', JSON.stringify(manifest));
 addLauncher(manifest);

@@ -1,5 +1,6 @@
 import { defineServer } from '@marketglass/toolkit/server';
 import { pineGuide } from '@marketglass/tools';
+import { backtestPrompts, morningCheck } from '@marketglass/tools/prompts';
 import { bitget } from '@marketglass/venue-bitget';
 import { loadSimulator, OTHER_EXCHANGE_VARIABLES } from './exchanges.ts';
 import { tools } from './tools.ts';
@@ -14,6 +15,7 @@ export default defineServer({
   variables: [...bitget.variables, ...OTHER_EXCHANGE_VARIABLES],
   loadSimulator,
   tools,
+  prompts: [morningCheck('bitget'), ...backtestPrompts('BTC/USDT', '4h')],
   resources: [pineGuide('backtest')],
   checks: bitget.checks,
 });

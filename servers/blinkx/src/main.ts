@@ -2,6 +2,7 @@ import { defineServer } from '@marketglass/toolkit/server';
 import { pineGuide } from '@marketglass/tools';
 import { blinkx } from '@marketglass/venue-blinkx';
 import { login } from './login.ts';
+import { prompts } from './prompts.ts';
 import { sandboxCheck } from './sandbox/installation.ts';
 import { tools } from './tools.ts';
 
@@ -15,6 +16,7 @@ export default defineServer({
   variables: blinkx.variables,
   loadSimulator: blinkx.loadSimulator,
   tools,
+  prompts,
   resources: [pineGuide('backtest')],
   checks: [...blinkx.checks, sandboxCheck],
   commands: [login],

@@ -1,4 +1,5 @@
-import type { Prompt, Resource } from '@marketglass/toolkit/server';
+import { type Prompt, type Resource, STATE_LIMITS } from '@marketglass/toolkit/server';
+import { morningCheck } from '@marketglass/tools/prompts';
 
 export const resources: Resource[] = [
   {
@@ -18,7 +19,6 @@ export const resources: Resource[] = [
 
 const symbol = { name: 'symbol', description: 'A market, such as BTC-PERP', default: 'BTC-PERP' };
 const account = { name: 'account_id', description: 'An id from btse_list_accounts', default: 'default' };
-const STATE_LIMITS = 'If a result is incomplete, simulated or has warnings, say so first.';
 
 export const prompts: Prompt[] = [
   {
@@ -45,4 +45,5 @@ export const prompts: Prompt[] = [
       'Call btse_account_overview with account_id {account_id}. Sum up its balances, free margin, positions and open ' +
       `orders, and point out each position without a stop. ${STATE_LIMITS}`,
   },
+  morningCheck('btse'),
 ];

@@ -1,5 +1,6 @@
 import { defineServer } from '@marketglass/toolkit/server';
 import { pineGuide } from '@marketglass/tools';
+import { backtestPrompts, morningCheck } from '@marketglass/tools/prompts';
 import { checks } from './checks.ts';
 import { loadSimulator } from './simulator.ts';
 import { tools } from './tools.ts';
@@ -20,6 +21,7 @@ export default defineServer({
   ],
   loadSimulator,
   tools,
+  prompts: [morningCheck('exchanges'), ...backtestPrompts('BTC/USDT', '4h')],
   resources: [pineGuide('exchanges_backtest')],
   checks,
 });

@@ -1,6 +1,7 @@
 import type { Runtime } from '@marketglass/core/runtime';
 import { defineServer } from '@marketglass/toolkit/server';
 import { quantconnect } from '@marketglass/venue-quantconnect';
+import { prompts } from './prompts.ts';
 import { tools } from './tools.ts';
 
 export default defineServer({
@@ -12,5 +13,6 @@ export default defineServer({
   connect: (runtime: Runtime) => quantconnect.accounts(runtime).get(),
   loadSimulator: quantconnect.loadSimulator,
   tools,
+  prompts,
   checks: quantconnect.checks,
 });

@@ -15,6 +15,7 @@ import { type Caller, Enforcer } from './policy/enforcer.ts';
 import { defaultPolicy } from './policy/policy.ts';
 import { asCodedError, errorResult } from './result.ts';
 import type { Progress, RawArguments } from './tool.ts';
+import { hintRenamer, type Rename, withPrefixedTools, withRenamedTexts } from './tool-names.ts';
 
 export interface Call {
   caller: Caller;
@@ -28,11 +29,13 @@ export class App {
   readonly options: Options;
   readonly environment: Environment;
   readonly enforcer: Enforcer;
+  readonly renameHints: Rename;
   readonly load: Lazy<LoadedServer>;
   readonly redis: Lazy<RedisConnection | undefined>;
   /** Called after every call, by the audit log and the metrics. */
   readonly observers: ((record: CallRecord) => void)[] = [];
   callsInFlight = 0;
+  readonly #openCalls = new Set<AbortController>();
 
   constructor(setup: AppSetup, policy = defaultPolicy(setup.manifest.tools)) {
     const { manifest, options } = setup;
@@ -40,6 +43,7 @@ export class App {
     this.manifest = manifest;
     this.options = options;
     this.environment = setup.environment;
+    this.renameHints = hintRenamer(manifest);
     this.redis = lazy(async () => (redisUrl ? (await import('./redis.ts')).connectRedis(redisUrl, demo) : undefined));
     this.load = lazy(async () => (await import('./loaded-server.ts')).loadServer(setup, await this.redis()));
     const counter = lazy(async () =>
@@ -60,6 +64,11 @@ export class App {
   ): Promise<CallToolResult> {
     const startedAt = performance.now();
     const usage = newUsage();
+    const own = new AbortController();
+    const follow = () => own.abort(signal.reason);
+    if (signal.aborted) follow();
+    signal.addEventListener('abort', follow);
+    this.#openCalls.add(own);
     let admitted = false;
     let failure: CodedError | undefined;
     try {
@@ -67,24 +76,34 @@ export class App {
       await this.enforcer.admit(tool.isLong && namesJob(args) ? { ...tool, neverLimited: true } : tool, caller);
       admitted = true;
       const mayExecute = this.options.maxRisk === 'execute' && caller.maxRisk === 'execute';
-      const invocation = { caller: caller.name, mayExecute, signal, usage, reportProgress };
+      const invocation = { caller: caller.name, mayExecute, signal: own.signal, usage, reportProgress };
       return await (await this.load()).tool(tool.name)(args, invocation);
     } catch (error) {
-      failure = signal.aborted ? new CodedError('timeout', 'The call was cancelled.') : asCodedError(error);
+      failure = signal.aborted
+        ? new CodedError('timeout', 'The call was cancelled.')
+        : asCodedError(own.signal.reason ?? error);
       if (failure.code === 'internal') log(`${tool.name} failed: ${error instanceof Error ? error.stack : error}`);
-      return errorResult(failure, this.options.demo);
+      return errorResult(failure, this.options.demo, this.renameHints);
     } finally {
       this.callsInFlight--;
+      this.#openCalls.delete(own);
+      signal.removeEventListener('abort', follow);
       const durationMs = performance.now() - startedAt;
       const record = { caller: caller.name, tool, admitted, errorCode: failure?.code, durationMs, ...usage };
       for (const observe of this.observers) observe(record);
     }
   }
 
-  async close(): Promise<void> {
+  /** Ends each call in flight with an error that its client can act on. */
+  interruptCalls(): void {
+    const error = new CodedError('not_ready', 'The server is stopping. Make the call again once it is back.');
+    for (const call of this.#openCalls) call.abort(error);
+  }
+
+  readonly close = lazy(async () => {
     await (await this.load.ifStarted())?.close();
     (await this.redis.ifStarted())?.disconnect();
-  }
+  });
 
   #takeSlot(tool: ToolEntry): void {
     if (++this.callsInFlight <= this.options.maxCalls || tool.neverLimited) return;
@@ -93,7 +112,16 @@ export class App {
   }
 }
 
-export async function createApp(setup: AppSetup): Promise<App> {
+function withPrefix(setup: AppSetup): AppSetup {
+  return {
+    ...setup,
+    manifest: withRenamedTexts(withPrefixedTools(setup.manifest)),
+    loadDefinition: async () => withPrefixedTools(await setup.loadDefinition()),
+  };
+}
+
+export async function createApp(given: AppSetup): Promise<App> {
+  const setup = given.options.prefixTools ? withPrefix(given) : given;
   const { manifest, options } = setup;
   const policy = options.policyFile
     ? await (await import('./policy/policy-file.ts')).readPolicyFile(options.policyFile, manifest.tools)

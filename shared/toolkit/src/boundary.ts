@@ -10,6 +10,7 @@ import { openCursor, sealCursor } from './cursor.ts';
 import type { Attachment } from './picture.ts';
 import { successResult } from './result.ts';
 import type { Progress, RawArguments, Tool } from './tool.ts';
+import { type Rename, withRenamedHints } from './tool-names.ts';
 
 export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
   caller: string;
@@ -28,7 +29,7 @@ function checkOutput(tool: Tool, output: unknown): Record<string, unknown> {
 }
 
 /** Wraps a tool in what every call needs: checked input, a deadline, its own routes only, and checked output. */
-export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runtime): GuardedTool {
+export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runtime, rename: Rename): GuardedTool {
   const readArguments = argumentReader(tool);
   const routes = new Set(tool.routes.map(routeId));
   const deadlineMs = tool.deadlineMs ?? runtime.timing.callMs;
@@ -42,14 +43,14 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const toolArgs = 'cursor' in args ? { ...args, cursor } : args;
     let attachment: Attachment | undefined;
     const attachFigure = (figure: Figure, numbers: string) => {
-      attachment = { figure, numbers };
+      attachment = { figure, numbers: rename(numbers) };
     };
     const output = await withScope({ signal: cancelled, caller: call.caller, routes, usage }, () =>
       withDeadline(deadlineMs, late, (signal) =>
         tool.run(toolArgs as never, { ...call, venue, runtime, signal, attachFigure }),
       ),
     );
-    const { next_cursor: place, ...data } = checkOutput(tool, output);
+    const { next_cursor: place, ...data } = withRenamedHints(checkOutput(tool, output), rename);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
     const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment));
     return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, picture);

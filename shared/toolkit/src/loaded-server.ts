@@ -9,6 +9,7 @@ import { type GuardedTool, guardTool } from './boundary.ts';
 import { diskSettingsOf } from './disk-settings.ts';
 import type { ServerDefinition } from './server.ts';
 import type { Tool } from './tool.ts';
+import { hintRenamer } from './tool-names.ts';
 
 /** A server with its code loaded and its adapter built. */
 export interface LoadedServer {
@@ -43,7 +44,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
   }
   const venue = server.connect?.(runtime);
   function guard(tool: Tool<unknown>): GuardedTool {
-    const guarded = guardTool(tool, venue, runtime);
+    const guarded = guardTool(tool, venue, runtime, hintRenamer(setup.manifest));
     if (!tool.isLong) return guarded;
     const long = lazy(async () =>
       (await import('./jobs/long-tool.ts')).withJobs({ server: server.name, tool, guarded, runtime }),

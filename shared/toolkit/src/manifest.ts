@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { routeLabel } from '@marketglass/core/route';
+import { DEFAULT_TIMING } from '@marketglass/core/runtime';
 import type { Variable } from '@marketglass/core/settings';
 import { z } from 'zod';
 // @boundaries-ignore The root holds the one version of the product.
@@ -10,6 +11,7 @@ import { type JsonSchema, toJsonSchema } from './json-schema.ts';
 import type { Risk } from './risk.ts';
 import type { OwnCommand, Prompt, Resource, ServerDefinition } from './server.ts';
 import type { RawArguments, Tool } from './tool.ts';
+import { withRenamedTexts } from './tool-names.ts';
 
 export interface ToolEntry {
   name: string;
@@ -19,6 +21,7 @@ export interface ToolEntry {
   riskReason: string;
   neverLimited: boolean;
   isLong: boolean;
+  deadlineMs: number;
   routes: string[];
   inputSchema: JsonSchema;
   outputSchema: JsonSchema;
@@ -59,6 +62,7 @@ function describeTool(tool: Tool): ToolEntry {
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
     neverLimited: tool.neverLimited ?? false,
     isLong,
+    deadlineMs: tool.deadlineMs ?? DEFAULT_TIMING.callMs,
     routes: [...new Set(tool.routes.map(routeLabel))].sort(),
     inputSchema,
     outputSchema,
@@ -72,5 +76,6 @@ export function describeServer(server: ServerDefinition): Manifest {
   const { name, title, instructions, variables, resources = [], prompts = [] } = server;
   const tools = server.tools.map(describeTool);
   const commands = (server.commands ?? []).map(({ run: _run, ...words }) => words);
-  return { name, title, version: root.version, instructions, variables, tools, commands, resources, prompts };
+  const { version } = root;
+  return withRenamedTexts({ name, title, version, instructions, variables, tools, commands, resources, prompts });
 }

@@ -2,6 +2,7 @@ import { CodedError, messageOf } from '@marketglass/core/errors';
 import { holdsSecret, redact } from '@marketglass/core/secrets';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Picture } from './picture.ts';
+import type { Rename } from './tool-names.ts';
 
 export const ERROR_META_KEY = 'dev.marketglass/error';
 const MAX_RESULT_CHARACTERS = 40_000;
@@ -31,8 +32,9 @@ export function asCodedError(error: unknown): CodedError {
 }
 
 /** Has no structured content, because a 1.x client would check it against the output schema and hide the error. */
-export function errorResult({ code, message, retryable, retryAfterMs }: CodedError, demo: boolean): CallToolResult {
-  const text = `${demo ? '[demo] ' : ''}${redact(message).slice(0, MAX_ERROR_CHARACTERS)}`;
+export function errorResult(error: CodedError, demo: boolean, renameHints: Rename): CallToolResult {
+  const { code, message, retryable, retryAfterMs } = error;
+  const text = `${demo ? '[demo] ' : ''}${renameHints(redact(message).slice(0, MAX_ERROR_CHARACTERS))}`;
   const wait = retryAfterMs === undefined ? {} : { retry_after_ms: retryAfterMs };
   return {
     isError: true,

@@ -23,6 +23,9 @@ export interface Prompt {
   text: string;
 }
 
+/** The last words of a prompt. */
+export const STATE_LIMITS = 'If a result is incomplete, simulated or has warnings, say so first.';
+
 /** A command of this server's own, for the person at the terminal. No MCP client can reach it. */
 export interface OwnCommand {
   name: string;

@@ -33,9 +33,10 @@ export const COMMON_COMMANDS: Record<string, Command> = {
     load: () => import('./policy.ts'),
   },
   config: {
-    usage: 'config --client CLIENT',
-    help: "Write a client's configuration",
+    usage: 'config --client CLIENT [SERVER...]',
+    help: "Write a client's configuration, for these other servers too",
     flags: [...SERVER_FLAGS, 'client'],
+    takesOperands: true,
     load: () => import('./config.ts'),
   },
   cache: {
@@ -53,7 +54,7 @@ export const COMMON_COMMANDS: Record<string, Command> = {
   doctor: {
     usage: 'doctor',
     help: 'Check keys, clock and reach',
-    flags: ['demo', 'policy', 'allow-dir', 'data-dir', 'json'],
+    flags: ['demo', 'policy', 'prefix-tools', 'allow-dir', 'data-dir', 'json'],
     load: () => import('./doctor.ts'),
   },
 };

@@ -12,7 +12,8 @@ export const DEFAULT_MAX_CALLS = 256;
 export interface JwtOptions {
   issuer: string;
   audience: string;
-  jwksUrl: string;
+  /** Undefined if it is to be discovered. */
+  jwksUrl: string | undefined;
 }
 
 export type Options = ReturnType<typeof readOptions>;
@@ -38,7 +39,7 @@ function checkFolder(path: string): string {
 function readJwt(issuer?: string, audience?: string, jwksUrl?: string): JwtOptions | undefined {
   if (!issuer && !audience && !jwksUrl) return undefined;
   if (!issuer || !audience) throw invalidInput('To accept JWTs, give both --jwt-issuer and --jwt-audience.');
-  return { issuer, audience, jwksUrl: jwksUrl ?? `${issuer.replace(/\/$/, '')}/.well-known/jwks.json` };
+  return { issuer, audience, jwksUrl };
 }
 
 function checkRedisUrl(url: string | undefined): string | undefined {
@@ -87,6 +88,7 @@ export function readOptions(args: string[], environment: Environment) {
       Object.fromEntries(RISKS.map((risk) => [risk, risk])),
     ),
     policyFile: text('policy'),
+    prefixTools: isOn('prefix-tools'),
     auditLog: text('audit-log') ?? (servesHttp ? 'stderr' : 'off'),
     maxCalls: readInteger('max-calls', text('max-calls') ?? String(DEFAULT_MAX_CALLS), 1),
     threads: threads === undefined ? undefined : readInteger('threads', threads, 1),

@@ -2,6 +2,7 @@ import { messageOf } from '@marketglass/core/errors';
 import { type App, createApp } from '../app.ts';
 import type { AppSetup } from '../app-setup.ts';
 import { log } from '../log.ts';
+import { FLUSH_MS, nextSignal } from '../shutdown.ts';
 import { serveOnStdio } from '../transport/stdio.ts';
 import { commandsOf } from './commands.ts';
 import { readOptions } from './options.ts';
@@ -10,10 +11,13 @@ import { checkUsage } from './usage.ts';
 const USAGE_ERROR = 2;
 
 async function serve(app: App): Promise<number> {
-  const stopped = new Promise<void>((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  const stopped = nextSignal();
   const port = app.options.httpPort;
   if (port === undefined) await serveOnStdio(app, stopped);
   else await (await import('../http/serve.ts')).serveOnHttp(app, port, stopped);
+  await app.close();
+  // Output that nobody reads would keep the process alive for ever.
+  void stopped.then(() => setTimeout(() => process.exit(0), FLUSH_MS).unref());
   return 0;
 }
 
@@ -27,6 +31,8 @@ async function dispatch(app: App): Promise<number> {
 /** The whole program of a built server. */
 export async function runProgram(server: Pick<AppSetup, 'manifest' | 'loadDefinition'>): Promise<void> {
   let app: App | undefined;
+  // A client may close our stderr, and the log is no reason to stop serving.
+  process.stderr.on('error', () => {});
   try {
     const options = readOptions(process.argv.slice(2), process.env);
     if (!options.help && !options.version) checkUsage(server.manifest, options);

@@ -1,12 +1,13 @@
-import { stringify as toToml } from 'smol-toml';
-import { type Launch, refuseMarks } from './launch.ts';
+import type { App } from '../app.ts';
+import { codexTables } from './codex.ts';
+import { type Launch, launchOf, refuseMarks } from './launch.ts';
 
 interface ClientConfig {
   /** Where the snippet goes. */
   place: string;
   /** How the keys then reach the server. */
   keyAdvice: string;
-  write(server: string, launch: Launch): string;
+  write(servers: App[]): string;
 }
 
 const toJson = (value: unknown) => JSON.stringify(value, null, 2);
@@ -22,20 +23,27 @@ function referringEntry(launch: Launch, referenceTo: (name: string) => string) {
   return entryOf(launch, (name) => `\${${referenceTo(name)}}`);
 }
 
-function vscode(server: string, launch: Launch): string {
-  const inputs = launch.variables.map(({ name, description, secret = false }) => ({
+type EntryWriter = (launch: Launch) => object;
+
+const byName = (servers: App[], write: EntryWriter) =>
+  Object.fromEntries(servers.map((server) => [server.manifest.name, write(launchOf(server))]));
+
+const mcpServers = (write: EntryWriter) => (servers: App[]) => toJson({ mcpServers: byName(servers, write) });
+
+function vscode(servers: App[]): string {
+  // A key that two servers use is asked for once.
+  const variables = new Map(servers.flatMap((server) => launchOf(server).variables).map((one) => [one.name, one]));
+  const inputs = [...variables.values()].map(({ name, description, secret = false }) => ({
     type: 'promptString',
     id: name,
     description: `${name}: ${description}`,
     password: secret,
   }));
-  const entry = { type: 'stdio', ...referringEntry(launch, (name) => `input:${name}`) };
-  return toJson({ ...(inputs.length > 0 && { inputs }), servers: { [server]: entry } });
-}
-
-/** Codex gives a server only the variables that `env_vars` names. */
-export function codexEntry({ command, args, variables }: Launch) {
-  return { command, args, ...(variables.length > 0 && { env_vars: variables.map(({ name }) => name) }) };
+  const entries = byName(servers, (launch) => ({
+    type: 'stdio',
+    ...referringEntry(launch, (name) => `input:${name}`),
+  }));
+  return toJson({ ...(inputs.length > 0 && { inputs }), servers: entries });
 }
 
 const FROM_ENVIRONMENT = 'Set the variables that it names in the environment that starts the client, not in the file.';
@@ -44,18 +52,18 @@ export const CLIENT_CONFIGS = {
   'claude-desktop': {
     place: 'claude_desktop_config.json (Settings, Developer, Edit Config)',
     keyAdvice: 'Fill in the keys there: this client takes no references, and the file is outside your projects.',
-    write: (server, launch) => toJson({ mcpServers: { [server]: entryOf(launch, () => '') } }),
+    write: mcpServers((launch) => entryOf(launch, () => '')),
   },
   'claude-code': {
     place: '.mcp.json in your project',
     keyAdvice: FROM_ENVIRONMENT,
     // The empty default after ":-" lets the server start while a key is unset.
-    write: (server, launch) => toJson({ mcpServers: { [server]: referringEntry(launch, (name) => `${name}:-`) } }),
+    write: mcpServers((launch) => referringEntry(launch, (name) => `${name}:-`)),
   },
   cursor: {
     place: '~/.cursor/mcp.json',
     keyAdvice: FROM_ENVIRONMENT,
-    write: (server, launch) => toJson({ mcpServers: { [server]: referringEntry(launch, (name) => `env:${name}`) } }),
+    write: mcpServers((launch) => referringEntry(launch, (name) => `env:${name}`)),
   },
   vscode: {
     place: '.vscode/mcp.json',
@@ -65,6 +73,6 @@ export const CLIENT_CONFIGS = {
   codex: {
     place: '~/.codex/config.toml',
     keyAdvice: FROM_ENVIRONMENT,
-    write: (server, launch) => toToml({ mcp_servers: { [server]: codexEntry(launch) } }),
+    write: codexTables,
   },
 } satisfies Record<string, ClientConfig>;

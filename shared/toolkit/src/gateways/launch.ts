@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { invalidInput } from '@marketglass/core/errors';
@@ -24,6 +25,7 @@ export function flagsOf(options: Options): string[] {
   return [
     ...(demo ? ['--demo'] : []),
     ...(maxRisk === 'read' ? ['--max-risk', maxRisk] : []),
+    ...(options.prefixTools ? ['--prefix-tools'] : []),
     ...(policyFile ? ['--policy', resolve(policyFile)] : []),
     ...(auditLog === 'off' ? [] : ['--audit-log', isAuditFile(auditLog) ? resolve(auditLog) : auditLog]),
     ...(maxCalls === DEFAULT_MAX_CALLS ? [] : ['--max-calls', String(maxCalls)]),
@@ -40,6 +42,13 @@ export function variablesOf({ manifest, options }: App): Variable[] {
   return [...keys, ...redis];
 }
 
+/** This module is bundled into its server's dist folder, and any other server is in a folder beside that server's. */
+export function builtFileOf(server: string, file: string): string {
+  const nearby = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+  const isOwn = JSON.parse(readFileSync(nearby('manifest.json'), 'utf8')).name === server;
+  return nearby(isOwn ? file : `../../${server}/dist/${file}`);
+}
+
 export function launchOf(app: App): Launch {
   const settings = new Settings(app.environment);
   // A key that this shell keeps in a file is passed on in that form.
@@ -51,8 +60,7 @@ export function launchOf(app: App): Launch {
   const variables = variablesOf(app).map(inUsedForm);
   return {
     command: process.execPath,
-    // This module is bundled into the same folder as main.js.
-    args: [fileURLToPath(new URL('main.js', import.meta.url)), ...flagsOf(app.options)],
+    args: [builtFileOf(app.manifest.name, 'main.js'), ...flagsOf(app.options)],
     variables: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
   };
 }

@@ -1,11 +1,8 @@
-import { stringify as toToml } from 'smol-toml';
-import type { App } from '../app.ts';
 import type { Risk } from '../risk.ts';
 import { agentgateway } from './agentgateway.ts';
-import { codexEntry } from './client-configs.ts';
+import { codexTables } from './codex.ts';
 import { dockerGateway } from './docker-gateway.ts';
 import type { AllowedTool, Grants, PolicyFormat } from './grants.ts';
-import { launchOf } from './launch.ts';
 import { toYaml } from './yaml.ts';
 
 const toJson = (value: unknown) => JSON.stringify(value, null, 2);
@@ -43,22 +40,11 @@ function claudeCode({ server, allowed, refused }: Grants): string {
   return toJson({ permissions: { allow: rulesFor('read'), ask: rulesFor('execute'), deny: refused.map(rule) } });
 }
 
-function codex({ server, allowed }: Grants, app: App): string {
-  const prompted = ofRisk(allowed, 'execute');
-  const entry = {
-    ...codexEntry(launchOf(app)),
-    enabled_tools: allowed.map(({ name }) => name),
-    default_tools_approval_mode: 'writes',
-    ...(prompted.length > 0 && { tools: byName(prompted, () => ({ approval_mode: 'prompt' })) }),
-  };
-  return toToml({ mcp_servers: { [server]: entry } });
-}
-
 export const POLICY_FORMATS: Record<string, PolicyFormat> = {
   policylayer: { startsServer: false, write: policyLayer },
   intercept: { startsServer: false, write: intercept },
   agentgateway: { startsServer: true, write: agentgateway },
   docker: { startsServer: true, write: dockerGateway },
   'claude-code': { startsServer: false, write: claudeCode },
-  codex: { startsServer: true, write: codex },
+  codex: { startsServer: true, write: (_grants, app) => codexTables([app]) },
 };

@@ -30,6 +30,8 @@ function ownNames(): string[] {
 /** Who may speak to the server over HTTP, and by what name. */
 class Access {
   readonly jwt: JwtAuthority | undefined;
+  /** The hosts that --allow-origin names. */
+  readonly pageHosts: string[];
   readonly #findNamed: ReturnType<typeof namedTokens> | undefined;
   readonly #hosts: string[];
   readonly #origins: string[];
@@ -45,7 +47,8 @@ class Access {
     this.#findNamed = tokens === undefined || (tokens === '' && jwt) ? undefined : namedTokens(tokens);
     const named = [urlHost(host), ...allowHosts, ...(jwt ? [jwt.resource.href] : [])].map(hostnameOf);
     this.#hosts = [...localhostAllowedHostnames(), ...named, ...(isLoopback ? [] : ownNames())];
-    this.#origins = [...localhostAllowedHostnames(), ...allowOrigins.map(hostnameOf)];
+    this.pageHosts = allowOrigins.map(hostnameOf);
+    this.#origins = [...localhostAllowedHostnames(), ...this.pageHosts];
   }
 
   /** Stops web pages from reaching the server, by DNS rebinding or directly. */
@@ -64,7 +67,7 @@ class Access {
     if (caller) return caller;
     const challenge = ['Bearer realm="marketglass"'];
     if (token) challenge.push('error="invalid_token"');
-    if (this.jwt) challenge.push(`resource_metadata="${this.jwt.metadataUrl}"`);
+    if (this.jwt) challenge.push(this.jwt.challengeFor('read'));
     const message = token ? 'The token is not valid.' : 'Send a token as "Authorization: Bearer TOKEN".';
     throw new HttpRefusal(401, message, { 'www-authenticate': challenge.join(', ') });
   }

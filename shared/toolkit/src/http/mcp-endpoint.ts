@@ -1,12 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isRecord } from '@marketglass/core/collections';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { type AuthInfo, createMcpHandler, type McpHandlerRequestOptions } from '@modelcontextprotocol/server';
 import type { App } from '../app.ts';
 import type { Caller } from '../policy/enforcer.ts';
 import { createMcpServer, MAX_MESSAGE_BYTES } from '../transport/mcp-server.ts';
 import { refuseMismatchedHeaders } from './header-match.ts';
+import type { JwtAuthority } from './jwt.ts';
+import { HttpRefusal, withCurrentErrorCode } from './refusal.ts';
 
-const PARSE_ERROR = { jsonrpc: '2.0', id: null, error: { code: -32700, message: 'The body is not JSON.' } };
+const PARSE_ERROR = { jsonrpc: '2.0', error: { code: -32700, message: 'The body is not JSON.' } };
 
 /** The SDK passes only `AuthInfo` from a request to the server's factory, so we put the caller in it. */
 const asAuthInfo = ({ name, maxRisk }: Caller): AuthInfo => ({ token: '', clientId: name, scopes: [maxRisk] });
@@ -16,19 +19,52 @@ function asCaller(auth: AuthInfo | undefined): Caller {
   return { name: auth.clientId, maxRisk: auth.scopes.includes('execute') ? 'execute' : 'read' };
 }
 
-export function createMcpEndpoint(app: App) {
+/** The tool that a request calls, if only a wider scope keeps this caller from it. */
+function toolBeyondScope(app: App, body: unknown, caller: Caller) {
+  if (caller.maxRisk === 'execute') return undefined;
+  const called = [body]
+    .flat()
+    .filter(isRecord)
+    .map(({ method, params }) => method === 'tools/call' && isRecord(params) && params.name);
+  const withWiderScope = app.visibleTools({ ...caller, maxRisk: 'execute' });
+  return withWiderScope.find(({ name, risk }) => risk === 'execute' && called.includes(name));
+}
+
+export function createMcpEndpoint(app: App, jwt: JwtAuthority | undefined) {
   const limit = { maxRequestBodySize: MAX_MESSAGE_BYTES };
   const handler = createMcpHandler(({ authInfo }) => createMcpServer(app, asCaller(authInfo)), limit);
-  async function checkedFetch(request: Request, options?: McpHandlerRequestOptions): Promise<Response> {
+
+  async function challengeForScope(body: unknown, caller: Caller, signal: AbortSignal): Promise<Response | undefined> {
+    if (!jwt?.issued(caller)) return undefined;
+    const tool = toolBeyondScope(app, body, caller);
+    if (!tool) return undefined;
+    // The server refuses the call as well, which puts it in the audit log and the metrics.
+    await app.callTool(tool, {}, { caller, signal, reportProgress() {} });
+    return jwt.insufficientScope(tool.risk).toResponse();
+  }
+
+  async function answer(request: Request, options?: McpHandlerRequestOptions): Promise<Response> {
     if (request.method !== 'POST') return handler.fetch(request, options);
     const parsedBody: unknown = await request.json().catch(() => undefined);
     if (parsedBody === undefined) return Response.json(PARSE_ERROR, { status: 400 });
-    return refuseMismatchedHeaders(parsedBody, request.headers) ?? handler.fetch(request, { ...options, parsedBody });
+    return (
+      refuseMismatchedHeaders(parsedBody, request.headers) ??
+      (await challengeForScope(parsedBody, asCaller(options?.authInfo), request.signal)) ??
+      handler.fetch(request, { ...options, parsedBody })
+    );
   }
-  const serve = toNodeHandler({ fetch: checkedFetch }, limit);
+
+  const serve = toNodeHandler(
+    { fetch: (request, options) => answer(request, options).then(withCurrentErrorCode) },
+    limit,
+  );
   return {
-    serve: (request: IncomingMessage, response: ServerResponse, caller: Caller) =>
-      serve(Object.assign(request, { auth: asAuthInfo(caller) }), response),
+    serve(request: IncomingMessage, response: ServerResponse, caller: Caller) {
+      if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) {
+        throw new HttpRefusal(413, `The request is over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`, { connection: 'close' });
+      }
+      return serve(Object.assign(request, { auth: asAuthInfo(caller) }), response);
+    },
     close: handler.close,
   };
 }

@@ -1,24 +1,23 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '@marketglass/core/errors';
 import type { App } from '../app.ts';
 import { log } from '../log.ts';
 import { collectMetrics } from '../observe/metrics.ts';
+import { drain, nextSignal } from '../shutdown.ts';
 import { createAccess, urlHost } from './access.ts';
+import { applyCors } from './cors.ts';
 import { createMcpEndpoint } from './mcp-endpoint.ts';
 import { HttpRefusal, sendJson } from './refusal.ts';
 
 const METADATA_PATH = /^\/\.well-known\/oauth-protected-resource(\/|$)/;
 const MAX_CONNECTIONS = 2048;
-/** Under the 30 s after which orchestrators kill a process. */
-const GRACE_MS = 25_000;
 
-/** Serves until `stopped` resolves, and then waits for the open requests to be answered. */
+/** Serves until `stopped` resolves, and then waits for the open requests to be answered. A second signal cuts that short. */
 export async function serveOnHttp(app: App, port: number, stopped: Promise<void>): Promise<void> {
   const access = await createAccess(app.options);
-  const mcp = createMcpEndpoint(app);
+  const mcp = createMcpEndpoint(app, access.jwt);
   const metrics = collectMetrics(app);
   const openRequests = new Set<Promise<unknown>>();
 
@@ -28,6 +27,8 @@ export async function serveOnHttp(app: App, port: number, stopped: Promise<void>
     // Health probes send any Host header, so this comes before the host check. It reveals nothing.
     if (path === '/healthz') return sendJson(response, 200, { status: 'ok' });
     access.checkAddressing(request);
+    // A preflight carries no token.
+    if (applyCors(request, response, access.pageHosts)) return;
     if (access.jwt && METADATA_PATH.test(path)) return sendJson(response, 200, access.jwt.metadata);
     if (path !== '/mcp' && path !== '/metrics') throw new HttpRefusal(404, 'MCP is served at /mcp.');
     const caller = await access.identify(request);
@@ -54,7 +55,7 @@ export async function serveOnHttp(app: App, port: number, stopped: Promise<void>
 
   await stopped;
   listener.close();
-  await Promise.race([Promise.all(openRequests), setTimeout(GRACE_MS, undefined, { ref: false })]);
+  await drain(app, () => Promise.all(openRequests), nextSignal());
   await mcp.close();
   listener.closeAllConnections();
 }

@@ -4,6 +4,7 @@ import type { ToolEntry } from '../manifest.ts';
 import type { Caller } from '../policy/enforcer.ts';
 import { riskLabels } from '../risk.ts';
 import type { Progress } from '../tool.ts';
+import { unpaged } from './lists.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
 import { acceptsTasks, loadTasks, serveTasks, TASKS_CAPABILITY } from './tasks.ts';
@@ -31,7 +32,7 @@ function callOf({ mcpReq }: ServerContext, caller: Caller): Call {
 
 /** Serves both protocol eras. Over HTTP it runs for every request, so it builds nothing costly. */
 export function createMcpServer(app: App, caller: Caller): Server {
-  const { name, title, version, instructions, tools, prompts } = app.manifest;
+  const { name, title, version, instructions, tools } = app.manifest;
   const hasLongTools = tools.some(({ isLong }) => isLong);
   const server = new Server(
     { name: `marketglass-${name}`, title, version },
@@ -45,7 +46,10 @@ export function createMcpServer(app: App, caller: Caller): Server {
       },
     },
   );
-  server.setRequestHandler('tools/list', () => ({ tools: app.visibleTools(caller).map(listed) }));
+  server.setRequestHandler(
+    'tools/list',
+    unpaged(() => ({ tools: app.visibleTools(caller).map(listed) })),
+  );
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const tool = tools.find((candidate) => candidate.name === params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 80)}`);
@@ -56,6 +60,6 @@ export function createMcpServer(app: App, caller: Caller): Server {
   });
   if (hasLongTools) serveTasks(server, app, (context) => callOf(context, caller));
   serveResources(server, app, caller, (context) => callOf(context, caller));
-  servePrompts(server, prompts);
+  servePrompts(server, app, caller);
   return server;
 }

@@ -1,5 +1,7 @@
 import { unescape as unescapeUrlPart } from 'node:querystring';
+import { isRecord } from '@marketglass/core/collections';
 import {
+  type CallToolResult,
   ProtocolError,
   ProtocolErrorCode,
   ResourceNotFoundError,
@@ -10,9 +12,20 @@ import {
 import type { App, Call } from '../app.ts';
 import { CATALOGUE_RESOURCE, catalogueOf } from '../catalogue.ts';
 import type { Caller } from '../policy/enforcer.ts';
-import { textOf } from '../result.ts';
+import { ERROR_META_KEY, textOf } from '../result.ts';
+import { unpaged } from './lists.ts';
 
 const JSON_TYPE = 'application/json';
+
+/** Failures which mean that the address names nothing that this caller can read. */
+const NO_SUCH_RESOURCE: unknown[] = ['not_found', 'invalid_input', 'not_configured', 'policy_denied'];
+
+function readFailure(uri: string, result: CallToolResult): ProtocolError {
+  const failure = result._meta?.[ERROR_META_KEY];
+  const isMissing = isRecord(failure) && NO_SUCH_RESOURCE.includes(failure.code);
+  const code = isMissing ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+  return new ProtocolError(code, textOf(result), { uri, ...result._meta });
+}
 
 export function serveResources(server: Server, app: App, caller: Caller, callOf: (context: ServerContext) => Call) {
   const visible = (templates: boolean) =>
@@ -20,24 +33,30 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       .filter(({ uri }) => UriTemplate.isTemplate(uri) === templates)
       .filter(({ tool }) => app.visibleTools(caller).some(({ name }) => name === tool));
 
-  server.setRequestHandler('resources/list', () => ({
-    resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false)].map(
-      ({ uri, name, description, mimeType }) => ({
-        uri,
+  server.setRequestHandler(
+    'resources/list',
+    unpaged(() => ({
+      resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false)].map(
+        ({ uri, name, description, mimeType }) => ({
+          uri,
+          name,
+          description,
+          mimeType: mimeType ?? JSON_TYPE,
+        }),
+      ),
+    })),
+  );
+  server.setRequestHandler(
+    'resources/templates/list',
+    unpaged(() => ({
+      resourceTemplates: visible(true).map(({ uri, name, description }) => ({
+        uriTemplate: uri,
         name,
         description,
-        mimeType: mimeType ?? JSON_TYPE,
-      }),
-    ),
-  }));
-  server.setRequestHandler('resources/templates/list', () => ({
-    resourceTemplates: visible(true).map(({ uri, name, description }) => ({
-      uriTemplate: uri,
-      name,
-      description,
-      mimeType: JSON_TYPE,
+        mimeType: JSON_TYPE,
+      })),
     })),
-  }));
+  );
   server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
     if (uri === CATALOGUE_RESOURCE.uri) {
       const text = JSON.stringify(catalogueOf(app.manifest.name, app.visibleTools(caller)));
@@ -50,10 +69,10 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       const { mimeType = JSON_TYPE } = resource;
       // A built manifest is plain data, so a fixed text comes from the server's code.
       const text = await (await app.load()).definition.resources?.find((own) => own.uri === uri)?.loadText?.();
-      if (text !== undefined) return { contents: [{ uri, mimeType, text }] };
+      if (text !== undefined) return { contents: [{ uri, mimeType, text: app.renameHints(text) }] };
       const args = Object.entries(parts).map(([name, value]) => [name, unescapeUrlPart(String(value))]);
       const result = await app.callTool(tool, Object.fromEntries(args), callOf(context));
-      if (result.isError) throw new ProtocolError(ProtocolErrorCode.InternalError, textOf(result), result._meta);
+      if (result.isError) throw readFailure(uri, result);
       return { contents: [{ uri, mimeType, text: textOf(result) }] };
     }
     throw new ResourceNotFoundError(uri);

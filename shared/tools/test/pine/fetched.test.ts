@@ -146,7 +146,7 @@ plot(request.security("ETHUSDT", "D", close), "1")`);
   });
   expect(days.values.rows.at(-1)[2]).toBe(daily.values.rows.at(-1)[2]);
   const refusal = async (args) => (await failure('sample_get_indicators', { ...chart, ...args })).message;
-  expect(await refusal({ pine: strategy(CROSS) })).toMatch(/Give it to backtest/);
+  expect(await refusal({ pine: strategy(CROSS) })).toMatch(/Give it to `backtest`/);
   expect(await refusal({ pine, indicators: ['rsi'] })).toMatch(/not both/);
 });
 

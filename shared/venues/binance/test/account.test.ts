@@ -427,3 +427,12 @@ describe('history', () => {
     ]);
   });
 });
+
+test("a 403 is the firewall's block, and nothing more is sent", async () => {
+  const page = () => new Response('<h1>403 ERROR</h1> Request blocked.', { status: 403 });
+  const { account, queriesTo } = mockAccount({ '/fapi/v3/account': page });
+  for (const _call of ['first', 'second']) {
+    expect(gaps(await account.equity())).toMatch(/usd_m_futures balances are missing \(rate_limited\)/);
+  }
+  expect(queriesTo('/fapi/v3/account')).toHaveLength(1);
+});
