@@ -118,16 +118,29 @@ function withReport(trade: Trade, reported: ReportedTrade, accountCurrency: stri
 const isSamePrice = (ours: number, lean: number | null) =>
   lean === null || Math.abs(ours - lean) <= Math.abs(ours) * 1e-6;
 
-/** Pairs the trades that closed the same quantity of a security at one instant, from the same entry price. */
-function pairsOf(rebuilt: RebuiltTrade[], reported: ReportedTrade[]): [RebuiltTrade, ReportedTrade][] {
-  const reportedAt = groupBy(reported, ({ securityId, exitTime, quantity }) => `${securityId} ${exitTime} ${quantity}`);
-  const oursAt = groupBy(rebuilt, ({ exit, quantity }) => `${exit.security.id} ${exit.time} ${quantity}`);
-  return [...oursAt].flatMap(([key, own]) =>
-    own.flatMap((trade, index): [RebuiltTrade, ReportedTrade][] => {
-      const lean = reportedAt.get(key)?.[index];
-      return lean && isSamePrice(trade.entry.price, lean.entryPrice) ? [[trade, lean]] : [];
-    }),
-  );
+type Pair = [ours: RebuiltTrade, lean: ReportedTrade];
+
+/** Whether the two closed the same quantity at one instant, from the same entry price. */
+const isPair = (pair: [RebuiltTrade, ReportedTrade | undefined]): pair is Pair => {
+  const [{ entry, exit, quantity }, lean] = pair;
+  return lean?.exitTime === exit.time && lean.quantity === quantity && isSamePrice(entry.price, lean.entryPrice);
+};
+
+/** Pairs one security's trades. They are usually the same ones in the same order, which needs no search. */
+function pairsAmong(rebuilt: RebuiltTrade[], reported: ReportedTrade[]): Pair[] {
+  const inOrder = (own: RebuiltTrade[], theirs: ReportedTrade[] = []) =>
+    own.map((trade, index): [RebuiltTrade, ReportedTrade | undefined] => [trade, theirs[index]]).filter(isPair);
+  const pairs = inOrder(rebuilt, reported);
+  if (pairs.length === Math.min(rebuilt.length, reported.length)) return pairs;
+  const reportedAt = groupBy(reported, ({ exitTime, quantity }) => `${exitTime} ${quantity}`);
+  const oursAt = groupBy(rebuilt, ({ exit, quantity }) => `${exit.time} ${quantity}`);
+  return [...oursAt].flatMap(([key, own]) => inOrder(own, reportedAt.get(key)));
+}
+
+function pairsOf(rebuilt: RebuiltTrade[], reported: ReportedTrade[]): Pair[] {
+  const reportedOf = groupBy(reported, ({ securityId }) => securityId);
+  const oursOf = groupBy(rebuilt, ({ exit }) => exit.security.id);
+  return [...oursOf].flatMap(([id, own]) => pairsAmong(own, reportedOf.get(id) ?? []));
 }
 
 /** A live run's files and a run in progress hold only some of LEAN's closed trades. */

@@ -36,11 +36,13 @@ const jumpOf = ({ before, after }: Gap) => Math.log(before.price / after.price);
 
 function gapsOf(fills: Fill[]): Gap[] {
   let held = 0;
-  return fills.flatMap((before, index) => {
+  const gaps: Gap[] = [];
+  for (const [index, before] of fills.entries()) {
     held = sum([held, before.quantity]);
     const after = fills[index + 1];
-    return after && before.price > 0 && after.price > 0 ? { before, after, isHeld: held !== 0 } : [];
-  });
+    if (after && before.price > 0 && after.price > 0) gaps.push({ before, after, isHeld: held !== 0 });
+  }
+  return gaps;
 }
 
 /** The ratio, such as 4, 3/2 or 1/10, that this one is but for rounding. */
@@ -57,11 +59,11 @@ function asSplitRatio(ratio: number): number | undefined {
 function appliedSplits(gaps: Gap[], trades: Trade[]): Split[] {
   const splits: Split[] = [];
   for (const { entry, exit, isLong, mae } of trades) {
-    if (!entry.fill || !entry.price) continue;
+    const restated = entry.fill && entry.price ? entry.fill.price / entry.price : 1;
+    if (!asSplitRatio(restated)) continue;
     const isDuring = ({ before, after }: Gap | Split) => before.time >= entry.time && after.time <= exit.time;
     const known = splits.filter(isDuring).reduce((product, { ratio }) => product * ratio, 1);
-    const restated = entry.fill.price / entry.price;
-    const ratio = asSplitRatio(restated) && asSplitRatio(restated / known);
+    const ratio = asSplitRatio(restated / known);
     if (!ratio) continue;
     const during = gaps.filter(isDuring);
     // A trade with no excursions is grouped from flat, and its price is an average if it was added to.
