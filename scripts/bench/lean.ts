@@ -65,6 +65,10 @@ async function benchResults() {
   const times = [parse.ms, first, second].map(Math.round);
   console.log(`  JSON.parse: ${times[0]} ms. The analysis: ${times[1]} ms. A second question: ${times[2]} ms.`);
   requireTarget(first <= 3 * parse.ms + 1000, 'an analysis in at most 3 times JSON.parse plus a second');
+  await measure('Comparing two such results, fill by fill', async ({ call }) => {
+    const { fills, complete } = await call('compare_backtests', { paths: [path, copies[0]] });
+    return complete && fills.identical > 0.9 * ORDERS && fills.only_a + fills.only_b === 0;
+  });
   await measure('Comparing four such results', async ({ call }) => {
     const { backtests, complete } = await call('compare_backtests', { paths: [path, ...copies] });
     const isSame = (row: unknown[]) => row[backtests.columns.indexOf('same_orders')] === true;
