@@ -8,8 +8,11 @@ import { z } from 'zod';
 
 const PREFIXED = { args: ['--prefix-tools'] };
 
-/** Words that are shaped like the name of one of our tools. `get_token` is a function of a Python strategy. */
-const TOOL_LIKE = /\b(?!get_token)(?:[a-z]+_)?(?:get|list|read|run|stop|analyze|compare)_[a-z_]+\b|(?<=`)\w*backtest(?=`)/g;
+/** Words that are shaped like the name of one of our tools. */
+const TOOL_LIKE = /\b(?:[a-z]+_)?(?:get|list|read|run|stop|analyze|compare)_[a-z_]+\b|(?<=`)\w*backtest(?=`)/g;
+
+/** A function of a Python strategy, and a tool that the Pine guide offers only "where the server has it". */
+const NOT_PROMISED = ['get_token', 'get_indicators'];
 
 async function everythingSaidBy({ client }) {
   const { prompts } = await client.listPrompts();
@@ -35,7 +38,7 @@ test.each(SERVERS)(
       const names = tools.map(({ name }) => name);
       const schemas = JSON.stringify(tools.map(({ inputSchema, outputSchema }) => [inputSchema, outputSchema]));
       const mentioned = text.match(TOOL_LIKE).filter((word) => !schemas.includes(`"${word}"`));
-      expect(mentioned.filter((word) => !names.includes(word))).toEqual([]);
+      expect(mentioned.filter((word) => ![...names, ...NOT_PROMISED].includes(word))).toEqual([]);
       const { contents } = await session.client.readResource({ uri: 'marketglass://catalogue' });
       expect(JSON.parse(contents[0].text).tools.map(({ name }) => name)).toEqual(names);
     }
