@@ -6,8 +6,14 @@ function withUnit(digits: string, unit: string): string {
   return unit === '%' ? `${sign}${rest}%` : `${sign}${unit}${rest}`;
 }
 
+/** Making a formatter takes far longer than using one. */
+const formatters = new Map<string, Intl.NumberFormat>();
+
 function format(value: number, options: Intl.NumberFormatOptions): string {
-  return value.toLocaleString('en-US', { signDisplay: 'negative', ...options }).replace('E', 'e');
+  const key = JSON.stringify(options);
+  const formatter = formatters.get(key) ?? new Intl.NumberFormat('en-US', { signDisplay: 'negative', ...options });
+  formatters.set(key, formatter);
+  return formatter.format(value).replace('E', 'e');
 }
 
 function notationFor(size: number, compactFrom: number): Intl.NumberFormatOptions['notation'] {
@@ -32,12 +38,31 @@ export const formatFixed = (value: number, decimals: number) =>
 
 export const formatChange = (percent: number) => `${percent > 0 ? '+' : ''}${formatNumber(percent, '%')}`;
 
-export const formatCount = (count: number) => count.toLocaleString('en-US');
+export const formatCount = (count: number) => format(count, {});
 
 /** An amount or a ratio: two decimals, or four digits of one that two decimals would hide. */
 export function formatAmount(value: number): string {
   const size = Math.abs(value);
   return size >= 1e12 || (size > 0 && size < 0.1) ? formatNumber(value, '', 4) : formatFixed(value, 2);
+}
+
+const MAX_DECIMALS = 10;
+const SAMPLE_SIZE = 50;
+
+/** Writes prices or quantities with the same decimals: the fewest that show seven digits of a sample of them. */
+export function columnFormat(values: ArrayLike<number | null>): (value: number) => string {
+  let decimals = 0;
+  for (let at = 0; at < values.length; at += Math.ceil(values.length / SAMPLE_SIZE)) {
+    const shown = Number((values[at] ?? 0).toPrecision(7));
+    while (decimals < MAX_DECIMALS && Number.isFinite(shown) && Number(shown.toFixed(decimals)) !== shown) decimals++;
+  }
+  return (value) => {
+    const size = Math.abs(value);
+    const isOutOfReach = size >= 1e15 || (size > 0 && size < 10 ** -decimals);
+    // A large value among small ones has no use for all their decimals.
+    const useful = Math.min(decimals, Math.max(2, 8 - Math.floor(Math.log10(size || 1))));
+    return isOutOfReach ? formatNumber(value, '', 4) : formatFixed(value, useful);
+  };
 }
 
 /** Has a plus sign unless it shows as zero. */

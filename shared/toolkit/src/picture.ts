@@ -14,8 +14,14 @@ export interface Picture {
   /** The result's `picture`, for a client that shows only structured content. */
   summary: { title: string; numbers: string };
   png: Uint8Array;
+  /** The figure, packed for the interactive page. */
+  page: string | undefined;
 }
 
-export async function drawPicture({ figure, numbers }: Attachment): Promise<Picture> {
-  return { summary: { title: clip(titleOf(figure), MAX_TITLE_LENGTH), numbers }, png: await toPng(figureSvg(figure)) };
+export async function drawPicture({ figure, numbers }: Attachment, needsPage: boolean): Promise<Picture> {
+  return {
+    summary: { title: clip(titleOf(figure), MAX_TITLE_LENGTH), numbers },
+    png: await toPng(figureSvg(figure)),
+    page: needsPage ? await (await import('@marketglass/charts/page/pack')).packFigure(figure) : undefined,
+  };
 }

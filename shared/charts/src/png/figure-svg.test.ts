@@ -3,10 +3,10 @@ import { registerSecret } from '@marketglass/core/secrets';
 import { DAY, HOUR } from '@marketglass/core/time';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { thin } from '../model/thin.ts';
 import { COLORS } from '../palette.ts';
 import { figureSvg } from './figure-svg.ts';
 import { toPng } from './png.ts';
-import { thin } from './trace.ts';
 import { valueAxis } from './value-axis.ts';
 
 const START = Date.UTC(2024, 0, 1);
