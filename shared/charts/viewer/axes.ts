@@ -18,7 +18,7 @@ export const axisStyle = (): uPlot.Axis => ({
 /** Stands on the right, beside the latest values. */
 export function valueAxis(width: number, unit: string, isLog = false): uPlot.Axis {
   const ticksOf = ({ scales, height }: uPlot) => {
-    const count = Math.max(2, Math.round(height / TICK_SPACING));
+    const count = Math.max(3, Math.round(height / TICK_SPACING));
     return (isLog ? logTicks : linearTicks)([scales.y?.min ?? 0, scales.y?.max ?? 1], count, unit);
   };
   return {

@@ -7,11 +7,10 @@ import { padded } from '../src/model/value-ticks.ts';
 import { type Extent, tickUnit } from '../src/numbers.ts';
 import { axisStyle, valueAxis } from './axes.ts';
 import { clamp, h, type Part, section } from './dom.ts';
-import { colors } from './theme.ts';
+import { CHARACTER_WIDTH, colors } from './theme.ts';
 
 const HEIGHT = 260;
 const MAX_COLUMN_WIDTH = 72;
-const CHARACTER_WIDTH = 6.5;
 
 function rows(panel: BarPanel, bars: readonly Bar[], [low, high]: Extent): Part {
   const percentOf = (value: number) => (100 * (value - low)) / (high - low) || 0;

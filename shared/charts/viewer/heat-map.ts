@@ -2,12 +2,11 @@ import type { HeatMap } from '../src/figure.ts';
 import { heatCaption, heatFormat, heatValue, shading } from '../src/model/heat.ts';
 import { extentOf, formatNumber } from '../src/numbers.ts';
 import { clamp, h, type Part, section } from './dom.ts';
-import { shadeStyle } from './theme.ts';
+import { CHARACTER_WIDTH, shadeStyle } from './theme.ts';
 
 const MAX_HEIGHT = 480;
 const MAX_ROW_HEIGHT = 48;
 const LABEL_HEIGHT = 16;
-const CHARACTER_WIDTH = 7;
 const ARROWS: Record<string, [across: number, up: number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],

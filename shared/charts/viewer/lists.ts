@@ -28,7 +28,7 @@ function column(name: string, cells: Cell[], kind: Column['kind'], write?: (valu
 const numberColumn = (name: string, cells: Cell[]) => column(name, cells, 'number', columnFormat(numbersOf(cells)));
 
 const timeColumn = (name: string, cells: Cell[], zoneMs?: number) =>
-  column(name, cells, 'word', timeFormat(numbersOf(cells), zoneMs));
+  column(name, cells, 'number', timeFormat(numbersOf(cells), zoneMs));
 
 const textColumn = (name: string, cells: Cell[]) =>
   column(name, cells, cells.some((cell) => String(cell).length > PROSE_LENGTH) ? 'prose' : 'word');
@@ -90,8 +90,7 @@ export function tradeList(figure: Figure, trades: readonly Trade[], show?: (trad
   const exits = column(
     'Exit',
     cells(({ exitTime }) => exitTime),
-    'word',
-    writeTime,
+    'number', writeTime,
   );
   const columns = [
     numberColumn(
@@ -118,8 +117,7 @@ export function tradeList(figure: Figure, trades: readonly Trade[], show?: (trad
     column(
       'Entry',
       cells(({ entryTime }) => entryTime),
-      'word',
-      writeTime,
+      'number', writeTime,
     ),
     numberColumn(
       'Entry price',

@@ -5,6 +5,7 @@ import { canBeLog, padded, paddedForLog } from '../src/model/value-ticks.ts';
 import type { Extent } from '../src/numbers.ts';
 import { axisStyle, valueAxis } from './axes.ts';
 import { h } from './dom.ts';
+import { CHARACTER_WIDTH } from './theme.ts';
 
 export interface Line {
   /** Its points' places on the time axis. */
@@ -54,6 +55,7 @@ const TIME_AXIS_HEIGHT = 38;
 const MIN_HEIGHT = 70;
 /** Below this width, panes grow lower too. */
 const FULL_WIDTH = 700;
+const MOUSE_EVENTS = ['mousedown', 'mouseup', 'click', 'dblclick', 'mousemove', 'mouseleave', 'mouseenter'];
 
 /** uPlot wants one list of positions for all of a plot's lines. */
 function aligned(lines: Line[]): uPlot.AlignedData {
@@ -64,20 +66,27 @@ function aligned(lines: Line[]): uPlot.AlignedData {
   return uPlot.join(lines.map((line) => [Array.from(line.positions), Array.from(line.values)]));
 }
 
+/** Each label stands over its larger unit whenever that changes. One that the left edge would cut is left out. */
+function timeLabels(plot: uPlot, ticks: TimeTick[]): string[] {
+  let shownContext = '';
+  return ticks.map(({ position, label, context }) => {
+    // The toolbar names the zone.
+    const beneath = context === shownContext ? '' : context.replace(/ UTC.*/, '');
+    if (plot.valToPos(position, 'x') < (CHARACTER_WIDTH * Math.max(label.length, beneath.length)) / 2) return '';
+    shownContext = context;
+    return `${label}\n${beneath}`;
+  });
+}
+
 function timeAxis({ isLast, ticks }: PaneSetup): uPlot.Axis {
-  const labelsOf = (all: TimeTick[]) =>
-    all.map(({ label, context }, at) => (context === all[at - 1]?.context ? label : `${label}\n${shorten(context)}`));
   return {
     ...axisStyle(),
     size: isLast ? TIME_AXIS_HEIGHT : 0,
     lineGap: 1.25,
     splits: () => ticks().map(({ position }) => position),
-    values: () => (isLast ? labelsOf(ticks()) : []),
+    values: (plot) => (isLast ? timeLabels(plot, ticks()) : []),
   };
 }
-
-/** The toolbar names the zone. */
-const shorten = (context: string) => context.replace(/ UTC.*/, '');
 
 export function createPlot(pane: Pane, setup: PaneSetup, parent: HTMLElement): uPlot {
   const { lines, logExtent, drawUnder, drawOver } = pane;
@@ -121,15 +130,13 @@ export function createPlot(pane: Pane, setup: PaneSetup, parent: HTMLElement): u
   return new uPlot(options, aligned(lines), parent);
 }
 
-const MOUSE_EVENTS = ['mousedown', 'mouseup', 'click', 'dblclick', 'mousemove', 'mouseleave', 'mouseenter'];
-
 export function readingElements(readings: Reading[]): HTMLElement[] {
   return readings.map(({ label, value, color, tone }) =>
     h(
       'span',
       { class: 'reading' },
       color && h('i', { style: `background: ${color}` }),
-      h('span', { class: 'label' }, label),
+      label !== '' && h('span', { class: 'label' }, `${label} `),
       h('b', { class: tone }, value),
     ),
   );

@@ -68,7 +68,7 @@ function linePane(scene: Scene, { title, unit, series }: LinePanel, height: numb
     unit: tickUnit(unit),
     read: (position) =>
       lines.map((line) => ({
-        label: line.name,
+        label: line.name === title ? '' : line.name,
         color: line.color,
         value: written(valueAt(line, position), line.write),
       })),

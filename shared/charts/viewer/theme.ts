@@ -34,3 +34,5 @@ export const shadeStyle = ({ tone, strength }: Shade) =>
   `background: color-mix(in srgb, var(--${tone}) calc(${Math.round(100 * strength)}% * var(--shading)), transparent)`;
 
 export const FONT = '11px system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
+/** Of a digit in that font, erring on the wide side. */
+export const CHARACTER_WIDTH = 7;

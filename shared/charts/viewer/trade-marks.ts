@@ -13,7 +13,7 @@ export interface MarkedTrade {
 }
 
 /** With less room than this for each trade, marks would hide what they are drawn on, and become a strip of ticks. */
-const MIN_PIXELS_A_TRADE = 9;
+const MIN_PIXELS_A_TRADE = 12;
 
 const colorOf = (trade: Trade) => (isWin(trade) ? colors.up : colors.down);
 

@@ -9,8 +9,15 @@ import { defineTool, type RawArguments, type Tool } from '@marketglass/toolkit/t
 import { z } from 'zod';
 import { spanInput } from '../market-fields.ts';
 import { type Period, periodField, periodStart } from '../period.ts';
+import type { AccountsFigure } from './pictures.ts';
 
 const MAX_ACCOUNTS = 100;
+
+/** A figure to send with the result, and where the result holds its numbers. */
+interface Drawn {
+  figure: AccountsFigure;
+  numbers: string;
+}
 
 interface AccountsToolSpec<Input extends z.ZodRawShape, Output extends z.ZodObject> {
   name: string;
@@ -25,7 +32,7 @@ interface AccountsToolSpec<Input extends z.ZodRawShape, Output extends z.ZodObje
     args: z.output<z.ZodObject<Input>>,
     selection: Selection,
     runtime: Runtime,
-  ): Promise<z.input<Output> & { warnings: string[] }>;
+  ): Promise<z.input<Output> & { warnings: string[]; drawn?: Drawn | undefined }>;
 }
 
 const accountsField = z
@@ -55,15 +62,17 @@ export function accountsTool<Input extends z.ZodRawShape, Output extends z.ZodOb
     translate: hasChoice ? withAccountsList : undefined,
     output: z.object({ ...tool.output.shape, testnet: z.boolean().optional() }),
     example: tool.example ?? {},
-    async run(given, { runtime }) {
+    async run(given, { runtime, attachFigure }) {
       const { accounts, ...args } = given as { accounts?: string[] };
       const selection = selectMembers(venues, runtime, accounts?.length ? accounts : undefined);
       const result = await tool.run(args as z.output<z.ZodObject<Input>>, selection, runtime);
-      return {
-        ...result,
-        warnings: [...result.warnings, ...selection.warnings],
-        ...(selection.isTestnet && { testnet: true }),
-      };
+      const warnings = [...result.warnings, ...selection.warnings];
+      if (result.drawn) {
+        const { title, notes = [], ...figure } = result.drawn.figure;
+        const heading = { title: selection.isTestnet ? `Testnet · ${title}` : title, isSimulated: runtime.demo };
+        attachFigure({ ...figure, ...heading, notes: [...warnings, ...notes] }, result.drawn.numbers);
+      }
+      return { ...result, warnings, ...(selection.isTestnet && { testnet: true }) };
     },
   });
 }

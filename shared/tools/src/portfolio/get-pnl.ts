@@ -4,10 +4,11 @@ import type { PortfolioVenue } from '@marketglass/markets/portfolio/members';
 import { type Profit, readProfit, type Subtotal } from '@marketglass/markets/portfolio/profit';
 import { profitTotals } from '@marketglass/markets/portfolio/totals';
 import { barePageInput, pageByOffset, pageOutput } from '@marketglass/toolkit/paging';
-import { type Row, tableSchema } from '@marketglass/toolkit/table';
+import { type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { accountsTool, currencyField, periodInput, presentSpan, spanOf, spanOutput } from './accounts-tool.ts';
 import { figure, pricingOutput, rounded } from './figures.ts';
+import { profitFigure } from './pictures.ts';
 
 /** Leaves room for every account's warnings. */
 const MAX_TABLE_CHARACTERS = 20_000;
@@ -63,6 +64,7 @@ export function pnlTool(prefix: string, venues: readonly PortfolioVenue[]) {
       group_by: z.enum(['account', 'symbol', 'day']).default('account'),
       currency: currencyField,
       cursor: barePageInput.cursor,
+      generate_chart: z.boolean().optional(),
     },
     output: z.object({
       currency: z.string(),
@@ -78,12 +80,13 @@ export function pnlTool(prefix: string, venues: readonly PortfolioVenue[]) {
       ...pricingOutput,
       ...pageOutput,
     }),
-    async run({ group_by: grouping, currency, cursor, ...times }, selection, { timing }) {
+    async run({ group_by: grouping, currency, cursor, generate_chart, ...times }, selection, { timing }) {
       const span = spanOf(times, 30 * DAY);
       const profit = await readProfit(selection, span, currency, timing);
       const layout = { toRow: (row: Row) => row, maxCharacters: MAX_TABLE_CHARACTERS };
-      const { table, ...page } = pageByOffset(GROUPINGS[grouping](profit), { limit: Infinity, cursor }, layout);
-      return {
+      const rows = GROUPINGS[grouping](profit);
+      const { table, ...page } = pageByOffset(rows, { limit: Infinity, cursor }, layout);
+      const result = {
         currency,
         ...presentSpan(span),
         ...(profit.wholeFrom > span.start && { whole_from: isoTime(profit.wholeFrom) }),
@@ -95,6 +98,8 @@ export function pnlTool(prefix: string, venues: readonly PortfolioVenue[]) {
         warnings: [...profit.warnings, ...notCounted(profit)],
         as_of: isoTime(profit.asOf),
       };
+      if (!generate_chart) return result;
+      return { ...result, drawn: { figure: profitFigure(result, grouping, toTable(rows)), numbers: 'In pnl, which cursor pages.' } };
     },
   });
 }

@@ -9,6 +9,7 @@ import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/t
 import { z } from 'zod';
 import { accountsTool, currencyField } from './accounts-tool.ts';
 import { figure, pricingOutput, rounded } from './figures.ts';
+import { portfolioFigure } from './pictures.ts';
 import { alertsOf, positionRow, rankPositions } from './position-risks.ts';
 
 /** Three tables of this size leave room for the alerts and for every account's warnings. */
@@ -29,7 +30,7 @@ const output = z.object({
 
 const valuesOf = (rows: { value: number | null }[]) => rows.map(({ value }) => value);
 
-function presentPortfolio(portfolio: Holdings, currency: string): z.input<typeof output> {
+function presentPortfolio(portfolio: Holdings, currency: string) {
   const { items: accounts, dollar, pricing } = portfolio;
   const money = (amount: number | null) => rounded(amount, isDollar(currency) ? 2 : 8);
   const holdings = accounts.flatMap((account) => account.holdings);
@@ -89,9 +90,12 @@ export function portfolioTool(prefix: string, venues: readonly PortfolioVenue[])
     title: 'Portfolio',
     description: 'What you are worth and exposed to: net worth, assets, net exposure by coin, positions and alerts.',
     reads: ['equity', 'positions', 'openOrders', 'markets', 'tickers', 'fundingRates'],
-    input: { currency: currencyField },
+    input: { currency: currencyField, generate_chart: z.boolean().optional() },
     output,
-    run: async ({ currency }, selection, { timing }) =>
-      presentPortfolio(await readHoldings(selection, currency, timing), currency),
+    async run({ currency, generate_chart }, selection, { timing }) {
+      const result = presentPortfolio(await readHoldings(selection, currency, timing), currency);
+      if (!generate_chart) return result;
+      return { ...result, drawn: { figure: portfolioFigure(result), numbers: 'In accounts, assets and exposure.' } };
+    },
   });
 }

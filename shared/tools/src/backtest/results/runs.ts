@@ -33,12 +33,12 @@ type StoredRun = Pick<Run, 'result' | 'symbols' | 'ranAt' | 'details' | 'perform
   curve: Record<keyof Curve, string>;
 };
 
-type Owner = Pick<ToolContext<unknown>, 'runtime' | 'caller'>;
+export type Owner = Pick<ToolContext<unknown>, 'runtime' | 'caller'>;
 
-const encode = (values: Float64Array) =>
+export const encode = (values: Float64Array) =>
   Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64');
 
-const decode = (text: string) => new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+export const decode = (text: string) => new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
 
 function mapCurve<From, To>(curve: Record<keyof Curve, From>, convert: (values: From) => To) {
   const { time, equity, benchmark, drawdownPct } = curve;

@@ -1,5 +1,4 @@
-import { countTrades, unpackTrade } from '@marketglass/backtest/simulation/trade';
-import type { Figure, Stat, Trade } from '@marketglass/charts/figure';
+import type { Figure } from '@marketglass/charts/figure';
 import { invalidInput } from '@marketglass/core/errors';
 import { parseTime } from '@marketglass/core/time';
 import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
@@ -7,40 +6,7 @@ import { tableSchema } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 import { type BacktestResult, backtestOutput } from './backtest-result.ts';
 import { headingOf } from './heading.ts';
-import type { Run } from './runs.ts';
-
-export const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
-const BENCHMARK = 'Buy and hold';
-
-const statsOf = (result: BacktestResult): Stat[] => [
-  { label: 'Return', value: result.total_return_pct ?? null, unit: '%', isChange: true },
-  { label: BENCHMARK, value: result.benchmark_return_pct ?? null, unit: '%', isChange: true },
-  { label: 'Max drawdown', value: result.max_drawdown_pct ?? null, unit: '%' },
-  { label: 'Sharpe ratio', value: result.sharpe_ratio ?? null },
-  { label: 'Trades', value: result.total_trades ?? null },
-  { label: 'Profit factor', value: result.profit_factor ?? null },
-];
-
-export function runFigure({ result, curve, trades, symbols }: Run, demo: boolean, zoneMs: number): Figure {
-  const { time, equity: values, benchmark, drawdownPct } = curve;
-  return {
-    ...headingOf(result, demo, ['Backtest']),
-    zoneMs,
-    stats: statsOf(result),
-    equity: {
-      time,
-      values,
-      startingBalance: result.starting_balance,
-      benchmark: { name: BENCHMARK, time, values: benchmark },
-      drawdownPct,
-    },
-    trades: Array.from({ length: countTrades(trades) }, (_, index): Trade => {
-      const { market, quantity, entryTime, exitTime, pnl, reason } = unpackTrade(trades, index);
-      const side = quantity > 0 ? 'long' : 'short';
-      return { symbol: symbols[market], side, entryTime, exitTime: reason === 'open' ? null : exitTime, pnl };
-    }),
-  };
-}
+import { BENCHMARK, statsOf } from './run-picture.ts';
 
 const time = z.union([z.string(), z.number()]).transform((value) => parseTime(value));
 const point = z.object({
@@ -82,8 +48,7 @@ export function pastedFigure(json: string, zoneMs: number): { figure: Figure; re
   const times = points.map((one) => one.time);
   const drawn = `The chart shows the ${points.length} equity points and ${trades.length} trades that metrics_json holds.`;
   const figure: Figure = {
-    ...headingOf(result, demo, ['Backtest']),
-    zoneMs,
+    ...headingOf(result, demo, zoneMs, ['Backtest']),
     stats: statsOf(result),
     equity: {
       time: times,
