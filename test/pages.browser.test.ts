@@ -48,7 +48,12 @@ async function openTab(allowedUrl = '') {
 
 async function openSaved(server, tool, args, files = {}) {
   const folder = scratchFolder(files);
-  const saved = runCommand(server, ['--demo', 'call', tool, JSON.stringify(args), '--json', '--report', 'page.html'], {}, folder);
+  const saved = runCommand(
+    server,
+    ['--demo', 'call', tool, JSON.stringify(args), '--json', '--report', 'page.html'],
+    {},
+    folder,
+  );
   expect(saved.stderr).toContain(`report: ${join(folder, 'page.html')}`);
   const url = pathToFileURL(join(folder, 'page.html')).href;
   const tab = await openTab(url);
@@ -138,7 +143,11 @@ test("a run's saved page can be explored, and its text stays text", async () => 
   const [worst, nextWorst] = records(result.bottom_trades);
   const expectAround = async ({ entry_time, exit_time }) => {
     const [from, to] = await rangeOf(tab);
-    expect([from <= Date.parse(entry_time), to >= Date.parse(exit_time), daysOf([from, to]) < 70]).toEqual([true, true, true]);
+    expect([from <= Date.parse(entry_time), to >= Date.parse(exit_time), daysOf([from, to]) < 70]).toEqual([
+      true,
+      true,
+      true,
+    ]);
   };
   await tab.click('[aria-label=Trades] th:has-text("Profit") button');
   const profits = (await textsOf(tab, '[aria-label=Trades] td:nth-child(3)')).map(numberOf);
@@ -175,7 +184,8 @@ test("a LEAN result's saved page has its equity, calendar and trades", async () 
 test('inside the MCP Apps bridge, one page shows a run, a sweep and the portfolio', async () => {
   const client = await connectByStdio([programOf('exchanges'), '--demo'], {}, { capabilities: SHOWS_PAGES });
   onTestFinished(() => client.close());
-  const draw = (name, args) => client.callTool({ name: `exchanges_${name}`, arguments: { ...args, generate_chart: true } });
+  const draw = (name, args) =>
+    client.callTool({ name: `exchanges_${name}`, arguments: { ...args, generate_chart: true } });
   const { _meta } = (await client.listTools()).tools.find(({ name }) => name === 'exchanges_backtest');
   const [{ text: html }] = (await client.readResource({ uri: _meta.ui.resourceUri })).contents;
   const input = fileURLToPath(new URL('support/app-host.js', import.meta.url));
@@ -199,7 +209,10 @@ test('inside the MCP Apps bridge, one page shows a run, a sweep and the portfoli
   await expect.poll(() => paperOf(frame)).toBe('rgb(255, 255, 255)');
   await tab.setViewportSize({ width: 376, height: 800 });
 
-  const sweep = await draw('run_parameter_sweep', { ...study, grid: { 'fast.period': [3, 5, 8], 'slow.period': [20, 40] } });
+  const sweep = await draw('run_parameter_sweep', {
+    ...study,
+    grid: { 'fast.period': [3, 5, 8], 'slow.period': [20, 40] },
+  });
   await show(sweep);
   const [best] = records(sweep.structuredContent.best);
   await frame.hover('.heat-cells .best');

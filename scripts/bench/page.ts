@@ -19,7 +19,12 @@ const empty = scratchFile('empty.html', '<!doctype html><title>Empty</title><p>E
 const full = scratchFile('run.html', '');
 const ohlcv_file = scratchFile('bars.csv', toCsv(randomWalk('page', BARS, { volatility: 0.004 })));
 const args = { ohlcv_file, strategy_config: { ...crossOf('sma', 5, 12), fees: 0 } };
-const saved = runCommand('bitget', ['call', 'backtest', JSON.stringify(args), '--json', '--report', full], {}, dirname(full));
+const saved = runCommand(
+  'bitget',
+  ['call', 'backtest', JSON.stringify(args), '--json', '--report', full],
+  {},
+  dirname(full),
+);
 if (saved.status !== 0) throw new Error(saved.stderr);
 const { bars, total_trades: trades } = JSON.parse(saved.stdout);
 const megabytes = statSync(full).size / 1e6;
@@ -43,15 +48,22 @@ async function load(path: string, selector: string) {
 }
 
 const rounds = [];
-for (let round = 0; round < ROUNDS; round++) rounds.push({ empty: await load(empty, 'p'), full: await load(full, 'canvas') });
+for (let round = 0; round < ROUNDS; round++)
+  rounds.push({ empty: await load(empty, 'p'), full: await load(full, 'canvas') });
 await browser.close();
 
 const emptyMs = median(rounds.map((round) => round.empty.ms));
 const fullMs = median(rounds.map((round) => round.full.ms));
 const text = rounds[0]?.full.text ?? '';
-const isWhole = text.includes(trades.toLocaleString('en-US')) && !/To fit this page|kept joined|thinned|the first/.test(text);
+const isWhole =
+  text.includes(trades.toLocaleString('en-US')) && !/To fit this page|kept joined|thinned|the first/.test(text);
 console.log(`${bars} bars and ${trades} trades, with two plots: ${megabytes.toFixed(2)} MB`);
-console.log(`Drawn in ${fullMs.toFixed(0)} ms, which is ${(fullMs / emptyMs).toFixed(1)} times an empty page's ${emptyMs.toFixed(0)} ms`);
-requireTarget(bars === BARS && trades >= MIN_TRADES && isWhole, 'a page that holds every bar and at least 5,000 trades');
+console.log(
+  `Drawn in ${fullMs.toFixed(0)} ms, which is ${(fullMs / emptyMs).toFixed(1)} times an empty page's ${emptyMs.toFixed(0)} ms`,
+);
+requireTarget(
+  bars === BARS && trades >= MIN_TRADES && isWhole,
+  'a page that holds every bar and at least 5,000 trades',
+);
 requireTarget(megabytes < MAX_MEGABYTES, `a page under ${MAX_MEGABYTES} MB`);
 requireTarget(fullMs / emptyMs < MAX_RATIO, `drawn within ${MAX_RATIO} times an empty page's load`);

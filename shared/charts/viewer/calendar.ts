@@ -25,7 +25,11 @@ export function calendarPart(figure: Figure, show?: (start: number, end: number)
     const start = Date.UTC(year, month ?? 0) - zoneMs;
     const end = Date.UTC(year, (month ?? 11) + 1) - zoneMs;
     const text = returnFigure(period);
-    return h('td', { style, 'data-name': MONTH_NAMES[month ?? -1] ?? 'Year' }, show ? button(text, {}, () => show(start, end)) : text);
+    return h(
+      'td',
+      { style, 'data-name': MONTH_NAMES[month ?? -1] ?? 'Year' },
+      show ? button(text, {}, () => show(start, end)) : text,
+    );
   }
 
   const names = hasYears ? [...MONTH_NAMES, 'Year'] : MONTH_NAMES;

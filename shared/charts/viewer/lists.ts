@@ -90,7 +90,8 @@ export function tradeList(figure: Figure, trades: readonly Trade[], show?: (trad
   const exits = column(
     'Exit',
     cells(({ exitTime }) => exitTime),
-    'number', writeTime,
+    'number',
+    writeTime,
   );
   const columns = [
     numberColumn(
@@ -117,7 +118,8 @@ export function tradeList(figure: Figure, trades: readonly Trade[], show?: (trad
     column(
       'Entry',
       cells(({ entryTime }) => entryTime),
-      'number', writeTime,
+      'number',
+      writeTime,
     ),
     numberColumn(
       'Entry price',

@@ -125,7 +125,12 @@ export class TimeChart implements Part, Controls {
     if (overrun !== 0) this.pan(overrun / (to - from) + steps / STEPS_ACROSS);
     this.#cursor = cursor;
     this.#showReadings();
-    this.#toolbar.announce(this.#drawn.flatMap(({ pane }) => [pane.title, ...pane.read(cursor).map(({ label, value }) => `${label} ${value}`)]));
+    this.#toolbar.announce(
+      this.#drawn.flatMap(({ pane }) => [
+        pane.title,
+        ...pane.read(cursor).map(({ label, value }) => `${label} ${value}`),
+      ]),
+    );
   }
 
   point(event: PointerEvent | undefined): void {

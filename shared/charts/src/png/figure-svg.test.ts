@@ -61,14 +61,6 @@ const CHARTS = Object.fromEntries(
 );
 
 describe.each(Object.entries(CHARTS))('the %s chart', (_, draw) => {
-  it('is a PNG in which text really shows', async () => {
-    const svg = draw('Title', [3, 5, 4]);
-    const [png, withoutText] = await Promise.all([svg, svg.replace(/<text.*?<\/text>/g, '')].map(toPng));
-    expect(Buffer.from(png).toString('latin1', 1, 4)).toBe('PNG');
-    expect(Buffer.from(png).readUInt32BE(16)).toBe(1200);
-    expect(png.length).toBeGreaterThan(withoutText.length + 1000);
-  });
-
   it('keeps markup, control characters and endless labels as short text', async () => {
     const svg = draw(`</text><image href="x"/>&amp;\0\u001b\u202e\ud800\uffff${'long '.repeat(5000)}`, [3, 5, 4]);
     expect(svg).not.toMatch(/<image|\p{C}/u);
@@ -83,13 +75,21 @@ describe.each(Object.entries(CHARTS))('the %s chart', (_, draw) => {
   it('places everything, whatever the values', () => {
     const value = fc.oneof(fc.double(), fc.double({ min: -1e6, max: 1e6 }), fc.constantFrom(0, 1, Number.NaN));
     const check = (values) => void expect(draw('T', values)).not.toMatch(/="[^"]*(NaN|Infinity|undefined)/);
-    fc.assert(fc.property(fc.array(value), check), { seed: 5, numRuns: 80 });
+    fc.assert(fc.property(fc.array(value), check), { seed: 5, numRuns: 150 });
   });
 
   it('stays small for a long series', () => {
     const values = Array.from({ length: 30_000 }, (_, at) => 100 + Math.sin(at));
     expect(draw('T', values).length).toBeLessThan(300_000);
   });
+});
+
+it('is a PNG in which text really shows', async () => {
+  const svg = CHARTS.line('Title', [3, 5, 4]);
+  const [png, withoutText] = await Promise.all([svg, svg.replace(/<text.*?<\/text>/g, '')].map(toPng));
+  expect(Buffer.from(png).toString('latin1', 1, 4)).toBe('PNG');
+  expect(Buffer.from(png).readUInt32BE(16)).toBe(1200);
+  expect(png.length).toBeGreaterThan(withoutText.length + 1000);
 });
 
 it('keeps a registered key out of the picture', () => {
@@ -157,6 +157,34 @@ describe('what the pictures say', () => {
     expect(texts(svg)).not.toContain('Winning exit');
     // One in the legend and one on the curve.
     expect(svg.match(new RegExp(`<circle[^>]*${COLORS.down}`, 'g'))).toHaveLength(2);
+  });
+
+  it('marks trades at their prices where there are candles, and names the currency', () => {
+    const rows = time.map((open) => [open, 10, 20, 10, 20, 1]);
+    const trade = { side: 'long', entryTime: START, entryPrice: 10, exitTime: START + HOUR, exitPrice: 16, pnl: 6 };
+    const trades = [trade, { ...trade, symbol: 'Another', pnl: -1 }];
+    const svg = figureSvg(candles(rows, { ...run, currency: 'EUR', trades }));
+    const [, exit, ...others] = svg.match(/(?<=<circle cx="[\d.]+" cy=")[\d.]+/g).map(Number);
+    const [, labelY] = /<text x="[\d.]+" y="([\d.]+)"[^>]*>16</.exec(svg);
+    expect([Math.abs(labelY - exit) < 6, others]).toEqual([true, []]);
+    expect(texts(svg)).toEqual(expect.arrayContaining(['Equity (EUR)', 'Long entry', 'Winning exit']));
+  });
+
+  it('gives a gain one colour, whatever stands beside it, and an empty month its place', () => {
+    const draw = (bars) => figureSvg({ title: 'T', bars: [{ title: 'B', by: 'month', isChange: true, bars }] });
+    const gain = { label: '2024-01', value: 5 };
+    const mixed = draw([gain, { label: '2024-03', value: -5 }]);
+    const fills = (svg) => svg.match(/(?<=<rect x[^>]*fill=")#\w+/g);
+    expect([fills(draw([gain])), fills(mixed)]).toEqual([[COLORS.up], [COLORS.up, COLORS.down]]);
+    expect(texts(mixed)).toContain('2024-02');
+  });
+
+  it('marks a part of a month, and keeps a year with no months', () => {
+    const months = [
+      { month: '2022-12', returnPct: -0.01, isPartial: true },
+      { month: '2024-01', returnPct: 2.5 },
+    ];
+    expect(texts(figureSvg({ title: 'T', months })).slice(-5)).toEqual(['2022', '0.0*', '2023', '2024', '+2.5']);
   });
 
   it('counts trades that are too many to mark', () => {

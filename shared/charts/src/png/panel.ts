@@ -32,7 +32,12 @@ export function linePanel({ title, unit, series }: LinePanel, height: number, co
   const note = shown.length < series.length ? [{ label: `The first ${shown.length} of ${series.length} series` }] : [];
   return {
     title: withUnit(title, unit),
-    legend: [...shown.map(({ name }, at) => lineEntry(name, colorOf(at))).filter(({ label }) => shown.length > 1 || label !== title), ...note],
+    legend: [
+      ...shown
+        .map(({ name }, at) => lineEntry(name, colorOf(at)))
+        .filter(({ label }) => shown.length > 1 || label !== title),
+      ...note,
+    ],
     height,
     extent: extentOf(...shown.map(({ values }) => values)),
     unit: tickUnit(unit),

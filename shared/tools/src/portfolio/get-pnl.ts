@@ -99,7 +99,10 @@ export function pnlTool(prefix: string, venues: readonly PortfolioVenue[]) {
         as_of: isoTime(profit.asOf),
       };
       if (!generate_chart) return result;
-      return { ...result, drawn: { figure: profitFigure(result, grouping, toTable(rows)), numbers: 'In pnl, which cursor pages.' } };
+      return {
+        ...result,
+        drawn: { figure: profitFigure(result, grouping, toTable(rows)), numbers: 'In pnl, which cursor pages.' },
+      };
     },
   });
 }

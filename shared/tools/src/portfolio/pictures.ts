@@ -12,7 +12,10 @@ interface Portfolio extends Record<'accounts' | 'assets' | 'exposure' | 'positio
   as_of: string;
 }
 
-type Totals = Record<'net_pnl' | 'realized_pnl' | 'fees_paid' | 'funding_paid' | 'deposits' | 'withdrawals', number | null>;
+type Totals = Record<
+  'net_pnl' | 'realized_pnl' | 'fees_paid' | 'funding_paid' | 'deposits' | 'withdrawals',
+  number | null
+>;
 type Profit = Totals & Record<'currency' | 'start' | 'end', string>;
 
 const toMinute = (time: string) => time.slice(0, 16).replace('T', ' ');

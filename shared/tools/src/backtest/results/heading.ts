@@ -4,7 +4,10 @@ import { isoTime } from '@marketglass/core/time';
 import { UNNAMED } from '../data/symbols.ts';
 import type { BacktestResult } from './backtest-result.ts';
 
-type Setting = Pick<BacktestResult, 'strategy_name' | 'symbol' | 'timeframe' | 'period_start' | 'period_end' | 'as_of' | 'assumptions' | 'currency'>;
+type Setting = Pick<
+  BacktestResult,
+  'strategy_name' | 'symbol' | 'timeframe' | 'period_start' | 'period_end' | 'as_of' | 'assumptions' | 'currency'
+>;
 
 const join = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
 

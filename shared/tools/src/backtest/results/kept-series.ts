@@ -11,7 +11,8 @@ const slotOf = ({ caller }: Owner, id: string, detail: Detail) =>
 /** Rebuilds plain data with each of its leaves changed. A column is a leaf, packed or not. */
 function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change));
-  if (typeof value !== 'object' || value === null || value instanceof Float64Array || 'base64' in value) return change(value);
+  if (typeof value !== 'object' || value === null || value instanceof Float64Array || 'base64' in value)
+    return change(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, change)]));
 }
 
@@ -21,7 +22,8 @@ function pack(leaf: unknown): unknown {
   return typeof leaf === 'string' ? redact(leaf) : leaf;
 }
 
-const unpack = (leaf: unknown) => (typeof leaf === 'object' && leaf && 'base64' in leaf ? decode(String(leaf.base64)) : leaf);
+const unpack = (leaf: unknown) =>
+  typeof leaf === 'object' && leaf && 'base64' in leaf ? decode(String(leaf.base64)) : leaf;
 
 export const keepSeries = (owner: Owner, id: string, detail: Detail, series: RunSeries) =>
   cacheOf(owner.runtime).set(slotOf(owner, id, detail), mapLeaves(series, pack));

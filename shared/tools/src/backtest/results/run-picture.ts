@@ -10,7 +10,12 @@ import { type Run, unkeptTradeWarnings } from './runs.ts';
 export const BENCHMARK = 'Buy and hold';
 
 export function statsOf(result: BacktestResult): Stat[] {
-  const percent = (label: string, value: number | null = null, isChange = false) => ({ label, value, unit: '%', isChange });
+  const percent = (label: string, value: number | null = null, isChange = false) => ({
+    label,
+    value,
+    unit: '%',
+    isChange,
+  });
   return [
     percent('Return', result.total_return_pct, true),
     percent(BENCHMARK, result.benchmark_return_pct, true),
@@ -24,7 +29,11 @@ export function statsOf(result: BacktestResult): Stat[] {
 function tradesOf({ result, trades, details, symbols }: Run): Trade[] {
   const names = symbols.map((symbol) => nameOf(symbol, result));
   return Array.from({ length: countTrades(trades) }, (_, index) => {
-    const { market, quantity, entryTime, entryPrice, exitTime, exitPrice, pnl, reason, detail } = unpackTrade(trades, index, details);
+    const { market, quantity, entryTime, entryPrice, exitTime, exitPrice, pnl, reason, detail } = unpackTrade(
+      trades,
+      index,
+      details,
+    );
     const isOpen = reason === 'open';
     const cause = isOpen ? undefined : detail?.[1] || reason.replaceAll('_', ' ');
     return {
@@ -87,6 +96,9 @@ export function runFigure(run: Run, series: RunSeries | undefined, demo: boolean
       ...tables,
       ...(logs ? [{ title: 'Log', ...logs }] : []),
     ],
-    notes: [...lossesOf(run, series), ...(result.warnings ?? []).filter((warning) => !warning.startsWith('monthly_pnl'))],
+    notes: [
+      ...lossesOf(run, series),
+      ...(result.warnings ?? []).filter((warning) => !warning.startsWith('monthly_pnl')),
+    ],
   };
 }

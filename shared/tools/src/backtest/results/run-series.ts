@@ -20,8 +20,15 @@ export interface RunSeries {
 }
 
 /** `linesOf` gives a market's plots over all its bars, the warm-up included. */
-export function seriesOf({ markets }: Study, curve: Curve, linesOf: (market: number) => PlotLine[], maxCandles: number): RunSeries {
-  const barsPerCandle = Math.ceil(markets.reduce((sum, { bars, first }) => sum + bars.time.length - first, 0) / maxCandles);
+export function seriesOf(
+  { markets }: Study,
+  curve: Curve,
+  linesOf: (market: number) => PlotLine[],
+  maxCandles: number,
+): RunSeries {
+  const barsPerCandle = Math.ceil(
+    markets.reduce((sum, { bars, first }) => sum + bars.time.length - first, 0) / maxCandles,
+  );
   let plotsLeftOut = 0;
   const prices = markets.map(({ symbol, bars, first, lacksOpens }, market) => {
     const { time, open, high, low, close, volume } = sliceBars(bars, first, bars.time.length);
@@ -32,5 +39,10 @@ export function seriesOf({ markets }: Study, curve: Curve, linesOf: (market: num
     return joinBars({ symbol, time, close, plots, ...(!lacksOpens && { open, high, low, volume }) }, barsPerCandle);
   });
   const { time, equity, benchmark } = curve;
-  return { prices, barsPerCandle, plotsLeftOut, curve: time.length <= maxCandles ? { time, equity, benchmark } : undefined };
+  return {
+    prices,
+    barsPerCandle,
+    plotsLeftOut,
+    curve: time.length <= maxCandles ? { time, equity, benchmark } : undefined,
+  };
 }
