@@ -1,4 +1,5 @@
 import { check, refuseUnsupportedCalls } from './check/check.ts';
+import { literalOf } from './check/tree.ts';
 import { generate } from './generate/generate.ts';
 import { findPureSeries } from './generate/pure-series.ts';
 import { planRequests } from './generate/requests.ts';
@@ -23,6 +24,7 @@ export function compilePine(pasted: string): Script {
   const inputs = describeInputs(checked);
   const declare = compileDeclaration(checked);
   const { title } = declare(readInputs(inputs, {}));
+  const overlay = checked.header.args.get('overlay');
   const main = generate(checked.body.operands, version);
   const compiled = { kind, version, main, shiftedPlots: checked.shiftedPlots, plans: planRequests(checked, main) };
   const runnerOf =
@@ -36,6 +38,7 @@ export function compilePine(pasted: string): Script {
     kind,
     version,
     title,
+    isOverlay: overlay !== undefined && literalOf(overlay) === true,
     inputs,
     builtinsUsed: checked.builtinsUsed,
     settings: (given) => declare(readInputs(inputs, given)).settings,

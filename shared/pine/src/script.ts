@@ -77,6 +77,8 @@ export interface Script {
   kind: 'strategy' | 'indicator';
   version: 5 | 6;
   title: string;
+  /** Whether it asks for its plots to lie over the prices. */
+  isOverlay: boolean;
   inputs: readonly Input[];
   /** Every built-in function and variable that the script names. */
   builtinsUsed: ReadonlySet<string>;

@@ -18,6 +18,8 @@ export const KINDS = {
   runs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
   jobs: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
   strategies: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
+  /** The candles and plots of runs' figures, which running again brings back. */
+  charts: { format: 1, lifeMs: 30 * DAY, maxBytes: 250e6 },
 } satisfies Record<string, KindRules>;
 
 export type Kind = keyof typeof KINDS;

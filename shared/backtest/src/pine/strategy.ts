@@ -22,7 +22,7 @@ import {
 import { describeScript, missingFeeOf } from './description.ts';
 import { findInput, readInputValue } from './inputs.ts';
 import { type Outcome, report } from './ledger.ts';
-import { lastLogs, offsetWarnings, plotNames } from './plots.ts';
+import { lastLogs, offsetWarnings, plotLines, plotNames } from './plots.ts';
 import { Program } from './program.ts';
 import { sharedRun } from './shared-run.ts';
 import type { Guard, Overrides, PineSource } from './source.ts';
@@ -58,7 +58,7 @@ function prepare({ program, overrides, settings, study, funding, run }: Setup, v
       const view = program.view(values, market, study.barMs);
       const { skipped, chart } = view;
       const span = { from: leg.from - skipped, to: leg.to - skipped };
-      const options = { ...span, overrides: { ...brokerOverrides(overrides), initialCapital } };
+      const options = { ...span, keepPlots: !run, overrides: { ...brokerOverrides(overrides), initialCapital } };
       const result = program.run(values, view, options, run);
       const { tickSize } = chart.symbol;
       const outcome = { broker: result.broker!, settings, skipped, tickSize, market: index, bars: market.bars };
@@ -90,6 +90,7 @@ function prepare({ program, overrides, settings, study, funding, run }: Setup, v
       // With no trade at all, `whyNoTrades` says this.
       ...(latest!.outcome.broker.trades.length > 0 ? skippedWarnings(latest!.outcome.broker) : []),
     ],
+    plotLines: () => plotLines(latest!.result, latest!.outcome, program.script.isOverlay),
     explain(): Explanation {
       const { result, outcome } = latest!;
       const names = plotNames(result.plots);

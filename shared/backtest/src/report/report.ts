@@ -25,7 +25,8 @@ function ruinWarnings(trades: readonly Trade[], { markets }: Study): string[] {
     });
 }
 
-export type Report = ReturnType<typeof runBacktest>;
+/** The part of a run's account that is small enough to leave its thread. */
+export type Report = Omit<ReturnType<typeof runBacktest>, 'curve' | 'plotLines'>;
 
 /** Runs a strategy over a study's whole window, in full detail. Months are those of the zone `zoneMs` east of UTC. */
 export function runBacktest(strategy: Strategy, study: Study, values: Values = {}, zoneMs = 0) {
@@ -84,6 +85,8 @@ export function runBacktest(strategy: Strategy, study: Study, values: Values = {
     tradeDetails: detailsOf(trades),
     extremeTrades: closed && { top: closed.top, bottom: closed.bottom },
     performance,
+    curve,
+    plotLines: prepared.plotLines,
     tableCurve: thin(curve, TABLE_POINTS),
     chartCurve: thin(curve, CHART_POINTS),
     strategyTables: explanation.tables,

@@ -7,6 +7,7 @@ import { simulate } from './broker/simulate.ts';
 import type { StrategyConfig } from './config.ts';
 import { explainRun } from './diagnostics.ts';
 import { readPath } from './paths.ts';
+import { plotLines } from './plot-lines.ts';
 import { checkRules, columnsOf, readRules, warmUpOf } from './rules.ts';
 import { unitWarnings } from './settings.ts';
 import { Comparer, type Line } from './signals/comparer.ts';
@@ -44,6 +45,7 @@ function loadRules(variants: Variants, study: Study, grid: Grid | undefined): Ru
         run: (market, leg, sink) =>
           simulate(parts[market]!.instrument, signalled[market]!.signals, rules.settings, leg, sink),
         explain: (trades) => explainRun(signalled, rules, trades),
+        plotLines: (market) => plotLines(rules, study.markets[market]!.bars),
       };
     },
   };

@@ -85,6 +85,16 @@ export interface PreparedRun extends Tradable {
   caveats?(): string[];
   /** Explains a run over the study's whole window, given the totals of its trades. */
   explain(trades: TradeTotals): Explanation;
+  /** What the strategy draws on one market, after a run over the whole window. */
+  plotLines(market: number): PlotLine[];
+}
+
+export interface PlotLine {
+  name: string;
+  /** One for each of the market's bars, the warm-up included. */
+  values: Float64Array;
+  /** Undefined for a line that lies over the prices. */
+  pane: string | undefined;
 }
 
 export interface Explanation {

@@ -9,15 +9,18 @@ import { loadStudy } from './data/load.ts';
 import { openStrategy } from './open-strategy.ts';
 import { type BacktestOptions, candleRoutesOf } from './options.ts';
 import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
+import { findSeries, keepSeries } from './results/kept-series.ts';
 import { presentRunReport } from './results/run-report.ts';
+import { MAX_CANDLES, type RunSeries } from './results/run-series.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
 
-const pictures = () => import('./results/equity-picture.ts');
+const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
+const REPORT_NUMBERS = 'In monthly_returns and drawdowns. get_backtest_trades pages the trades.';
 
-async function withChart(run: Run, context: ToolContext<unknown>, zoneMs: number) {
-  const { runFigure, RUN_NUMBERS } = await pictures();
-  context.attachFigure(runFigure(run, context.runtime.demo, zoneMs), RUN_NUMBERS);
-  return run.result;
+async function figureOf(run: Run, context: ToolContext<unknown>, zoneMs: number, fresh?: RunSeries) {
+  const { runFigure } = await import('./results/run-picture.ts');
+  const series = fresh ?? (await findSeries(context, run.result.run_id ?? ''));
+  return runFigure(run, series, context.runtime.demo, zoneMs);
 }
 
 async function redraw(
@@ -27,9 +30,13 @@ async function redraw(
   zoneMs: number,
 ) {
   if (runId !== undefined && json !== undefined) throw invalidInput('Give run_id or metrics_json, not both.');
-  if (runId !== undefined) return withChart(await findRun(context, runId), context, zoneMs);
+  if (runId !== undefined) {
+    const run = await findRun(context, runId);
+    context.attachFigure(await figureOf(run, context, zoneMs), RUN_NUMBERS);
+    return run.result;
+  }
   if (json === undefined) throw invalidInput('action "chart" needs run_id or metrics_json from an earlier run.');
-  const { figure, result } = (await pictures()).pastedFigure(json, zoneMs);
+  const { figure, result } = (await import('./results/pasted-picture.ts')).pastedFigure(json, zoneMs);
   context.attachFigure(figure, 'In the metrics_json that you gave.');
   return result;
 }
@@ -46,7 +53,7 @@ async function explain(
     );
   }
   const run = await findRun(context, runId);
-  await withChart(run, context, zoneMs);
+  context.attachFigure(await figureOf(run, context, zoneMs), REPORT_NUMBERS);
   return presentRunReport(run, zoneMs);
 }
 
@@ -91,13 +98,16 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart" or "report".');
       const strategy = await openStrategy(args, context, example);
       const loaded = await loadStudy({ options, args, ...strategy }, context);
-      const report = await strategy.pool.run(
+      const detail = args.generate_chart ? 'drawn' : 'undrawn';
+      const { report, series } = await strategy.pool.run(
         'runBacktest',
-        [strategy.source, loaded.study, {}, zoneMs],
+        [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
         context.signal,
       );
       const run = await keepRun(context, presentBacktest(report, loaded, args), report);
-      return args.generate_chart ? withChart(run, context, zoneMs) : run.result;
+      await keepSeries(context, run.result.run_id ?? '', detail, series);
+      if (args.generate_chart) context.attachFigure(await figureOf(run, context, zoneMs, series), RUN_NUMBERS);
+      return run.result;
     },
   });
 }

@@ -110,14 +110,17 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
         context,
       );
       const result = presentSweep(conclusion, sweep, loaded, args);
-      if (args.generate_chart) {
-        const { sweepFigure, SWEEP_NUMBERS } = await import('./results/sweep-picture.ts');
-        context.attachFigure(
-          sweepFigure(result, sweep, scores, conclusion.winner, context.runtime.demo),
-          SWEEP_NUMBERS,
-        );
-      }
-      return result;
+      if (!args.generate_chart) return result;
+      const { sweepPicture } = await import('./results/sweep-picture.ts');
+      const outcome = { sweep, scores, winner: conclusion.winner };
+      const { figure, table, numbers } = sweepPicture(
+        result,
+        outcome,
+        context.runtime.demo,
+        options.zoneMinutes * MINUTE,
+      );
+      context.attachFigure(figure, numbers);
+      return { ...result, scores: table };
     },
   });
 }

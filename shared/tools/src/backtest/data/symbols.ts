@@ -8,7 +8,7 @@ import { clip } from '@marketglass/toolkit/table';
 
 export type NamedSeries = CandleSeries & { symbol: string };
 
-const UNNAMED = 'supplied';
+export const UNNAMED = 'supplied';
 /** What Yahoo, Stooq and brokers put after a ticker to say where it is listed. Other endings, as in BRK.B, are part of it. */
 const LISTING = /(?:[.:_ ](US|UK|NS|NSE|BO|BSE|TO|DE|PA|AS|MI|SW|HK|AX|SA|JP|KS|SS|SZ)|\.([LT]))$/;
 const LISTING_ALIASES: Record<string, string> = { NS: 'NSE', BO: 'BSE', L: 'UK', T: 'JP' };

@@ -20,12 +20,15 @@ function reportOfChart({ result, curve }: Run, barMs: number, zoneMs: number): P
   return { ...report, ratios: { ...report.ratios, ...known }, benchmarkRatios: undefined, relative: undefined };
 }
 
+export const performanceOf = (run: Run, zoneMs: number) =>
+  run.performance ?? reportOfChart(run, parseTimeframe(run.result.timeframe ?? '1d').ms, zoneMs);
+
 /** The performance report of a kept run. Whatever was in doubt about the run is in doubt here too. */
 export function presentRunReport(run: Run, zoneMs: number): BacktestResult {
   const { run_id, strategy_name, symbol, timeframe = '1d', bars, complete, gaps, as_of, warnings = [] } = run.result;
   const { ms: barMs, months } = parseTimeframe(timeframe);
   const isThinned = !run.performance && run.curve.time.length !== bars;
-  const report = presentReport(run.performance ?? reportOfChart(run, barMs, zoneMs), {
+  const report = presentReport(performanceOf(run, zoneMs), {
     timezone: offsetName(zoneMs),
     benchmark: 'buy and hold',
     returns: timeframe,
@@ -38,6 +41,7 @@ export function presentRunReport(run: Run, zoneMs: number): BacktestResult {
     strategy_name,
     symbol,
     timeframe,
+    currency: run.result.currency ?? null,
     ...report,
     assumptions: { ...report.assumptions, months_basis },
     gaps,

@@ -12,11 +12,13 @@ import type { LoadedStudy } from '../data/load.ts';
 
 const MAX_GAPS = 20;
 const MAX_WARNINGS = 30;
+const PAIR = /^\w+\/([A-Z]{3,5})(?::\w+)?$/;
 
 /** What a backtest's result and a sweep's both say about the data and the rules. */
 export const settingOutput = {
   symbol: z.string(),
   market: z.string().nullable(),
+  currency: z.string().nullable(),
   strategy_name: z.string(),
   timeframe: z.string(),
   direction: z.string(),
@@ -44,6 +46,12 @@ function feesOf(markets: readonly Market[], given: number | null) {
   const bySymbol = Object.fromEntries(markets.map((market) => [market.symbol, defaultFeeOf(market)]));
   const distinct = [...new Set(markets.map(defaultFeeOf))];
   return { fees: distinct.length === 1 ? distinct[0] : bySymbol, fees_basis: feeBasis(markets) };
+}
+
+/** What the prices, and so the balances, are in. Of supplied symbols, only a pair such as EUR/USD says. */
+function currencyOf({ markets }: LoadedStudy['history']): string | null {
+  const [first, other] = new Set(markets.map(({ listed, symbol }) => listed?.quote ?? PAIR.exec(symbol)?.[1] ?? null));
+  return other === undefined ? (first ?? null) : null;
 }
 
 function yearBasis({ closes, hoursUnknown }: LoadedStudy['history']): string {
@@ -79,6 +87,7 @@ export function describeSetting(loaded: LoadedStudy, strategy: Description, args
   return {
     symbol: markets.map(({ symbol }) => symbol).join(', '),
     market: [...new Set(markets.flatMap(({ kind }) => kind ?? []))].join(', ') || null,
+    currency: currencyOf(history),
     strategy_name: strategy.name ?? 'unnamed',
     timeframe: history.timeframe.name,
     direction: strategy.direction,

@@ -19,6 +19,7 @@ export const sweepOutput = z.object({
   verdict: z.string(),
   best: tableSchema,
   neighbours: tableSchema,
+  scores: tableSchema.optional(),
   bars: z.number(),
   ...benchmarkOutput,
   walk_forward: z

@@ -1,6 +1,6 @@
 import type { PineScript } from '@marketglass/backtest/pine/source';
 import { runBacktest } from '@marketglass/backtest/report/report';
-import type { Market, Terms } from '@marketglass/backtest/simulation/study';
+import type { Market, Study, Terms } from '@marketglass/backtest/simulation/study';
 import { compileStrategy, type StrategySource } from '@marketglass/backtest/strategy/compile';
 import { feedsOf } from '@marketglass/backtest/strategy/feeds';
 import type { Strategy } from '@marketglass/backtest/strategy/strategy';
@@ -9,6 +9,7 @@ import { type CandleReading, readCandles } from '@marketglass/candles/read';
 import { readCandleFile } from '@marketglass/candles/read-file';
 import type { AllowedFile } from '@marketglass/core/allowed-files';
 import { wantedSymbols } from '../data/symbols.ts';
+import { seriesOf } from '../results/run-series.ts';
 import { formulaRoutines } from './formula-routines.ts';
 import { guardFor } from './guard.ts';
 import { sweepRoutines } from './sweep-routines.ts';
@@ -28,6 +29,11 @@ function fromSource<Args extends unknown[], Result>(work: (strategy: Strategy, .
     work(await compileStrategy(source, guardFor(STRATEGY_SECONDS)), ...args);
 }
 
+function runForKeeping(strategy: Strategy, study: Study, zoneMs: number, maxCandles: number) {
+  const { curve, plotLines, ...report } = runBacktest(strategy, study, {}, zoneMs);
+  return { report, series: seriesOf(study, curve, plotLines, maxCandles) };
+}
+
 async function indicatorOf(script: PineScript) {
   const { compilePineIndicator } = await import('@marketglass/backtest/pine/indicator');
   return compilePineIndicator(script, guardFor(INDICATOR_SECONDS));
@@ -38,7 +44,7 @@ export const ROUTINES = {
   readSupplied,
   planRuns: fromSource(planRuns),
   feedsOf: fromSource(feedsOf),
-  runBacktest: fromSource(runBacktest),
+  runBacktest: fromSource(runForKeeping),
   ...sweepRoutines(guardFor(STRATEGY_SECONDS)),
   ...formulaRoutines(INDICATOR_SECONDS),
   indicatorNeeds: async (script: PineScript) => (await indicatorOf(script)).needs(),
