@@ -10,6 +10,7 @@ import { notices } from './notices.ts';
 import { piscinaThread } from './piscina.ts';
 import { sideFiles } from './side-files.ts';
 import { unusedSchemas } from './unused-schemas.ts';
+import { bundledViewer } from './viewer.ts';
 
 const definitionPath = resolve('src/main.ts');
 const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
@@ -48,7 +49,7 @@ await build({
   platform: 'node',
   // Optional parts of ccxt, ws and Piscina that we do not use.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
-  plugins: [generatedModules, unusedSchemas, assembled, piscinaThread, sideFiles, notices],
+  plugins: [generatedModules, unusedSchemas, assembled, piscinaThread, bundledViewer, sideFiles, notices],
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });

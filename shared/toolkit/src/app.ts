@@ -13,13 +13,15 @@ import type { Manifest, ToolEntry } from './manifest.ts';
 import type { CallRecord } from './observe/call-record.ts';
 import { type Caller, Enforcer } from './policy/enforcer.ts';
 import { defaultPolicy } from './policy/policy.ts';
-import { asCodedError, errorResult } from './result.ts';
+import { asCodedError, errorResult, withoutPage } from './result.ts';
 import type { Progress, RawArguments } from './tool.ts';
 import { hintRenamer, type Rename, withPrefixedTools, withRenamedTexts } from './tool-names.ts';
 
 export interface Call {
   caller: Caller;
   signal: AbortSignal;
+  /** Whether the result should hold its figure's data, for an interactive page. */
+  showsPages?: boolean;
   reportProgress(update: Progress): void;
 }
 
@@ -60,7 +62,7 @@ export class App {
   async callTool(
     tool: ToolEntry,
     args: RawArguments,
-    { caller, signal, reportProgress }: Call,
+    { caller, signal, reportProgress, showsPages }: Call,
   ): Promise<CallToolResult> {
     const startedAt = performance.now();
     const usage = newUsage();
@@ -76,8 +78,9 @@ export class App {
       await this.enforcer.admit(tool.isLong && namesJob(args) ? { ...tool, neverLimited: true } : tool, caller);
       admitted = true;
       const mayExecute = this.options.maxRisk === 'execute' && caller.maxRisk === 'execute';
-      const invocation = { caller: caller.name, mayExecute, signal: own.signal, usage, reportProgress };
-      return await (await this.load()).tool(tool.name)(args, invocation);
+      const invocation = { caller: caller.name, mayExecute, signal: own.signal, usage, reportProgress, showsPages };
+      const result = await (await this.load()).tool(tool.name)(args, invocation);
+      return showsPages ? result : withoutPage(result);
     } catch (error) {
       failure = signal.aborted
         ? new CodedError('timeout', 'The call was cancelled.')

@@ -16,6 +16,7 @@ export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
   caller: string;
   mayExecute: boolean;
   jobId?: string;
+  showsPages?: boolean | undefined;
   reportProgress(update: Progress): void;
 }
 
@@ -36,7 +37,7 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
   const late = () =>
     new CodedError('timeout', `${tool.name} did not finish in ${deadlineMs / 1000} s. Try again, or ask for less.`);
 
-  return async (raw, { signal: cancelled, usage, ...call }) => {
+  return async (raw, { signal: cancelled, usage, showsPages = false, ...call }) => {
     const args = readArguments(raw);
     const cursor =
       typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
@@ -52,7 +53,9 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     );
     const { next_cursor: place, ...data } = withRenamedHints(checkOutput(tool, output), rename);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
-    const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment));
+    // A job's result is stored, and another client may come for it.
+    const needsPage = showsPages || call.jobId !== undefined;
+    const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment, needsPage));
     return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, picture);
   };
 }

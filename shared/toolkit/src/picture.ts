@@ -18,7 +18,7 @@ export interface Picture {
   page: string | undefined;
 }
 
-export async function drawPicture({ figure, numbers }: Attachment, needsPage = false): Promise<Picture> {
+export async function drawPicture({ figure, numbers }: Attachment, needsPage: boolean): Promise<Picture> {
   return {
     summary: { title: clip(titleOf(figure), MAX_TITLE_LENGTH), numbers },
     png: await toPng(figureSvg(figure)),

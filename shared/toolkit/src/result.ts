@@ -1,3 +1,4 @@
+import { PAGE_META_KEY } from '@marketglass/charts/page/meta';
 import { CodedError, messageOf } from '@marketglass/core/errors';
 import { holdsSecret, redact } from '@marketglass/core/secrets';
 import type { CallToolResult } from '@modelcontextprotocol/server';
@@ -23,7 +24,14 @@ export function successResult(answer: Record<string, unknown>, picture?: Picture
   return {
     content: [{ type: 'text', text }, ...(png ? [{ type: 'image' as const, mimeType: 'image/png', data: png }] : [])],
     structuredContent: text === plain ? data : JSON.parse(text),
+    ...(picture?.page && { _meta: { [PAGE_META_KEY]: picture.page } }),
   };
+}
+
+/** A client that shows no pages might put their data before the model. */
+export function withoutPage(result: CallToolResult): CallToolResult {
+  const { _meta, ...plain } = result;
+  return _meta?.[PAGE_META_KEY] === undefined ? result : plain;
 }
 
 export function asCodedError(error: unknown): CodedError {

@@ -34,10 +34,16 @@ export async function run(app: App, [name = '', ...operands]: string[]): Promise
   const tool = app.manifest.tools.find((candidate) => candidate.name === name);
   const names = app.visibleTools(LOCAL_CALLER).map((visible) => visible.name);
   if (!tool) throw invalidInput(`There is no tool "${name}". ${suggest(name, names)}`);
-  const args = await readCallArguments(tool, operands);
+  const given = await readCallArguments(tool, operands);
+  const { report: path } = app.options;
+  const report =
+    path === undefined
+      ? undefined
+      : (await import('./report.ts')).planReport(path, tool, app.visibleTools(LOCAL_CALLER));
 
   const { signal } = new AbortController();
-  const result = await app.callTool(tool, args, { caller: LOCAL_CALLER, signal, reportProgress });
+  const call = { caller: LOCAL_CALLER, signal, reportProgress, showsPages: report !== undefined };
+  const result = await app.callTool(tool, report?.argumentsFor(given) ?? given, call);
   const text = textOf(result);
   const failure = result._meta?.[ERROR_META_KEY];
   if (isRecord(failure)) {
@@ -47,10 +53,12 @@ export async function run(app: App, [name = '', ...operands]: string[]): Promise
   }
   const data: Record<string, unknown> = JSON.parse(text);
   print(app.options.json ? text : formatResult(data).join('\n'));
+  const tell = app.options.json ? log : print;
   for (const block of result.content) {
-    if (block.type === 'image') (app.options.json ? log : print)(`image: ${await saveImage(tool.name, block.data)}`);
+    if (block.type === 'image') tell(`image: ${await saveImage(tool.name, block.data)}`);
   }
   if (tool.isLong && data.status === 'running') await finishJobs(app);
+  if (report) tell(`report: ${await report.save(result)}`);
   // A strategy that crashed is a result for an agent, but a failure for a shell script.
   return tool.risk === 'execute' && data.status === 'failed' ? 1 : 0;
 }

@@ -16,7 +16,7 @@ export const COMMON_COMMANDS: Record<string, Command> = {
   call: {
     usage: 'call TOOL [JSON|@FILE|-]',
     help: 'Run one tool and print its result',
-    flags: [...SERVER_FLAGS, 'json'],
+    flags: [...SERVER_FLAGS, 'json', 'report'],
     takesOperands: true,
     load: () => import('./call.ts'),
   },

@@ -16,6 +16,7 @@ export const FLAGS = {
   'jwt-audience': { type: 'string', value: 'URL', help: "This server's public /mcp address, which JWTs must name" },
   'jwks-url': { type: 'string', value: 'URL', help: "The issuer's keys (default: found by discovery)" },
   json: { type: 'boolean', help: 'Print JSON, with every digit, in place of tables' },
+  report: { type: 'string', value: 'FILE.html', help: 'With "call", save the figure as an interactive page' },
   clear: { type: 'boolean', help: 'With "cache", empty the disk store' },
   format: { type: 'string', value: 'FORMAT', help: 'The gateway that "policy" writes for' },
   client: { type: 'string', value: 'CLIENT', help: 'The client that "config" writes for' },

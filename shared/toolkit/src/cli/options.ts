@@ -100,6 +100,7 @@ export function readOptions(args: string[], environment: Environment) {
     jwt: readJwt(text('jwt-issuer'), text('jwt-audience'), text('jwks-url')),
     redisUrl: checkRedisUrl(settings.secretText('MARKETGLASS_REDIS_URL') || undefined),
     json: isOn('json'),
+    report: text('report'),
     clear: isOn('clear'),
     format: text('format'),
     client: text('client'),

@@ -5,6 +5,7 @@ import type { Caller } from '../policy/enforcer.ts';
 import { riskLabels } from '../risk.ts';
 import type { Progress } from '../tool.ts';
 import { unpaged } from './lists.ts';
+import { PAGES_CAPABILITY, pageLabels, showsPages } from './pages.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
 import { acceptsTasks, loadTasks, serveTasks, TASKS_CAPABILITY } from './tasks.ts';
@@ -14,11 +15,21 @@ export const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
 
 const DEMO_NOTICE = ' This server is in demo mode: all data is simulated.';
 
-function listed({ name, title, description, inputSchema, outputSchema, risk, routes }: ToolEntry): Tool {
-  return { name, title, description, inputSchema, outputSchema, ...riskLabels(risk, routes.length > 0) } as Tool;
+function listed(tool: ToolEntry): Tool {
+  const { name, title, description, inputSchema, outputSchema, risk, routes } = tool;
+  const { annotations, _meta } = riskLabels(risk, routes.length > 0);
+  return {
+    name,
+    title,
+    description,
+    inputSchema,
+    outputSchema,
+    annotations,
+    _meta: { ..._meta, ...pageLabels(tool) },
+  } as Tool;
 }
 
-function callOf({ mcpReq }: ServerContext, caller: Caller): Call {
+function callOf({ mcpReq }: ServerContext, caller: Caller, server: Server): Call {
   const progressToken = mcpReq._meta?.progressToken;
   let reached = -Infinity;
   const reportProgress = (update: Progress) => {
@@ -27,13 +38,14 @@ function callOf({ mcpReq }: ServerContext, caller: Caller): Call {
     // Progress is a courtesy: a client that has gone must not fail the work.
     mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...update } }).catch(() => {});
   };
-  return { caller, signal: mcpReq.signal, reportProgress };
+  return { caller, signal: mcpReq.signal, reportProgress, showsPages: showsPages(server) };
 }
 
 /** Serves both protocol eras. Over HTTP it runs for every request, so it builds nothing costly. */
 export function createMcpServer(app: App, caller: Caller): Server {
   const { name, title, version, instructions, tools } = app.manifest;
   const hasLongTools = tools.some(({ isLong }) => isLong);
+  const draws = tools.some(({ drawsWith }) => drawsWith);
   const server = new Server(
     { name: `marketglass-${name}`, title, version },
     {
@@ -42,7 +54,7 @@ export function createMcpServer(app: App, caller: Caller): Server {
         tools: { listChanged: false },
         resources: {},
         prompts: {},
-        ...(hasLongTools && { extensions: TASKS_CAPABILITY }),
+        extensions: { ...(hasLongTools && TASKS_CAPABILITY), ...(draws && PAGES_CAPABILITY) },
       },
     },
   );
@@ -54,12 +66,12 @@ export function createMcpServer(app: App, caller: Caller): Server {
     const tool = tools.find((candidate) => candidate.name === params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 80)}`);
     const args = params.arguments ?? {};
-    const call = callOf(context, caller);
+    const call = callOf(context, caller, server);
     if (tool.isLong && acceptsTasks(context)) return (await loadTasks()).callAsTask(app, tool, args, call);
     return app.callTool(tool, args, call);
   });
-  if (hasLongTools) serveTasks(server, app, (context) => callOf(context, caller));
-  serveResources(server, app, caller, (context) => callOf(context, caller));
+  if (hasLongTools) serveTasks(server, app, (context) => callOf(context, caller, server));
+  serveResources(server, app, caller, (context) => callOf(context, caller, server));
   servePrompts(server, app, caller);
   return server;
 }

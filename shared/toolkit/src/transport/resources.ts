@@ -14,6 +14,7 @@ import { CATALOGUE_RESOURCE, catalogueOf } from '../catalogue.ts';
 import type { Caller } from '../policy/enforcer.ts';
 import { ERROR_META_KEY, textOf } from '../result.ts';
 import { unpaged } from './lists.ts';
+import { PAGE_RESOURCE, readPage, showsPages } from './pages.ts';
 
 const JSON_TYPE = 'application/json';
 
@@ -32,11 +33,14 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
     app.manifest.resources
       .filter(({ uri }) => UriTemplate.isTemplate(uri) === templates)
       .filter(({ tool }) => app.visibleTools(caller).some(({ name }) => name === tool));
+  // Any other client might hand the page's code to the model.
+  const pages = () =>
+    showsPages(server) && app.visibleTools(caller).some(({ drawsWith }) => drawsWith) ? [PAGE_RESOURCE] : [];
 
   server.setRequestHandler(
     'resources/list',
     unpaged(() => ({
-      resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false)].map(
+      resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false), ...pages()].map(
         ({ uri, name, description, mimeType }) => ({
           uri,
           name,
@@ -58,6 +62,7 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
     })),
   );
   server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => {
+    if (uri === PAGE_RESOURCE.uri) return readPage();
     if (uri === CATALOGUE_RESOURCE.uri) {
       const text = JSON.stringify(catalogueOf(app.manifest.name, app.visibleTools(caller)));
       return { contents: [{ uri, mimeType: JSON_TYPE, text }] };
