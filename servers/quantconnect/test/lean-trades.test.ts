@@ -155,16 +155,17 @@ test("a covered call's shares and contract are one unit", async () => {
 });
 
 test("a trades CSV gives LEAN's trades, with a hundredfold assignment corrected", async () => {
+  // The account is in yen, at 100 to the dollar, so the pair's profit is rightly 100 times what its prices give.
   const rows = [
     'Entry Time,Symbols,Exit Time,Direction,Entry Price,Exit Price,Quantity,P&L,Fees,MAE,MFE,Drawdown,IsWin,Order Ids',
-    '2024-01-02T15:00:00Z,GBPJPY,2024-01-03T15:00:00Z,Buy,180,183,1000,20,2,-3.5,25,5,1,"\t1,2"',
+    '2024-01-02T15:00:00Z,EURUSD,2024-01-03T15:00:00Z,Buy,1.1,1.1002,1000,20,2,-3.5,25,5,1,"\t1,2"',
     '2024-01-04T15:00:00Z,QQQ,2024-02-03T15:00:00Z,Sell,100,108,100,-80000,1,-90000,500,5,0,"\t3,4"',
   ];
   const { call } = await withFiles({ 'trades.csv': rows.join('\n') });
   const { trades, warnings } = await call('read_backtest_trades', { path: 'trades.csv', sort: 'worst' });
   expect(records(trades)).toMatchObject([
     { symbol: 'QQQ', direction: 'short', pnl: -800, net_pnl: -801, mae: -900, exit_order_id: '4' },
-    { symbol: 'GBPJPY', direction: 'long', pnl: 20, net_pnl: 18, mae: -3.5, entry_order_id: '1' },
+    { symbol: 'EURUSD', direction: 'long', pnl: 20, net_pnl: 18, mae: -3.5, entry_order_id: '1' },
   ]);
   expect(warnings.join()).toMatch(/100 times/);
   const analysis = await call('analyze_backtest_orders', { path: 'trades.csv' });

@@ -16,7 +16,7 @@ import {
   settlementOf,
 } from '@marketglass/venue-quantconnect/lean';
 import type { MatchingRules, RebuiltTrade } from './matching.ts';
-import { isInverse } from './multipliers.ts';
+import { isInverse, looksLikeShare } from './multipliers.ts';
 import { feeIn, type Trade, type TradeEnd } from './trade.ts';
 
 /** Until July 2026 LEAN gave the shares delivered by an exercise the option's multiplier. */
@@ -82,7 +82,7 @@ function reportedTradeReader(fills: Fill[], { multiplierOf }: MatchingRules): (r
 
 /** A trades CSV does not show which exits were exercises, so any of its shares may have been delivered. */
 const mayBeDelivered = ({ exit, security }: Trade) =>
-  exit.fill ? isDelivery(exit.fill) : security.market === null && !security.ticker.startsWith('/');
+  exit.fill ? isDelivery(exit.fill) : security.market === null && looksLikeShare(security);
 
 /** LEAN's profit with its known errors put right, and the factor by which its MAE and MFE are too large, if known. */
 function corrected(trade: Trade, lean: number, isInAccountCurrency: boolean) {

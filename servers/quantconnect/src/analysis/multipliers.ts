@@ -66,6 +66,10 @@ export function knownMultiplier(security: Security): number | undefined {
 /** A coin-margined contract's profit is not a multiple of its change in price, so no multiplier can give it. */
 export const isInverse = (security: Security) => security.market === 'crypto_future' && security.ticker.endsWith('USD');
 
+/** A CSV does not say which tickers are shares, but a currency or coin pair has a longer name. */
+export const looksLikeShare = ({ market, ticker }: Security) =>
+  market === 'equity' || (market === null && /^[A-Z]{1,5}([./-][A-Z]{1,2})?$/.test(ticker));
+
 /** The securities that a name in `multipliers` stands for. A root that also names a share, as CL does, means its contracts. */
 function securitiesNamed(name: string, size: number, traded: Security[]): Security[] {
   const named = traded.filter((security) =>

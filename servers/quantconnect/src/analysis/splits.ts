@@ -6,6 +6,7 @@ import { DAY, isoTime } from '@marketglass/core/time';
 import type { Row } from '@marketglass/toolkit/table';
 import { type Completeness, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
 import type { Fill } from '@marketglass/venue-quantconnect/lean';
+import { looksLikeShare } from './multipliers.ts';
 import type { Trade } from './trade.ts';
 
 /** A two-for-one split still shows as this large a ratio if the share also gains a tenth. */
@@ -80,14 +81,11 @@ function isJump(gap: Gap): boolean {
   return gap.isHeld && Math.abs(jumpOf(gap)) > Math.max(MIN_JUMP, DAILY_REACH * Math.sqrt(days));
 }
 
-/** The orders CSV does not say which tickers are shares. */
-const mayBeShare = ({ security: { market, ticker } }: Fill) =>
-  market === 'equity' || (market === null && ticker[0] !== '/');
-
 /** `followsLean` says whether the trades are LEAN's own. */
 export function findSplits(fills: Fill[], trades: Trade[], followsLean: boolean): Split[] {
   const tradesOf = groupBy(trades, ({ security }) => security.id);
-  const splits = [...groupBy(fills.filter(mayBeShare), ({ security }) => security.id)].flatMap(([id, own]) => {
+  const splits = [...groupBy(fills, ({ security }) => security.id)].flatMap(([id, own]) => {
+    if (!looksLikeShare(own[0].security)) return [];
     const ownTrades = tradesOf.get(id) ?? [];
     const gaps = gapsOf(own);
     const applied = appliedSplits(gaps, ownTrades);
