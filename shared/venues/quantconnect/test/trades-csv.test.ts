@@ -21,6 +21,7 @@ test.each([
       .replaceAll(',', ';')
       .replace(/(\d)\.(\d)/g, '$1,$2'),
   ],
+  ['as pandas saves it, in a Markdown fence', ['```', ...ROWS, '```'].join('\n').replace(',0,"', ',0.0,"')],
   ['with a title and a total', ['My trades', ...ROWS, 'Total,,,,,,,-135,,,,,,'].join('\n')],
 ])('the trades CSV is read %s', (_, text) => {
   expect(readText(text)).toMatchObject({ kind: 'trades', trades: TRADES, completeness: { warnings: [] } });

@@ -26,7 +26,7 @@ export function filledCell(cells: Cells, name: string): string {
 export function isRemark({ cells }: Row, symbolColumn: string): boolean {
   if (cells[symbolColumn]) return false;
   const [first = '', ...others] = Object.values(cells).filter(Boolean);
-  return /^(grand )?total/i.test(first) || (others.length === 0 && /^\D{4}/.test(first));
+  return /^(grand )?total/i.test(first) || (others.length === 0 && /^\D{3}/.test(first));
 }
 
 export function repeatsNote({ rows }: CsvTable, noun: string): Completeness {

@@ -1,3 +1,4 @@
+import { isBlank } from '@marketglass/core/cells';
 import { type CsvTable, readCsvTable } from '@marketglass/core/csv';
 import { invalidInput, withErrorLocation } from '@marketglass/core/errors';
 import { decimalReader } from '@marketglass/core/number-cells';
@@ -15,8 +16,14 @@ const KNOWN_COLUMNS = [...AMOUNTS, 'entrytime', 'symbols', 'exittime', 'directio
 
 function readIsWin(cell: string | undefined): boolean | null {
   if (!cell) return null;
-  if (!/^(0|1|true|false)$/i.test(cell)) throw invalidInput(`IsWin is ${quote(cell, 20)}, not 0 or 1.`);
-  return /^(1|true)$/i.test(cell);
+  if (!/^([01]([.,]0+)?|true|false)$/i.test(cell)) throw invalidInput(`IsWin is ${quote(cell, 20)}, not 0 or 1.`);
+  return /^(1|true)/i.test(cell);
+}
+
+/** A spreadsheet may have turned the list into one number, which tells nothing. */
+function readOrderIds(cell = ''): number[] | null {
+  const ids = cell.split(/[,;] ?/);
+  return ids.length > 1 && ids.every((id) => /^\d{1,15}$/.test(id)) ? ids.map(Number) : null;
 }
 
 function rowReader(table: CsvTable) {
@@ -24,7 +31,7 @@ function rowReader(table: CsvTable) {
   const readTime = timeReader(columnsOf(table, ['entrytime', 'exittime']));
   return (cells: Cells): ReportedTrade => {
     const amount = (name: string) => Number(readAmount(filledCell(cells, name)));
-    const amountIfGiven = (name: string) => (cells[name.toLowerCase()] ? amount(name) : null);
+    const amountIfGiven = (name: string) => (isBlank(cells[name.toLowerCase()]) ? null : amount(name));
     const ticker = interned(filledCell(cells, 'Symbols').toUpperCase());
     return {
       securityId: ticker,
@@ -40,7 +47,7 @@ function rowReader(table: CsvTable) {
       mae: amountIfGiven('MAE'),
       mfe: amountIfGiven('MFE'),
       isWin: readIsWin(cells.iswin),
-      orderIds: cells.orderids?.match(/\d{1,15}/g)?.map(Number) ?? null,
+      orderIds: readOrderIds(cells.orderids),
     };
   };
 }
