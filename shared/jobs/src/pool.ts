@@ -20,6 +20,8 @@ export interface PoolSettings {
   /** A TypeScript file beside the caller's, named as scripts/build/side-files.ts says. Its name must be unique. */
   file: URL;
   heapMb: number;
+  /** For work that makes many short-lived objects, such as parsing. */
+  youngHeapMb?: number;
   /** What to tell a caller whose task overflows the heap. */
   outOfMemory: string;
   /** How many short tasks run at once. */
@@ -90,7 +92,10 @@ export class Pool<Offered extends Routines> {
       minThreads: 0,
       maxThreads: this.#maxThreads,
       idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: this.#settings.heapMb, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      resourceLimits: {
+        maxOldGenerationSizeMb: this.#settings.heapMb,
+        maxYoungGenerationSizeMb: this.#settings.youngHeapMb ?? YOUNG_HEAP_MB,
+      },
       // A thread that blocks while it waits cannot free its memory.
       atomics: 'disabled',
       recordTiming: false,

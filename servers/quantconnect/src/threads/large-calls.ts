@@ -13,6 +13,7 @@ import type { CallRoutines } from './thread-call.ts';
 const poolOf = definePool<CallRoutines>({
   file: new URL('./lean-thread.ts', import.meta.url),
   heapMb: Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20),
+  youngHeapMb: 48,
   outOfMemory: "This takes more memory than the server has. Use less data, or raise Node's --max-old-space-size.",
   threads: 1,
 });

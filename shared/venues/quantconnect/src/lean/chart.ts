@@ -18,7 +18,9 @@ const pointFields = fieldsReader('point', ['x', 'y', 'time', 'close']);
 /** A point is `[t, y]`, `[t, open, high, low, close]` or `{x, y}`, and its value may be null. */
 function readPoint(point: unknown): Point | null {
   if (point === null) return null;
-  const fields = pointFields(Array.isArray(point) ? { x: point[0], y: point[point.length > 2 ? 4 : 1] } : point);
+  const fields: ReturnType<typeof pointFields> = Array.isArray(point)
+    ? { x: point[0], y: point[point.length > 2 ? 4 : 1] }
+    : pointFields(point);
   const value = optionalNumber(fields.y ?? fields.close, 'the value');
   return value === null ? null : [readTime(fields.x ?? fields.time, 'the time'), value];
 }
