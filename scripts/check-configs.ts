@@ -1,0 +1,42 @@
+// Checks the generated configurations against their products' own JSON schemas, which are not ours to commit.
+// Usage: npm run check:configs -- FOLDER
+
+import { existsSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { programOf, SERVERS } from '@marketglass/testing/servers';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
+import { parse as parseToml } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
+
+const PRODUCTS = [
+  { file: 'agentgateway.json', words: 'policy --format agentgateway', parse: parseYaml },
+  { file: 'claude-code-settings.json', words: 'policy --format claude-code', parse: JSON.parse },
+  { file: 'codex.json', words: 'config --client codex', parse: parseToml },
+  { file: 'vscode-mcp.json', words: 'config --client vscode', parse: JSON.parse },
+];
+
+const FLAG_SETS = [[], ['--max-risk', 'read', '--prefix-tools']];
+
+const [folder = ''] = process.argv.slice(2);
+const present = PRODUCTS.filter(({ file }) => existsSync(join(folder, file)));
+if (present.length === 0) throw new Error(`Name a folder that holds any of ${PRODUCTS.map(({ file }) => file).join(', ')}.`);
+
+for (const product of PRODUCTS) {
+  const { file, words, parse } = product;
+  if (!present.includes(product)) {
+    console.log(`${words}: not checked, as there is no ${file}`);
+    continue;
+  }
+  const validate = new AjvJsonSchemaValidator().getValidator(JSON.parse(readFileSync(join(folder, file), 'utf8')));
+  const outputs = SERVERS.flatMap((server) =>
+    FLAG_SETS.map((flags) => {
+      const { stdout } = spawnSync(process.execPath, [programOf(server), ...words.split(' '), ...flags], { env: {} });
+      return { server, ...validate(parse(String(stdout))) };
+    }),
+  );
+  const failed = outputs.filter(({ valid }) => !valid);
+  console.log(`${words}: ${outputs.length - failed.length} of ${outputs.length} outputs pass ${file}`);
+  for (const { server, errorMessage } of failed) console.log(`  ${server}: ${errorMessage}`);
+  if (failed.length > 0) process.exitCode = 1;
+}
