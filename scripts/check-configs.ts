@@ -1,8 +1,8 @@
 // Checks the generated configurations against their products' own JSON schemas, which are not ours to commit.
 // Usage: npm run check:configs -- FOLDER
 
-import { existsSync, readFileSync } from 'node:fs';
 import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { programOf, SERVERS } from '@marketglass/testing/servers';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
@@ -20,7 +20,8 @@ const FLAG_SETS = [[], ['--max-risk', 'read', '--prefix-tools']];
 
 const [folder = ''] = process.argv.slice(2);
 const present = PRODUCTS.filter(({ file }) => existsSync(join(folder, file)));
-if (present.length === 0) throw new Error(`Name a folder that holds any of ${PRODUCTS.map(({ file }) => file).join(', ')}.`);
+if (present.length === 0)
+  throw new Error(`Name a folder that holds any of ${PRODUCTS.map(({ file }) => file).join(', ')}.`);
 
 for (const product of PRODUCTS) {
   const { file, words, parse } = product;

@@ -114,3 +114,12 @@ test('a winner whose fast average is the slower one is pointed out', async () =>
   );
   expect(await warningsOn(SMALL)).not.toContain('longer period');
 });
+
+test('a parameter with more values than the manual allows is refused, with that limit', async () => {
+  const { failure } = await backtester();
+  const grid = { 'fast.period': { from: 1, to: 10_001 } };
+  expect(await failure(TOOL, { strategy_config, grid, ohlcv_json })).toMatchObject({
+    code: 'limit_exceeded',
+    message: expect.stringContaining('10,001 values, and the limit is 10,000'),
+  });
+});
