@@ -178,3 +178,15 @@ test("a trades CSV gives LEAN's trades, with a hundredfold assignment corrected"
   });
   expect(records(analysis.pnl_by_month).map(({ net_pnl }) => net_pnl)).toEqual([18, -801]);
 });
+
+test("an old result's trades are dated by LEAN, since its orders have no fill times", async () => {
+  const orders = [
+    order(1, SPY, [[1, 100]], { type: 4, events: undefined }),
+    order(5, SPY, [[-1, 110]], { events: undefined }),
+  ];
+  const reported = leanTrade(orders[0], orders[1], { profitLoss: 10, entryTime: '2024-01-02T14:30:00Z' });
+  const { call } = await withFiles({ [path]: { ...leanResult([], [reported]), orders } });
+  const { trades, warnings } = await call('read_backtest_trades', { path });
+  expect(records(trades)).toMatchObject([{ entry_time: '2024-01-02T14:30:00Z', exit_time: '2024-01-05T15:00:00Z' }]);
+  expect(warnings.join()).not.toMatch(/when orders were created/);
+});

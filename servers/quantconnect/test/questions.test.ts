@@ -112,6 +112,7 @@ test('what a source cannot tell is null or refused', async () => {
   const { call, failure } = await withFiles({
     'bare.json': leanResult([ORDERS[0]], []),
     'summary.json': { ...summary, statistics: { 'Total Orders': '6' } },
+    'alone/events.json': ORDERS[0].events,
     'orders.csv': 'Time,Symbol,Price,Quantity,Type,Status\n2024-01-02T21:00:00Z,SPY,100,1,Limit,Filled',
   });
   expect(await call('analyze_backtest_orders', { path: 'bare.json' })).toMatchObject({
@@ -130,6 +131,9 @@ test('what a source cannot tell is null or refused', async () => {
   expect((await failure('analyze_backtest_orders', { path: 'summary.json', symbol: 'SPY' })).message).toMatch(
     /is a summary/,
   );
+  const byTag = { path: 'alone/events.json', tag: 'Breakout' };
+  expect((await call('read_backtest_orders', byTag)).warnings.join()).toMatch(/have no tags, and are left out/);
+  expect((await failure('read_backtest_trades', byTag)).message).toMatch(/holds no tags/);
   expect((await failure('read_backtest_holdings', { path: 'orders.csv', at: '2024-01-03' })).message).toMatch(
     /needs fill times/,
   );

@@ -97,6 +97,10 @@ function corrected(trade: Trade, lean: number, isInAccountCurrency: boolean) {
   return trade.exit.fill ? { gross: null, scale: null } : { gross: lean, scale: 1 };
 }
 
+/** Old results give their orders no fill times, but LEAN's trades have them. */
+const dated = (end: TradeEnd, time: number | null): TradeEnd =>
+  end.timing === 'fill' || time === null ? end : { ...end, time, timing: 'fill' };
+
 /** `accountCurrency` is null only where the source names no currency at all. */
 function withReport(trade: Trade, reported: ReportedTrade, accountCurrency: string | null, isRebuilt: boolean): Trade {
   const isInAccountCurrency = (trade.currency ?? accountCurrency) === accountCurrency;
@@ -112,7 +116,19 @@ function withReport(trade: Trade, reported: ReportedTrade, accountCurrency: stri
       ? { currency: trade.currency, gross: pnl, fees: feeIn(trade.currency, fee) }
       : { currency: accountCurrency, gross, fees: reported.fees ?? feeIn(accountCurrency, fee) };
   const isWin = pnl === null ? trade.isWin : pnl > 0;
-  return { ...trade, pnl, fee, isWin, amounts, mae: excursion(reported.mae), mfe: excursion(reported.mfe) };
+  const entry = dated(trade.entry, reported.entryTime);
+  const exit = dated(trade.exit, reported.exitTime);
+  return {
+    ...trade,
+    entry,
+    exit,
+    pnl,
+    fee,
+    isWin,
+    amounts,
+    mae: excursion(reported.mae),
+    mfe: excursion(reported.mfe),
+  };
 }
 
 const isSamePrice = (ours: number, lean: number | null) =>

@@ -61,7 +61,7 @@ export async function compareTrading(runs: [OpenRun, OpenRun], period: Period, t
     completeness: mergeWarnings(
       labelled('a', a.completeness),
       labelled('b', b.completeness),
-      isCut && notice(`differing_fills has the first of ${fills.differingCount}.`),
+      isCut && notice(`${fills.differingCount} fills differ, and differing_fills has the earliest.`),
     ),
   };
 }

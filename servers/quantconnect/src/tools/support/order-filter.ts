@@ -43,17 +43,23 @@ export function orderMatcher({ symbol, side, status, type, tag, from, to }: z.ou
     hasUntyped ||= order.type === null;
     return order.type === type;
   };
-  const isInTag = tag === undefined ? undefined : tagTest(tag);
+  const isInTag = tagTest(tag ?? '');
+  let isFromEvents = false;
+  const hasTag = (order: LeanOrder) => {
+    isFromEvents ||= order.type === null && order.events !== null;
+    return isInTag(order.tag);
+  };
   const matches = (order: LeanOrder) =>
     (bySymbol?.matches(order.security) ?? true) &&
     isInPeriod(order.createdAt) &&
     (!status || order.status === status) &&
     (!side || sideOf(order) === side) &&
-    (isInTag?.(order.tag) ?? true) &&
+    (!tag || hasTag(order)) &&
     (!type || hasType(order));
   const completeness = () =>
     mergeWarnings(
       ...(bySymbol?.warnings() ?? []).map(notice),
+      isFromEvents && incomplete('Orders known only from their events have no tags, and are left out.'),
       hasUntyped && incomplete('Orders that state no type, such as combo legs in the orders CSV, are left out.'),
     );
   return { matches, completeness };
