@@ -72,7 +72,8 @@ export function readCandles(n: number): Call {
 
 function readIndicators(n: number): Call {
   const indicators = [{ name: 'rsi', params: { period: 5 + (n % 23) } }];
-  return { kind: 'read', name: 'bitget_get_indicators', arguments: { ...windowOf(n), indicators }, expected: 'rsi' };
+  const { start: _start, ...window } = windowOf(n);
+  return { kind: 'read', name: 'bitget_get_indicators', arguments: { ...window, indicators }, expected: 'rsi' };
 }
 
 /** Of every 20 calls, 12 are reads, 4 backtests, 2 backtests with a chart and 2 sweeps. */
