@@ -11,8 +11,10 @@ import { type Outcome, type Routines, type Task, unwrap } from './thread.ts';
 const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
 /** A warm thread has its hot loops compiled, so it is kept a while. */
 const IDLE_MS = 60_000;
-/** A task that runs longer than this is a long one, which others do not wait for. */
-const LONG_MS = 250;
+/** How often a running task is looked at. One that was cancelled is given this long to return. */
+const WATCH_MS = 100;
+/** A task that computes for longer than this is a long one, which others do not wait for. */
+const LONG_MS = 500;
 /** V8 would let each thread's short-lived objects take 48 MB. */
 const YOUNG_HEAP_MB = 12;
 
@@ -32,6 +34,20 @@ type Result<Routine extends Routines[string]> = Awaited<ReturnType<Routine>>;
 
 const isOutOfMemory = (error: unknown) =>
   error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+
+let tasksRunning = 0;
+let clock = { cpuMs: 0, ms: 0 };
+
+/**
+ * A clock of the CPU time that each running task has had, taking the process's time as shared equally among them.
+ * By the wall's clock every task on a busy machine would seem long, and more threads would only make it busier.
+ */
+function workDone(): number {
+  const { user, system } = process.cpuUsage();
+  const cpuMs = (user + system) / 1000;
+  clock = { cpuMs, ms: clock.ms + (cpuMs - clock.cpuMs) / Math.max(1, tasksRunning) };
+  return clock.ms;
+}
 
 /**
  * Threads that calls take in turn. Short tasks share one thread for each core. A long task keeps its thread, and another
@@ -118,20 +134,21 @@ export class Pool<Offered extends Routines> {
   async #post(task: Task, signal: AbortSignal, onLong: () => void): Promise<Outcome> {
     const piscina = await this.#piscina();
     const ending = new AbortController();
-    const endThread = () => ending.abort();
-    const timer = setTimeout(() => {
-      onLong();
-      if (signal.aborted) endThread();
-      else signal.addEventListener('abort', endThread);
-    }, LONG_MS);
+    const startedAt = workDone();
+    tasksRunning++;
+    const watch = setInterval(() => {
+      if (signal.aborted) ending.abort();
+      else if (workDone() - startedAt > LONG_MS) onLong();
+    }, WATCH_MS);
     try {
       const transferList = task.args.filter((arg) => arg instanceof MessagePort);
       return await piscina.run(task, { transferList, filename: this.#settings.file.href, signal: ending.signal });
     } catch (error) {
       throw isOutOfMemory(error) ? new CodedError('limit_exceeded', this.#settings.outOfMemory) : error;
     } finally {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', endThread);
+      clearInterval(watch);
+      workDone();
+      tasksRunning--;
     }
   }
 }

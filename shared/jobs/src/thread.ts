@@ -1,4 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
+import { collectBuffers } from './collect-buffers.ts';
 
 /** The functions that a thread offers, by name. Their arguments and results must survive `structuredClone`. */
 export type Routines = Record<string, (...args: never[]) => unknown>;
@@ -27,6 +28,8 @@ export function serve(routines: Routines) {
       if (!(error instanceof CodedError)) throw error;
       const { code, message, retryable, retryAfterMs } = error;
       return { code, message, retryable, retryAfterMs };
+    } finally {
+      setImmediate(collectBuffers);
     }
   };
 }

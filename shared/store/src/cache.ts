@@ -36,11 +36,12 @@ function hasSecretText({ json }: Encoded): boolean {
  */
 export class Cache {
   readonly #inFlight = new InFlight();
-  readonly #memory = new MemoryTier();
+  readonly #memory: MemoryTier;
   readonly #disk: () => Promise<Tier | undefined>;
   readonly #redis: Tier | undefined;
 
   constructor(redis?: SharedStore, disk?: DiskSettings) {
+    this.#memory = new MemoryTier(Boolean(redis ?? disk));
     this.#redis = redis && new RedisTier(redis);
     this.#disk = lazy(async () => disk && new (await import('./disk/disk-tier.ts')).DiskTier(disk));
   }

@@ -5,6 +5,8 @@ import type { Encoded, Found, Slot, Tier } from './tier.ts';
 
 /** Counted as the length of each entry's JSON. */
 const MAX_BYTES = 64e6;
+/** Where the disk or Redis has them too, memory needs only the latest runs. */
+const MAX_BACKED_RUN_BYTES = 12e6;
 export const MAX_CLOCK_JUMP_MS = 10 * SECOND;
 
 interface Entry extends Found {
@@ -19,9 +21,13 @@ const clockOrigin = () => Date.now() - performance.now();
 export class MemoryTier implements Tier {
   readonly #answers = new LRUCache<string, Entry>({ maxSize: MAX_BYTES });
   /** Apart, since a run or a job's result cannot be fetched again. */
-  readonly #runs = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.runs.lifeMs });
+  readonly #runs: LRUCache<string, Entry>;
   /** Apart again, so that strategies' long logs evict no backtest. */
   readonly #strategies = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.strategies.lifeMs });
+
+  constructor(isBacked = false) {
+    this.#runs = new LRUCache({ maxSize: isBacked ? MAX_BACKED_RUN_BYTES : MAX_BYTES, ttl: KINDS.runs.lifeMs });
+  }
 
   async read(slot: Slot): Promise<Found | undefined> {
     return isCallersWork(slot.kind) ? this.#entriesOf(slot).get(slot.key) : this.answer(slot.key);
