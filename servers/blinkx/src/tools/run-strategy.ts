@@ -9,7 +9,7 @@ import { fromJsonText } from '@marketglass/toolkit/forgiving-input';
 import { defineTool, type RawArguments } from '@marketglass/toolkit/tool';
 import { adjustInput } from '@marketglass/tools/backtest/arguments';
 import { wantedSymbols } from '@marketglass/tools/backtest/data/symbols';
-import { poolOf } from '@marketglass/tools/backtest/threads/pool';
+import { poolToRead } from '@marketglass/tools/backtest/threads/pool';
 import { type BlinkxAccount, blinkx, blinkxRoutes, IST, istMidnight } from '@marketglass/venue-blinkx';
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
@@ -83,7 +83,8 @@ async function openPrices(
   }
   // The file is read on a thread, because a long one would hold up other calls.
   const located = await runtime.files.locate(file);
-  const data = await poolOf(runtime).run('readSupplied', [located, reading, names], currentScope().signal);
+  const pool = await poolToRead(runtime, located);
+  const data = await pool.run('readSupplied', [located, reading, names], currentScope().signal);
   return suppliedReplay(data, symbolKeys, keys, args);
 }
 

@@ -8,6 +8,7 @@ import { collectMetrics } from '../observe/metrics.ts';
 import { drain, nextSignal } from '../shutdown.ts';
 import { createAccess, urlHost } from './access.ts';
 import { applyCors } from './cors.ts';
+import { keepHeapsSmall } from './heap.ts';
 import { createMcpEndpoint } from './mcp-endpoint.ts';
 import { HttpRefusal, sendJson } from './refusal.ts';
 
@@ -16,6 +17,7 @@ const MAX_CONNECTIONS = 2048;
 
 /** Serves until `stopped` resolves, and then waits for the open requests to be answered. A second signal cuts that short. */
 export async function serveOnHttp(app: App, port: number, stopped: Promise<void>): Promise<void> {
+  keepHeapsSmall();
   const access = await createAccess(app.options);
   const mcp = createMcpEndpoint(app, access.jwt);
   const metrics = collectMetrics(app);

@@ -13,6 +13,7 @@ import { findSeries, keepSeries } from './results/kept-series.ts';
 import { presentRunReport } from './results/run-report.ts';
 import { MAX_CANDLES, type RunSeries } from './results/run-series.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
+import { poolToRun } from './threads/pool.ts';
 
 const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
 const REPORT_NUMBERS = 'In monthly_returns and drawdowns. get_backtest_trades pages the trades.';
@@ -99,7 +100,7 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
       const strategy = await openStrategy(args, context, example);
       const loaded = await loadStudy({ options, args, ...strategy }, context);
       const detail = args.generate_chart ? 'drawn' : 'undrawn';
-      const { report, series } = await strategy.pool.run(
+      const { report, series } = await poolToRun(context.runtime, strategy.source, loaded.study).run(
         'runBacktest',
         [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
         context.signal,

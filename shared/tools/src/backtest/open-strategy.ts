@@ -7,7 +7,7 @@ import { readTextFile } from '@marketglass/core/allowed-files';
 import { invalidInput } from '@marketglass/core/errors';
 import type { ToolContext } from '@marketglass/toolkit/tool';
 import { PINE_ONLY, type StudyArguments } from './arguments.ts';
-import { type Pool, poolOf, scriptPoolOf } from './threads/pool.ts';
+import { poolOf } from './threads/pool.ts';
 
 /** Well above the compiler's limit on a script's length, which gives the better message. */
 const MAX_SCRIPT_FILE_BYTES = 4e6;
@@ -15,7 +15,6 @@ const MAX_SCRIPT_FILE_BYTES = 4e6;
 /** A call's strategy, checked and ready to be sent to a thread. */
 export interface OpenStrategy {
   source: StrategySource;
-  pool: Pool;
   needs: Needs;
   /** Undefined for a single run. */
   grid: Grid | undefined;
@@ -65,11 +64,11 @@ export async function openStrategy(
   const source = await sourceOf(args, context, example);
   if (source.kind === 'rules') {
     const compiled = await compileStrategy(source);
-    return { source, pool: poolOf(runtime), ...planRuns(compiled, args.grid) };
+    return { source, ...planRuns(compiled, args.grid) };
   }
-  const pool = scriptPoolOf(runtime);
+  const pool = poolOf(runtime);
   const { needs, grid } = await pool.run('planRuns', [source, args.grid], signal);
   const findFeeds = async (terms: Terms, barMs: number) =>
     await pool.run('feedsOf', [source, grid, terms, barMs], signal);
-  return { source, pool, needs, grid, findFeeds };
+  return { source, needs, grid, findFeeds };
 }

@@ -10,6 +10,7 @@ import { openStrategy } from './open-strategy.ts';
 import { type BacktestOptions, candleRoutesOf } from './options.ts';
 import { presentSweep, sweepOutput } from './results/sweep-result.ts';
 import { sweepInParallel } from './threads/parallel-sweep.ts';
+import { poolOf } from './threads/pool.ts';
 
 /**
  * For each kind of strategy: the limit on bars times combinations, and about how many combinations keep a thread busy.
@@ -91,7 +92,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
       if (!grid) throw new Error('a sweep was planned without its grid');
       const { maxWork, combinationsPerThread } = SCALES[source.kind];
       const isScript = source.kind === 'pine';
-      void strategy.pool.warmUp(Math.ceil(grid.combinations / combinationsPerThread));
+      void poolOf(context.runtime).warmUp(Math.ceil(grid.combinations / combinationsPerThread));
       const isFetched = args.ohlcv_json === undefined && args.ohlcv_file === undefined;
       const warmUp = isScript && isFetched ? needs.warmUpBars : 0;
       const checkSize = (bars: number) =>
@@ -105,10 +106,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
         minTrades,
         folds: plan ? foldsOf(loaded.timeline.length, plan) : [],
       };
-      const { conclusion, scores } = await sweepInParallel(
-        { pool: strategy.pool, plan: { source, sweep }, top: args.top },
-        context,
-      );
+      const { conclusion, scores } = await sweepInParallel({ plan: { source, sweep }, top: args.top }, context);
       const result = presentSweep(conclusion, sweep, loaded, args);
       if (!args.generate_chart) return result;
       const { sweepPicture } = await import('./results/sweep-picture.ts');

@@ -10,7 +10,7 @@ import { volumeAssumptions } from '../../volumes.ts';
 import { chartOf, DEFAULT_BALANCE, type StudyArguments } from '../arguments.ts';
 import type { OpenStrategy } from '../open-strategy.ts';
 import { type BacktestOptions, candlesFrom } from '../options.ts';
-import { poolOf } from '../threads/pool.ts';
+import { poolToRead } from '../threads/pool.ts';
 import { adjustPrices } from './adjust.ts';
 import { barsSeenPerYear, WEEK } from './bars-per-year.ts';
 import { fetchHistory } from './fetched.ts';
@@ -113,7 +113,7 @@ async function loadHistory(request: StudyRequest, context: ToolContext<unknown>)
   refuseFetchArguments(args);
   const reading = { zoneMinutes: options.zoneMinutes };
   const read = async (symbols: string[]) =>
-    poolOf(context.runtime).run('readSupplied', [supplied, reading, symbols], context.signal);
+    (await poolToRead(context.runtime, supplied)).run('readSupplied', [supplied, reading, symbols], context.signal);
   const data = await read(chartOf(args).symbols);
   const history = suppliedHistory(data, args, stated, options.zoneMinutes);
   checkSize(history.markets.reduce((total, { bars }) => total + bars.time.length, 0));

@@ -2,7 +2,6 @@ import type { Scored } from '@marketglass/backtest/sweep/search';
 import type { Sweep } from '@marketglass/backtest/sweep/sweep';
 import { holdsSecret } from '@marketglass/core/secrets';
 import type { ToolContext } from '@marketglass/toolkit/tool';
-import type { Pool } from './pool.ts';
 import { Scoreboard } from './scoreboard.ts';
 import { SweepOnThreads } from './sweep-on-threads.ts';
 import type { SweepPlan } from './sweep-routines.ts';
@@ -15,7 +14,6 @@ const MIN_SHARED_MS = 500;
 export type QueuedPlan = Omit<SweepPlan, 'sweep'> & { sweep: Omit<Sweep, 'study'> };
 
 interface SweepRequest {
-  pool: Pool;
   plan: SweepPlan;
   /** How many of the best combinations to report. */
   top: number;
@@ -55,7 +53,7 @@ async function scoreWithWorkers(
 }
 
 /** Scores every combination of a sweep, and then judges the winner. */
-export async function sweepInParallel({ pool, plan, top }: SweepRequest, context: ToolContext<unknown>) {
+export async function sweepInParallel({ plan, top }: SweepRequest, context: ToolContext<unknown>) {
   const { runtime, signal } = context;
   const total = plan.sweep.grid.combinations;
   const whole = { from: 0, to: total };
@@ -64,7 +62,7 @@ export async function sweepInParallel({ pool, plan, top }: SweepRequest, context
     context.reportProgress({ progress: board.done, total, message: `${board.done} of ${total} combinations` });
   report();
   const reporting = setInterval(report, PROGRESS_MS);
-  const threads = new SweepOnThreads(pool, plan);
+  const threads = new SweepOnThreads(runtime, plan);
   try {
     await (runtime.redisUrl ? scoreWithWorkers(plan, threads, board, context) : threads.score(whole, board, signal));
     report();

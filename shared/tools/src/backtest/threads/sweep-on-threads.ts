@@ -1,6 +1,7 @@
 import type { Scored } from '@marketglass/backtest/sweep/search';
+import type { Runtime } from '@marketglass/core/runtime';
 import { type Range, runInSlices } from '@marketglass/jobs/slices';
-import type { Pool } from './pool.ts';
+import { barsIn, type Pool, poolToRun } from './pool.ts';
 import { Scoreboard } from './scoreboard.ts';
 import type { SweepPlan, SweepTicket } from './sweep-routines.ts';
 
@@ -27,10 +28,10 @@ export class SweepOnThreads {
   readonly #firstSize: number;
   #tasksSent = 0;
 
-  constructor(pool: Pool, plan: SweepPlan) {
-    this.#pool = pool;
+  constructor(runtime: Runtime, plan: SweepPlan) {
+    this.#pool = poolToRun(runtime, plan.source, plan.sweep.study);
     this.#plan = plan;
-    this.#bars = plan.sweep.study.markets.reduce((sum, market) => sum + market.bars.time.length, 0);
+    this.#bars = barsIn(plan.sweep.study);
     this.#firstSize = Math.ceil(PACES[plan.source.kind].sliceBars / this.#bars);
     running.add(this.#id);
   }
