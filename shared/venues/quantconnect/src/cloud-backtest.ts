@@ -1,4 +1,4 @@
-import { expectedFailure } from '@marketglass/core/call-scope';
+import { expectedFailure, withScope } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import type { Answer } from '@marketglass/gate/client';
 import { type ReportProgress, scan } from '@marketglass/markets/paging/by-offset';
@@ -18,8 +18,10 @@ import { sizeOfOrders } from './memory/sizes.ts';
 
 export type BacktestIds = { projectId: number; backtestId: string };
 
-/** At 100 orders a request and 10 requests a second, more would take over a minute. */
+/** At 100 orders a request, more would take over a minute to fetch. */
 const MAX_ORDERS = 50_000;
+/** The pages of a longer list are spread out, so that other calls are served between them. */
+const MAX_ORDERS_IN_BURSTS = 2000;
 
 /** These orders are already parsed, so the work left is a fraction of that for a file of their size. */
 const INPUT_PER_HEAP_BYTE = 0.2;
@@ -107,12 +109,10 @@ export async function readCloudBacktest(
     `The backtest has over ${MAX_ORDERS} orders, the most that are read through the API. Download its result and pass path.`,
   );
   if ((summary?.orderCount ?? 0) > MAX_ORDERS) throw tooMany;
-  const read = await scan(list, {
-    from: 0,
-    wanted: MAX_ORDERS + 1,
-    timing: client.runtime.timing,
-    report,
-  });
+  const isPaced = (summary?.orderCount ?? 0) > MAX_ORDERS_IN_BURSTS;
+  const read = await withScope({ isPaced }, () =>
+    scan(list, { from: 0, wanted: MAX_ORDERS + 1, timing: client.runtime.timing, report }),
+  );
   if (read.found.length > MAX_ORDERS) throw tooMany;
   if (read.interruption) {
     const { code, message } = read.interruption;
