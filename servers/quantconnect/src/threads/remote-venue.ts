@@ -1,4 +1,4 @@
-// A thread has no key and no network. It asks the main thread, so that every request passes the one gate and store.
+// A thread makes no request of its own. It asks the main thread, so that every request passes the one gate and store.
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { isRecord } from '@marketglass/core/collections';
