@@ -11,7 +11,12 @@ import { describe, expect, test, vi } from 'vitest';
 import { BACKTEST, MARKETGLASS_TOKENS, TOKENS } from './support/team.ts';
 
 const LIST = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
-const callOf = (name) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: {} } });
+const callOf = (name, args = {}) => ({
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'tools/call',
+  params: { name, arguments: args },
+});
 const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 /** Sends with node:http, since fetch will not send a Host header of our choosing. */
@@ -205,6 +210,8 @@ describe('JWTs', () => {
     });
     await vi.waitUntil(() => stderr().includes('"tool":"backtest","risk":"execute","decision":"deny"'), 9000);
     expect((await post(url, callOf('list_indicators'), bearer(await sign()))).status).toBe(200);
+    const script = { symbol: 'BTC/USDT', timeframe: '1h', pine: 'indicator("x")' };
+    expect((await post(url, callOf('bitget_get_indicators', script), bearer(await sign()))).status).toBe(403);
     expect(await (await fetch(new URL(path, url))).json()).toMatchObject({
       resource: audience,
       authorization_servers: [issuer],

@@ -19,6 +19,7 @@ export interface ToolEntry {
   description: string;
   risk: Risk;
   riskReason: string;
+  executeArgument?: string | undefined;
   neverLimited: boolean;
   isLong: boolean;
   deadlineMs: number;
@@ -60,6 +61,7 @@ function describeTool(tool: Tool): ToolEntry {
     description: tool.description,
     risk: tool.risk,
     riskReason: tool.riskReason ?? 'Looks something up and changes nothing.',
+    executeArgument: tool.executeArgument,
     neverLimited: tool.neverLimited ?? false,
     isLong,
     deadlineMs: tool.deadlineMs ?? DEFAULT_TIMING.callMs,

@@ -53,6 +53,8 @@ export interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.Zod
   input: Input;
   /** Arguments of `input` that are accepted but left out of `tools/list`. */
   unadvertised?: readonly (keyof Input['shape'] & string)[];
+  /** An argument of a `read` tool that runs the caller's code, and so needs `mayExecute`. */
+  executeArgument?: keyof Input['shape'] & string;
   /** Rewrites other servers' forms of the call before it is checked. Names are already in snake_case. */
   translate?(raw: RawArguments): RawArguments;
   output: Output;

@@ -19,15 +19,17 @@ function asCaller(auth: AuthInfo | undefined): Caller {
   return { name: auth.clientId, maxRisk: auth.scopes.includes('execute') ? 'execute' : 'read' };
 }
 
-/** The tool that a request calls, if only a wider scope keeps this caller from it. */
-function toolBeyondScope(app: App, body: unknown, caller: Caller) {
-  if (caller.maxRisk === 'execute') return undefined;
-  const called = [body]
-    .flat()
-    .filter(isRecord)
-    .map(({ method, params }) => method === 'tools/call' && isRecord(params) && params.name);
+/** A call in the request that only a wider scope keeps this caller from. */
+function callBeyondScope(app: App, body: unknown, caller: Caller) {
+  if (caller.maxRisk === 'execute' || app.options.maxRisk !== 'execute') return undefined;
   const withWiderScope = app.visibleTools({ ...caller, maxRisk: 'execute' });
-  return withWiderScope.find(({ name, risk }) => risk === 'execute' && called.includes(name));
+  for (const { method, params } of [body].flat().filter(isRecord)) {
+    if (method !== 'tools/call' || !isRecord(params)) continue;
+    const tool = withWiderScope.find(({ name }) => name === params.name);
+    const args = isRecord(params.arguments) ? params.arguments : {};
+    if (tool?.risk === 'execute' || (tool?.executeArgument && args[tool.executeArgument])) return { tool, args };
+  }
+  return undefined;
 }
 
 export function createMcpEndpoint(app: App, jwt: JwtAuthority | undefined) {
@@ -36,11 +38,11 @@ export function createMcpEndpoint(app: App, jwt: JwtAuthority | undefined) {
 
   async function challengeForScope(body: unknown, caller: Caller, signal: AbortSignal): Promise<Response | undefined> {
     if (!jwt?.issued(caller)) return undefined;
-    const tool = toolBeyondScope(app, body, caller);
-    if (!tool) return undefined;
+    const call = callBeyondScope(app, body, caller);
+    if (!call) return undefined;
     // The server refuses the call as well, which puts it in the audit log and the metrics.
-    await app.callTool(tool, {}, { caller, signal, reportProgress() {} });
-    return jwt.insufficientScope(tool.risk).toResponse();
+    await app.callTool(call.tool, call.args, { caller, signal, reportProgress() {} });
+    return jwt.insufficientScope('execute').toResponse();
   }
 
   async function answer(request: Request, options?: McpHandlerRequestOptions): Promise<Response> {

@@ -20,6 +20,7 @@ export function indicatorsTool(venue: Venue<CandleSource>, options: ToolOptions<
     routes: venue.routes.candles,
     input: indicatorsInput,
     translate: translateIndicators,
+    executeArgument: 'pine',
     output: indicatorsOutput,
     example: {
       symbol: 'BTC/USDT',
