@@ -16,7 +16,7 @@ const WATCH_MS = 100;
 /** A task that computes for longer than this is a long one, which others do not wait for. */
 const LONG_MS = 500;
 /** V8 would let each thread's short-lived objects take 48 MB. */
-const YOUNG_HEAP_MB = 12;
+const YOUNG_HEAP_MB = 6;
 
 export interface PoolSettings {
   /** A TypeScript file beside the caller's, named as scripts/build/side-files.ts says. Its name must be unique. */

@@ -25,7 +25,10 @@ export class MemoryTier implements Tier {
   /** Apart again, so that strategies' long logs evict no backtest. */
   readonly #strategies = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: KINDS.strategies.lifeMs });
 
+  readonly #isBacked: boolean;
+
   constructor(isBacked = false) {
+    this.#isBacked = isBacked;
     this.#runs = new LRUCache({ maxSize: isBacked ? MAX_BACKED_RUN_BYTES : MAX_BYTES, ttl: KINDS.runs.lifeMs });
   }
 
@@ -42,6 +45,8 @@ export class MemoryTier implements Tier {
   }
 
   hold(slot: Slot, found: Found): void {
+    // Every backtest leaves megabytes of these, which are seldom read again and would evict the candles.
+    if (slot.kind === 'charts' && this.#isBacked) return;
     this.#entriesOf(slot).set(slot.key, found, { size: slot.key.length + found.size });
   }
 

@@ -13,6 +13,7 @@ import { findSeries, keepSeries } from './results/kept-series.ts';
 import { presentRunReport } from './results/run-report.ts';
 import { MAX_CANDLES, type RunSeries } from './results/run-series.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
+import { admitted } from './threads/admission.ts';
 import { poolToRun } from './threads/pool.ts';
 
 const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
@@ -98,17 +99,19 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
       }
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart" or "report".');
       const strategy = await openStrategy(args, context, example);
-      const loaded = await loadStudy({ options, args, ...strategy }, context);
-      const detail = args.generate_chart ? 'drawn' : 'undrawn';
-      const { report, series } = await poolToRun(context.runtime, strategy.source, loaded.study).run(
-        'runBacktest',
-        [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
-        context.signal,
-      );
-      const run = await keepRun(context, presentBacktest(report, loaded, args), report);
-      await keepSeries(context, run.result.run_id ?? '', detail, series);
-      if (args.generate_chart) context.attachFigure(await figureOf(run, context, zoneMs, series), RUN_NUMBERS);
-      return run.result;
+      return await admitted(context.runtime, async () => {
+        const loaded = await loadStudy({ options, args, ...strategy }, context);
+        const detail = args.generate_chart ? 'drawn' : 'undrawn';
+        const { report, series } = await poolToRun(context.runtime, strategy.source, loaded.study).run(
+          'runBacktest',
+          [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
+          context.signal,
+        );
+        const run = await keepRun(context, presentBacktest(report, loaded, args), report);
+        await keepSeries(context, run.result.run_id ?? '', detail, series);
+        if (args.generate_chart) context.attachFigure(await figureOf(run, context, zoneMs, series), RUN_NUMBERS);
+        return run.result;
+      });
     },
   });
 }

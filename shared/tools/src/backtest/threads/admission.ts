@@ -1,0 +1,31 @@
+import { currentScope } from '@marketglass/core/call-scope';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
+import { SECOND } from '@marketglass/core/time';
+import { Turns } from '@marketglass/core/turns';
+import { poolOf } from './pool.ts';
+
+const PLACES_A_THREAD = 2;
+const WATCH_MS = 100;
+const LONGEST_STAY_MS = 5 * SECOND;
+
+// One place more than there can be threads, so that a backtest is never kept from a free one.
+const placesOf = perRuntime((runtime) => new Turns(PLACES_A_THREAD * Math.max(2, poolOf(runtime).threads) + 1));
+
+/**
+ * A backtest holds megabytes from loading its candles until its run is stored. So only a few go at once, and the rest
+ * wait while they hold nothing. One that is fetching from a venue, or is slow, gives its place to the next.
+ */
+export async function admitted<T>(runtime: Runtime, backtest: () => Promise<T>): Promise<T> {
+  const { signal, usage } = currentScope();
+  const giveBack = await placesOf(runtime).take(signal);
+  const until = performance.now() + LONGEST_STAY_MS;
+  const watch = setInterval(() => {
+    if (usage.venueRequests > 0 || performance.now() > until) giveBack();
+  }, WATCH_MS);
+  try {
+    return await backtest();
+  } finally {
+    clearInterval(watch);
+    giveBack();
+  }
+}
