@@ -19,6 +19,8 @@ export interface Endpoint<Data = unknown> extends Route {
   reply: z.ZodType<Data>;
   /** How long an answer stays in the cache. Without it, identical requests are shared only while in flight. */
   keepMs?: number;
+  /** False for an answer that has the right shape and yet cannot be this request's, which is then not kept for long. */
+  isPlausible?(data: Data): boolean;
 }
 
 /** A limit that a venue publishes: at most this much weight in any span of so many seconds. */

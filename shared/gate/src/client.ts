@@ -9,6 +9,7 @@ import { Gate, type WireRequest } from './gate.ts';
 import { isLoadingMarkets, keptOrSent, loadMarketList } from './kept-replies.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
+import { hasBadRows } from './rows.ts';
 import { SigningClock } from './signing-clock.ts';
 import { pauseRequests, waitForTurn } from './throttle.ts';
 
@@ -100,7 +101,11 @@ export class VenueClient {
         return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
       });
     if (endpoint.keepMs === KEEP.markets && !endpoint.signed) return loadMarketList(this.#runtime, key, load);
-    return isLoadingMarkets() ? load() : cacheOf(this.#runtime).load(key, endpoint.keepMs ?? 0, load);
+    const { keepMs = 0 } = endpoint;
+    // A faulty answer may be right the next time.
+    const isFaulty = (data: Data) => hasBadRows(data) || endpoint.isPlausible?.(data) === false;
+    const lifeOf = ({ data }: Answer<Data>) => (keepMs > KEEP.live && isFaulty(data) ? KEEP.live : keepMs);
+    return isLoadingMarkets() ? load() : cacheOf(this.#runtime).load(key, lifeOf, load);
   }
 
   /**

@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { expectedFailure } from '@marketglass/core/call-scope';
-import type { Runtime } from '@marketglass/core/runtime';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import type { VenueClock } from './clock.ts';
 import { parseJson, type Reply } from './reply.ts';
+import { hasBadRows } from './rows.ts';
 
 interface KeptReply extends Pick<Reply, 'status' | 'text' | 'asOf'> {
   /** Only those that are read, since another may be a cookie. */
@@ -43,14 +44,42 @@ export async function keptOrSent(request: string, clock: VenueClock, send: () =>
   return reply;
 }
 
+interface Loaded<Value> {
+  value: Value;
+  keepMs: number;
+}
+
+/** The keys of the lists that had bad rows when they were last fetched. */
+const flawedListsOf = perRuntime(() => new Set<string>());
+
+/** Bad rows may be a passing fault, so they are kept only when they come twice running. */
+function isWorthKeeping(runtime: Runtime, key: string, value: unknown): boolean {
+  const flawedLists = flawedListsOf(runtime);
+  const wasFlawed = flawedLists.delete(key);
+  if (!hasBadRows(value)) return true;
+  flawedLists.add(key);
+  return wasFlawed;
+}
+
+async function loadIntoMemory<Value>(
+  runtime: Runtime,
+  key: string,
+  load: () => Promise<Value>,
+): Promise<Loaded<Value>> {
+  const value = await load();
+  return { value, keepMs: isWorthKeeping(runtime, key, value) ? KEEP.markets : KEEP.live };
+}
+
 async function loadThroughDisk<Value>(runtime: Runtime, key: string, load: () => Promise<Value>) {
   const slot = { kind: 'markets', key: `replies ${key}` } as const;
-  async function loadFrom(kept: [string, KeptReply][]) {
+  async function loadFrom(kept: [string, KeptReply][]): Promise<Loaded<Value>> {
     const recording = { replies: new Map(kept), isReplay: kept.length > 0 };
     const value = await recordings.run(recording, load);
+    if (!recording.isReplay && !isWorthKeeping(runtime, key, value)) return { value, keepMs: KEEP.live };
     const replies = [...recording.replies];
     if (!recording.isReplay && replies.length > 0) await cacheOf(runtime).set(slot, replies);
-    return { value, fetchedAt: Math.min(Date.now(), ...replies.map(([, { asOf }]) => asOf)) };
+    const fetchedAt = Math.min(Date.now(), ...replies.map(([, { asOf }]) => asOf));
+    return { value, keepMs: fetchedAt + KEEP.markets - Date.now() };
   }
   const kept = await cacheOf(runtime).get<[string, KeptReply][]>(slot);
   // This release may refuse a reply that another one accepted.
@@ -68,8 +97,6 @@ export async function loadMarketList<Value>(
   load: () => Promise<Value>,
   memoryKey = key,
 ): Promise<Value> {
-  const cache = cacheOf(runtime);
-  if (!runtime.disk) return cache.load(memoryKey, KEEP.markets, load);
-  const remainingMs = ({ fetchedAt }: { fetchedAt: number }) => fetchedAt + KEEP.markets - Date.now();
-  return (await cache.load(memoryKey, remainingMs, () => loadThroughDisk(runtime, key, load))).value;
+  const loadAnew = () => (runtime.disk ? loadThroughDisk : loadIntoMemory)(runtime, key, load);
+  return (await cacheOf(runtime).load(memoryKey, ({ keepMs }) => keepMs, loadAnew)).value;
 }

@@ -1,3 +1,4 @@
+import { isRecord } from '@marketglass/core/collections';
 import { z } from 'zod';
 
 /** The rows of a reply that could be read, and what is wrong with each of the others. */
@@ -26,4 +27,11 @@ export function rowsOf<Row>(row: z.ZodType<Row>): z.ZodType<Rows<Row>> {
 /** Counts the bad rows too, since they take up room on a page. Use it to tell whether a page is full. */
 export function countSent({ rows, faults }: Rows<unknown>): number {
   return rows.length + faults.length;
+}
+
+/** Whether a reply, or a listing made from one, lacks rows that could not be read. The rows themselves are not searched. */
+export function hasBadRows(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  if (value.complete === false || (Array.isArray(value.faults) && value.faults.length > 0)) return true;
+  return Object.values(value).some(hasBadRows);
 }

@@ -4,8 +4,8 @@ import { CodedError } from '@marketglass/core/errors';
 import type { Timing } from '@marketglass/core/runtime';
 import type { Listing } from '@marketglass/markets/listing';
 
-/** The share of a call's time for which rows that are already read may wait for one more column. */
-const SHARE_OF_CALL = 0.15;
+/** The share of a call's time for which rows that are already read may wait for one more column. A stalled request gets its second try. */
+const SHARE_OF_CALL = 0.25;
 
 /** Reads the data behind one column. A failure or a stall gives no listing, and warnings that say why. */
 export async function sideRead<Item>(

@@ -17,7 +17,7 @@ export class Download {
   readonly candles = new Map<number, Candle>();
   /** Open times for which no route had a bar. */
   readonly absent: number[] = [];
-  /** Open times of pages that drew a warning. Caching their bars would lose the warning. */
+  /** Open times of pages that drew a warning, which caching their bars would lose, or whose reply is in doubt. */
   readonly uncacheable = new Set<number>();
   readonly warnings = new Map<'off_grid' | 'conflict', string>();
   asOf: number | undefined;
@@ -87,8 +87,10 @@ export class Download {
     const answer = await route?.fetch({ start, end, bars, isLive: end > this.#now });
     if (!answer) return;
     this.asOf = Math.min(this.asOf ?? Infinity, answer.asOf);
-    const isValid = this.#addRows(answer.data.filter(([time]) => time >= start && time < end));
-    if (!isValid) for (const open of opens) this.uncacheable.add(open);
+    const rows = answer.data.filter(([time]) => time >= start && time < end);
+    // A reply with only other times' bars may be the answer to another request, and is no proof that these have none.
+    const isElsewhere = rows.length === 0 && answer.data.length > 0;
+    if (!this.#addRows(rows) || isElsewhere) for (const open of opens) this.uncacheable.add(open);
   }
 
   /** Returns false if the rows drew a warning. */

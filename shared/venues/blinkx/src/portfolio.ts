@@ -2,7 +2,7 @@ import { multiply } from '@marketglass/core/decimal';
 import type { Endpoint } from '@marketglass/gate/api';
 import { wordFor } from '@marketglass/gate/reply-fields';
 import type { Rows } from '@marketglass/gate/rows';
-import { type Listing, wholeListing } from '@marketglass/markets/listing';
+import { type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
 import type { Fill } from '@marketglass/markets/model/fill';
 import { blankOrder, type Order, type OrderFilter } from '@marketglass/markets/model/order';
@@ -173,6 +173,6 @@ export async function readMargins(client: BlinkxClient): Promise<Listing<Balance
     const figures = { total: net, available: available.live_balance, locked: utilised.debits };
     return [{ wallet, asset: 'INR', ...figures, unrealizedPnl: utilised.m2m_unrealised, extra }];
   });
-  const warnings = data.commodity ? [] : ['BlinkX sent no commodity segment.'];
-  return { ...wholeListing(balances, asOf), warnings };
+  const listing = wholeListing(balances, asOf);
+  return data.commodity ? listing : withGap(listing, 'BlinkX sent no commodity segment.');
 }

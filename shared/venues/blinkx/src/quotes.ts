@@ -85,6 +85,7 @@ export async function readQuotes(client: BlinkxClient, symbols: readonly string[
   const missing = instruments.filter((instrument) => !entryOf(bySymbol, instrument)).map(({ symbol }) => symbol);
   const warnings = [...found.warnings, ...sent.warnings];
   if (missing.length > 0) warnings.push(`BlinkX sent no quote for ${missing.join(', ')}.`);
-  if (items.length === 0) throw new CodedError('not_found', warnings.join(' '));
+  // The instruments are listed, so a reply with no quote at all is the venue's fault.
+  if (items.length === 0) throw new CodedError('bad_reply', warnings.join(' '));
   return { items, asOf: sent.asOf, complete: found.complete && sent.complete && missing.length === 0, warnings };
 }

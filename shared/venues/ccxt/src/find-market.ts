@@ -24,7 +24,7 @@ export async function findInListings(
     const failure = expectedFailure(error);
     const causes = [...new Set([...gaps.spot, ...gaps.futures])];
     if (failure.code !== 'not_found' || causes.length === 0) throw failure;
-    throw new CodedError('not_found', `${failure.message} It may be one that is missing: ${causes.join(' ')}`);
+    throw new CodedError('bad_reply', `${failure.message} It may be one that is missing: ${causes.join(' ')}`);
   });
   const mayMeanMissingSpot = market.market !== 'spot' && market.symbol.toUpperCase() !== symbol.toUpperCase();
   if (gaps.spot.length === 0 || !mayMeanMissingSpot) return market;

@@ -17,10 +17,13 @@ export interface Deployments {
   place: number;
 }
 
+const HAS_RUN = /^(running|stopped|liquidated)$/i;
+
 /** QuantConnect takes any deployment id without complaint on some routes, so each is checked against its list. */
 export async function findDeployment(client: QuantConnectClient, projectId: number, id: string): Promise<Deployments> {
   const { data } = await client.read(live.list, { projectId });
-  const [fault] = data.live.faults;
+  const isUndated = data.live.rows.some(({ status, launched }) => HAS_RUN.test(status ?? '') && !launched);
+  const fault = data.live.faults[0] ?? (isUndated && 'it has run, and has no launch time');
   // Rows are assigned to a deployment by its neighbours in this list, so none may be missing.
   if (fault) throw badReply('QuantConnect', live.list.path, `has a deployment that cannot be read (${fault})`);
   const all = data.live.rows

@@ -1,7 +1,7 @@
 import { nameField } from '@marketglass/toolkit/fields';
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { notice, routes, statusWord } from '@marketglass/venue-quantconnect';
+import { incomplete, routes, statusWord } from '@marketglass/venue-quantconnect';
 import { DEMO_COMPILE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -19,7 +19,7 @@ export const readCompile = readTool({
   async run(args, { venue }) {
     const { data, asOf } = await venue.compileJob(args.project_id, args.compile_id);
     const toRow = (line: string) => ({ text: line });
-    const completeness = !data.logs && notice('QuantConnect sent no messages for this job.');
+    const completeness = !data.logs && incomplete('QuantConnect sent no messages for this job.');
     return {
       state: statusWord(data.state),
       ...tablePage('logs', args, { items: data.logs ?? [], toRow, asOf, completeness }),

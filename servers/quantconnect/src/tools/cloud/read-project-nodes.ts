@@ -1,6 +1,6 @@
 import { barePageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
-import { notice, routes } from '@marketglass/venue-quantconnect';
+import { incomplete, routes } from '@marketglass/venue-quantconnect';
 import { PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
 import { project } from '../support/arguments.ts';
@@ -19,7 +19,7 @@ export const readProjectNodes = readTool({
     const { data, asOf } = await venue.nodes(args.project_id);
     const items = Object.entries(data.nodes).flatMap(([kind, nodes = []]) => nodes.map((node) => ({ kind, ...node })));
     const unsent = ['backtest', 'research', 'live'].filter((kind) => !(kind in data.nodes));
-    const completeness = unsent.length > 0 && notice(`QuantConnect sent no list of ${unsent.join(' or ')} nodes.`);
+    const completeness = unsent.length > 0 && incomplete(`QuantConnect sent no list of ${unsent.join(' or ')} nodes.`);
     return {
       ...tablePage('nodes', args, { items, toRow: (node) => node, asOf, completeness }),
       auto_select: data.autoSelectNode,

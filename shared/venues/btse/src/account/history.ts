@@ -36,11 +36,16 @@ export async function readSpan<Item>(
   return { ...(await read(span)), start: span.start, end: Math.min(span.end, span.now) };
 }
 
+type Timed = { timestamp: number };
+
+/** How a window's reply is cached. */
+export type Keeping = Pick<Endpoint<Rows<Timed>>, 'keepMs' | 'isPlausible'>;
+
 interface WindowRequest {
   window: Span;
   /** The window as BTSE's history routes take it. */
   range: { startTime: number; endTime: number | undefined };
-  keepMs: number;
+  keeping: Keeping;
 }
 
 interface HistoryRoute<Row> {
@@ -53,19 +58,22 @@ interface HistoryRoute<Row> {
 }
 
 /** Reads a route that takes a `count` and has no further pages. */
-export function singlePageReader<Row>(
+export function singlePageReader<Row extends Timed>(
   session: Session,
   endpoint: Endpoint<Rows<Row>>,
   name: string,
   paramsOf?: (window: Span) => Params,
 ): HistoryRoute<Row>['readPage'] {
-  return async ({ window, range, keepMs }) => {
-    const answer = await session.read({ ...endpoint, keepMs }, { ...paramsOf?.(window), ...range, count: MAX_ROWS });
+  return async ({ window, range, keeping }) => {
+    const answer = await session.read<Rows<Row>>(
+      { ...endpoint, ...keeping },
+      { ...paramsOf?.(window), ...range, count: MAX_ROWS },
+    );
     return { ...listingOf(answer, 'BTSE', name), isFull: countSent(answer.data) >= MAX_ROWS };
   };
 }
 
-export function readHistory<Row extends { timestamp: number }>(
+export function readHistory<Row extends Timed>(
   { name, readPage, keyOf, sharedBy = 1 }: HistoryRoute<Row>,
   span: Span,
 ): Promise<Listing<Row>> {
@@ -75,7 +83,11 @@ export function readHistory<Row extends { timestamp: number }>(
       startTime: Math.max(0, window.start - 1),
       endTime: window.end > window.now ? undefined : window.end,
     };
-    return readPage({ window, range, keepMs: isSettled(window) ? KEEP_SETTLED_MS : KEEP.live });
+    const keeping: Keeping = {
+      keepMs: isSettled(window) ? KEEP_SETTLED_MS : KEEP.live,
+      isPlausible: ({ rows }) => rows.every(({ timestamp }) => timestamp >= range.startTime && timestamp <= window.end),
+    };
+    return readPage({ window, range, keeping });
   }
   const maxRequests = Math.floor(MAX_REQUESTS / sharedBy);
   const timeOf = ({ timestamp }: Row) => timestamp;

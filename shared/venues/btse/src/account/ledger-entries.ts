@@ -1,6 +1,6 @@
 import type { Params } from '@marketglass/gate/client';
 import { wordFor } from '@marketglass/gate/reply-fields';
-import { countSent } from '@marketglass/gate/rows';
+import { countSent, type Rows } from '@marketglass/gate/rows';
 import { type Listing, mapListing } from '@marketglass/markets/listing';
 import { followCursors, type PageReader } from '@marketglass/markets/paging/by-cursor';
 import type { Span } from '@marketglass/markets/paging/by-time';
@@ -9,7 +9,7 @@ import { ledgers, walletHistory } from '../endpoints.ts';
 import type { Product } from '../market/markets.ts';
 import type { LedgerRow } from '../replies/account.ts';
 import type { Session } from '../session.ts';
-import { readHistory, singlePageReader } from './history.ts';
+import { type Keeping, readHistory, singlePageReader } from './history.ts';
 
 const TYPES = { 105: 'transfer', 106: 'liquidation', 108: 'realized_pnl', 110: 'funding', 121: 'conversion' };
 const STATUSES = { 1: 'pending', 2: 'processing', 10: 'completed', 16: 'canceled' };
@@ -63,10 +63,13 @@ export async function readLegacyEntries(session: Session, product: Product, span
  * BTSE does not say whether pages count from 0 or 1. The first request names no page and the next asks for page 1,
  * which either repeats it or follows it.
  */
-async function readNumberedPages(session: Session, params: Params, keepMs: number, name: string) {
+async function readNumberedPages(session: Session, params: Params, keeping: Keeping, name: string) {
   let firstPageRows = 0;
   const readPage: PageReader<LedgerRow, number> = async (currentPage) => {
-    const answer = await session.read({ ...walletHistory, keepMs }, { ...params, pageSize: PAGE_SIZE, currentPage });
+    const answer = await session.read<Rows<LedgerRow>>(
+      { ...walletHistory, ...keeping },
+      { ...params, pageSize: PAGE_SIZE, currentPage },
+    );
     const rowCount = countSent(answer.data);
     if (currentPage === undefined) firstPageRows = rowCount;
     const hasMore = rowCount >= Math.max(firstPageRows, MIN_PAGE_CAP);
@@ -87,7 +90,11 @@ export type WalletQuery =
 export async function readWalletEntries(session: Session, query: WalletQuery, span: Span) {
   const name = `${query.walletType.toLowerCase()} wallet entries`;
   const listing = await readHistory<LedgerRow>(
-    { name, keyOf, readPage: ({ range, keepMs }) => readNumberedPages(session, { ...query, ...range }, keepMs, name) },
+    {
+      name,
+      keyOf,
+      readPage: ({ range, keeping }) => readNumberedPages(session, { ...query, ...range }, keeping, name),
+    },
     span,
   );
   return mapListing(listing, (row) => toEntry(row, query.walletType === 'SPOT' ? 'spot' : 'futures'));

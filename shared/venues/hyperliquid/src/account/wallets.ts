@@ -1,6 +1,7 @@
 import { subtract, sum } from '@marketglass/core/decimal';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { badReply } from '@marketglass/gate/reply';
 import { gather, type Listing, mapListing, wholeListing, withGap } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
 import type { WalletEquity } from '@marketglass/markets/model/equity';
@@ -44,11 +45,13 @@ async function readDex({ client, user }: Session, dex: string): Promise<Balances
   const { accountValue, totalMarginUsed } = data.marginSummary;
   const { rows, faults } = data.assetPositions;
   if (accountValue === 0 && rows.length === 0) return wholeListing([], asOf);
-  const unrealizedPnl = faults.length > 0 ? null : sum(rows.map((row) => row.unrealizedPnl));
+  // The venue gives the wallet's value with its open profit in it, so the cash is unknown without every position.
+  if (faults[0]) throw badReply(VENUE, perpetualState.path, `has a position that cannot be read (${faults[0]})`);
+  const unrealizedPnl = sum(rows.map((row) => row.unrealizedPnl));
   const balance = {
     wallet: walletOf(dex),
     asset: await readCollateral(client, dex),
-    total: subtract(accountValue, unrealizedPnl ?? 0),
+    total: subtract(accountValue, unrealizedPnl),
     available: data.withdrawable,
     locked: totalMarginUsed,
     unrealizedPnl,

@@ -1,4 +1,4 @@
-import { fieldsReader, optionalNumber, optionalText, readEach, readMap, readTime } from './fields.ts';
+import { fieldsReader, Malformed, optionalNumber, optionalText, readEach, readMap, readTime } from './fields.ts';
 
 export type Point = [time: number, value: number];
 
@@ -26,8 +26,12 @@ function readPoint(point: unknown): Point | null {
 }
 
 export function readChart(chart: unknown): Series[] {
-  return Object.entries(readMap(chartFields(chart).series, 'series')).map(([name, series]) => {
+  const all = chartFields(chart).series;
+  if (all === undefined) throw new Malformed('the chart has no series');
+  return Object.entries(readMap(all, 'series')).map(([name, series]) => {
     const { unit, values } = seriesFields(series);
+    // A series with no points has an empty list.
+    if (values === undefined) throw new Malformed(`the series ${name} has no values`);
     const points = readEach(values, 'point', readPoint).filter((point) => point !== null);
     return { name, unit: optionalText(unit, 'unit'), points: points.sort(([a], [b]) => a - b) };
   });

@@ -52,7 +52,7 @@ function readHolding(id: string, given: unknown): Holding {
   const pnl = figure('u');
   const percent = figure('up');
   // The percentage has two decimals, so that of a small profit is zero.
-  const isPnlSmall = Math.abs(pnl ?? 0) < 1e-4 * Math.abs(value ?? 0);
+  const isPnlSmall = Math.abs(pnl ?? 0) < 5e-5 * Math.abs(value ?? 0);
   return {
     security: isAbsent(fields.symbol) ? securityFromId(id) : readSecurity(fields.symbol, null),
     quantity: orZero(figure('q'), value || pnl),

@@ -1,0 +1,121 @@
+// Faults that the fault run has found, each with its right answer.
+import { connect } from '@marketglass/testing/connect';
+import { records } from '@marketglass/testing/results';
+import { loadDefinition } from '@marketglass/testing/servers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+
+/** A server whose venue's replies at `path` are changed by `spoil`, until `heal` is called. */
+async function faulty(server, path, spoil) {
+  let isHealed = false;
+  const session = await connect(await loadDefinition(server), {
+    async venue(request, simulated) {
+      if (isHealed || !path.test(`${request.path} ${request.body}`)) return undefined;
+      const body = await (await simulated()).json();
+      return Response.json(spoil(body, request) ?? body);
+    },
+  });
+  const now = performance.now.bind(performance);
+  let skippedMs = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skippedMs);
+  onTestFinished(() => clock.mockRestore());
+  /** Lets the 2 s pass for which any answer may be kept. */
+  async function wait() {
+    skippedMs += 2100;
+    await new Promise((resolve) => setTimeout(resolve, 2));
+  }
+  const heal = () => {
+    isHealed = true;
+    return wait();
+  };
+  return { ...session, wait, heal };
+}
+
+const spoilFirstMarket = (body) => void Object.assign(body.result.list[0] ?? {}, { status: {} });
+const SEARCH = ['exchanges_search_markets', { exchange: 'bybit', query: 'btc' }];
+
+test('a market list with a bad row is fetched again', async () => {
+  const { call, heal } = await faulty('exchanges', /instruments-info/, spoilFirstMarket);
+  expect(await call(...SEARCH)).toMatchObject({ complete: false });
+  await heal();
+  expect(await call(...SEARCH)).toMatchObject({ complete: true, warnings: [] });
+});
+
+test('a market list that has bad rows twice running is kept', async () => {
+  const { call, wait, requests } = await faulty('exchanges', /instruments-info/, spoilFirstMarket);
+  await call(...SEARCH).then(wait);
+  await call(...SEARCH).then(wait);
+  const sent = requests.length;
+  await call(...SEARCH);
+  expect(requests).toHaveLength(sent);
+});
+
+test("a market that may be a list's bad row is not said to be absent", async () => {
+  const { failure } = await faulty('exchanges', /public\/symbol/, (body) => void delete body.BTCUSDT.base_currency);
+  const error = await failure('exchanges_get_candles', { exchange: 'hitbtc', symbol: 'BTC/USDT', timeframe: '1h' });
+  expect(error).toMatchObject({ code: 'bad_reply' });
+});
+
+test("bars are not stored as absent because another page came in their page's place", async () => {
+  const { call, heal } = await faulty('exchanges', /klines/, (bars) =>
+    bars.map(([time, ...rest]) => [time + 36e8, ...rest]),
+  );
+  const args = { exchange: 'binance', symbol: 'BTC/USDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' };
+  await call('exchanges_get_candles', args).catch(() => {});
+  await heal();
+  expect(await call('exchanges_get_candles', args)).toMatchObject({ total: 24, complete: true });
+});
+
+test.each([
+  ['a bad row', (fills) => fills.with(0, true)],
+  ["another window's rows", (fills) => fills.map((fill) => ({ ...fill, timestamp: fill.timestamp - 864e6 }))],
+])("a past window of BTSE's fills with %s is fetched again", async (_, spoil) => {
+  const { call, raw, heal } = await faulty('btse', /trade_history/, spoil);
+  const daysAgo = (days) => new Date(Date.now() - days * 864e5).toISOString();
+  const args = { symbol: 'BTC-PERP', start: daysAgo(3), end: daysAgo(2) };
+  expect((await raw('btse_get_trade_history', args)).structuredContent?.complete).not.toBe(true);
+  await heal();
+  expect(await call('btse_get_trade_history', args)).toMatchObject({ complete: true });
+});
+
+test("Hyperliquid's cash is unknown when a position cannot be read", async () => {
+  const { call } = await faulty('exchanges', /"clearinghouseState"/, ({ assetPositions: [first] }) => {
+    if (first) first.position.coin = {};
+  });
+  const { balances, complete } = await call('exchanges_get_balances', { accounts: ['hyperliquid'] });
+  expect(complete).toBe(false);
+  expect(records(balances).map(({ wallet }) => wallet)).not.toContain('perps');
+});
+
+const PROJECT = { project_id: 23456789 };
+const SECOND_DEPLOYMENT = { ...PROJECT, algorithm_id: 'L-a83d5e10f62c497b1e7d40c9b5f8263a' };
+
+test.each([
+  ['quantconnect', 'read_live_logs', SECOND_DEPLOYMENT, /live\/list/, (body) => delete body.live[2].launched],
+  ['quantconnect', 'read_live_chart', PROJECT, /chart/, (body) => delete body.chart.series],
+  ['quantconnect', 'read_live_chart', PROJECT, /chart/, (body) => delete body.chart.series.Equity.values],
+  ['blinkx', 'blinkx_get_quotes', { symbols: ['TCS'] }, /quote/, (body) => delete body.data['NSE:TCS']],
+])('%s %s refuses a reply that lacks its data (case %#)', async (server, tool, args, path, remove) => {
+  const { failure } = await faulty(server, path, (body) => void remove(body));
+  expect(await failure(tool, args)).toMatchObject({ code: 'bad_reply' });
+});
+
+const COMPILE = { ...PROJECT, compile_id: 'c0edc6b0a94d1f7e-5b2d87e3f4a10c69' };
+
+test.each([
+  ['quantconnect', 'read_project_nodes', PROJECT, /nodes/, (body) => delete body.nodes.live],
+  ['quantconnect', 'read_compile', COMPILE, /compile/, (body) => delete body.logs],
+  ['blinkx', 'blinkx_get_margins', {}, /margins/, (body) => delete body.data.commodity],
+])('%s %s is not complete without one of its lists', async (server, tool, args, path, remove) => {
+  const { call } = await faulty(server, path, (body) => void remove(body));
+  expect(await call(tool, args)).toMatchObject({ complete: false });
+});
+
+test('a percentage that LEAN left out is 0 only if it rounds to 0', async () => {
+  const { call } = await faulty('quantconnect', /portfolio/, ({ portfolio }) => {
+    const holding = (u) => ({ a: 100, q: 100, p: 100, v: 10_000, u });
+    portfolio.holdings = { 'IBM R735QTJ8XC9X': holding(0.4), 'SPY R735QTJ8XC9X': holding(0.8) };
+  });
+  const { holdings } = await call('read_live_portfolio', PROJECT);
+  const percents = Object.fromEntries(records(holdings).map((row) => [row.symbol, row.unrealized_pct]));
+  expect(percents).toEqual({ IBM: 0, SPY: null });
+});
