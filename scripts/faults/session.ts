@@ -1,68 +1,76 @@
-import { DEFAULT_TIMING, type Timing } from '@marketglass/core/runtime';
+import { lazy } from '@marketglass/core/lazy';
+import { DEFAULT_TIMING, type SimulatedVenue, type Timing } from '@marketglass/core/runtime';
 import type { Environment } from '@marketglass/core/settings';
 import { connectInProcess } from '@marketglass/testing/in-process';
-import type { ServerDefinition } from '@marketglass/toolkit/server';
 import type { RawArguments } from '@marketglass/toolkit/tool';
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { atRealPace } from './clock.ts';
 import type { Exchange } from './faults.ts';
-import type { Loopback } from './loopback-venue.ts';
+import type { PlainRequest, Stage } from './stage.ts';
+import { inMemory, type Reply, type Wire } from './wire.ts';
 
-/** Gives true if it answered. `request` is the same text for a request and its retries. */
-export type Saboteur = (request: string, exchange: Omit<Exchange, 'random'>) => boolean;
+/** Gives what is sent in place of the healthy reply, and by which wire. */
+export type Saboteur = (exchange: Exchange) => { reply: Reply; wire: Wire } | undefined;
 
 const PAGING_PARAMETER = /(?<=[?&"])(start|end|from|to|cursor|idLessThan|pageNo|before)\w*(=[^&]*|":[^,}]*)&?/gi;
+/** They differ at every try. */
+const SIGNING_PARAMETER = /(?<=[?& ])(nonce|signature|timestamp)=[^& ]*&?/g;
 /** How long after its deadline a call counts as hung. */
 const SLACK_MS = 10_000;
 
-export const HEALTHY_TIMING: Timing = { ...DEFAULT_TIMING, backoffMs: 1, throttleWindowMs: 0 };
+export const usesSandbox = (tool: string) => /^(run|stop)_strategy$/.test(tool);
 
-export interface Setting {
-  server: ServerDefinition;
-  /** Laid over the simulated venue's keys. */
-  environment?: Environment | undefined;
+interface Setup {
+  dataDir?: string | undefined;
+  /** Whether every request reaches a simulator, which checks its signature. Otherwise a known one gets a known reply. */
+  isSimulated?: boolean;
+  environment?: Environment;
+  timing?: Timing;
 }
 
-const simulators = new Map<ServerDefinition, ReturnType<ServerDefinition['loadSimulator']>>();
-
-/** Under tsx, even the import of a loaded module waits for another thread. */
-function simulatorOf(server: ServerDefinition) {
-  const simulator = simulators.get(server) ?? server.loadSimulator();
-  simulators.set(server, simulator);
-  return simulator;
-}
-
-/** A fresh server on a fresh simulated venue, whose answers a saboteur may replace. */
-export async function openSession({ server, environment: own }: Setting, loopback: Loopback, timing: Timing) {
-  const { environment: keys, venue } = (await simulatorOf(server)).createSimulator();
-  const environment = { ...keys, ...own };
+/** A fresh server behind a real MCP client, on a simulated venue whose answers a saboteur may replace. */
+export async function openSession(stage: Stage, { dataDir = 'off', isSimulated, ...setup }: Setup = {}) {
+  const { server, knownReplies } = stage;
+  const environment: Environment = { ...stage.environment, ...setup.environment, MARKETGLASS_DATA_DIR: dataDir };
+  const simulator = lazy(async () => stage.createSimulator());
   const pages = new Map<string, { request: string; body: string }>();
   let saboteur: Saboteur | undefined;
-  const simulatedVenue = loopback.venueOf(async (sent, response) => {
-    const request = `${sent.url} ${await sent.clone().text()}`;
-    const healthy = await venue(sent);
-    const body = await healthy.text();
+
+  async function healthyReply(sent: PlainRequest, request: string) {
+    const key = `${Date.now()} ${request}`;
+    const known = isSimulated ? undefined : knownReplies.get(key);
+    if (known) return known;
+    const response = await (await simulator()).venue(sent.toRequest());
+    const reply = { status: response.status, body: await response.text() };
+    if (!reply.body.includes('"status":"loading"')) knownReplies.set(key, reply);
+    return reply;
+  }
+
+  async function answer(sent: PlainRequest) {
+    const request = `${sent.url} ${sent.init.body ?? ''}`.replace(SIGNING_PARAMETER, '');
+    const healthy = await healthyReply(sent, request);
     const series = request.replace(PAGING_PARAMETER, '').replace(/[?&] /, ' ');
     const previous = pages.get(series);
-    pages.set(series, { request, body });
+    pages.set(series, { request, body: healthy.body });
     const previousPage = previous?.request === request ? undefined : previous?.body;
-    response.statusCode = healthy.status;
-    if (!saboteur?.(request, { response, body, previousPage, echo: [...sent.headers.values()].join(' ') })) {
-      response.end(body);
-    }
-  });
-  const { client, close } = await connectInProcess(server, {
-    args: [],
-    environment,
-    overrides: { timing, simulatedVenue },
-  });
+    const echo = () => Object.values(sent.init.headers ?? {}).join(' ');
+    const { reply = healthy, wire = inMemory } = saboteur?.({ request, ...healthy, previousPage, echo }) ?? {};
+    return wire(reply, sent.init.signal);
+  }
+
+  // The gate reads only a reply's status, headers and body.
+  const overrides = { simulatedVenue: answer as unknown as SimulatedVenue, timing: setup.timing ?? DEFAULT_TIMING };
+  const { client, close } = await connectInProcess(server, { args: [], environment, overrides });
   return {
     keys: server.variables.flatMap(({ name, secret }) => (secret && environment[name]) || []),
     close,
     /** Rejects if the call hangs. */
     call(name: string, args: RawArguments, sabotage?: Saboteur): Promise<CallToolResult> {
       saboteur = sabotage;
-      const deadlineMs = server.tools.find((tool) => tool.name === name)?.deadlineMs ?? timing.callMs;
-      return client.callTool({ name, arguments: args }, { timeout: deadlineMs + SLACK_MS });
+      pages.clear();
+      const deadlineMs = server.tools.find((tool) => tool.name === name)?.deadlineMs ?? DEFAULT_TIMING.callMs;
+      const result = client.callTool({ name, arguments: args }, { timeout: deadlineMs + SLACK_MS });
+      return usesSandbox(name) ? atRealPace(result) : result;
     },
   };
 }

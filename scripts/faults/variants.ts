@@ -8,7 +8,7 @@ export interface Variant {
   tool: string;
   label: string;
   /** Laid over the example; `undefined` removes an argument. */
-  args?: RawArguments;
+  args?: RawArguments | undefined;
   environment?: Environment;
 }
 
@@ -43,6 +43,20 @@ for _ in range(5):
     await func_place_order("RELIANCE", transaction_type="BUY", quantity=1)
     await asyncio.sleep(3600)`;
 
+/** BTSE's simulated account makes 200 entries a day. Nine days still take two of the venue's windows. */
+const NINE_DAYS = { period: '9d' };
+
+/** With fewer, a market that the truth does not hold would take the place of a lost one. */
+const EVERY_MARKET = { top: 10 };
+
+/** Laid over a tool's example. */
+export const EXAMPLE_CHANGES: Record<string, RawArguments> = {
+  btse_get_pnl: NINE_DAYS,
+  btse_get_ledger: NINE_DAYS,
+  bitget_screen_markets: EVERY_MARKET,
+  exchanges_screen_markets: EVERY_MARKET,
+};
+
 export const VARIANTS: Record<string, Variant[]> = {
   bitget: [
     ...['open_orders', 'positions', 'balances', 'fills', 'order_history'].map(unified),
@@ -76,7 +90,7 @@ export const VARIANTS: Record<string, Variant[]> = {
     ...['pnl', 'ledger'].map((tool) => ({
       tool: `exchanges_get_${tool}`,
       label: 'every account',
-      args: { accounts: undefined },
+      args: { accounts: undefined, ...NINE_DAYS },
     })),
     ...['bybit', 'okx', 'hitbtc'].map((exchange) => perpetualOn(exchange, 'exchanges_backtest')),
   ],

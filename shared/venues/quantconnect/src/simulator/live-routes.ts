@@ -6,7 +6,7 @@ import { type Run, simulateRun } from './run.ts';
 import { chartNames, chartOf, insightsOf, logsOf } from './run-data.ts';
 
 /** The second plan has a limit order early on, so that the first page of the project's orders has a `price` column. */
-const STOPPED_PLANS = [
+export const STOPPED_PLANS = [
   { id: DEMO_FIRST_DEPLOYMENT, orders: 30, takeProfitPercent: 4, start: Date.UTC(2020, 5, 1) },
   { id: DEMO_SECOND_DEPLOYMENT, orders: 120, takeProfitPercent: 1, start: Date.UTC(2021, 0, 4) },
 ];
