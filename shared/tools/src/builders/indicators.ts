@@ -10,7 +10,7 @@ import {
 import { capabilityTool, type ToolOptions } from './capability-tool.ts';
 
 export function indicatorsTool(venue: Venue<CandleSource>, options: ToolOptions<IndicatorsRequest> = {}) {
-  return capabilityTool(venue, options, {
+  const tool = capabilityTool(venue, options, {
     name: `${venue.id}_get_indicators`,
     title: 'Indicators',
     description:
@@ -20,7 +20,6 @@ export function indicatorsTool(venue: Venue<CandleSource>, options: ToolOptions<
     routes: venue.routes.candles,
     input: indicatorsInput,
     translate: translateIndicators,
-    executeArgument: 'pine',
     output: indicatorsOutput,
     example: {
       symbol: 'BTC/USDT',
@@ -29,4 +28,5 @@ export function indicatorsTool(venue: Venue<CandleSource>, options: ToolOptions<
     },
     run: (args, account, context) => readIndicatorValues(venue.id, account.candles, args, context),
   });
+  return { ...tool, executeArgument: 'pine' };
 }
