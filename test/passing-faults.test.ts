@@ -110,6 +110,12 @@ test.each([
   expect(await call(tool, args)).toMatchObject({ complete: false });
 });
 
+test('a stop whose trigger the venue left out makes the cover unknown', async () => {
+  const { call } = await faulty('blinkx', /orders/, (body) => void delete body.data[2].trigger_price);
+  const { positions } = await call('blinkx_get_positions');
+  expect(records(positions).find(({ side }) => side === 'long')).toMatchObject({ stop_coverage_pct: null });
+});
+
 test('a percentage that LEAN left out is 0 only if it rounds to 0', async () => {
   const { call } = await faulty('quantconnect', /portfolio/, ({ portfolio }) => {
     const holding = (u) => ({ a: 100, q: 100, p: 100, v: 10_000, u });

@@ -76,10 +76,18 @@ export async function run(loaders: Record<string, () => Promise<{ default: Serve
   }
   const audited = await auditAll(subjects);
   const all = seriesOf(subjects).filter(({ kind }) => new RegExp(options.kind).test(kind.name));
+  function finish(): never {
+    printCounts(trials, subjects);
+    const { user, system } = process.cpuUsage();
+    console.log(`${audited}\nSeed ${options.seed} took ${Math.round((user + system) / 1e6)} s of CPU, sandboxes apart.`);
+    process.exit();
+  }
+  // A run that is interrupted still gives its counts so far.
+  process.once('SIGINT', () => {
+    process.exitCode = 1;
+    finish();
+  });
   if (options.trial) for (const series of all) await attempt(series, Number(options.trial));
   else await runTrials(all, Number(options.calls));
-  printCounts(trials, subjects);
-  const { user, system } = process.cpuUsage();
-  console.log(`${audited}\nSeed ${options.seed} took ${Math.round((user + system) / 1e6)} s of CPU, sandboxes apart.`);
-  process.exit();
+  return finish();
 }

@@ -9,6 +9,8 @@ const ENTRIES_IN_A_ROW = 3;
 /** These may differ in a whole answer: two are made from optional fields, and one names the markets that gave prices. */
 const MAY_DIFFER_WHEN_WHOLE = /^(slippage|parameters|\.pricing)\./;
 
+const REPRICING = 0.001;
+
 const allowance = ({ count }: Claim, table: string) => count * (table === 'entries' ? ENTRIES_IN_A_ROW : 1);
 
 export const isCount = ({ table, column = '' }: Difference) => table === '' && /^total($|_(open_)?orders)/.test(column);
@@ -20,6 +22,12 @@ function excusesCount({ row, column = '', value }: Difference, claims: Claim[], 
     claims.filter(({ text }) => namesRows(table, text)).map((claim) => allowance(claim, table)),
   );
   return lost > 0 && lost <= admitted.reduce((total, count) => total + count, 0);
+}
+
+/** A coin whose usual price is missing is valued by another market, such as a perpetual's index, a few ticks away. */
+function isRepriced({ row, column = '', value }: Difference, claims: Claim[]): boolean {
+  const isNear = Math.abs(Number(value) / Number(row[column]) - 1) < REPRICING;
+  return isNear && claims.some(({ text }) => /\bprices\b/.test(text));
 }
 
 /** A study of bars with a hole in them is of other bars. It must show the hole, and everything in it may differ. */
@@ -47,7 +55,7 @@ export function notWarnedOf(differences: Difference[], claims: Claim[], answer: 
     const fitting = table ? claims.filter((claim) => fitsRow(claim, row)) : claims;
     // A sum's row is not of one coin, market or time in the way that the missing rows were.
     const ofSource = claims.filter(({ source }) => !source || !row.account || source === row.account);
-    const sumClaims = isPartial || MAY_DIFFER_WHEN_WHOLE.test(`${table}.${column}`) ? ofSource : [];
+    const sumClaims = isPartial || isRepriced(difference, claims) || MAY_DIFFER_WHEN_WHOLE.test(`${table}.${column}`) ? ofSource : [];
     if (sumClaims.some(({ text }) => namesSum(table, column, text))) return true;
     if (kind === 'blank') return !isIdentity(difference) && fitting.some(({ text }) => namesBlank(table, column, text));
     if (kind === 'missing row') return isPartial && fitting.some((claim) => takesRow(claim, table));

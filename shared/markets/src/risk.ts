@@ -51,7 +51,7 @@ function firesOnLoss(order: Order, { side, markPrice }: Position): boolean | nul
   const type = order.type ?? '';
   if (type.startsWith('trailing_stop')) return true;
   const trigger = order.stopLegPrice ?? (NEVER_A_STOP.test(type) ? null : order.triggerPrice);
-  if (trigger === null) return false;
+  if (trigger === null) return type.startsWith('stop') ? null : false;
   // Some venues call every trigger order a stop, so the side of the price that it lies on decides.
   if (markPrice !== null) return side === 'long' ? trigger <= markPrice : trigger >= markPrice;
   return order.stopLegPrice || type.startsWith('stop') ? true : null;
