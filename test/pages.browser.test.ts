@@ -168,9 +168,7 @@ test("a run's saved page can be explored, and its text stays text", async () => 
 });
 
 test("a LEAN result's saved page has its equity, calendar and trades", async () => {
-  const { example } = JSON.parse(runCommand('quantconnect', ['tools', '--json']).stdout).tools.find(
-    ({ name }) => name === 'read_backtest_performance',
-  );
+  const example = { project_id: 23456789, backtest_id: '26c7bb06b8487cff1c7b3c44652b30f1' };
   const { tab, result } = await openSaved('quantconnect', 'read_backtest_performance', example);
   expect(await tab.title()).toBe(result.picture.title);
   expect(await textsOf(tab, '.pane h2')).toEqual(['Equity (USD)', 'Drawdown']);

@@ -16,8 +16,9 @@ import { findRun, keepRun, type Run } from './results/runs.ts';
 import { admitted } from './threads/admission.ts';
 import { poolToRun } from './threads/pool.ts';
 
-const RUN_NUMBERS = 'In equity and monthly_pnl. get_backtest_trades pages the trades.';
-const REPORT_NUMBERS = 'In monthly_returns and drawdowns. get_backtest_trades pages the trades.';
+const PAGED = 'get_backtest_trades pages the trades, or with candles: true the candles, plots and equity.';
+const RUN_NUMBERS = `In equity and monthly_pnl. ${PAGED}`;
+const REPORT_NUMBERS = `In monthly_returns and drawdowns. ${PAGED}`;
 
 async function figureOf(run: Run, context: ToolContext<unknown>, zoneMs: number, fresh?: RunSeries) {
   const { runFigure } = await import('./results/run-picture.ts');

@@ -4,7 +4,7 @@ import { reportParts } from '../../performance/report-figure.ts';
 import { type BacktestResult, backtestOutput } from './backtest-result.ts';
 import { headingOf, nameOf } from './heading.ts';
 import { performanceOf } from './run-report.ts';
-import type { RunSeries } from './run-series.ts';
+import { type RunSeries, seriesLosses } from './run-series.ts';
 import { type Run, unkeptTradeWarnings } from './runs.ts';
 
 export const BENCHMARK = 'Buy and hold';
@@ -64,16 +64,13 @@ function equityOf({ result, curve: thinned }: Run, series: RunSeries | undefined
 
 /** Whatever the figure shows less exactly than the run knew it. */
 function lossesOf(run: Run, series: RunSeries | undefined): string[] {
-  const { barsPerCandle = 1, plotsLeftOut = 0 } = series ?? {};
   const isThinned = !series?.curve && run.curve.time.length !== run.result.bars;
   const alsoReturns = run.performance ? '' : ', so the returns and drawdowns are approximate';
   return [
-    !series && "This run's candles are not kept. Run it again to see them.",
-    barsPerCandle > 1 && `The run's ${run.result.timeframe} bars were kept joined, ${barsPerCandle} to a candle.`,
-    isThinned && `The equity curve is thinned to the low and high of each stretch${alsoReturns}.`,
-    plotsLeftOut > 0 && `The last ${plotsLeftOut} plots are not drawn.`,
+    ...(series ? seriesLosses(series) : ["This run's candles are not kept. Run it again to see them."]),
+    ...(isThinned ? [`The equity curve is thinned to the low and high of each stretch${alsoReturns}.`] : []),
     ...unkeptTradeWarnings(run),
-  ].filter((note) => typeof note === 'string');
+  ];
 }
 
 export function runFigure(run: Run, series: RunSeries | undefined, demo: boolean, zoneMs: number): Figure {

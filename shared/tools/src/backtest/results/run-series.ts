@@ -46,3 +46,12 @@ export function seriesOf(
     curve: time.length <= maxCandles ? { time, equity, benchmark } : undefined,
   };
 }
+
+/** What the kept series lack. */
+export function seriesLosses({ barsPerCandle, plotsLeftOut }: RunSeries): string[] {
+  const limits = `A run keeps ${MAX_CANDLES.undrawn} candles, or ${MAX_CANDLES.drawn} with generate_chart.`;
+  return [
+    ...(barsPerCandle > 1 ? [`The bars were kept joined, ${barsPerCandle} to a candle. ${limits}`] : []),
+    ...(plotsLeftOut > 0 ? [`Only the first ${MAX_PLOTS} of ${MAX_PLOTS + plotsLeftOut} plots were kept.`] : []),
+  ];
+}
