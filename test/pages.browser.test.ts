@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DAY } from '@marketglass/core/time';
 import { launchChromium } from '@marketglass/testing/browser';
-import { connectByStdio } from '@marketglass/testing/clients';
+import { CURRENT_PROTOCOL, connectByStdio, SHOWS_PAGES } from '@marketglass/testing/clients';
 import { runCommand } from '@marketglass/testing/programs';
 import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { records } from '@marketglass/testing/results';
@@ -13,7 +13,6 @@ import { build } from 'rolldown';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 
 const MARKUP = '</script><img src=x onerror=alert(1)>';
-const SHOWS_PAGES = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } };
 const CANDLES = randomWalk('page', 500, { barMs: DAY, volatility: 0.02 });
 const SCRIPT = `//@version=6
 strategy("${MARKUP}", overlay = true)
@@ -180,7 +179,7 @@ test("a LEAN result's saved page has its equity, calendar and trades", async () 
 });
 
 test('inside the MCP Apps bridge, one page shows a run, a sweep and the portfolio', async () => {
-  const client = await connectByStdio([programOf('exchanges'), '--demo'], {}, { capabilities: SHOWS_PAGES });
+  const client = await connectByStdio([programOf('exchanges'), '--demo'], {}, { ...SHOWS_PAGES, ...CURRENT_PROTOCOL });
   onTestFinished(() => client.close());
   const draw = (name, args) =>
     client.callTool({ name: `exchanges_${name}`, arguments: { ...args, generate_chart: true } });

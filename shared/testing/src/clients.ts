@@ -6,6 +6,10 @@ const IDENTITY = { name: 'marketglass-scripts', version: '1' };
 
 export const CURRENT_PROTOCOL = { versionNegotiation: { mode: { pin: '2026-07-28' } } };
 
+export const SHOWS_PAGES = {
+  capabilities: { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } },
+};
+
 /** Starts `node ...args`. The child gets `env`, an empty store and the SDK's few safe variables, so no real key reaches it. */
 export async function connectByStdio(args: string[], env: Record<string, string> = {}, options = {}) {
   const client = new Client(IDENTITY, options);

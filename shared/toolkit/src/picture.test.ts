@@ -60,10 +60,17 @@ test("a job's page goes to the client that shows pages, whichever began it", asy
 test('--report makes a tool draw, and refuses what it cannot obey', async () => {
   const { tools } = describeServer(server);
   const [draw, slow, echo] = tools;
-  expect(planReport('a.html', draw, tools).argumentsFor({ generateChart: false, n: 1 })).toEqual({ n: 1, generate_chart: true });
+  expect(planReport('a.html', draw, tools).argumentsFor({ generateChart: false, n: 1 })).toEqual({
+    n: 1,
+    generate_chart: true,
+  });
   expect(planReport('a.html', slow, tools).argumentsFor({ job_id: 'j' })).toEqual({ job_id: 'j' });
-  expect(() => planReport('a.html', echo, tools)).toThrow('echo draws nothing, so --report has no page to save. These draw: draw, slow.');
+  expect(() => planReport('a.html', echo, tools)).toThrow(
+    'echo draws nothing, so --report has no page to save. These draw: draw, slow.',
+  );
   expect(() => planReport('prices.csv', draw, tools)).toThrow('ends in .html');
   expect(() => planReport(`${scratchFolder()}/missing/a.html`, draw, tools)).toThrow('is not a folder');
-  await expect(planReport('a.html', slow, tools).save({ content: [] })).rejects.toThrow('begun with {"generate_chart":true}');
+  await expect(planReport('a.html', slow, tools).save({ content: [] })).rejects.toThrow(
+    'begun with {"generate_chart":true}',
+  );
 });

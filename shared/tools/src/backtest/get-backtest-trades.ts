@@ -1,14 +1,14 @@
 import { countTrades, unpackTrade } from '@marketglass/backtest/simulation/trade';
+import { CodedError } from '@marketglass/core/errors';
 import { nameField } from '@marketglass/toolkit/fields';
 import { type PageRequest, pageByOffset, pageInput, pageOutput } from '@marketglass/toolkit/paging';
 import { tableSchema } from '@marketglass/toolkit/table';
 import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
-import { CodedError } from '@marketglass/core/errors';
 import { findSeries } from './results/kept-series.ts';
 import { type RunSeries, seriesLosses } from './results/run-series.ts';
-import { seriesRows } from './results/series-rows.ts';
 import { findRun, unkeptTradeWarnings } from './results/runs.ts';
+import { seriesRows } from './results/series-rows.ts';
 import { tradeRow } from './results/trades.ts';
 
 const indexesTo = (length: number) => Array.from({ length }, (_, index) => index);

@@ -2,7 +2,7 @@ import { PAGE_META_KEY } from '@marketglass/charts/page/meta';
 import { unpackFigure } from '@marketglass/charts/page/unpack';
 import { connectInProcess } from '@marketglass/testing/in-process';
 import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
-import { callsOn, column, records } from '@marketglass/testing/results';
+import { callsOn, records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
 import { crossOf } from '@marketglass/testing/strategies';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -51,10 +51,15 @@ test("after a restart, a run's page has its candles, plots, whole curve and ever
     ...['macd', 'macd.signal', 'macd.histogram'].map((name) => `${name} on macd`),
     ...['bands.mid', 'bands.upper', 'bands.lower'].map((name) => `${name} on prices`),
   ]);
-  expect([figure.equity.values.length, figure.equity.values.at(-1)]).toEqual([3000, expect.closeTo(run.ending_balance, 1)]);
+  expect([figure.equity.values.length, figure.equity.values.at(-1)]).toEqual([
+    3000,
+    expect.closeTo(run.ending_balance, 1),
+  ]);
   expect(figure.trades).toHaveLength(run.total_trades);
   expect(figure.trades.reduce((sum, { pnl }) => sum + pnl, 0)).toBeCloseTo(run.net_profit, 4);
-  expect(figure.months.map(({ returnPct }) => returnPct)).toEqual(near(column(result.monthly_returns, 'return_pct')));
+  expect(figure.months.map(({ returnPct }) => returnPct)).toEqual(
+    near(records(result.monthly_returns).map(({ return_pct }) => return_pct)),
+  );
   expect(figure.notes.join()).not.toMatch(/thinned|joined|not kept/);
 
   const page = await call('get_backtest_trades', { run_id, candles: true, limit: 30 });
@@ -74,7 +79,10 @@ test('a long run that was not drawn keeps joined candles and says so, and one th
   const { run_id } = await call('backtest', args);
   const { figure: joined } = await draw('backtest', { action: 'chart', run_id });
   expect(joined.prices[0].time).toHaveLength(10_001);
-  expect(joined.notes.slice(0, 2)).toEqual([expect.stringContaining('2 to a candle'), expect.stringContaining('thinned')]);
+  expect(joined.notes.slice(0, 2)).toEqual([
+    expect.stringContaining('2 to a candle'),
+    expect.stringContaining('thinned'),
+  ]);
   expect(await call('get_backtest_trades', { run_id, candles: true })).toMatchObject({ complete: false });
   await call('backtest', { ...args, generate_chart: true });
   await call('backtest', args);
@@ -101,6 +109,8 @@ test("a sweep's result holds every figure of its heat map, and a fetched market 
     columns: ['fast.period', 'slow.period=30', 'slow.period=40'],
     rows: grid['fast.period'].map((fast) => [fast, ...[30, 40].map((slow) => expect.closeTo(sharpeAt(fast, slow), 2))]),
   });
-  expect(figure.heatMap.values).toEqual(near([30, 40].flatMap((slow) => [5, 10, 15].map((fast) => sharpeAt(fast, slow)))));
+  expect(figure.heatMap.values).toEqual(
+    near([30, 40].flatMap((slow) => [5, 10, 15].map((fast) => sharpeAt(fast, slow)))),
+  );
   expect([result.currency, figure.currency]).toEqual(['USDT', 'USDT']);
 });

@@ -21,7 +21,10 @@ export function seriesRows({ prices, curve, barsPerCandle }: RunSeries): { count
         continue;
       }
       const plotted = Object.fromEntries(plots.map(({ name, values }) => [`plot:${name}`, values]));
-      const cells = Object.entries({ open, high, low, close, volume, ...plotted }).map(([name, values]) => [name, cellOf(values, bar)]);
+      const cells = Object.entries({ open, high, low, close, volume, ...plotted }).map(([name, values]) => [
+        name,
+        cellOf(values, bar),
+      ]);
       const point = points.get(opensAt) ?? -1;
       return {
         symbol: prices.length > 1 ? symbol : null,
