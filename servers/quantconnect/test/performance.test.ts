@@ -70,6 +70,11 @@ test('a thinned curve is never given as exact, and a missing one is refused', as
   const { call, failure } = await withFiles({
     'summary.json': summary,
     'cut.json': { ...RUN, statistics: { ...RUN.statistics, Drawdown: '24.300%' } },
+    'ruined.json': {
+      ...RUN,
+      statistics: { 'Net Profit': '-150.000%', Drawdown: '150.000%' },
+      charts: { 'Strategy Equity': chartOf('Equity', { '2024-01-01': 100, '2024-02-01': -50 }) },
+    },
     'orders.json': [order(1, SPY, [[1, 100]])],
   });
   for (const [path, cause] of [
@@ -83,6 +88,8 @@ test('a thinned curve is never given as exact, and a missing one is refused', as
       warnings: expect.arrayContaining([expect.stringMatching(cause)]),
     });
   }
+  const ruined = await call('read_backtest_performance', { path: 'ruined.json', ...NO_PICTURE });
+  expect(ruined).toMatchObject({ ending_balance: -50, lean_return_pct: -150, approximate: false });
   const refusal = async (args) => (await failure('read_backtest_performance', args)).message;
   expect(await refusal({ path: 'orders.json' })).toMatch(/no equity curve/);
   expect(await refusal({ path: 'cut.json', from: '2025' })).toMatch(/no equity in that period/);
