@@ -17,5 +17,7 @@ export const LIMITS = {
   replayPrices: 1_000_000,
   runningAtOnce: 4,
   keptRuns: 50,
-  keptLogCharacters: 48_000_000,
+  /** How much of a log is stored, and stays in memory once later long logs need the room. */
+  lastingLogCharacters: 2_000_000,
+  wholeLongLogs: 2,
 } as const;

@@ -1,6 +1,6 @@
 import { records } from '@marketglass/testing/results';
 import { expect, test } from 'vitest';
-import { blinkx, order, reply } from './support.ts';
+import { blinkx, reply } from './support.ts';
 
 const holding = (tradingsymbol, exchange) => ({ tradingsymbol, exchange, product: 'CNC', quantity: 1 });
 const HOLDINGS = [holding('INFY-EQ', 'NSE'), holding('INFY', 'BSE'), holding('IDEA-BE', 'NSE')];
@@ -22,6 +22,13 @@ test.each([
   ['blinkx_get_orders', { symbol: 'LSE:INFY' }, /"LSE" is not an exchange/],
   ['blinkx_search_instruments', { query: 'BSE:INFY', exchange: 'NSE' }, /is on BSE, but exchange is NSE/],
   ['run_strategy', { code: 'pass', symbols: { INFY: '1594', 'INFY-EQ': '2885' } }, /ties "INFY" to two keys/],
+  ['run_strategy', {}, /code is required/],
+  ['run_strategy', { code: 'pass', code_file: 'a.py' }, /not both/],
+  ['run_strategy', { code: 'pass', brokerage: 0, cost_pct: 0 }, /replace every charge/],
+  ['run_strategy', { code: 'pass', brokerage: 0, broker_rules: false }, /turns off/],
+  ['run_strategy', { code: 'pass', square_off_time: '3:20' }, /like 15:20/],
+  ['run_strategy', { code: 'pass', replay_file: 'a.csv', replay_timeframe: '5m' }, /played as they are/],
+  ['get_strategy_run', { run_id: 'a', tail: true, report: true }, /not both/],
 ])('%s refuses %j', async (tool, args, message) => {
   const { failure, requests } = await blinkx();
   expect(await failure(tool, args)).toMatchObject({ code: 'invalid_input', message: expect.stringMatching(message) });
@@ -35,9 +42,9 @@ test('a search takes its exchange from the query when no other is given', async 
 
 test("an order's tag is kept, its variety is obeyed or refused, and tail takes no cursor", async () => {
   const { replay, call, failure } = await blinkx();
-  const run = await replay(
-    ['tag="mine"', 'variety="co"', 'variety="amo"'].map((rest) => order('BUY', 1, rest)).join('\n'),
-  );
+  const run = await replay(async ({ order }) => {
+    for (const rest of [{ tag: 'mine' }, { variety: 'co' }, { variety: 'amo' }]) await order('BUY', rest);
+  });
   expect(run.orders).toMatchObject([
     { status: 'filled', client_id: 'mine' },
     { status: 'rejected', message: expect.stringContaining('variety must be REGULAR or AMO') },

@@ -2,12 +2,19 @@ import { once } from 'node:events';
 import { HOUR, MINUTE } from '@marketglass/core/time';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { blinkx, order, reply, START, setClock } from './support.ts';
+import { blinkx, reply, START, setClock } from './support.ts';
 
 const KEY = '2885_NSE';
 /** The real pace: any quicker, and a stream that is merely quiet would be polled over. */
 const timing = { backoffMs: 250 };
-const until = (price) => `while LTP_STORE.get("${KEY}") != ${price}: await asyncio.sleep(0.02)`;
+const symbols = [KEY];
+/** A strategy that waits for a price, and then does the rest. */
+const until =
+  (price, rest = async () => {}) =>
+  async (names) => {
+    while (names.store[KEY] !== price) await names.sleep(0.02);
+    await rest(names);
+  };
 const polled =
   (price) =>
   ({ path }) =>
@@ -46,12 +53,19 @@ test('ticks are merged, a dropped stream is subscribed again, and only subscript
       ]);
   });
   const { run, environment } = await blinkx({ env, timing, venue: polled(100) });
-  const result = await run(`${until(102.5)}\n${order('BUY', 2)}\nawait unsubscribe(2885, "NSE")\nprint(LTP_STORE)`);
+  const result = await run(
+    until(102.5, async ({ order, request, log, store }) => {
+      await order('BUY', { quantity: 2 });
+      await request('unsubscribe', '2885', 'NSE');
+      log(JSON.stringify(store));
+    }),
+    { symbols },
+  );
   expect(result).toMatchObject({
     status: 'finished',
     mode: 'live',
     orders: [{ average_price: 102.5 }],
-    lines: ["{'2885_NSE': 102.5}"],
+    lines: ['{"2885_NSE":102.5}'],
   });
   expect(result.warnings).toEqual([expect.stringMatching(/stream dropped/)]);
   expect(received).toEqual(Array(2).fill({ a: 's', p: [KEY] }));
@@ -60,19 +74,22 @@ test('ticks are merged, a dropped stream is subscribed again, and only subscript
 
 test('a snapshot with no price names its fields and falls back to polling, until the field is set', async () => {
   const { env } = await stream((send) => send({ ik: KEY, lp: 55 }));
-  const code = `print(LTP_STORE["${KEY}"])`;
-  expect(await (await blinkx({ env, timing, venue: polled(77) })).run(code)).toMatchObject({
+  const code = async ({ store, log }) => log(store[KEY]);
+  expect(await (await blinkx({ env, timing, venue: polled(77) })).run(code, { symbols })).toMatchObject({
     lines: ['77'],
     warnings: [expect.stringMatching(/"ik, lp".*BLINKX_STREAM_PRICE_FIELD/)],
   });
   const named = await blinkx({ env: { ...env, BLINKX_STREAM_PRICE_FIELD: 'lp' }, timing, venue: polled(77) });
-  expect(await named.run(code)).toMatchObject({ lines: ['55'], warnings: [] });
+  expect(await named.run(code, { symbols })).toMatchObject({ lines: ['55'], warnings: [] });
 });
 
 test('a price that nothing renews is reported as stale, and fills no order', async () => {
   const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
   const { run } = await blinkx({ env, timing: { backoffMs: 4 }, venue: noPolling });
-  const result = await run(`${until(100)}\nawait asyncio.sleep(1)\n${order('BUY', 1)}`);
+  const result = await run(
+    until(100, ({ sleep, order }) => sleep(1).then(() => order('BUY'))),
+    { symbols },
+  );
   expect(result).toMatchObject({
     complete: false,
     orders: [{ status: 'open', message: expect.stringMatching(/out of date/) }],
@@ -85,7 +102,9 @@ test.each([
   ['the handshake', { verifyClient: () => false }],
 ])('a dead session, refused in %s, fails the run and says to log in', async (_, options) => {
   const { env } = await stream((send) => send({ code: 401, error: 'Please login again.' }), options);
-  const result = await (await blinkx({ env: { ...env, BLINKX_ACCESS_TOKEN: 'expired-token' }, timing })).run(until(1));
+  const result = await (await blinkx({ env: { ...env, BLINKX_ACCESS_TOKEN: 'expired-token' }, timing })).run(until(1), {
+    symbols,
+  });
   expect(result).toMatchObject({
     status: 'failed',
     error: { type: 'auth', message: expect.stringMatching(/blinkx login/) },
@@ -94,11 +113,12 @@ test.each([
 });
 
 test("the simulated feed moves, and an order's symbol is followed by itself", async () => {
-  const result = await (await blinkx({ timing })).run(
-    `${order('BUY', 1).replace('2885', 'TCS')}\nprint(await subscribe(999, "NSE"))`,
-  );
+  const result = await (await blinkx({ timing })).run(async ({ order, request, log }) => {
+    await order('BUY', { tradingsymbol: 'TCS' });
+    log(JSON.stringify(await request('subscribe', '999', 'NSE')));
+  });
   expect(result.orders).toMatchObject([{ status: 'filled', price_key: '11536_NSE' }]);
-  expect(result).toMatchObject({ complete: false, lines: [expect.stringMatching(/'error'.*no price for 999_NSE/)] });
+  expect(result).toMatchObject({ complete: false, lines: [expect.stringMatching(/"error".*no price for 999_NSE/)] });
 });
 
 test('on a holiday, a stream and polls that disagree about the close fill no order', async () => {
@@ -106,15 +126,17 @@ test('on a holiday, a stream and polls that disagree about the close fill no ord
   const quote = { last_price: 100.5, last_trade_time: '2026-01-02 15:29:59', ohlc: {} };
   const venue = ({ path }) => (path.includes('/quote') ? reply({ 'NSE:RELIANCE': quote }) : undefined);
   const { run, requests } = await blinkx({ env, timing: { backoffMs: 10 }, venue });
-  expect((await run(`${order('BUY', 1)}\nawait asyncio.sleep(1)`)).orders).toMatchObject([{ status: 'open' }]);
+  expect((await run(({ order, sleep }) => order('BUY').then(() => sleep(1)))).orders).toMatchObject([
+    { status: 'open' },
+  ]);
   expect(requests.map(({ path }) => path)).toContain('/SmartApi/quote/ltp');
 });
 
 test.each([
   ['behind, in the session', START, -3 * HOUR, 'filled', []],
   ['ahead, in the session', START + 4 * HOUR, 3 * HOUR, 'filled', []],
-  ['behind, after the close', START + 7 * HOUR, -3 * HOUR, 'open', [/never filled/, /outside the hours/]],
-  ['ahead, before the open', START - 2 * HOUR, 3 * HOUR, 'open', [/never filled/, /outside the hours/]],
+  ['behind, after the close', START + 7 * HOUR, -3 * HOUR, 'rejected', [/rejected/, /outside the hours/]],
+  ['ahead, before the open', START - 2 * HOUR, 3 * HOUR, 'rejected', [/rejected/, /outside the hours/]],
 ])(
   "a run follows the venue's clock when this machine's is three hours %s",
   async (_, now, errorMs, status, warnings) => {
@@ -127,7 +149,17 @@ test.each([
       return response;
     };
     const { run } = await blinkx({ env, timing, venue });
-    const result = await run(`import time\n${until(101)}\n${order('BUY', 1)}\nprint(time.time() * 1000)`);
+    const code = `
+import time
+while LTP_STORE.get("${KEY}") != 101: await asyncio.sleep(0.02)
+await func_place_order("2885", transaction_type="BUY", quantity=1)
+print(time.time() * 1000)`;
+    // Python applies the correction in the same way in every case, so it runs in one of them.
+    const script = until(101, async ({ order, log, replies }) => {
+      await order('BUY');
+      log(vi.getRealSystemTime() + replies[0].result.clock_offset_ms);
+    });
+    const result = await run(now === START ? code : script, { symbols });
     expect(result).toMatchObject({
       complete: true,
       orders: [{ status }],
@@ -144,7 +176,7 @@ test.each([
 test("a run that cannot read the venue's clock says so, and is incomplete", async () => {
   const { env } = await stream((send) => send({ ik: KEY, ltp: 100 }));
   const { run } = await blinkx({ env, timing, venue: () => new Response('', { status: 404 }) });
-  expect(await run(until(100))).toMatchObject({
+  expect(await run(until(100), { symbols })).toMatchObject({
     status: 'finished',
     complete: false,
     warnings: [expect.stringMatching(/clock could not be read/)],

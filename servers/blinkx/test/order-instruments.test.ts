@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blinkx, NO_KEYS, START, setClock, ticks } from './support.ts';
+import { blinkx, NO_KEYS, pricesAt, START, setClock, ticks } from './support.ts';
 
 const LIST_HEADER = 'instrument_token,exchange_token,tradingsymbol,name,instrument_type,segment,exchange';
 const CONTRACTS = [
@@ -10,9 +10,11 @@ const withContracts = ({ path }) =>
   path.endsWith('/instruments/NFO') ? new Response([LIST_HEADER, ...CONTRACTS].join('\n')) : undefined;
 const unreachable = () => new Response('', { status: 503 });
 
-const buy = ([symbol, exchange]) =>
-  `await func_place_order("${symbol}", ${exchange ? `exchange="${exchange}", ` : ''}transaction_type="BUY", quantity=1)`;
-const buys = (...orders) => orders.map(buy).join('\n');
+const buys =
+  (...orders) =>
+  async ({ order }) => {
+    for (const [tradingsymbol, exchange] of orders) await order('BUY', { tradingsymbol, exchange });
+  };
 const keysOf = ({ orders }) => orders.map(({ status, price_key }) => (status === 'filled' ? price_key : status));
 
 const SHARE = ['RELIANCE', 'NSE'];
@@ -70,8 +72,14 @@ test.each([
 });
 
 test("code that reads a key with no series gets no other series' price, and the run is incomplete", async () => {
-  const result = await (await blinkx()).replay('print(LTP_STORE.get("1594_NSE"))');
-  expect(result).toMatchObject({ lines: ['None'], complete: false, warnings: [expect.stringContaining('1594_NSE')] });
+  const result = await (await blinkx()).replay(async ({ store, log }) => log(store['1594_NSE']), [100], {
+    code: 'LTP_STORE.get("1594_NSE")',
+  });
+  expect(result).toMatchObject({
+    lines: ['undefined'],
+    complete: false,
+    warnings: [expect.stringContaining('1594_NSE')],
+  });
 });
 
 test("the hosted tool's way of working, with no subscription and no order type, fills", async () => {
@@ -82,4 +90,62 @@ if level > 26100:
   const { run, requests } = await blinkx({ env: NO_KEYS });
   const result = await run(code, { replay_json: ticks([26150]) });
   expect([result.orders, result.warnings, requests]).toMatchObject([[{ average_price: 26150 }], [], []]);
+  expect(result.assumptions.instruments).toMatch(/^-1_NSE: an index.*a share with a lot of 1/);
+});
+
+const TERMS_HEADER = `${LIST_HEADER},lot_size,tick_size,strike,expiry`;
+const withTerms = ({ path }) => {
+  const rows = ['7,501,RELIANCE26JAN1400PE,RELIANCE,PE,NFO-OPT,NFO,500,0.05,1400,2026-01-27'];
+  return path.endsWith('/instruments/NFO') ? new Response([TERMS_HEADER, ...rows].join('\n')) : undefined;
+};
+const PUT = { tradingsymbol: 'RELIANCE26JAN1400PE', exchange: 'NFO' };
+const CALL = { tradingsymbol: 'NIFTY2610626000CE', exchange: 'NFO' };
+const lotsAndTicks = [
+  async ({ order }) => {
+    for (const rest of [
+      { price: 99.95 },
+      { ...PUT, quantity: 1 },
+      { ...PUT, quantity: 500 },
+      CALL,
+      { ...CALL, quantity: 65 },
+    ])
+      await order('BUY', rest);
+  },
+  { replay_json: { '2885_NSE': ticks([100]), RELIANCE26JAN1400PE: ticks([12]), NIFTY2610626000CE: ticks([120]) } },
+];
+
+test('lots and ticks come from the instrument list, and from the symbol for a contract that it lacks', async () => {
+  const { orders, assumptions } = await (await blinkx({ venue: withTerms })).run(...lotsAndTicks);
+  expect(orders.map(({ status, message }) => message ?? status)).toEqual([
+    "price must be a multiple of 2885's tick size, 0.1 (given 99.95).",
+    "quantity is in units, and must be a multiple of RELIANCE26JAN1400PE's lot size, 500 (given 1).",
+    'filled',
+    "quantity is in units, and must be a multiple of NIFTY2610626000CE's lot size, 65 (given 1).",
+    'filled',
+  ]);
+  expect(orders[4]).toMatchObject({ product: 'nrml' });
+  expect(assumptions.instruments).toBe(
+    'NIFTY2610626000CE: taken from its symbol to be an option with a lot of 65 and a tick of 0.05.',
+  );
+});
+
+test('with no key, supplied prices need no request, and the result says what was assumed', async () => {
+  const { run, requests } = await blinkx({ env: NO_KEYS });
+  const { orders, assumptions } = await run(...lotsAndTicks);
+  expect([orders.map(({ status }) => status), requests]).toEqual([
+    ['open', 'filled', 'filled', 'rejected', 'filled'],
+    [],
+  ]);
+  expect(assumptions.instruments).toContain('2885_NSE: assumed to be a share with a lot of 1');
+  expect(assumptions.instruments).toContain(
+    'RELIANCE26JAN1400PE: taken from its symbol to be an option with a lot of 1',
+  );
+});
+
+test('a share that has derivatives stopped trading at 15:15 in the autumn of 2026', async () => {
+  const replay_json = Object.fromEntries(
+    ['2885_NSE', '1594_NSE'].map((key) => [key, pricesAt({ '2026-09-01 15:20': 100 })]),
+  );
+  const { orders } = await (await blinkx({ venue: withContracts })).run(buys(SHARE, ['INFY']), { replay_json });
+  expect(orders).toMatchObject([{ message: expect.stringContaining('09:15 to 15:15') }, { status: 'filled' }]);
 });

@@ -9,7 +9,8 @@ import { scratchFolder } from '@marketglass/testing/scratch';
 import { programOf } from '@marketglass/testing/servers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { STRATEGY_EXAMPLE } from '../src/strategy/example.ts';
-import { blinkx, order, readable, START, setClock } from './support.ts';
+import { withScript } from './scripted-sandbox.ts';
+import { blinkx, order, readable, START, setClock, setLimits } from './support.ts';
 
 const WAIT =
   'try:\n    print("up")\n    await asyncio.sleep(3600)\nfinally:\n    await asyncio.sleep(0.05)\n    print("cleaned")';
@@ -72,13 +73,14 @@ for attempt in ${JSON.stringify(attempts)}:
 });
 
 test.each([
-  ['an endless loop', 'x = 1\nwhile True: x += 1', {}, { type: 'TimeLimit', line: 2 }],
-  ['a loop past max_seconds', 'while True: pass', { max_seconds: 1 }, { type: 'TimeLimit' }],
+  ['an endless loop', 'x = 1\nwhile True: x += 1', {}, { type: 'TimeLimit', line: 2 }, { busySeconds: 0.3 }],
+  ['a loop past max_seconds', 'while True: pass', { max_seconds: 0.2 }, { type: 'TimeLimit' }],
   [
     'a loop that swallows the interrupt',
     'while True:\n    try:\n        while True: pass\n    except BaseException: pass',
-    { max_seconds: 1 },
+    { max_seconds: 0.2 },
     { type: 'TimeLimit' },
+    { graceSeconds: 1.5 },
   ],
   ['a memory hog', 'held = []\nwhile True: held.append(bytearray(10**7))', {}, { type: 'MemoryError', line: 2 }],
   [
@@ -87,8 +89,8 @@ test.each([
     {},
     { type: 'MemoryError' },
   ],
-  ['a log flood', 'while True: print("x" * 1500)', {}, { type: 'LogLimit' }],
-  ['an order flood', `while True: ${order('BUY', 1)}`, {}, { type: 'OrderLimit' }],
+  ['an endless log flood', 'while True: print("x" * 1500)', {}, { type: 'TimeLimit' }, { busySeconds: 0.3 }],
+  ['an order flood', `while True: ${order('BUY', 1)}`, {}, { type: 'OrderLimit' }, { orders: 50 }],
   [
     'garbage on its output',
     'import js\njs.console.log("[\\"order\\", 5]")',
@@ -102,7 +104,8 @@ test.each([
     { type: 'SandboxError' },
   ],
   ['an exit of the process', 'import js\njs.Deno.exit(3)', { max_seconds: 1 }, {}],
-])('%s ends in a clear failure while the server keeps answering', async (_, code, args, error) => {
+])('%s ends in a clear failure while the server keeps answering', async (_, code, args, error, limits = {}) => {
+  setLimits(limits);
   const { replay, call } = await blinkx();
   const running = replay(code, [100], args);
   expect((await call('blinkx_get_margins')).total).toBe(2);
@@ -123,6 +126,7 @@ test('stop_strategy lets finally blocks finish, and max_seconds does the same', 
 
 test('a strategy that will not stop is killed', async () => {
   setClock(START);
+  setLimits({ graceSeconds: 0.5 });
   const { call } = await blinkx();
   const run_id = await started(
     call,
@@ -134,18 +138,24 @@ test('a strategy that will not stop is killed', async () => {
   });
 });
 
-test('four run at once, and fifty are kept', async () => {
+test('four run at once, and the last fifty are listed', async () => {
   setClock(START);
   const { call, failure } = await blinkx();
   const start = async () => (await call('run_strategy', { code: WAIT, wait_seconds: 0 })).run_id;
-  const ids = [await start(), await start(), await start(), await start()];
-  expect((await failure('run_strategy', { code: WAIT })).code).toBe('limit_exceeded');
-  for (const run_id of ids) await call('stop_strategy', { run_id });
-  for (let count = 0; count < 47; count++) await call('stop_strategy', { run_id: await start() });
-  expect([
-    (await call('list_strategy_runs')).total,
-    (await failure('get_strategy_run', { run_id: ids[0] })).code,
-  ]).toEqual([50, 'not_found']);
+  const ids = await withScript(
+    ({ sleep }) => sleep(3600),
+    async () => {
+      const running = [await start(), await start(), await start(), await start()];
+      expect((await failure('run_strategy', { code: WAIT })).code).toBe('limit_exceeded');
+      for (const run_id of running) await call('stop_strategy', { run_id });
+      vi.setSystemTime(Date.now() + 1000);
+      for (let count = 0; count < 50; count++) await call('stop_strategy', { run_id: await start() });
+      return running;
+    },
+  );
+  const listed = await call('list_strategy_runs');
+  expect([listed.total, JSON.stringify(listed).includes(ids[0])]).toEqual([50, false]);
+  expect((await call('get_strategy_run', { run_id: ids[0] })).status).toBe('stopped');
 });
 
 test('a run is visible only to its caller, who can stop it past the limit on execute calls', async () => {

@@ -57,5 +57,12 @@ test.each([
   const { failure, run } = await blinkx({ venue });
   const code = 'print(float(LTP_STORE["2885_NSE"]))';
   expect((await failure('run_strategy', { code, ...prices })).message).toContain('4-for-1 in "2885_NSE" on 2025-03-12');
-  expect((await run(code, { ...prices, splits })).lines).toEqual(['100.0']);
+  const script = async ({ store, log, toTheEnd, broker }) => {
+    log(store['2885_NSE']);
+    await toTheEnd().catch(() => {});
+    const dates = { from_date: '2025-03-11', to_date: '2025-03-12' };
+    const candles = await broker('historical_data', { instrument_token: 2885, interval: 'day', ...dates });
+    log(candles.map((candle) => candle[4]));
+  };
+  expect((await run(script, { code, ...prices, splits })).lines).toEqual(['100', '100,100']);
 });

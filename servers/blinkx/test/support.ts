@@ -2,7 +2,9 @@ import { connect, type TestSetup } from '@marketglass/testing/connect';
 import { records } from '@marketglass/testing/results';
 import { unlimited } from '@marketglass/testing/scratch';
 import { onTestFinished, vi } from 'vitest';
+import { LIMITS } from '../src/limits.ts';
 import server from '../src/main.ts';
+import { withScript } from './scripted-sandbox.ts';
 
 export const NO_KEYS = { BLINKX_API_KEY: undefined, BLINKX_ACCESS_TOKEN: undefined };
 
@@ -14,6 +16,20 @@ export function setClock(now: number): void {
   vi.useFakeTimers({ toFake: ['Date'], now, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
 }
+
+/** Lowers some of the limits for one test, so that reaching them is quick. */
+export function setLimits(limits: object): void {
+  const usual = { ...LIMITS };
+  Object.assign(LIMITS, limits);
+  onTestFinished(() => void Object.assign(LIMITS, usual));
+}
+
+/** Such as `05 09:15` in January 2026, when the 5th is a Monday and the 26th a holiday, or `2026-06-01 09:15`. */
+export const ist = (when: string) =>
+  Date.parse(`${when.includes('-') ? '' : '2026-01-'}${when.replace(' ', 'T')}+05:30`);
+
+export const pricesAt = (byTime: Record<string, number>) =>
+  Object.entries(byTime).map(([when, price]) => ({ time: ist(when), price }));
 
 export const ticks = (prices: number[], stepSeconds = 1) =>
   prices.map((price, index) => ({ time: START + index * stepSeconds * 1000, price }));
@@ -28,6 +44,7 @@ export function readable(result: Record<string, unknown>) {
     ...result,
     orders: rowsOf('orders'),
     positions: rowsOf('positions'),
+    trades: rowsOf('trades'),
     logs,
     lines: logs.map(({ message }) => message),
   };
@@ -35,10 +52,12 @@ export function readable(result: Record<string, unknown>) {
 
 export async function blinkx(setup: TestSetup = {}) {
   const session = await connect(server, { ...setup, args: [...unlimited(), ...(setup.args ?? [])] });
-  const run = async (code: string, args: object = {}) =>
-    readable(await session.call('run_strategy', { code, ...args }));
+  const start = async (args: object) => readable(await session.call('run_strategy', args));
+  /** Runs Python, or a function that stands in for it. A session keeps to one of the two. */
+  const run = (code, args: object = {}) =>
+    typeof code === 'string' ? start({ code, ...args }) : withScript(code, () => start({ code: 'pass', ...args }));
   /** Over these prices of RELIANCE, one a second. */
-  const replay = (code: string, prices = [100], args: object = {}) =>
+  const replay = (code, prices = [100], args: object = {}) =>
     run(code, { replay_json: { '2885_NSE': ticks(prices) }, ...args });
   return { ...session, run, replay };
 }

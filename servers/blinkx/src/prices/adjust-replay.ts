@@ -15,16 +15,18 @@ export interface ReplayBars {
   /** Zero for ticks. */
   barMs: number;
   adjustedClose?: Float64Array;
+  /** The first bar that is played. Those before it are history. */
+  from?: number;
 }
 
 /** Adjusts each key's bars for splits, as a backtest does, and adds a warning that says what was changed. */
 export function adjustForReplay(replay: Replay, series: ReplayBars[], args: AdjustArguments): Bars[] {
-  const markets = series.map(({ key, symbol = key, ...prices }) => ({
+  const markets = series.map(({ key, symbol = key, from = 0, ...prices }) => ({
     ...prices,
     ...IST,
     symbol: key,
     maySplit: !DERIVATIVE_KEY.test(key) && !namesOption(symbol),
-    from: 0,
+    from,
   }));
   const { bars, note } = adjustPrices(markets, args);
   if (note && args.adjust !== false) replay.warnings.add(note);

@@ -1,12 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Candle } from '@marketglass/core/bars';
 import { currentScope, expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
+import type { CandleRange } from '@marketglass/markets/model/candles';
 import { type BlinkxAccount, isInSession, PRICE_KEY, type PriceStream, streamApi } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
-import type { PriceSource, Tick } from './source.ts';
+import type { DayPrices, PriceSource, Tick } from './source.ts';
 import { type Feed, TradeTracker } from './trade-tracker.ts';
+import { fetchCandles } from './venue-candles.ts';
 
 // These four are counted in backoff steps, which are a quarter of a second by default.
 const POLL_STEPS = 5;
@@ -53,7 +56,7 @@ export class LivePrices implements PriceSource {
     await this.#syncClock();
     if (this.#closedAt) return;
     if (!demo && !isInSession(this.now())) {
-      this.warnings.add('The run began outside the hours of NSE and BSE, when orders on them wait for the open.');
+      this.warnings.add('The run began outside the hours of NSE and BSE, when no order on them can fill.');
     }
     // The simulated venue has no socket, so its feed is polled.
     if (!simulatedVenue || settings.text(streamApi.url.variable)) {
@@ -87,6 +90,33 @@ export class LivePrices implements PriceSource {
       await this.#askLastTrade(key).catch((error: unknown) => this.#warnOrThrow(error));
     }
     return this.#isKnownOpen(key);
+  }
+
+  history(key: string, range: CandleRange): Promise<Candle[]> {
+    return fetchCandles(this.#venue, key, range, this);
+  }
+
+  async days(keys: string[]): Promise<DayPrices[]> {
+    const instruments = await Promise.all(keys.map((key) => this.#venue.findInstrument(key)));
+    const { items } = await this.#venue.tickers({ symbols: keys });
+    return instruments.map(({ symbol, exchange }) => {
+      const ticker = items.find((item) => item.symbol === symbol && item.extra?.exchange === exchange);
+      if (!ticker) throw new CodedError('bad_reply', `BlinkX sent no quote for ${symbol}.`);
+      const { high, low, volume, bid, ask, openInterest, extra } = ticker;
+      const priceOf = (name: string) => Number(extra?.[name]) || null;
+      const circuits = { lowerCircuit: priceOf('lower_circuit'), upperCircuit: priceOf('upper_circuit') };
+      return {
+        open: priceOf('open'),
+        high,
+        low,
+        previousClose: priceOf('previous_close'),
+        volume,
+        bid,
+        ask,
+        openInterest,
+        ...circuits,
+      };
+    });
   }
 
   staleWarning(key: string): string | undefined {

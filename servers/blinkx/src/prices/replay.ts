@@ -1,30 +1,28 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Candle } from '@marketglass/core/bars';
 import { CodedError } from '@marketglass/core/errors';
 import { MINUTE } from '@marketglass/core/time';
-import { isSameSession, sessionOn } from '@marketglass/venue-blinkx';
+import type { CandleRange } from '@marketglass/markets/model/candles';
+import { sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
+import { PlayedPrices } from './played-prices.ts';
 import type { PriceSeries } from './price-series.ts';
-import type { PrefetchedPrices, PriceSource, Tick } from './source.ts';
-
-/** One key's prices, and the index of the next one to play. */
-interface SeriesCursor {
-  key: string;
-  series: PriceSeries;
-  next: number;
-}
+import { closeOfKey, isSameSession } from './sessions.ts';
+import type { DayPrices, PriceSource, Tick } from './source.ts';
 
 /** Outside the usual hours, prices at most this far apart show a market that keeps other hours. */
 const MAX_OFF_HOURS_STEP = 60 * MINUTE;
 /** Series that cover the same span seldom end on the same second. */
 const MAX_END_SPREAD = MINUTE;
+/** A long sleep gives way to the server's other work after this many prices, which take a few milliseconds. */
+const PRICES_PER_TURN = 2000;
 
 /** Prices on a virtual clock, which moves only while the strategy waits. */
 export class Replay implements PriceSource {
   readonly mode = 'replay';
   readonly warnings = new Set<string>();
   complete = true;
-  /** Fetches the prices of a key that the replay did not start with. */
-  fetchSeries: ((key: string) => Promise<PriceSeries>) | undefined;
-  #cursors: SeriesCursor[] = [];
+  #cursors: PlayedPrices[] = [];
   #now: number | undefined;
   #end: number;
   #isOver = false;
@@ -36,14 +34,16 @@ export class Replay implements PriceSource {
     this.#end = end;
   }
 
-  add(key: string, series: PriceSeries): void {
-    const prices = this.#cursors.reduce((total, cursor) => total + cursor.series.length, series.length);
-    if (this.#cursors.length >= LIMITS.instruments || prices > LIMITS.replayPrices) {
+  /** The bars before `firstBar` are not played, and serve as history. */
+  add(key: string, series: PriceSeries, firstBar = 0): void {
+    const cursors = [...this.#cursors, new PlayedPrices(key, series, firstBar)];
+    const prices = cursors.reduce((total, cursor) => total + cursor.series.length - cursor.first, 0);
+    if (cursors.length > LIMITS.instruments || prices > LIMITS.replayPrices) {
       const limits = `${LIMITS.instruments} instruments and ${LIMITS.replayPrices} prices, two to a candle`;
       throw new CodedError('limit_exceeded', `A replay takes at most ${limits}. Use a shorter span or longer bars.`);
     }
-    this.#cursors.push({ key, series, next: 0 });
-    this.#end = Math.max(...this.#cursors.map((cursor) => cursor.series.timeAt(cursor.series.length - 1)));
+    this.#cursors = cursors;
+    this.#end = Math.max(...cursors.map((cursor) => cursor.series.timeAt(cursor.series.length - 1)));
   }
 
   now(): number {
@@ -52,7 +52,7 @@ export class Replay implements PriceSource {
 
   async start(onTick: (tick: Tick) => void): Promise<void> {
     this.#onTick = onTick;
-    this.#playTo(this.now());
+    await this.catchUp();
   }
 
   keys(): string[] {
@@ -60,55 +60,39 @@ export class Replay implements PriceSource {
   }
 
   async follow(key: string): Promise<void> {
-    if (this.keys().includes(key)) return;
-    if (!this.fetchSeries) {
-      const advice = 'Add its series, or tie a series that is named by symbol to this key in symbols.';
-      throw new CodedError(
-        'not_found',
-        `The replay has no prices for ${key}, only for ${this.keys().slice(0, 10).join(', ')}. ${advice}`,
-      );
-    }
-    this.add(key, await this.fetchSeries(key));
-    this.#playTo(this.now());
+    this.#cursorOf(key);
   }
 
-  wait(ms: number | undefined): boolean {
+  wait(ms: number | undefined, wake: AbortSignal): boolean | Promise<boolean> {
     const until = ms === undefined ? this.#nextTime() : this.now() + ms;
     const hasEnded = until > this.#end;
     // Past the end the clock still moves, for `finally` blocks that sleep.
     const isCleaningUp = this.#isOver && Number.isFinite(until);
-    this.#playTo(hasEnded && !isCleaningUp ? Math.max(this.now(), this.#end) : until);
+    const target = hasEnded && !isCleaningUp ? Math.max(this.now(), this.#end) : until;
     this.#isOver = hasEnded;
-    return !hasEnded;
+    return this.#playOneTurn(target) ? !hasEnded : this.#playTo(target, wake).then(() => !hasEnded);
   }
 
-  prefetch(count: number): PrefetchedPrices {
-    const countPerKey = Math.ceil(count / this.#cursors.length);
-    const until = Math.min(
-      this.#end,
-      ...this.#cursors.map(({ series, next }) => series.timeAt(next + countPerKey) - 1),
-    );
-    const ticks: PrefetchedPrices['ticks'] = [];
-    for (const { key, series, next } of this.#cursors) {
-      for (let index = next; series.timeAt(index) <= until; index++)
-        ticks.push([series.timeAt(index), key, series.tickAt(index).price]);
-    }
-    return { until, ticks: ticks.sort(([a], [b]) => a - b) };
+  async history(key: string, range: CandleRange): Promise<Candle[]> {
+    return this.#cursorOf(key).candles(range, this.now());
+  }
+
+  async days(keys: string[]): Promise<DayPrices[]> {
+    return keys.map((key) => this.#cursorOf(key).day());
   }
 
   isTrading(key: string): boolean {
-    const cursor = this.#cursorOf(key);
-    if (!cursor || cursor.next === 0 || this.staleWarning(key)) return false;
+    const { series, next, nextTime, first } = this.#cursorOf(key);
+    if (next === first || this.staleWarning(key)) return false;
     const now = this.now();
-    const pricedAt = cursor.series.timeAt(cursor.next - 1);
-    if (isSameSession(pricedAt, now)) return true;
-    const { close } = sessionOn(pricedAt);
-    const hasClosedSince = pricedAt <= close && close <= now;
-    return !hasClosedSince && cursor.series.timeAt(cursor.next) - pricedAt <= MAX_OFF_HOURS_STEP;
+    const pricedAt = series.timeAt(next - 1);
+    const close = series.isDaily ? sessionOn(pricedAt).close : closeOfKey(key, pricedAt);
+    if (pricedAt <= close && close <= now) return false;
+    return isSameSession(key, pricedAt, now) || nextTime - pricedAt <= MAX_OFF_HOURS_STEP;
   }
 
   staleWarning(key: string): string | undefined {
-    const cursor = this.#cursorOf(key);
+    const cursor = this.#cursors.find((candidate) => candidate.key === key);
     if (!cursor || cursor.next < cursor.series.length) return undefined;
     const endsEarly = Math.min(this.now(), this.#end) - cursor.series.timeAt(cursor.next - 1) > MAX_END_SPREAD;
     return endsEarly
@@ -116,26 +100,51 @@ export class Replay implements PriceSource {
       : undefined;
   }
 
-  /** Frees the prices, because a finished run stays in memory. */
+  /** Ends a wait that is under way, and frees the prices. */
   close(): void {
     this.#now = this.now();
     this.#cursors = [];
   }
 
-  #cursorOf(key: string): SeriesCursor | undefined {
-    return this.#cursors.find((cursor) => cursor.key === key);
+  /** Plays the prices up to now of a series that has just been added. */
+  protected catchUp(): Promise<void> {
+    return this.#playTo(this.now());
+  }
+
+  #cursorOf(key: string): PlayedPrices {
+    const cursor = this.#cursors.find((candidate) => candidate.key === key);
+    if (cursor) return cursor;
+    const problem = `The replay has no prices for ${key}, only for ${this.keys().slice(0, 10).join(', ')}.`;
+    const advice = 'Add its series, or tie a series that is named by symbol to this key in symbols.';
+    throw new CodedError('not_found', `${problem} ${advice}`);
   }
 
   #nextTime(): number {
-    return Math.min(...this.#cursors.map(({ series, next }) => series.timeAt(next)));
+    let time = Infinity;
+    for (const { nextTime } of this.#cursors) time = Math.min(time, nextTime);
+    return time;
   }
 
-  /** Plays one instrument after another, which is safe because no order depends on two of them. */
-  #playTo(time: number): void {
-    this.#now = time;
-    for (const cursor of this.#cursors) {
-      while (cursor.series.timeAt(cursor.next) <= time)
-        this.#onTick({ key: cursor.key, ...cursor.series.tickAt(cursor.next++) });
+  async #playTo(time: number, wake?: AbortSignal): Promise<void> {
+    do await nextTurn();
+    while (!wake?.aborted && !this.#playOneTurn(time));
+  }
+
+  /** Plays all the series in time order, since they share one account. Returns whether it reached `target`. */
+  #playOneTurn(target: number): boolean {
+    let played = 0;
+    for (let time = this.#nextTime(); time <= target; time = this.#nextTime()) {
+      this.#now = Math.max(time, this.#now ?? time);
+      for (const cursor of this.#cursors) {
+        while (cursor.nextTime === time) {
+          if (++played > PRICES_PER_TURN) return false;
+          const tick = cursor.series.tickAt(cursor.next++, cursor.key);
+          cursor.nextTime = cursor.series.timeAt(cursor.next);
+          this.#onTick(tick);
+        }
+      }
     }
+    this.#now = target;
+    return true;
   }
 }

@@ -1,5 +1,5 @@
 import { MINUTE } from '@marketglass/core/time';
-import { isInSession, isSameSession } from '@marketglass/venue-blinkx';
+import { isOpenAt, isSameSession } from './sessions.ts';
 
 /** Currencies and commodities keep hours that we do not know, so only a recent trade shows that they are open. */
 const keepsOtherHours = (key: string) => /_(NCD|MFO)$/.test(key);
@@ -24,11 +24,11 @@ export class TradeTracker {
   }
 
   mayBeOpen(key: string, now: number): boolean {
-    return keepsOtherHours(key) || isInSession(now);
+    return keepsOtherHours(key) || isOpenAt(key, now);
   }
 
   isOpen(key: string, now: number): boolean {
     const tradedAt = this.#tradedAt.get(key) ?? -Infinity;
-    return keepsOtherHours(key) ? now - tradedAt <= MAX_TRADE_AGE : isSameSession(tradedAt, now);
+    return keepsOtherHours(key) ? now - tradedAt <= MAX_TRADE_AGE : isSameSession(key, tradedAt, now);
   }
 }

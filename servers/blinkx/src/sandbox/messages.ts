@@ -11,16 +11,36 @@ const keywords = z
   .record(name, z.union([name, z.number(), z.boolean()]))
   .refine((given) => Object.keys(given).length <= 50);
 
+const SDK_CALLS = [
+  'place_order',
+  'modify_order',
+  'cancel_order',
+  'orders',
+  'order_history',
+  'trades',
+  'order_trades',
+  'positions',
+  'holdings',
+  'margins',
+  'historical_data',
+] as const;
+export type SdkCall = (typeof SDK_CALLS)[number];
+
+const QUOTE_CALLS = ['ltp', 'ohlc', 'quote'] as const;
+export type QuoteCall = (typeof QUOTE_CALLS)[number];
+const MAX_QUOTES = 500;
+
 /** Every message that the sandbox may send. A strategy can forge them, but gains nothing that its API does not give. */
 const SCHEMAS = {
   log: z.tuple([z.literal('log'), z.enum(['debug', 'info', 'warning', 'error', 'critical']), text]),
   wait: z.tuple([z.literal('wait'), milliseconds.nullable()]),
-  waited: z.tuple([z.literal('waited'), milliseconds]),
   spin: z.tuple([z.literal('spin')]),
   start: z.tuple([z.literal('start')]),
   subscribe: z.tuple([z.literal('subscribe'), name, name]),
   unsubscribe: z.tuple([z.literal('unsubscribe'), name, name]),
   order: z.tuple([z.literal('order'), keywords]),
+  sdk: z.tuple([z.literal('sdk'), z.enum(SDK_CALLS), keywords]),
+  quotes: z.tuple([z.literal('quotes'), z.enum(QUOTE_CALLS), z.array(name).max(MAX_QUOTES)]),
   end: z.tuple([z.literal('end'), strategyError.nullable()]),
 };
 

@@ -5,7 +5,7 @@ import { collectStderr, OUT_OF_MEMORY_CODE, startDeno } from './deno.ts';
 import type { Installation } from './installation.ts';
 import { type Message, readMessage } from './messages.ts';
 
-/** This is more than the longest reply, which is the one that carries the strategy's code. */
+/** A sandbox that keeps to the protocol reads each reply before it asks again, and so leaves none unread. */
 const MAX_UNREAD_BYTES = 2e6;
 
 export interface SandboxListener {

@@ -14,6 +14,7 @@ const GUEST_MODULES = [
   new URL('./guest/_environment.py', import.meta.url),
   new URL('./guest/_event_loop.py', import.meta.url),
   new URL('./guest/_runner.py', import.meta.url),
+  new URL('./guest/_sdk.py', import.meta.url),
   new URL('./guest/_strategy_api.py', import.meta.url),
 ];
 

@@ -14,6 +14,5 @@ await func_place_order(transaction_type="SELL", order_type="LIMIT", price=round(
 await asyncio.sleep(3600)
 `,
   symbols: { RELIANCE: '2885_NSE' },
-  cost_per_trade: 20,
   replay_json: { '2885_NSE': PRICES.map((price, minute) => ({ time: `2026-01-05 10:0${minute}`, price })) },
 };

@@ -10,6 +10,7 @@ export const FINAL_STATUS = {
 } as const;
 
 export type EndReason = keyof typeof FINAL_STATUS;
+export type RunStatus = (typeof FINAL_STATUS)[EndReason] | 'running';
 export type StopReason = Exclude<EndReason, 'returned' | 'error'>;
 
 /** An error that the server found, in the shape of one that Python reports. */

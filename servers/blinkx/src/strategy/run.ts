@@ -6,13 +6,15 @@ import type { PriceSource } from '../prices/source.ts';
 import type { Installation } from '../sandbox/installation.ts';
 import type { Message, StrategyError } from '../sandbox/messages.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import { type EndReason, FINAL_STATUS, runError, type StopReason } from './outcome.ts';
+import { type EndReason, FINAL_STATUS, type RunStatus, runError, type StopReason } from './outcome.ts';
 import { RunLog } from './run-log.ts';
 import type { StrategyApi } from './strategy-api.ts';
 import { Supervisor } from './supervisor.ts';
 
 export interface RunPlan {
   caller: string;
+  /** What its report is titled. */
+  name: string;
   code: string;
   sessionId: string;
   maxSeconds: number;
@@ -59,7 +61,7 @@ export class Run {
     );
   }
 
-  get status() {
+  get status(): RunStatus {
     return this.endReason ? FINAL_STATUS[this.endReason] : 'running';
   }
 
@@ -94,16 +96,9 @@ export class Run {
     if (isOutOfTurn) return void this.#fail('SandboxError', 'The sandbox spoke out of turn.');
     switch (message[0]) {
       case 'log':
-        if (this.log.add({ time: source.now(), level: message[1], message: message[2] })) return;
-        return void this.#fail(
-          'LogLimit',
-          `The strategy logged over ${LIMITS.logLines} lines or ${LIMITS.logCharacters} characters.`,
-        );
+        return void this.log.add([source.now(), message[1], message[2]]);
       case 'wait':
         return void this.#pause(message[1] ?? Infinity);
-      case 'waited':
-        if (source.prefetch) source.wait(message[1], this.#wake.signal);
-        return void this.#supervisor.restartBusyTimer();
       case 'spin':
         return void this.#pause(undefined);
       case 'start':
@@ -113,9 +108,12 @@ export class Run {
       case 'unsubscribe':
         return void this.#reply({ result: api.unsubscribe(message[1], message[2]) });
       case 'order':
-        if (api.broker.orders.length < LIMITS.orders)
-          return void this.#replyWithResult(() => api.placeOrder(message[1]));
-        return void this.#fail('OrderLimit', `The strategy placed over ${LIMITS.orders} orders.`);
+        return void this.#placeOrder(() => api.placeOrder(message[1]));
+      case 'sdk':
+        if (message[1] === 'place_order') return void this.#placeOrder(() => api.sdk.call(message[1], message[2]));
+        return void this.#replyWithResult(() => api.sdk.call(message[1], message[2]));
+      case 'quotes':
+        return void this.#replyWithResult(() => api.sdk.quotes(message[1], message[2]));
       case 'end':
         return void this.#supervisor.finish(message[1]);
     }
@@ -132,9 +130,10 @@ export class Run {
     const supervisor = this.#supervisor;
     if (!supervisor.allowPause()) return;
     const resume = (hasMore: boolean) => {
+      if (this.endReason) return {};
       if (!hasMore) this.stop('data_ended');
       supervisor.restartBusyTimer();
-      if (!supervisor.stopReason) return { prefetched: this.plan.api.prefetchPrices() };
+      this.plan.api.broker.advanceTo(this.plan.source.now());
       if (!supervisor.isStopPending) return {};
       supervisor.markStopSent();
       // The pauses in `finally` blocks must not be cut short.
@@ -146,6 +145,11 @@ export class Run {
     else this.#replyWhenReady(waited.then(resume));
   }
 
+  #placeOrder(work: () => Promise<unknown>): void {
+    if (this.plan.api.broker.entries.length < LIMITS.orders) this.#replyWithResult(work);
+    else this.#fail('OrderLimit', `The strategy placed over ${LIMITS.orders} orders.`);
+  }
+
   #replyWithResult(work: () => Promise<unknown>): void {
     this.#replyWhenReady(withScope({ signal: this.#lifetime.signal }, work).then((result) => ({ result })));
   }
@@ -155,6 +159,7 @@ export class Run {
     reply.then((ready) => this.#reply(ready)).catch((error: unknown) => this.#failWithError(error));
   }
 
+  /** The sandbox reads `now` from the start of the line. */
   #reply(reply: object): void {
     this.#isReplyPending = false;
     this.#sandbox?.reply({ now: this.plan.source.now(), prices: this.plan.api.takePriceUpdates(), ...reply });
@@ -175,7 +180,8 @@ export class Run {
     this.#supervisor.close();
     this.#lifetime.abort();
     this.#wake.abort();
-    const { source } = this.plan;
+    const { source, api } = this.plan;
+    api.broker.advanceTo(source.now());
     for (const key of source.keys()) {
       const staleWarning = source.staleWarning(key);
       if (staleWarning) source.warnings.add(staleWarning);

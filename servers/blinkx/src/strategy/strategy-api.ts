@@ -1,15 +1,18 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
-import type { Order } from '@marketglass/markets/model/order';
 import { priceKey } from '@marketglass/venue-blinkx';
-import type { PrefetchedPrices, PriceSource, Tick } from '../prices/source.ts';
-import { type OrderKeywords, type OrderRequest, parseOrder } from './order-request.ts';
-import { type Costs, PaperBroker } from './paper-broker.ts';
+import { type BrokerSettings, type PaperOrder, Refusal } from '../broker/model.ts';
+import { type Keywords, parseOrder } from '../broker/order-request.ts';
+import { PaperBroker, type RefusedOrder } from '../broker/paper-broker.ts';
+import type { PriceSource, Tick } from '../prices/source.ts';
+import { Sdk } from '../sdk/sdk.ts';
+import type { Instruments } from './instruments.ts';
+import { orderOf } from './run-rows.ts';
 
 const MAX_WARNINGS = 30;
-const MAX_PREFETCH_COUNT = 256;
 
 /** The message that the strategy is given for an error. An expired login is thrown instead, and ends the run. */
 function reasonOf(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
   const { code, message } = expectedFailure(error);
   if (code === 'auth') throw error;
   return message;
@@ -17,20 +20,21 @@ function reasonOf(error: unknown): string {
 
 const keyOf = (code: string, exchange: string) => priceKey(code.trim(), exchange.trim().toUpperCase());
 
-/** The server's side of what a strategy can use: `LTP_STORE`, `subscribe`, `unsubscribe` and `func_place_order`. */
+/** The server's side of what a strategy can use: `LTP_STORE`, `subscribe`, `unsubscribe`, `func_place_order` and `broker`. */
 export class StrategyApi {
   readonly broker: PaperBroker;
+  readonly sdk: Sdk;
+  readonly instruments: Instruments;
   readonly #source: PriceSource;
-  readonly #findKey: (request: OrderRequest) => Promise<string>;
   /** BlinkX has no known message to unsubscribe, so these keys are only left out of the updates to `LTP_STORE`. */
   readonly #unsubscribed = new Set<string>();
   #priceUpdates: Record<string, number> = {};
-  #prefetchCount = 1;
 
-  constructor(source: PriceSource, costs: Costs, findKey: (request: OrderRequest) => Promise<string>) {
-    this.broker = new PaperBroker(costs);
+  constructor(source: PriceSource, settings: BrokerSettings, instruments: Instruments) {
+    this.broker = new PaperBroker(settings, (key) => source.staleWarning(key) !== undefined);
+    this.sdk = new Sdk(this.broker, source, instruments);
+    this.instruments = instruments;
     this.#source = source;
-    this.#findKey = findKey;
   }
 
   onTick(tick: Tick): void {
@@ -45,15 +49,7 @@ export class StrategyApi {
     return priceUpdates;
   }
 
-  /** A replay's next prices. The batch doubles each time, for as long as the strategy only waits. */
-  prefetchPrices(): PrefetchedPrices | undefined {
-    this.#prefetchCount = Math.min(2 * this.#prefetchCount, MAX_PREFETCH_COUNT);
-    const batch = this.#source.prefetch?.(this.#prefetchCount);
-    return batch && { ...batch, ticks: batch.ticks.filter(([, key]) => !this.#unsubscribed.has(key)) };
-  }
-
   async subscribe(code: string, exchange: string) {
-    this.#prefetchCount = 1;
     const key = keyOf(code, exchange);
     try {
       await this.#source.follow(key);
@@ -63,21 +59,19 @@ export class StrategyApi {
       if (this.#source.warnings.size < MAX_WARNINGS) this.#source.warnings.add(message);
       return { status: 'error', message };
     }
-    const last = this.broker.lastPrices.get(key);
-    if (this.#unsubscribed.delete(key) && last !== undefined) this.#priceUpdates[key] = last;
+    const last = this.broker.account.lastTicks.get(key);
+    if (this.#unsubscribed.delete(key) && last) this.#priceUpdates[key] = last.price;
     return { status: 'ok', key };
   }
 
   unsubscribe(code: string, exchange: string) {
-    this.#prefetchCount = 1;
     const key = keyOf(code, exchange);
     if (this.#source.keys().includes(key)) this.#unsubscribed.add(key);
     return { status: 'ok', key };
   }
 
-  async placeOrder(keywords: OrderKeywords) {
-    this.#prefetchCount = 1;
-    const { id, status, averagePrice, extra } = await this.#place(keywords);
+  async placeOrder(keywords: Keywords) {
+    const { id, status, averagePrice, extra } = orderOf(await this.#place(keywords));
     const outcome = { order_status: status, average_price: averagePrice, message: extra?.message ?? null };
     return {
       status: status === 'rejected' ? 'error' : 'success',
@@ -88,15 +82,17 @@ export class StrategyApi {
     };
   }
 
-  async #place(keywords: OrderKeywords): Promise<Order> {
+  async #place(keywords: Keywords): Promise<PaperOrder | RefusedOrder> {
     try {
       const request = parseOrder(keywords);
-      const key = await this.#findKey(request);
-      await this.#source.follow(key);
-      const isTrading = await this.#source.isTrading(key);
-      return this.broker.place(request, key, this.#source.now(), isTrading);
+      const instrument = await this.instruments.follow(request.symbol, request.exchange);
+      const isTrading = await this.#source.isTrading(instrument.key);
+      // Daily prices show a close only once the market has shut, so an order on one can only be for the next open.
+      const isDaily = this.broker.account.lastTicks.get(instrument.key)?.isDaily;
+      const variety = isDaily && !isTrading && keywords.variety === undefined ? 'amo' : request.variety;
+      return this.broker.place({ ...request, variety }, instrument, { time: this.#source.now(), isTrading });
     } catch (error) {
-      return this.broker.reject(keywords, reasonOf(error), this.#source.now());
+      return this.broker.recordRefusal(keywords, reasonOf(error), this.#source.now());
     }
   }
 }

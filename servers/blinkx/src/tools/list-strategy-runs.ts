@@ -6,7 +6,6 @@ import { defineTool } from '@marketglass/toolkit/tool';
 import { presentListing } from '@marketglass/tools';
 import { z } from 'zod';
 import { runsOf } from '../strategy/runs.ts';
-import { profitOf } from './run-result.ts';
 
 export const listStrategyRuns = defineTool({
   name: 'list_strategy_runs',
@@ -19,17 +18,17 @@ export const listStrategyRuns = defineTool({
   example: {},
   run: async (args, { runtime, caller }) => ({
     paper: true,
-    ...presentListing('runs', wholeListing(runsOf(runtime).of(caller), Date.now()), args, {
+    ...presentListing('runs', wholeListing(await runsOf(runtime).list(caller), Date.now()), args, {
       positionOf: ({ startedAt, id }) => [-startedAt, id],
       toRow: (run) => ({
         run_id: run.id,
-        session_id: run.plan.sessionId,
-        mode: run.plan.source.mode,
+        session_id: run.sessionId,
+        mode: run.mode,
         status: run.status,
         started_at: isoTime(run.startedAt),
-        orders: run.plan.api.broker.orders.length,
-        net_pnl: profitOf(run).net_pnl,
-        error: run.error?.type,
+        orders: run.orders,
+        net_pnl: run.netPnl,
+        error: run.errorType,
       }),
     }),
   }),

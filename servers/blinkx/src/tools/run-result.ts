@@ -1,24 +1,16 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import { divide, subtract, sum } from '@marketglass/core/decimal';
-import { isoTime, SECOND } from '@marketglass/core/time';
-import { firstWarnings } from '@marketglass/core/warnings';
+import { sum } from '@marketglass/core/decimal';
+import { isoOrNull, isoTime } from '@marketglass/core/time';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { fitTable, type Row, tableSchema, toTable } from '@marketglass/toolkit/table';
-import { orderRow } from '@marketglass/tools';
 import { z } from 'zod';
-import { unrealizedAt } from '../strategy/position-book.ts';
-import type { Run } from '../strategy/run.ts';
+import type { LogLine } from '../strategy/run-log.ts';
+import type { EquityPoint, RunRecord } from '../strategy/run-record.ts';
+import type { PaperTrade } from '../strategy/run-rows.ts';
 
-const TABLE_CHARACTERS = 12_000;
-const MAX_WARNINGS = 12;
 export const MAX_WAIT_SECONDS = 50;
-
-const UNFINISHED_REPLAY =
-  'The replay got only as far as clock. It wakes for every sleep, at night too, so sleep a whole bar at a time.';
-const FILL_RULE =
-  'Orders fill whole at the last price, with no spread, queue or margin. One placed while the market is shut waits ' +
-  'for the next traded price. On candles, code sees only opens and closes, ' +
-  'while a resting LIMIT is also tested against highs and lows.';
+/** A result may take 40,000 characters, of which this leaves some for the warnings about paging. */
+export const RESULT_CHARACTERS = 38_000;
+const TABLE_CHARACTERS = 12_000;
 
 export const runOutput = z.object({
   run_id: z.string(),
@@ -33,9 +25,18 @@ export const runOutput = z.object({
   clock: z.string(),
   realized_pnl: z.number(),
   unrealized_pnl: z.number(),
+  gross_pnl: z.number(),
   costs: z.number(),
   net_pnl: z.number(),
+  charges: z.record(z.string(), z.number()),
+  starting_balance: z.number(),
+  ending_balance: z.number(),
+  free_funds: z.number().nullable(),
+  assumptions: z.record(z.string(), z.unknown()),
   positions: tableSchema,
+  total_trades: z.number(),
+  trades: tableSchema,
+  equity: tableSchema,
   total_orders: z.number(),
   orders: tableSchema,
   total_logs: z.number(),
@@ -43,97 +44,101 @@ export const runOutput = z.object({
   ...trustOutput,
 });
 
-export async function waitForEnd(run: Run, seconds: number, signal: AbortSignal): Promise<void> {
-  const done = new AbortController();
-  const timeUp = delay(seconds * SECOND, undefined, { signal: AbortSignal.any([signal, done.signal]) });
-  await Promise.race([run.ended, timeUp.catch(() => {})]);
-  done.abort();
-}
+/** The indexes of a page's first order, log line and trade. With none, the last ones are shown. */
+export type PageStart = [order: number, log: number, trade: number];
 
-export function profitOf({ plan }: Run) {
-  const { book, lastPrices, orders } = plan.api.broker;
-  const positions = [...book.positions.values()].map((held) => ({
-    symbol: held.symbol,
-    price_key: held.key,
-    side: held.quantity === 0 ? 'flat' : held.quantity > 0 ? 'long' : 'short',
-    quantity: Math.abs(held.quantity),
-    entry_price: divide(held.basis, held.quantity),
-    mark_price: lastPrices.get(held.key),
-    realized_pnl: held.realized,
-    unrealized_pnl: unrealizedAt(held, lastPrices.get(held.key) ?? 0),
-  }));
-  const realized_pnl = sum(positions.map((held) => held.realized_pnl));
-  const unrealized_pnl = sum(positions.map((held) => held.unrealized_pnl));
-  const costs = sum(orders.map(({ fee }) => fee ?? 0));
-  return {
-    positions,
-    realized_pnl,
-    unrealized_pnl,
-    costs,
-    net_pnl: subtract(sum([realized_pnl, unrealized_pnl]), costs),
+const logRow = ([time, level, message]: LogLine) => ({ time: isoTime(time), level, message });
+
+export const equityRow = ([time, equity, drawdownPct]: EquityPoint) => ({
+  time: isoTime(time),
+  equity,
+  drawdown_pct: Number(drawdownPct.toFixed(4)),
+});
+
+export const tradeRow = (trade: PaperTrade) => ({
+  symbol: trade.symbol,
+  product: trade.product,
+  side: trade.side,
+  quantity: trade.quantity,
+  entry_time: isoTime(trade.entryTime),
+  entry_price: trade.entryPrice,
+  exit_time: isoOrNull(trade.exitTime),
+  exit_price: trade.exitPrice,
+  gross_pnl: trade.grossPnl,
+  costs: trade.charges,
+  net_pnl: trade.pnl,
+  exit_reason: trade.exitReason,
+});
+
+/** Makes a function that gives a page of rows, from an index or else from the end. */
+function pager(limit: number, characters: number) {
+  return <Item>(items: Item[], from: number | undefined, toRow: (item: Item) => Row) => {
+    if (from !== undefined) return fitTable(items.slice(from, from + limit).map(toRow), characters);
+    const { columns, rows } = fitTable(items.slice(-limit).map(toRow).reverse(), characters);
+    return { columns, rows: rows.reverse() };
   };
 }
 
-function warningsOf({ plan: { source, api, maxSeconds }, endReason }: Run): string[] {
-  const count = (status: string) => api.broker.orders.filter((order) => order.status === status).length;
-  const aboutPrices = [
-    ...new Set([...source.warnings, ...source.keys().flatMap((key) => source.staleWarning(key) ?? [])]),
-  ];
-  return [
-    ...(endReason ? [] : ['The run goes on. Follow it with get_strategy_run, or end it with stop_strategy.']),
-    ...(endReason === 'max_seconds' ? [`The run was stopped after max_seconds (${maxSeconds} s).`] : []),
-    ...(endReason === 'max_seconds' && source.mode === 'replay' ? [UNFINISHED_REPLAY] : []),
-    ...(count('rejected') > 0 ? [`${count('rejected')} orders were rejected; each one's message says why.`] : []),
-    ...(endReason && count('open') > 0
-      ? [`${count('open')} orders were still open when the run ended, and never filled.`]
-      : []),
-    ...firstWarnings(aboutPrices, MAX_WARNINGS, 'prices'),
-  ];
-}
-
-/** The indexes of the first order and the first log line of a page. With none, the last ones are shown. */
-export type PageStart = [order: number, log: number];
-
-function pageOf<Item>(items: Item[], from: number | undefined, limit: number, toRow: (item: Item) => Row) {
-  if (from !== undefined) return fitTable(items.slice(from, from + limit).map(toRow), TABLE_CHARACTERS);
-  const { columns, rows } = fitTable(items.slice(-limit).map(toRow).reverse(), TABLE_CHARACTERS);
-  return { columns, rows: rows.reverse() };
-}
-
-export function presentRun(run: Run, limit = 100, pageStart?: PageStart): z.input<typeof runOutput> {
-  const { source, api } = run.plan;
-  api.broker.expireBy(source.now());
-  const { positions, ...profit } = profitOf(run);
-  const total_orders = api.broker.orders.length;
-  const total_logs = run.log.lines.length;
-  const orders = pageOf(api.broker.orders, pageStart?.[0], limit, orderRow);
-  const logs = pageOf(run.log.lines, pageStart?.[1], limit, ({ time, ...line }) => ({ time: isoTime(time), ...line }));
-  const cut = [orders.rows.length < total_orders && 'orders', logs.rows.length < total_logs && 'log lines'].filter(
-    Boolean,
-  );
-  const isCutShort = run.status === 'failed' || (run.status === 'stopped' && source.mode === 'replay');
+/** What every result about a run starts with. */
+export function runHeadline(record: RunRecord) {
+  const { summary, profit, log } = record;
+  const cutLog = `The log was cut: its first ${log.lines.length} lines are kept, and ${log.dropped} later ones are not.`;
   return {
-    run_id: run.id,
+    run_id: summary.id,
     paper: true,
-    status: run.status,
-    ended_because: run.endReason ?? null,
-    error: run.error ?? null,
-    mode: source.mode,
-    fill_rule: FILL_RULE,
-    clock: isoTime(source.now()),
-    ...profit,
-    positions: toTable(positions),
+    status: summary.status,
+    ended_because: record.endReason,
+    error: record.error,
+    mode: summary.mode,
+    fill_rule: record.fillRule,
+    clock: isoTime(record.clock),
+    realized_pnl: profit.realized,
+    unrealized_pnl: profit.unrealized,
+    gross_pnl: profit.gross,
+    costs: profit.charges,
+    net_pnl: profit.net,
+    charges: record.charges,
+    starting_balance: record.startingBalance,
+    ending_balance: sum([record.startingBalance, profit.net]),
+    free_funds: record.freeFunds,
+    assumptions: record.assumptions,
+    total_trades: record.trades.length,
+    total_orders: record.orders.length,
+    total_logs: log.lines.length,
+    complete: record.complete && log.dropped === 0,
+    warnings: [...record.warnings, ...(log.dropped > 0 ? [cutLog] : [])],
+    as_of: isoTime(Date.now()),
+  };
+}
+
+export function presentRun(record: RunRecord, limit = 100, pageStart?: PageStart): z.input<typeof runOutput> {
+  const { complete, warnings, as_of, total_trades, total_orders, total_logs, ...headline } = runHeadline(record);
+  const positions = toTable(record.positions);
+  const equity = toTable(record.outline.map(equityRow));
+  const room = RESULT_CHARACTERS - JSON.stringify([headline, positions, equity, warnings]).length;
+  const pageOf = pager(limit, Math.min(TABLE_CHARACTERS, room / 3));
+  const orders = pageOf(record.orders, pageStart?.[0], (row) => row);
+  const logs = pageOf(record.log.lines, pageStart?.[1], logRow);
+  const trades = pageOf(record.trades, pageStart?.[2], tradeRow);
+  const cut = [
+    trades.rows.length < total_trades && 'trades',
+    orders.rows.length < total_orders && 'orders',
+    logs.rows.length < total_logs && 'log lines',
+  ].filter(Boolean);
+  if (!pageStart && cut.length > 0)
+    warnings.push(`These are the last ${cut.join(' and ')}. get_strategy_run pages them all.`);
+  return {
+    ...headline,
+    positions,
+    total_trades,
+    trades,
+    equity,
     total_orders,
     orders,
     total_logs,
     logs,
-    complete: source.complete && !isCutShort,
-    warnings: [
-      ...warningsOf(run),
-      ...(!pageStart && cut.length > 0
-        ? [`These are the last ${cut.join(' and ')}. get_strategy_run pages them all.`]
-        : []),
-    ],
-    as_of: isoTime(Date.now()),
+    complete,
+    warnings,
+    as_of,
   };
 }

@@ -3,7 +3,7 @@ import { defineTool } from '@marketglass/toolkit/tool';
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { runsOf } from '../strategy/runs.ts';
-import { presentRun, runOutput } from './run-result.ts';
+import { MAX_WAIT_SECONDS, presentRun, runOutput } from './run-result.ts';
 
 export const stopStrategy = defineTool({
   name: 'stop_strategy',
@@ -17,9 +17,9 @@ export const stopStrategy = defineTool({
   output: runOutput,
   example: { run_id: '<run_id>' },
   async run({ run_id }, { runtime, caller }) {
-    const run = runsOf(runtime).find(caller, run_id);
-    run.stop('stop_strategy');
-    await run.ended;
-    return presentRun(run);
+    const runs = runsOf(runtime);
+    runs.stop(caller, run_id);
+    await runs.waitForEnd(caller, run_id, MAX_WAIT_SECONDS);
+    return presentRun(await runs.find(caller, run_id));
   },
 });

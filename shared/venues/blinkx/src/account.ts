@@ -1,4 +1,4 @@
-import { invalidInput } from '@marketglass/core/errors';
+import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import type {
   Balances,
@@ -15,7 +15,14 @@ import type { MarketKind } from '@marketglass/markets/model/market';
 import type { Order, OrderFilter } from '@marketglass/markets/model/order';
 import { candlesOf } from './candles.ts';
 import { BlinkxClient } from './client.ts';
-import { findInstrument, listMarkets, readInstrumentList, searchInstruments } from './instruments.ts';
+import {
+  findByToken,
+  findInstrument,
+  hasDerivatives,
+  listMarkets,
+  readInstrumentList,
+  searchInstruments,
+} from './instruments.ts';
 import type { Instrument } from './markets.ts';
 import { readFills, readHoldings, readMargins, readOrders, readPositions } from './portfolio.ts';
 import { type PriceListener, PriceStream } from './price-stream.ts';
@@ -61,6 +68,8 @@ export function createAccount(runtime: Runtime) {
     /** The shares in the demat account. */
     holdings: (filter: OrderFilter) => readHoldings(client, filter),
     findInstrument: (symbol: string, exchange?: string) => findInstrument(client, symbol, exchange),
+    findByToken: (token: string) => findByToken(client, token),
+    hasDerivatives: (share: string) => hasDerivatives(client, share),
     searchInstruments: (query: string, exchange?: string) => searchInstruments(client, query, exchange),
     lastPrices: (instruments: Instrument[]) => readLastPrices(client, instruments),
     orderPrices: (orders: Order[]) => readOrderPrices(client, orders),
@@ -68,6 +77,14 @@ export function createAccount(runtime: Runtime) {
     openPriceStream: (listener: PriceListener) => new PriceStream(client, listener),
     /** Throws `not_configured` unless there is a key and an access token. */
     requireKeys: (): void => void client.keys(),
+    hasKeys(): boolean {
+      try {
+        return Boolean(client.keys());
+      } catch (error) {
+        if (error instanceof CodedError) return false;
+        throw error;
+      }
+    },
     /** The time by BlinkX's clock. Until a reply has shown that clock, it is this machine's time. */
     now: () => client.now(),
     /** Makes sure that a reply has shown BlinkX's clock. BlinkX has no route for the time, so the instrument list serves. */

@@ -1,9 +1,20 @@
 export type { BlinkxAccount } from './account.ts';
 export { streamApi } from './api.ts';
+export { INTERVALS } from './candles.ts';
 export { TOKEN_FILE_VARIABLE } from './client.ts';
 export { startLogin } from './login.ts';
-export { IST, isInSession, isSameSession, istMidnight, sessionOn } from './market-hours.ts';
+export { formatIst, IST, isInSession, istMidnight, isWeekday, sessionOn } from './market-hours.ts';
+export type { Instrument } from './markets.ts';
 export type { PriceStream } from './price-stream.ts';
+export {
+  brokerageOnlyTariff,
+  DEFAULT_BROKERAGE,
+  type InstrumentKind,
+  kindOfMarket,
+  tariffOf,
+} from './rules/charges.ts';
+export { isIndexName, readContractName, tickSizeOn } from './rules/contracts.ts';
+export { atIstClock, closeOn, type Segment, SQUARE_OFF_FEE, squareOffClockOn } from './rules/hours.ts';
 export {
   DEFAULT_EXCHANGE,
   EXCHANGES,

@@ -49,6 +49,23 @@ export async function findInstrument(client: BlinkxClient, given: string, givenE
   throw new CodedError('not_found', [`${exchange} lists no ${quote(name, 40)}.`, ...warnings, advice].join(' '));
 }
 
+/** The instrument that has this token, which is how a request for candles names it. */
+export async function findByToken(client: BlinkxClient, token: string): Promise<Instrument> {
+  for (const exchange of ['NSE', 'NFO', 'BSE', 'BFO']) {
+    const row = (await readInstrumentList(client, exchange)).items.find((listed) => listed.token === token);
+    if (row) return toInstrument(row);
+  }
+  throw new CodedError('not_found', `No instrument on NSE, BSE, NFO or BFO has the token ${quote(token, 40)}.`);
+}
+
+/** Whether NSE lists a future on this share. */
+export async function hasDerivatives(client: BlinkxClient, share: string): Promise<boolean> {
+  const { items } = await readInstrumentList(client, 'NFO');
+  return items.some(
+    (row) => row.market === 'future' && row.symbol.startsWith(share) && toInstrument(row).base === share,
+  );
+}
+
 export function listMarkets(client: BlinkxClient, kind?: MarketKind): Promise<Listing<Instrument>> {
   return gather(
     EXCHANGES.filter((exchange) => !kind || kindOf(exchange) === kind).map((exchange) => ({

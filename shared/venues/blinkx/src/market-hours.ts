@@ -19,19 +19,17 @@ export function sessionOn(time: number) {
   return { open: midnight + OPENS_AFTER, close: midnight + CLOSES_AFTER };
 }
 
+export const isWeekday = (time: number) => new Date(time + ZONE).getUTCDay() % 6 !== 0;
+
 function tradesIn(start: number, end: number): boolean {
   for (let day = istMidnight(start); day < end; day += DAY) {
     const { open, close } = sessionOn(day);
-    const isWeekday = new Date(day + ZONE).getUTCDay() % 6 !== 0;
-    if (isWeekday && start < close && end > open) return true;
+    if (isWeekday(day) && start < close && end > open) return true;
   }
   return false;
 }
 
 export const isInSession = (time: number) => tradesIn(time, time + 1);
-
-/** Whether the market is open at `now`, and has been ever since `time`. */
-export const isSameSession = (time: number, now: number) => isInSession(now) && time >= sessionOn(now).open;
 
 /** NSE and BSE, shares and derivatives alike: weekdays from 09:15 to 15:30 IST. */
 export const calendar: TradingCalendar = {

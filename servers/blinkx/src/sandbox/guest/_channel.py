@@ -1,6 +1,7 @@
 """The strategy's connection to the server, which holds the prices, the clock and the paper broker."""
 
 import json
+import math
 
 MAX_TEXT_LENGTH = 1900
 
@@ -26,6 +27,17 @@ def truncate(text):
     if len(text) <= MAX_TEXT_LENGTH:
         return text
     return f"{text[:MAX_TEXT_LENGTH]}… [{len(text) - MAX_TEXT_LENGTH} more characters]"
+
+
+def _plain_value(value):
+    if isinstance(value, bool) or isinstance(value, (int, float)) and abs(value) < 1e15 and math.isfinite(value):
+        return value
+    return str(getattr(value, "value", value))[:100]
+
+
+def keywords(given):
+    """A call's arguments as the server takes them: short, plain, and without those that were left out."""
+    return {name[:100]: _plain_value(value) for name, value in given.items() if value is not None}
 
 
 def notify(*message):

@@ -1,12 +1,12 @@
-"""The names that BlinkX's hosted run_strategy puts in a strategy's scope."""
+"""The names that BlinkX's hosted run_strategy puts in a strategy's scope, and the paper broker's."""
 
 import asyncio
 import io
 import logging
-import math
 import sys
 
 import _channel
+import _sdk
 
 PAPER_TOKEN = "paper-token"
 
@@ -19,15 +19,8 @@ async def unsubscribe(scrip_code, exchange="NSE"):
     return _channel.request("unsubscribe", str(scrip_code)[:100], str(exchange)[:100])
 
 
-def _json_value(value):
-    if isinstance(value, bool) or isinstance(value, (int, float)) and abs(value) < 1e15 and math.isfinite(value):
-        return value
-    return str(getattr(value, "value", value))[:100]
-
-
 async def func_place_order(tradingsymbol=None, *, token=None, api_url=None, **order):
-    given = {"tradingsymbol": tradingsymbol, **order}
-    return _channel.request("order", {name[:100]: _json_value(value) for name, value in given.items() if value is not None})
+    return _channel.request("order", _channel.keywords({"tradingsymbol": tradingsymbol, **order}))
 
 
 class Token(dict):
@@ -98,4 +91,5 @@ def install(session_id):
         "logger": logger,
         "asyncio": asyncio,
         "session_id": session_id,
+        **_sdk.install(),
     }

@@ -2,6 +2,7 @@
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 const readBuffer = new Uint8Array(65_536);
+const NEWLINE = 10;
 
 function read(buffer) {
   const count = Deno.stdin.readSync(buffer);
@@ -21,38 +22,26 @@ function writeBytes(bytes) {
 
 const notify = (line) => writeBytes(encoder.encode(`${line}\n`));
 
-/** Prefetched prices expire after this much real time, so that the server gets a chance to stop the run. */
-const PREFETCH_LIFE_MS = 20;
 const realNow = Date.now;
-
+const TIME_OFFSET = '{"now":'.length;
 let now = 0;
-/** In a replay, the next few prices. They stay out of Python until its clock reaches them. */
-let prefetched;
 
-/** Sends a request and reads its reply. The server writes only replies, each as one line of ASCII. */
+/**
+ * Sends a request and reads its reply. The server writes only replies, each as one line of ASCII that starts with the
+ * run's time. No reply holds a later price, so every step of a replay is one of these round trips.
+ */
 function request(line) {
   notify(line);
   let text = '';
-  while (!text.endsWith('\n')) text += decoder.decode(readBuffer.subarray(0, read(readBuffer)));
-  const { now: time, prefetched: batch, ...reply } = JSON.parse(text);
-  now = time;
-  prefetched = batch && { ...batch, next: 0, expiry: realNow() + PREFETCH_LIFE_MS };
-  return JSON.stringify(reply);
+  for (let count = 0; readBuffer[count - 1] !== NEWLINE; ) {
+    count = read(readBuffer);
+    text += decoder.decode(readBuffer.subarray(0, count));
+  }
+  now = Number.parseFloat(text.slice(TIME_OFFSET, TIME_OFFSET + 20));
+  return text;
 }
 
-/** Most steps of a replay use prefetched prices and only notify the server, as a round trip would be far slower. */
-function wait(ms = null) {
-  if (ms === null || !prefetched || now + ms > prefetched.until || realNow() > prefetched.expiry)
-    return request(`["wait",${ms}]`);
-  notify(`["waited",${ms}]`);
-  now += ms;
-  const prices = {};
-  while (prefetched.ticks[prefetched.next]?.[0] <= now) {
-    const [, key, price] = prefetched.ticks[prefetched.next++];
-    prices[key] = price;
-  }
-  return JSON.stringify({ prices });
-}
+const wait = (ms = null) => request(`["wait",${ms}]`);
 
 /** Python's clocks all read these two, so moving them moves `time`, `datetime`, `logging` and `asyncio` alike. */
 function useVirtualClock() {
