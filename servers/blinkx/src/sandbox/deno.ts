@@ -8,6 +8,7 @@ export const OUT_OF_MEMORY_CODE = 86;
 
 const WATCHDOG = new URL('./guest/watchdog.mjs', import.meta.url);
 const INTERPRETER = new URL('./guest/interpreter.mjs', import.meta.url);
+const OUTBOX = new URL('./guest/outbox.mjs', import.meta.url);
 const WASM_PAGES_PER_MB = 16;
 
 /** Starts Deno with no permission but to read the interpreter's own files, which it gives up once they are loaded. */
@@ -16,7 +17,7 @@ export function startDeno(
   task: 'snapshot' | 'strategy',
   input: Uint8Array,
 ): ChildProcessWithoutNullStreams {
-  const readable = [pyodideFolder, fileURLToPath(INTERPRETER)].map((path) => path.replaceAll(',', ',,'));
+  const readable = [pyodideFolder, fileURLToPath(INTERPRETER), fileURLToPath(OUTBOX)].map((path) => path.replaceAll(',', ',,'));
   const setup = {
     task,
     interpreter: INTERPRETER.href,

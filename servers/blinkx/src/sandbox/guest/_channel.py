@@ -9,7 +9,9 @@ LTP_STORE = {}
 stop_requested = False
 
 _encode = json.JSONEncoder(default=str, separators=(",", ":")).encode
-_decode = json.JSONDecoder().raw_decode
+# These two skip the json module's Python layers, since every step of a replay calls them.
+_encode_text = json.encoder.encode_basestring_ascii
+_decode = json.JSONDecoder().scan_once
 _notify = None
 _request = None
 _wait = None
@@ -45,7 +47,7 @@ def notify(*message):
 
 
 def log(level, text):
-    _notify(f'["log","{level}",{_encode(truncate(text))}]')
+    _notify(f'["log","{level}",{_encode_text(truncate(text))}]')
 
 
 def request(*message):
@@ -59,7 +61,7 @@ def wait(seconds):
 
 def _apply_reply(line):
     global stop_requested
-    reply = _decode(line)[0]
+    reply = _decode(line, 0)[0]
     LTP_STORE.update(reply["prices"])
     if "stop" in reply:
         stop_requested = True

@@ -1,5 +1,6 @@
 // Runs Python and joins it to the server by lines of JSON on stdin and stdout. Every call blocks.
-const encoder = new TextEncoder();
+import { Outbox, writeBytes } from './outbox.mjs';
+
 const decoder = new TextDecoder();
 const readBuffer = new Uint8Array(65_536);
 const NEWLINE = 10;
@@ -16,11 +17,8 @@ function readBytes(length) {
   return bytes;
 }
 
-function writeBytes(bytes) {
-  for (let sent = 0; sent < bytes.length; ) sent += Deno.stdout.writeSync(bytes.subarray(sent));
-}
-
-const notify = (line) => writeBytes(encoder.encode(`${line}\n`));
+let outbox;
+const notify = (line) => outbox.add(`${line}\n`, false);
 
 const realNow = Date.now;
 const TIME_OFFSET = '{"now":'.length;
@@ -31,7 +29,7 @@ let now = 0;
  * run's time. No reply holds a later price, so every step of a replay is one of these round trips.
  */
 function request(line) {
-  notify(line);
+  outbox.add(`${line}\n`, true);
   let text = '';
   for (let count = 0; readBuffer[count - 1] !== NEWLINE; ) {
     count = read(readBuffer);
@@ -72,11 +70,13 @@ async function runStrategy(loadPyodide, options, snapshot, interrupt) {
   python.pyimport('_runner').main(notify, request, wait, useVirtualClock, shiftClock);
 }
 
-self.onmessage = async ({ data: { task, pyodideUrl, pyodideFolder, inputBytes, interrupt } }) => {
+self.onmessage = async ({ data: { task, pyodideUrl, pyodideFolder, inputBytes, interrupt, outboxMemory } }) => {
+  outbox = new Outbox(outboxMemory);
   const input = readBytes(inputBytes);
   const { loadPyodide } = await import(pyodideUrl);
   // A fixed hash seed gives sets the same order in every run.
   const options = { indexURL: pyodideFolder, env: { PYTHONHASHSEED: '0' } };
   await (task === 'snapshot' ? makeSnapshot : runStrategy)(loadPyodide, options, input, interrupt);
+  outbox.flush();
   self.postMessage('done');
 };
