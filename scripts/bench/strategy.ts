@@ -43,10 +43,12 @@ async function sleepThroughPrices(server: Server, validity: 'DAY' | 'IOC') {
     isOver = true;
   });
   let longestWaitMs = 0;
-  while (!isOver) longestWaitMs = Math.max(longestWaitMs, (await timed(() => server.call('blinkx_get_margins', {}))).ms);
+  while (!isOver)
+    longestWaitMs = Math.max(longestWaitMs, (await timed(() => server.call('blinkx_get_margins', {}))).ms);
   const { ms, value } = await running;
   const rested = value.warnings.some((warning: string) => warning.startsWith(`${FAR_ORDERS} orders were still open`));
-  if (value.ended_because !== 'data_ended' || rested !== (validity === 'DAY')) throw new Error(value.warnings.join(' '));
+  if (value.ended_because !== 'data_ended' || rested !== (validity === 'DAY'))
+    throw new Error(value.warnings.join(' '));
   return { ms, longestWaitMs };
 }
 
@@ -92,6 +94,8 @@ requireTarget(timesRealTime >= 5000, 'a replay 5,000 times faster than real time
 requireTarget(timesNone <= 1.5, 'resting orders that cost at most 1.5 times none');
 if (baseline) {
   const timesBaseline = dayMs / median(baselineTimes);
-  console.log(`The baseline's day: ${median(baselineTimes).toFixed(0)} ms. This build takes ${timesBaseline.toFixed(2)} times that.`);
+  console.log(
+    `The baseline's day: ${median(baselineTimes).toFixed(0)} ms. This build takes ${timesBaseline.toFixed(2)} times that.`,
+  );
   requireTarget(timesBaseline <= 1.5, "a day in at most 1.5 times the baseline's");
 }

@@ -22,14 +22,17 @@ export const SCRATCH_FLAGS = ['--policy', policy, '--allow-dir', folder];
 interface ServerSetup {
   variables?: Record<string, string>;
   nodeFlags?: string[];
+  /** Another build's main.js, to start in place of this one's. */
+  program?: string;
   /** Points the server at a loopback venue, in place of its simulation. */
   env?: Record<string, string> | undefined;
 }
 
 /** A built server on stdio with no call limit, which may read the scratch files and reaches no real venue. */
-export async function startServer(server: string, { nodeFlags = [], env, variables }: ServerSetup = {}) {
+export async function startServer(server: string, setup: ServerSetup = {}) {
+  const { nodeFlags = [], env, variables, program = programOf(server) } = setup;
   const flags = [...(env ? [] : ['--demo']), ...SCRATCH_FLAGS];
-  const client = await connectByStdio([...nodeFlags, programOf(server), ...flags], { ...env, ...variables });
+  const client = await connectByStdio([...nodeFlags, program, ...flags], { ...env, ...variables });
   async function call(name: string, args: RawArguments) {
     const result = await client.callTool({ name, arguments: args }, { timeout: 900_000 });
     if (result.isError) throw new Error(textOf(result));

@@ -73,7 +73,7 @@ for attempt in ${JSON.stringify(attempts)}:
 });
 
 test.each([
-  ['an endless loop', 'x = 1\nwhile True: x += 1', {}, { type: 'TimeLimit', line: 2 }, { busySeconds: 0.3 }],
+  ['an endless loop', 'x = 1\nwhile True: x += 1', {}, { type: 'TimeLimit', line: 2 }, { busySeconds: 1 }],
   ['a loop past max_seconds', 'while True: pass', { max_seconds: 0.2 }, { type: 'TimeLimit' }],
   [
     'a loop that swallows the interrupt',

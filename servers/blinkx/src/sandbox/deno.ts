@@ -17,7 +17,9 @@ export function startDeno(
   task: 'snapshot' | 'strategy',
   input: Uint8Array,
 ): ChildProcessWithoutNullStreams {
-  const readable = [pyodideFolder, fileURLToPath(INTERPRETER), fileURLToPath(OUTBOX)].map((path) => path.replaceAll(',', ',,'));
+  const readable = [pyodideFolder, fileURLToPath(INTERPRETER), fileURLToPath(OUTBOX)].map((path) =>
+    path.replaceAll(',', ',,'),
+  );
   const setup = {
     task,
     interpreter: INTERPRETER.href,
