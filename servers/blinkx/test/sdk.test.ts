@@ -86,6 +86,7 @@ test("the SDK's calls have its arguments, replies, statuses and exceptions, and 
   const result = await run(strategy('sdk_calls.py'), { replay_json, starting_balance: 5000, cost_per_trade: 0 });
   expect([result.error, result.lines]).toEqual([null, ['checked']]);
   expect(result.warnings[0]).toMatch(/^5 calls to broker raised an exception/);
+  expect(result.warnings.join()).toContain('from before its prices begin, at 2026-01-05T04:30:00Z');
   expect(requests.map(({ method, path }) => `${method} ${path}`)).toEqual(['GET /instruments/NSE']);
 });
 

@@ -6,6 +6,7 @@ import { Grid } from '@marketglass/markets/candles/grid';
 import type { CandleRange } from '@marketglass/markets/model/candles';
 import type { AdjustArguments } from '@marketglass/tools/backtest/data/adjust';
 import { type BlinkxAccount, istMidnight, sessionOn } from '@marketglass/venue-blinkx';
+import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../limits.ts';
 import { adjustForReplay } from './adjust-replay.ts';
 import { candleEnd, firstFrom } from './played-prices.ts';
@@ -28,7 +29,10 @@ class HistoricalReplay extends Replay {
   readonly #adjustment: AdjustArguments;
   /** Each key's bars as BlinkX gave them, and as they are played. */
   readonly #bars = new Map<string, { written: Bars; adjusted: Bars }>();
-  readonly #histories = new Map<string, { start: number; end: number; candles: Candle[] }>();
+  readonly #histories = new LRUCache<string, { start: number; end: number; candles: Candle[] }>({
+    maxSize: LIMITS.replayPrices,
+    sizeCalculation: ({ candles }) => candles.length + 1,
+  });
 
   constructor(venue: BlinkxAccount, range: CandleRange, adjustment: AdjustArguments, start: number | undefined) {
     super(start, Math.min(range.end, venue.candles.now()));

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Candle } from '@marketglass/core/bars';
 import { CodedError } from '@marketglass/core/errors';
-import { MINUTE } from '@marketglass/core/time';
+import { isoTime, MINUTE } from '@marketglass/core/time';
 import type { CandleRange } from '@marketglass/markets/model/candles';
-import { sessionOn } from '@marketglass/venue-blinkx';
+import { istMidnight, sessionOn } from '@marketglass/venue-blinkx';
 import { LIMITS } from '../limits.ts';
 import { PlayedPrices } from './played-prices.ts';
 import type { PriceSeries } from './price-series.ts';
@@ -74,7 +74,13 @@ export class Replay implements PriceSource {
   }
 
   async history(key: string, range: CandleRange): Promise<Candle[]> {
-    return this.#cursorOf(key).candles(range, this.now());
+    const cursor = this.#cursorOf(key);
+    const [begins = 0] = cursor.series.bars.time;
+    const lacksStart = range.start < istMidnight(begins) || Math.max(range.start, sessionOn(begins).open) < begins;
+    if (lacksStart) {
+      this.warnings.add(`historical_data asked for ${key} from before its prices begin, at ${isoTime(begins)}.`);
+    }
+    return cursor.candles(range, this.now());
   }
 
   async days(keys: string[]): Promise<DayPrices[]> {

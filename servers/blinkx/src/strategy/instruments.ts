@@ -49,7 +49,7 @@ export class Instruments {
 
   /** Finds an instrument and begins to follow its price. */
   async follow(symbol: string, exchange?: string): Promise<PaperInstrument> {
-    const spelling = `${exchange} ${symbol}`;
+    const spelling = `${exchange} ${symbol.trim().toUpperCase()}`;
     const instrument = this.#bySpelling.get(spelling) ?? (await this.#find(symbol, exchange));
     this.#bySpelling.set(spelling, instrument);
     await this.#checkClosingAuction(instrument);
