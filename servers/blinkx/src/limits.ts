@@ -1,4 +1,4 @@
-/** What one strategy run, and all of them together, may use. docs/blinkx.md lists them. */
+/** What one strategy run, and all of them together, may use. docs/blinkx-strategies.md lists them. */
 export const LIMITS = {
   codeCharacters: 100_000,
   runSeconds: 8 * 3600,

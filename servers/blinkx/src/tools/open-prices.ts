@@ -56,7 +56,10 @@ export async function openPrices(
       throw invalidInput("replay_timeframe goes with BlinkX's candles. Supplied prices are played as they are.");
     // A bhavcopy names its rows by symbol, and other data may by price key.
     const names = [...symbolKeys.keys(), ...keys];
-    const data = file === undefined ? readCandles(json, { ...READING, wanted: wantedSymbols(names) }) : await readFile(file, names, runtime);
+    const data =
+      file === undefined
+        ? readCandles(json, { ...READING, wanted: wantedSymbols(names) })
+        : await readFile(file, names, runtime);
     return suppliedReplay(data, symbolKeys, keys, args, { start, end });
   }
   if (start !== undefined) {
