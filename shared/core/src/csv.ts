@@ -3,6 +3,7 @@ import { groupBy } from './collections.ts';
 import { CsvLine } from './csv-line.ts';
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
+import { keepShapeOf } from './shapes.ts';
 
 export interface CsvRow {
   /** Counted from 1, empty rows included, as a spreadsheet shows it. */
@@ -29,7 +30,10 @@ export interface Csv {
 const SEPARATORS = ['\t', ';', '|', ','];
 const TOP_ROWS = 50;
 const SAMPLE_CHARACTERS = 1 << 16;
+/** Most visits stop within the first few rows. */
+const FIRST_CHUNK_CHARACTERS = 1 << 12;
 const CHUNK_CHARACTERS = 1 << 15;
+const USUAL_ROW_CHARACTERS = 50;
 const MAX_ROW_CHARACTERS = 1 << 20;
 
 const isFilled = (cell: string) => cell.trim() !== '';
@@ -84,6 +88,7 @@ function rowTooLong(number: number): CodedError {
 
 function visitLines(text: string, separator: string, visit: VisitRow, take: TakeLine): boolean {
   const line = new CsvLine(text, separator);
+  keepShapeOf(line, text.length / USUAL_ROW_CHARACTERS);
   while (line.advance()) {
     if (line.length > MAX_ROW_CHARACTERS) throw rowTooLong(line.number);
     if (line.isWhollyRead && take(line)) continue;
@@ -98,7 +103,7 @@ function visitRows(text: string, delimiter: string, visit: VisitRow): boolean {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
   let number = 0;
   let start = 0;
-  let size = CHUNK_CHARACTERS;
+  let size = FIRST_CHUNK_CHARACTERS;
   while (start < text.length) {
     const isLast = start + size >= text.length;
     const stretch = text.slice(start, start + size) + (isLast ? '\n' : '');
@@ -122,7 +127,7 @@ function visitRows(text: string, delimiter: string, visit: VisitRow): boolean {
 
 export function openCsv(raw: string): Csv {
   // Rows are split at line feeds, which old Mac files lack.
-  const text = raw.replace(/^\uFEFF/, '').replace(/\r(?!\r?\n)/g, '\n');
+  const text = (raw.includes('\r') ? raw.replace(/\r(?!\r?\n)/g, '\n') : raw).replace(/^\uFEFF/, '');
   const separator = chooseSeparator(text.slice(0, SAMPLE_CHARACTERS));
   const some: Csv['some'] = (visit, take) =>
     take && !text.includes('"') ? visitLines(text, separator, visit, take) : visitRows(text, separator, visit);

@@ -42,19 +42,26 @@ export class RankingTotals extends ReturnTotals {
 
   override addPosition(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
     const { sums, prices: marketPrices } = this.#market;
-    if (prices !== marketPrices || to - from < 2) return this.#addEach(prices, from, to, cash, quantity);
-    const first = 3 * from;
-    const last = 3 * (to - 1);
-    const lossSquares = sums[last + 2]! - sums[first + 2]!;
-    const isAllIn = Math.abs(cash) < NO_CASH * quantity * prices[from]!;
-    if (!(isAllIn && lossSquares > MIN_SHARE_OF_SUM * sums[last + 1]!)) {
-      return this.#addEach(prices, from, to, cash, quantity);
+    if (prices !== marketPrices || to <= from) return this.#addEach(prices, from, to, cash, quantity);
+    const firstEquity = cash + quantity * prices[from]!;
+    if (to > from + 1) {
+      const first = 3 * from;
+      const last = 3 * (to - 1);
+      const lossSquares = sums[last + 2]! - sums[first + 2]!;
+      const isAllIn = Math.abs(cash) < NO_CASH * firstEquity;
+      const isPrecise = lossSquares > MIN_SHARE_OF_SUM * sums[last + 1]!;
+      if (!(isAllIn && isPrecise)) return this.#addEach(prices, from, to, cash, quantity);
+      this.sum += sums[last]! - sums[first]!;
+      this.squares += sums[last + 1]! - sums[first + 1]!;
+      this.lossSquares += lossSquares;
+    } else if (firstEquity <= 0) {
+      return from;
     }
     // The first bar's return starts from the equity before the fill, and so bears its costs.
-    this.#addEach(prices, from, from + 1, cash, quantity);
-    this.sum += sums[last]! - sums[first]!;
-    this.squares += sums[last + 1]! - sums[first + 1]!;
-    this.lossSquares += lossSquares;
+    const change = (firstEquity - this.equity) / this.equity;
+    this.sum += change;
+    this.squares += change * change;
+    this.lossSquares += (change * (change - Math.abs(change))) / 2;
     this.equity = cash + quantity * prices[to - 1]!;
     return to;
   }

@@ -55,9 +55,9 @@ export function readParamValue(name: IndicatorName, param: string, given: unknow
   throw refuse(`a whole number from ${minPeriod} to ${MAX_PERIOD}`);
 }
 
-export function withParam<Given extends Indicator>(indicator: Given, param: string, value: number | Column): Given {
-  if (typeof value === 'string') return { ...indicator, source: value };
-  return { ...indicator, params: { ...indicator.params, [param]: value } };
+export function withParam({ name, params, source }: Indicator, param: string, value: number | Column): Indicator {
+  if (typeof value === 'string') return { name, params, source: value };
+  return { name, params: { ...params, [param]: value }, source };
 }
 
 /** Reads any accepted spelling of the name and parameters. Anything unknown is an error that lists what is valid. */

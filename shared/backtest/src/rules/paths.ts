@@ -27,18 +27,24 @@ interface Target {
   change(value: Value): Change;
 }
 
+/** A sweep calls this for every combination. It names each key, since V8 gives spread copies ever-changing shapes. */
 export function withChange(rules: Rules, change: Change): Rules {
+  let { indicators, entry_conditions, exit_conditions, direction, settings } = rules;
   if ('param' in change) {
-    const { indicators } = rules;
-    const changed = withParam(indicators[change.indicator]!, change.param, change.value);
-    return { ...rules, indicators: indicators.with(change.indicator, changed) };
+    const old = indicators[change.indicator]!;
+    const { name, params, source } = withParam(old, change.param, change.value);
+    indicators = indicators.with(change.indicator, { name, params, source, key: old.key });
+  } else if ('list' in change) {
+    const { left, operator, right, side } = { ...rules[change.list][change.index]!, ...change.condition };
+    const changed = rules[change.list].with(change.index, { left, operator, right, side });
+    if (change.list === 'entry_conditions') entry_conditions = changed;
+    else exit_conditions = changed;
+  } else if ('setting' in change) {
+    settings = { ...settings, [change.setting]: change.value };
+  } else {
+    direction = change.direction;
   }
-  if ('list' in change) {
-    const list = rules[change.list];
-    return { ...rules, [change.list]: list.with(change.index, { ...list[change.index]!, ...change.condition }) };
-  }
-  if ('setting' in change) return { ...rules, settings: { ...rules.settings, [change.setting]: change.value } };
-  return { ...rules, direction: change.direction };
+  return { indicators, entry_conditions, exit_conditions, direction, settings };
 }
 
 function settingTarget(setting: keyof Settings): Target {

@@ -64,7 +64,7 @@ export function readIndicators(configs: StrategyConfig['indicators'] = [], place
           );
         }
         keys.add(key);
-        return { ...indicator, key };
+        return { name: indicator.name, params: indicator.params, source: indicator.source, key };
       }),
   );
 }

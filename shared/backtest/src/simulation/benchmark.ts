@@ -2,6 +2,12 @@ import { figuresOfCurve } from '@marketglass/performance/figures';
 import type { Portfolio } from './portfolio.ts';
 import { firstFrom, type Market, type Span } from './study.ts';
 
+function worthOf(share: number, bought: number, closes: Float64Array): Float64Array {
+  const worth = new Float64Array(closes.length);
+  for (let bar = 0; bar < worth.length; bar++) worth[bar] = (share * closes[bar]!) / bought;
+  return worth;
+}
+
 /** What the starting balance is worth, along the timeline, if it buys equal parts at the span's first closes. */
 export function benchmarkCurve(portfolio: Portfolio, span: Span): Float64Array {
   const { study, timeline } = portfolio;
@@ -9,7 +15,7 @@ export function benchmarkCurve(portfolio: Portfolio, span: Span): Float64Array {
   const sums = new Float64Array(timeline.length);
   for (const { bars } of study.markets) {
     const bought = bars.close[firstFrom(bars.time, timeline[span.from]!)]!;
-    const held = bars.close.map((close) => (share * close) / bought);
+    const held = worthOf(share, bought, bars.close);
     portfolio.addAligned(sums, span, bars.time, held, share);
   }
   return sums;

@@ -1,3 +1,4 @@
+import { keepShapeOf } from '@marketglass/core/shapes';
 import { RankingTotals, ReturnSums } from '@marketglass/performance/ranking-totals';
 import { ReturnTotals } from '@marketglass/performance/return-totals';
 import { type Metrics, metricsOf } from '../metrics.ts';
@@ -46,6 +47,7 @@ export class Evaluator {
   #run(prepared: Tradable, span: Span, returns: ReturnTotals): Metrics {
     const sink = sinkOf(returns);
     this.portfolio.run(prepared, span, sink);
+    keepShapeOf(returns, this.#marketSums.prices.length);
     return metricsOf(sink, span.to - span.from, this.portfolio.study.periodsPerYear);
   }
 }

@@ -96,11 +96,19 @@ export class Broker {
       this.markRange();
     }
     if (account.size === 0) equity.fill(account.balance, from, end);
-    else for (let bar = from; bar < end; bar++) equity[bar] = account.equity(grid.nearestPrice(bars.close[bar]!));
+    else this.valuePosition(from, end);
     market.budget.addBars(end - from);
     market.bar = end - 1;
     market.ticks = grid.nearestTick(bars.close[end - 1]!);
     return true;
+  }
+
+  private valuePosition(from: number, end: number): void {
+    const { equity } = this;
+    const { close } = this.bars;
+    const { grid, account } = this.market;
+    const { balance, averagePrice, size } = account;
+    for (let bar = from; bar < end; bar++) equity[bar] = balance + (grid.nearestPrice(close[bar]!) - averagePrice) * size;
   }
 
   private setRange(from: number, end: number): void {

@@ -15,10 +15,13 @@ export function roundToward(direction: Side, value: number): number {
   return direction > 0 ? Math.ceil(value) : Math.floor(value);
 }
 
+const POWERS_OF_TEN = Array.from({ length: 30 }, (_, power) => 10 ** power);
+
 /** Drops the error that sums of decimal quantities gather, so that 0.1 and 0.2 make 0.3. */
 export function tidy(quantity: number): number {
   if (Number.isInteger(quantity)) return quantity;
-  const scale = 10 ** (13 - Math.floor(Math.log10(Math.abs(quantity))));
+  const power = 13 - Math.floor(Math.log10(Math.abs(quantity)));
+  const scale = POWERS_OF_TEN[power] ?? 10 ** power;
   return scale > 0 && Number.isFinite(scale) ? Math.round(quantity * scale) / scale : quantity;
 }
 
@@ -32,15 +35,18 @@ export class Grid {
   readonly lotSize: number;
   private readonly tickSize: number;
   private readonly ticksPerUnit: number;
+  private readonly dividesUnit: boolean;
 
   constructor({ tickSize, lotSize }: SymbolInfo) {
     this.lotSize = lotSize;
     this.tickSize = tickSize;
     this.ticksPerUnit = tidy(1 / tickSize);
+    this.dividesUnit = Number.isInteger(this.ticksPerUnit);
   }
 
   nearestTick(price: number): number {
-    return Math.round(price * this.ticksPerUnit);
+    // `Math.round` branches on whether a whole number is off by a speck, which the processor cannot predict.
+    return Math.floor(price * this.ticksPerUnit + 0.5);
   }
 
   nearestPrice(price: number): number {
@@ -53,7 +59,7 @@ export class Grid {
 
   price(ticks: number): number {
     // Dividing by a whole number gives the decimal that the chart has. Multiplying by 0.01 does not.
-    return Number.isInteger(this.ticksPerUnit) ? ticks / this.ticksPerUnit : tidy(ticks * this.tickSize);
+    return this.dividesUnit ? ticks / this.ticksPerUnit : tidy(ticks * this.tickSize);
   }
 
   /** Rounds down to whole lots. */

@@ -1,3 +1,4 @@
+import { keepShapeOf } from '@marketglass/core/shapes';
 import { barOf, closeOf, openOf } from '../../simulation/moment.ts';
 import type { Sink } from '../../simulation/sink.ts';
 import type { Leg } from '../../simulation/study.ts';
@@ -38,4 +39,6 @@ export function simulate(instrument: Instrument, signals: Signals, settings: Set
     entry = nextSet(signals.enter, resume, signalsEnd);
   }
   account.finish(leg.to);
+  keepShapeOf(account, bars.time.length);
+  if (stops) keepShapeOf(stops, bars.time.length);
 }

@@ -1,3 +1,4 @@
+import { keepShapeOf } from '@marketglass/core/shapes';
 import { LRUCache } from 'lru-cache';
 import type { Condition, Operator, Rules, Side } from '../rules.ts';
 import { type Bits, emptyBits } from './bits.ts';
@@ -86,6 +87,7 @@ export class SignalMaker {
     this.#holds = bits();
     this.#raw = { long: { entry: bits(), exit: bits() }, short: { entry: bits(), exit: bits() } };
     this.#signals = { enter: bits(), enterShort: bits(), leaveLong: bits(), leaveShort: bits(), cancelled: bits() };
+    keepShapeOf(this, bars);
   }
 
   comparison(condition: Condition, { indicators }: Rules): Comparison {

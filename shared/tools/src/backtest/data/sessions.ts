@@ -23,7 +23,13 @@ function skipsSaturdays(time: Float64Array, barMs: number, first: number, last: 
     const pause = (time[resumes] ?? 0) - (time[resumes - 1] ?? 0) - barMs;
     return pause >= MIN_WEEKEND_MS && pause <= MAX_CLOSURE_MS;
   }
-  const onSaturday = time.reduce((count, open) => count + +(weekdayOf(open) === SATURDAY), 0);
+  let onSaturday = 0;
+  for (let from = 0; from < time.length; ) {
+    const open = time[from] ?? 0;
+    const saturday = (dayOf(open) + ((SATURDAY - weekdayOf(open) + 7) % 7)) * DAY;
+    from = firstFrom(time, saturday + DAY);
+    onSaturday += from - firstFrom(time, saturday);
+  }
   // A few fall there when an evening session runs past midnight UTC.
   return onSaturday < 0.02 * time.length;
 }
@@ -70,6 +76,7 @@ export function gapsIn(time: Float64Array, barMs: number, closes: boolean): Gap[
   for (let bar = 1; bar < time.length; bar++) {
     const start = (time[bar - 1] ?? 0) + barMs;
     const end = time[bar] ?? 0;
+    if (end === start) continue;
     const bars = Math.round((end - start) / barMs);
     if (bars > 0) breaks.push({ start, end, bars });
   }
