@@ -70,6 +70,8 @@ export interface RunResult {
   linesReadingFuture: number[];
   /** Undefined for an indicator. */
   broker: BrokerResult | undefined;
+  /** What the `strategy()` call said, with the overrides. */
+  settings: BrokerSettings;
 }
 
 /** A compiled script. It can be run any number of times, and runs share no state. */

@@ -8,13 +8,20 @@ export const undefinedSeries = (length: number): Series => allocateSeries(length
 /** Fills `output` from an `input` that has no undefined value and at least `period` values. */
 type Kernel = (input: Series, period: number, output: Series) => void;
 
+function firstUndefined(input: Series, from: number): number {
+  let bar = from;
+  while (bar < input.length && !Number.isNaN(input[bar])) bar++;
+  return bar;
+}
+
 /** Makes an indicator that starts afresh after each undefined input, such as another indicator's warm-up. */
 export function overDefined(kernel: Kernel): (input: Series, period: number) => Series {
   return (input, period) => {
     const output = undefinedSeries(input.length);
-    for (let start = 0, end = 0; start < input.length; start = ++end) {
-      while (end < input.length && !Number.isNaN(input[end])) end++;
+    for (let start = 0; start < input.length; ) {
+      const end = firstUndefined(input, start);
       if (end - start >= period) kernel(input.subarray(start, end), period, output.subarray(start, end));
+      start = end + 1;
     }
     return output;
   };

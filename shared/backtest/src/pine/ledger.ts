@@ -143,7 +143,8 @@ export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, j
   });
 
   const charged = extra.tariffFees && tariffCharges(positions, extra.tariffFees);
-  for (const [index, { trade, entered, left }] of positions.entries()) {
+  for (let index = 0; index < positions.length; index++) {
+    const { trade, entered, left } = positions[index]!;
     const { quantity, entryPrice, exitPrice, reason } = trade;
     const feeRate = extra.fee * Math.abs(quantity);
     const entryFee = charged?.[index]?.entry ?? feeRate * entryPrice;

@@ -37,7 +37,6 @@ function brokerOverrides({ fees, slippage }: Overrides): Partial<BrokerSettings>
 interface Setup {
   program: Program;
   overrides: Overrides;
-  settings: BrokerSettings;
   study: Study;
   /** For each market. */
   funding: FundingCharge[][];
@@ -45,14 +44,14 @@ interface Setup {
   run: Script['run'] | undefined;
 }
 
-function prepare({ program, overrides, settings, study, funding, run }: Setup, values: Values): PreparedRun {
+function prepare({ program, overrides, study, funding, run }: Setup, values: Values): PreparedRun {
   // A leg is often reported twice, with and without costs, and the script need not run again for that.
-  let latest: { key: string; result: RunResult; outcome: Omit<Outcome, 'leg'> } | undefined;
+  let latest: { key: string; result: RunResult; outcome: Outcome } | undefined;
   let ruinedAt: number | undefined;
 
   function trade(index: number, leg: Leg, sink: Sink): Outcome {
     const initialCapital = sink.returns.equity;
-    const key = [index, leg.from, leg.to, initialCapital].join();
+    const key = [index, leg.from, leg.to, leg.endsFlat, initialCapital].join();
     if (latest?.key !== key) {
       const market = study.markets[index]!;
       const view = program.view(values, market, study.barMs);
@@ -61,16 +60,18 @@ function prepare({ program, overrides, settings, study, funding, run }: Setup, v
       const options = { ...span, keepPlots: !run, overrides: { ...brokerOverrides(overrides), initialCapital } };
       const result = program.run(values, view, options, run);
       const { tickSize } = chart.symbol;
-      const outcome = { broker: result.broker!, settings, skipped, tickSize, market: index, bars: market.bars };
+      const { settings } = result;
+      const outcome = { broker: result.broker!, settings, skipped, tickSize, market: index, bars: market.bars, leg };
       latest = { key, result, outcome };
     }
-    return { ...latest.outcome, leg };
+    return latest.outcome;
   }
 
   function runAfterCosts(market: number, leg: Leg, sink: Sink): void {
-    const fee = missingFeeOf(settings, overrides, study.markets[market]!);
+    const outcome = trade(market, leg, sink);
+    const fee = missingFeeOf(outcome.settings, overrides, study.markets[market]!);
     const tariffFees = fee > 0 ? TariffFees.for(study.markets[market]!, study.barMs) : undefined;
-    report(trade(market, leg, sink), { fee, tariffFees, funding: funding[market]! }, sink);
+    report(outcome, { fee, tariffFees, funding: funding[market]! }, sink);
   }
 
   return {
@@ -84,7 +85,7 @@ function prepare({ program, overrides, settings, study, funding, run }: Setup, v
     caveats: () => [
       ...(ruinedAt === undefined ? [] : [ruinWarning(ruinedAt)]),
       ...futureWarnings(latest!.result),
-      ...recalculationWarnings(settings),
+      ...recalculationWarnings(latest!.outcome.settings),
       ...brokerWarnings(latest!.outcome.broker),
       ...marginCallWarnings(latest!.outcome.broker),
       // With no trade at all, `whyNoTrades` says this.
@@ -139,7 +140,7 @@ export function compilePineStrategy(source: PineSource, guard: Guard): Strategy 
       const funding = study.markets.map((market) => fundingCharges(market, study.barMs));
       const run = grid && guard(() => sharedRun(script, study, grid));
       return {
-        prepare: (values) => prepare({ program, overrides, settings: settingsOf(values), study, funding, run }, values),
+        prepare: (values) => prepare({ program, overrides, study, funding, run }, values),
       };
     },
   };

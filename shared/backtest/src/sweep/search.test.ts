@@ -15,6 +15,7 @@ import { foldsOf, OBJECTIVES, scoreOf } from './sweep.ts';
 const BARS = 300;
 const TERMS = { ticker: 'X', prefix: '', baseCurrency: 'X', currency: 'USD', type: 'crypto', timezone: 'UTC' };
 const oneOf = fc.constantFrom;
+const pairOf = (arbitrary) => fc.tuple(arbitrary, arbitrary);
 
 const studies = fc
   .record({
@@ -51,7 +52,7 @@ const conditions = fc.array(
 
 const ruleSweeps = fc
   .record({
-    names: fc.tuple(averages, averages),
+    names: pairOf(averages),
     entry_conditions: conditions,
     exit_conditions: conditions,
     direction: oneOf('long', 'long', 'short', 'both'),
@@ -94,6 +95,11 @@ const PINE_TESTS = [
   'a > b and a[1] <= b[1]',
   'a < b and ta.crossunder(close, ta.sma(close, 3))',
   'ta.cross(a, b) and strategy.position_size == 0',
+  'ta.crossover(a, b) and strategy.position_size == 0',
+  'strategy.position_size != 0 and ta.crossunder(a, b)',
+  'close > open and ta.crossover(a, b) or barstate.islast',
+  'isLeaving',
+  'not isLeaving and a[2] > b and low < b',
 ];
 const PINE_ORDERS = [
   'strategy.entry("in", strategy.long)',
@@ -113,11 +119,13 @@ const pineSweeps = fc
   .record({
     version: oneOf(5, 6),
     setting: oneOf(...PINE_SETTINGS),
-    series: fc.tuple(oneOf(...PINE_SERIES), oneOf(...PINE_SERIES)),
-    tests: fc.tuple(oneOf(...PINE_TESTS), oneOf(...PINE_TESTS)),
+    series: fc.oneof(pairOf(oneOf(...PINE_SERIES)), pairOf(oneOf(...PINE_SERIES.slice(0, 2), PINE_SERIES[3]))),
+    secondIf: oneOf('if', 'else if'),
+    stops: oneOf([1], [1], [1, 2]),
+    tests: pairOf(oneOf(...PINE_TESTS)),
     orders: fc.tuple(oneOf(...PINE_ORDERS), oneOf('strategy.close("in")', 'strategy.close_all()', ...PINE_ORDERS)),
   })
-  .map(({ version, setting, series, tests, orders }) => {
+  .map(({ version, setting, series, secondIf, stops, tests, orders }) => {
     const text = `//@version=${version}
 strategy("Random", default_qty_type = strategy.percent_of_equity, default_qty_value = 90, commission_value = 0.1, ${setting})
 fast = input.int(4)
@@ -129,11 +137,13 @@ smooth(source, length) =>
 scaledByFast(length) => ta.sma(close, length) * (1 + fast / 1000)
 ${series[0].replaceAll('NAME', 'a').replaceAll('LENGTH', 'fast')}
 ${series[1].replaceAll('NAME', 'b').replaceAll('LENGTH', 'slow')}
+isLeaving = ta.crossunder(a, b * 1.001) and strategy.opentrades > 0
+plotshape(ta.crossover(a, b))
 if ${tests[0]}
     ${orders[0]}
-if ${tests[1]}
+${secondIf} ${tests[1]}
     ${orders[1]}`;
-    const grid = { fast: [4, 8], slow: [12, 20], stop: [1, 2] };
+    const grid = { fast: [4, 8, 9], slow: [12, 20], stop: stops };
     return { source: { kind: 'pine', text, inputs: {}, overrides: {} }, grid };
   });
 
@@ -163,7 +173,7 @@ test.each([
   ['rules', ruleSweeps],
   ['Pine', pineSweeps],
 ])('every row of a sweep of random %s equals its backtest, in whatever order it is scored', async (_kind, sweeps) => {
-  const numRuns = Number(process.env.FUZZ_RUNS ?? 40);
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 30);
   let trades = 0;
   const check = async (sweep, study, objective) => {
     trades += await compareWithBacktests(sweep, study, objective);

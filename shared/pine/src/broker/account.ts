@@ -108,23 +108,23 @@ export class Account {
     const kept = remainder(held, quantity);
     let left = kept === 0 ? Number.POSITIVE_INFINITY : quantity;
     let cost = this.averagePrice * held;
-    const take = (trade: OpenTrade) => {
-      const taken = remainder(trade.quantity, left) === 0 ? trade.quantity : left;
-      this.book(trade, exit, taken);
-      cost -= trade.entry.price * taken;
-      left = remainder(left, taken);
-    };
 
     if (first && first.quantity > 0) {
-      take(first);
+      const taken = this.take(first, exit, left);
+      cost -= first.entry.price * taken;
+      left = remainder(left, taken);
       if (first.quantity === 0) trades.splice(trades.indexOf(first), 1);
     }
     let emptied = 0;
     while (left > held * DUST && emptied < trades.length) {
-      take(trades[emptied]!);
-      if (trades[emptied]!.quantity === 0) emptied++;
+      const trade = trades[emptied]!;
+      const taken = this.take(trade, exit, left);
+      cost -= trade.entry.price * taken;
+      left = remainder(left, taken);
+      if (trade.quantity === 0) emptied++;
     }
-    trades.splice(0, emptied);
+    if (emptied === 1) trades.shift();
+    else trades.splice(0, emptied);
 
     if (trades.length === 0) this.flatten();
     else {
@@ -160,6 +160,13 @@ export class Account {
       drawdown: Math.max(0, -atHigh, -atLow, -atExit) + entryCommission,
       reason: exit.reason,
     };
+  }
+
+  /** Closes as much of a trade as is `wanted`, and returns how much that was. */
+  private take(trade: OpenTrade, exit: Fill, wanted: number): number {
+    const taken = remainder(trade.quantity, wanted) === 0 ? trade.quantity : wanted;
+    this.book(trade, exit, taken);
+    return taken;
   }
 
   private book(trade: OpenTrade, exit: Fill, quantity: number): void {

@@ -8,12 +8,13 @@ import { Market } from './market.ts';
 import { Matching } from './matching.ts';
 import { OrderBook } from './order-book.ts';
 import type { BrokerSettings } from './settings.ts';
+import { Stretches } from './stretches.ts';
 import type { BrokerResult } from './trade.ts';
 
 type Calculate = (isClose: boolean) => void;
 
 /** How many bars are tried at once for being quiet. Those of a stretch that is not quiet are looked at twice. */
-const MAX_QUIET_BARS = 128;
+const MAX_QUIET_BARS = 256;
 
 /**
  * TradingView's broker emulator. A bar has four ticks: the open, the nearer extreme, the farther one and the close.
@@ -27,6 +28,7 @@ export class Broker {
   private readonly exits: Exits;
   private readonly execution: Execution;
   private readonly matching: Matching;
+  private readonly stretches: Stretches;
   private readonly equity: Float64Array;
   /** The current bar's extremes in ticks, and whether a level has waited within each. */
   private high = 0;
@@ -42,6 +44,7 @@ export class Broker {
   constructor(chart: Chart, settings: BrokerSettings, firstOrderBar: number, equity?: Float64Array) {
     this.bars = chart.bars;
     this.market = new Market(chart, settings);
+    this.stretches = Stretches.of(chart, this.market.grid);
     this.book = new OrderBook(this.market);
     this.exits = new Exits(this.market);
     this.execution = new Execution(this.market, this.exits);
@@ -91,7 +94,8 @@ export class Broker {
     const from = market.bar + 1;
     if (this.needsEveryBar() || !account.statistics.dependsOnExtremesOnly) return false;
     if (account.size !== 0 || !triggers.isEmpty) {
-      this.setRange(from, end);
+      this.high = grid.nearestTick(this.stretches.highest(from, end));
+      this.low = grid.nearestTick(this.stretches.lowest(from, end));
       if (this.canFill()) return false;
       this.markRange();
     }
@@ -105,22 +109,9 @@ export class Broker {
 
   private valuePosition(from: number, end: number): void {
     const { equity } = this;
-    const { close } = this.bars;
-    const { grid, account } = this.market;
-    const { balance, averagePrice, size } = account;
-    for (let bar = from; bar < end; bar++) equity[bar] = balance + (grid.nearestPrice(close[bar]!) - averagePrice) * size;
-  }
-
-  private setRange(from: number, end: number): void {
-    const { high, low } = this.bars;
-    let highest = high[from]!;
-    let lowest = low[from]!;
-    for (let bar = from + 1; bar < end; bar++) {
-      if (high[bar]! > highest) highest = high[bar]!;
-      if (low[bar]! < lowest) lowest = low[bar]!;
-    }
-    this.high = this.market.grid.nearestTick(highest);
-    this.low = this.market.grid.nearestTick(lowest);
+    const { closes } = this.stretches;
+    const { balance, averagePrice, size } = this.market.account;
+    for (let bar = from; bar < end; bar++) equity[bar] = balance + (closes[bar]! - averagePrice) * size;
   }
 
   private markRange(): void {
@@ -135,7 +126,8 @@ export class Broker {
     if (risk.isWatching) risk.startBar(bar, market.equity);
     market.budget.addBars(1);
     market.bar = bar;
-    this.setRange(bar, bar + 1);
+    this.high = grid.nearestTick(bars.high[bar]!);
+    this.low = grid.nearestTick(bars.low[bar]!);
     const close = grid.nearestTick(bars.close[bar]!);
 
     if (this.canFill()) this.walk(grid.nearestTick(bars.open[bar]!), close, calculate);

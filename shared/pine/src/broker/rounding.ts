@@ -27,7 +27,8 @@ export function tidy(quantity: number): number {
 
 /** What is left of a quantity, and never a speck or less than nothing. */
 export function remainder(quantity: number, taken: number): number {
-  return taken >= quantity * (1 - DUST) ? 0 : tidy(quantity - taken);
+  if (taken >= quantity * (1 - DUST)) return 0;
+  return quantity === Infinity ? quantity : tidy(quantity - taken);
 }
 
 /** The symbol's steps. The broker compares prices as whole ticks, so a level that is touched exactly is reached. */

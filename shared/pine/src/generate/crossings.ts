@@ -15,10 +15,12 @@ export function findCrossings(statements: readonly Node[]): Set<Node> {
 }
 
 /** Does what `crossing` in builtins/ta/events.ts does. All it keeps is whether the last known gap was not yet across. */
-export function writeCrossing(emitter: Emitter, { name }: NodeOf<'call'>, [first, second]: string[]): string {
-  const [across, notYet] = name === 'ta.crossover' ? ['>0', '<=0'] : ['<0', '>=0'];
+export function writeCrossing(emitter: Emitter, node: NodeOf<'call'>, [first, second]: string[]): string {
+  const [across, notYet] = node.name === 'ta.crossover' ? ['>0', '<=0'] : ['<0', '>=0'];
   const gap = emitter.local();
-  const wasNotYet = emitter.slot('counters');
+  const slots = emitter.crossingSlots.get(node) ?? [];
+  if (!emitter.idlePlaces) emitter.crossingSlots.set(node, [...slots, emitter.slot('counters')]);
+  const wasNotYet = emitter.crossingSlots.get(node)!.at(-1);
   const onceAcross = `${wasNotYet}===1&&(${wasNotYet}=0,true)`;
   return `(${gap}=${first}-${second},${gap}${across}?${onceAcross}:(${gap}${notYet}&&(${wasNotYet}=1),false))`;
 }

@@ -40,6 +40,10 @@ export class Emitter {
   shared: ReadonlySet<Node> = new Set();
   /** The crossings that are written out in place. */
   crossings: ReadonlySet<Node> = new Set();
+  /** Where each of them keeps its state. */
+  readonly crossingSlots = new Map<Node, string[]>();
+  /** Set while the loop over idle bars is written, which has its own variables and only plays series back. */
+  idlePlaces: ReadonlyMap<Variable, string> | undefined;
   readonly functions: string[] = [];
   /** The local variables of the function being written. */
   locals: string[] = [];
@@ -94,6 +98,7 @@ export class Emitter {
 
   /** Where a variable is kept. A local is fastest, but lasts for only one call. */
   place(variable: Variable): string {
+    if (this.idlePlaces) return this.idlePlaces.get(variable)!;
     if (!this.places.has(variable)) this.places.set(variable, this.newPlace(variable));
     return this.places.get(variable)!;
   }

@@ -89,8 +89,7 @@ export function fetchBuiltin(emitter: Emitter, node: NodeOf<'builtinVariable'>):
 }
 
 export function writeExpression(emitter: Emitter, node: Node): string {
-  const code = writeNode(emitter, node);
-  return emitter.shared.has(node) ? withTape(emitter, node, code) : code;
+  return emitter.shared.has(node) ? withTape(emitter, node, () => writeNode(emitter, node)) : writeNode(emitter, node);
 }
 
 function writeNode(emitter: Emitter, node: Node): string {

@@ -3,8 +3,9 @@ import { SUPPORT } from '../runtime/support.ts';
 import { findCrossings } from './crossings.ts';
 import { declareLocals, Emitter, RESULT } from './emitter.ts';
 import { fetchBuiltin } from './expressions.ts';
+import { writeIdleLoop } from './idle-bars.ts';
 import { planLayout } from './layout.ts';
-import type { Program } from './program.ts';
+import type { Program, Tape } from './program.ts';
 import { writeStatement } from './statements.ts';
 
 const STATE_AND_BARS = `const {numbers,objects,lasting,counters,filledBars,plots,plotOffsets}=state;
@@ -25,6 +26,8 @@ export interface ForSweep {
   shared: readonly Node[];
 }
 
+const isRecording = (tape: Tape) => tape.isRecording;
+
 /** Turns checked statements into JavaScript functions that calculate bars. */
 export function generate(statements: readonly Node[], version: 5 | 6, forSweep?: ForSweep): Program {
   const emitter = new Emitter(planLayout(statements), version, writeStatement);
@@ -44,19 +47,23 @@ export function generate(statements: readonly Node[], version: 5 | 6, forSweep?:
     emitter.locals = [];
     return { call: `${name}();`, body };
   });
+  const idleLoop = forSweep && emitter.layout.size <= MAX_NODES_IN_LOOP && writeIdleLoop(emitter, statements);
+  const isPlayingBack = idleLoop && emitter.link(0, ({ tapes = new Map() }) => ![...tapes.values()].some(isRecording));
   const { links, sizes, requests } = emitter;
+  // Each run makes these closures anew, and V8 then reads and checks their outer variables at every use. So a function
+  // with a sweep's loop in it takes local copies of them.
   const names = [STATE_AND_BARS, ...links.map((_, index) => `const k${index}=links[${index}];`)].join('\n');
   const calls = parts.map(({ call }) => call).join('');
   const charge = `if(${emitter.charge(emitter.steps)}<0)budget.stop();`;
-  const loop = (code: string) => `for(let bar=from;bar<to;bar++){moveTo(bar);budget.startBar();${code}${charge}}`;
-  // Each run makes these closures anew, and V8 then reads and checks their outer variables at every use. So a sweep's
-  // loop holds the script itself, with local copies of them.
-  const isInLoop = forSweep && emitter.layout.size <= MAX_NODES_IN_LOOP;
+  const skip = idleLoop ? `if(${isPlayingBack}&&bar>from){const next=nextBusyBar(bar,to-1);budget.skipBars(next-bar);bar=next;}` : '';
+  const loop = (code: string) => `for(let bar=from;bar<to;bar++){${skip}moveTo(bar);budget.startBar();${code}${charge}}`;
+  const isInLoop = forSweep && !idleLoop && emitter.layout.size <= MAX_NODES_IN_LOOP;
   const allBars = isInLoop ? names + loop(parts.map(({ body }) => body).join('\n')) : loop(calls);
   const source = [
     PRELUDE,
     names,
     ...emitter.functions,
+    idleLoop ? `const nextBusyBar=(from,last)=>{${names}${idleLoop}};` : '',
     `return {oneBar(index){moveTo(index);${calls}${charge}return ${RESULT};},allBars(from,to){${allBars}}};`,
   ].join('\n');
   const create = new Function('support', 'links', 'state', 'context', 'budget', source);

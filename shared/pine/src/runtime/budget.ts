@@ -50,6 +50,16 @@ export class Budget {
     this.left = this.granted;
   }
 
+  /** Bars that a run leaves out still earn their steps. */
+  skipBars(bars: number): void {
+    this.leftInRun += bars * STEPS_EARNED_PER_BAR;
+  }
+
+  /** About how many values the script holds, at most. */
+  get held(): number {
+    return this.live + this.allocated + this.reserved;
+  }
+
   spend(steps: number): void {
     if (!(steps <= this.left)) this.stop();
     this.left -= steps | 0;

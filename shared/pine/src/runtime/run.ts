@@ -1,3 +1,4 @@
+import { keepShapeOf } from '@marketglass/core/shapes';
 import { Broker } from '../broker/broker.ts';
 import { finite } from '../builtins/table.ts';
 import type { Program } from '../generate/program.ts';
@@ -42,10 +43,11 @@ export function runScript(
   const start = declaration.barCount > 0 ? Math.max(0, length - declaration.barCount) : 0;
   const budget = new Budget();
   budget.foresee(compiled.main.leastSteps, end - start);
+  // The declaration is this run's own. Changing it in place keeps one shape for all settings, which V8 reads quickest.
   const overrides = Object.entries(options.overrides ?? {}).filter(([, value]) => value !== undefined);
-  const settings = { ...declaration.settings, ...Object.fromEntries(overrides) };
+  const settings = Object.assign(declaration.settings, Object.fromEntries(overrides));
   const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from, options.equity) : undefined;
-  const context = createContext(chart, compiled.version, end - 1, budget, { ...declaration, broker });
+  const context = createContext(chart, compiled.version, end - 1, budget, { drawingLimits: declaration.drawingLimits, broker });
   const run: Run = {
     main: chart,
     endTime: chart.bars.time[end - 1] ?? 0,
@@ -78,6 +80,7 @@ export function runScript(
   }
   broker?.finishBefore(end);
   shared?.keep();
+  if (shared) keepShapeOf(instance, Math.max(length, budget.held));
   return {
     plots: declaration.plotTitles.map((title, index) =>
       finishPlot(title, plots[index]!, plotOffsets[index]!, columns[index], end),
@@ -85,5 +88,6 @@ export function runScript(
     logs: context.logs,
     linesReadingFuture: [...run.linesReadingFuture].sort((a, b) => a - b),
     broker: broker?.result(),
+    settings,
   };
 }

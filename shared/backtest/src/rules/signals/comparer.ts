@@ -100,7 +100,7 @@ export class Comparer {
       line.round = this.#round;
       this.#freeAddress += paddedBytes(values.length);
       const first = line.address / FLOAT_BYTES;
-      this.#floats.set(values, first);
+      copyRounded(values, this.#floats.subarray(first));
       this.#floats.fill(Number.NaN, first + values.length, this.#freeAddress / FLOAT_BYTES);
     }
     line.defined ??= this.#definedBars(line);
@@ -131,6 +131,11 @@ export class Comparer {
 
 /** A copy fills whole words of flags. */
 const paddedBytes = (bars: number) => 32 * wordsFor(bars) * FLOAT_BYTES;
+
+/** Quicker than `set`, which converts one value at a time in C++. */
+function copyRounded(values: Series, floats: Float32Array): void {
+  for (let bar = 0; bar < values.length; bar++) floats[bar] = values[bar]!;
+}
 
 function settleTies(left: Line, right: Line | number, word: number, ties: number, into: Comparison): void {
   for (let rest = ties; rest !== 0; rest &= rest - 1) {
