@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
+import { crossOf } from '@marketglass/testing/strategies';
 import type { Manifest } from '@marketglass/toolkit/manifest';
 
 const initialize = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'build', version: '1' } };
@@ -10,6 +12,9 @@ const HANDSHAKE = [
   { method: 'notifications/initialized' },
   { id: 2, method: 'tools/list' },
 ];
+
+/** A first backtest of supplied candles runs on the main thread, where kept bytecode serves it. */
+const SUPPLIED_BACKTEST = { strategy_config: crossOf('sma', 5, 20), ohlcv_json: toCsv(randomWalk('build', 150)) };
 
 const keepBytecode = (settled: string[]) => `
   const { scripts } = require('./dist/main.js');
@@ -40,4 +45,7 @@ export function addLauncher({ tools }: Manifest): void {
   // A portfolio loads the classes of all its exchanges at once.
   const calls = tools.filter((tool) => tool === heaviest || tool.name.endsWith('_get_portfolio'));
   for (const { name, example } of calls) rehearse(['call', name, JSON.stringify(example), '--demo'], settled);
+  if (tools.some(({ name }) => name === 'backtest')) {
+    rehearse(['call', 'backtest', JSON.stringify(SUPPLIED_BACKTEST), '--demo'], settled);
+  }
 }

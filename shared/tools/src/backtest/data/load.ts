@@ -10,7 +10,7 @@ import { volumeAssumptions } from '../../volumes.ts';
 import { chartOf, DEFAULT_BALANCE, type StudyArguments } from '../arguments.ts';
 import type { OpenStrategy } from '../open-strategy.ts';
 import { type BacktestOptions, candlesFrom } from '../options.ts';
-import { poolToRead } from '../threads/pool.ts';
+import { type Pool, poolToRead } from '../threads/pool.ts';
 import { adjustPrices } from './adjust.ts';
 import { barsSeenPerYear, WEEK } from './bars-per-year.ts';
 import { fetchHistory } from './fetched.ts';
@@ -22,6 +22,8 @@ import { suppliedHistory } from './supplied.ts';
 interface StudyRequest extends Pick<OpenStrategy, 'needs' | 'findFeeds'> {
   options: BacktestOptions;
   args: StudyArguments;
+  /** Where supplied candles are read, if not on the usual threads. */
+  reader?: Pick<Pool, 'run'> | undefined;
   /** Is called with how many bars will be traded, as early as that is known. */
   checkSize?(bars: number): void;
 }
@@ -113,7 +115,11 @@ async function loadHistory(request: StudyRequest, context: ToolContext<unknown>)
   refuseFetchArguments(args);
   const reading = { zoneMinutes: options.zoneMinutes };
   const read = async (symbols: string[]) =>
-    (await poolToRead(context.runtime, supplied)).run('readSupplied', [supplied, reading, symbols], context.signal);
+    (request.reader ?? (await poolToRead(context.runtime, supplied))).run(
+      'readSupplied',
+      [supplied, reading, symbols],
+      context.signal,
+    );
   const data = await read(chartOf(args).symbols);
   const history = suppliedHistory(data, args, stated, options.zoneMinutes);
   checkSize(history.markets.reduce((total, { bars }) => total + bars.time.length, 0));

@@ -43,8 +43,8 @@ export function poolToRun(runtime: Runtime, { kind }: StrategySource, study: Stu
 }
 
 /** A file that is not text may be compressed, so its size says little. */
-async function isUsualText({ path, bytes }: AllowedFile): Promise<boolean> {
-  if (bytes > USUAL_FILE_BYTES) return false;
+export async function isTextWithin({ path, bytes }: AllowedFile, maxBytes: number): Promise<boolean> {
+  if (bytes > maxBytes) return false;
   const handle = await open(path);
   const { buffer } = await handle.read(Buffer.alloc(SIGNATURE_BYTES)).finally(() => handle.close());
   return binaryFormatOf(buffer) === undefined;
@@ -52,6 +52,6 @@ async function isUsualText({ path, bytes }: AllowedFile): Promise<boolean> {
 
 /** Text that came as an argument is within the limit on a message. The reader reports a file that cannot be opened. */
 export async function poolToRead(runtime: Runtime, supplied: string | AllowedFile): Promise<Pool> {
-  const isUsual = typeof supplied === 'string' || (await isUsualText(supplied).catch(() => true));
+  const isUsual = typeof supplied === 'string' || (await isTextWithin(supplied, USUAL_FILE_BYTES).catch(() => true));
   return isUsual ? poolOf(runtime) : roomyPoolOf(runtime);
 }
