@@ -19,6 +19,7 @@ const MAX_STRAY = 0.01;
 const ROUNDING = 1e-9;
 /** A smaller number in the time column is read from its text, as it may be a date or have leading zeros. */
 const MIN_EPOCH = 1e9;
+const ROOM_TO_SPARE = 1.25;
 const EXPONENTS: Record<string, string> = { k: 'e3', m: 'e6', b: 'e9' };
 /** A time of day with no offset or zone after it. */
 const ENDS_IN_CLOCK = /[T ]\d\d?:?\d\d(?::?\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m)? ?$/i;
@@ -152,8 +153,8 @@ function addBar(draft: Draft, cells: Row, row: number, time: number, layout: Lay
   bars.low[at] = Math.min(low, bottom);
   bars.close[at] = close;
   bars.volume[at] = volume;
-  bars.quoteVolume[at] = quoteVolume;
-  bars.adjustedClose[at] = adjustedClose;
+  if (columns.quoteVolume !== undefined) bars.quoteVolume[at] = quoteVolume;
+  if (columns.adjustedClose !== undefined) bars.adjustedClose[at] = adjustedClose;
   if (columns.ask) addAsk(draft, at, cells, columns.ask, read);
 }
 
@@ -245,7 +246,12 @@ export function collect(table: Table, reading: TimeReading): { drafts: Draft[]; 
     for (const column of textColumns) labels[column] = line.cell(column);
     current = line.number;
     const time = readTime(labels);
-    if (!lastDraft || layout.symbol !== undefined) lastDraft = draftOf(labels, plain);
+    if (layout.symbol !== undefined) lastDraft = draftOf(labels, plain);
+    else if (!lastDraft) {
+      // Growing step by step would leave as much garbage as there are bars. Room that is never filled takes no memory.
+      lastDraft = draftOf(labels, plain);
+      lastDraft.growTo(Math.min(MAX_FILE_BARS, Math.ceil(ROOM_TO_SPARE * line.linesToExpect)));
+    }
     countBar(lastDraft);
     addSoundBar(lastDraft, numbers, line.number, time);
     laterTime = undefined;

@@ -10,7 +10,7 @@ export class Tally {
   }
 }
 
-/** Bars, with NaN for a quote volume or an adjusted close that the data does not give. */
+/** Bars, with NaN for an empty quote volume or adjusted close. A column that the data lacks has no length. */
 export type DraftBars = Record<DraftField, Float64Array>;
 
 /** A bar whose time came twice as the clocks went back. It holds the earlier instant. */
@@ -34,27 +34,33 @@ export class Draft {
   constructor(symbol: string | undefined, columns: PriceColumns) {
     this.symbol = symbol;
     this.columns = columns;
-    this.fields = columns.ask ? ALL_FIELDS : BAR_FIELDS;
+    const optional = OPTIONAL_FIELDS.filter((field) => columns[field] !== undefined);
+    this.fields = [...BAR_FIELDS, ...optional, ...(columns.ask ? ASK_FIELDS : [])];
     this.bars = allocate(this.rows.length, this.fields);
   }
 
   /** Makes room for one more bar, and returns its index. */
   reserve(row: number): number {
-    if (this.length === this.rows.length) {
-      const bars = allocate(this.length * 2, this.fields);
-      const rows = new Uint32Array(this.length * 2);
-      for (const field of this.fields) bars[field].set(this.bars[field]);
-      rows.set(this.rows);
-      this.bars = bars;
-      this.rows = rows;
-    }
+    if (this.length === this.rows.length) this.growTo(2 * this.length);
     this.rows[this.length] = row;
     return this.length++;
   }
+
+  growTo(capacity: number): void {
+    if (capacity <= this.rows.length) return;
+    const bars = allocate(capacity, this.fields);
+    const rows = new Uint32Array(capacity);
+    for (const field of this.fields) bars[field].set(this.bars[field]);
+    rows.set(this.rows);
+    this.bars = bars;
+    this.rows = rows;
+  }
 }
 
-const BAR_FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume', 'quoteVolume', 'adjustedClose'] as const;
-const ALL_FIELDS = [...BAR_FIELDS, 'askOpen', 'askHigh', 'askLow', 'askClose'] as const;
+const BAR_FIELDS = ['time', 'open', 'high', 'low', 'close', 'volume'] as const;
+const OPTIONAL_FIELDS = ['quoteVolume', 'adjustedClose'] as const;
+const ASK_FIELDS = ['askOpen', 'askHigh', 'askLow', 'askClose'] as const;
+const ALL_FIELDS = [...BAR_FIELDS, ...OPTIONAL_FIELDS, ...ASK_FIELDS] as const;
 
 export type DraftField = (typeof ALL_FIELDS)[number];
 

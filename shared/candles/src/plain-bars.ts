@@ -41,6 +41,6 @@ export function addSoundBar(draft: Draft, numbers: Float64Array, row: number, ti
   bars.low[at] = numberAt(numbers, columns.low);
   bars.close[at] = numberAt(numbers, columns.close);
   bars.volume[at] = numberAt(numbers, columns.volume);
-  bars.quoteVolume[at] = numberAt(numbers, columns.quoteVolume);
-  bars.adjustedClose[at] = numberAt(numbers, columns.adjustedClose);
+  if (columns.quoteVolume !== undefined) bars.quoteVolume[at] = numberAt(numbers, columns.quoteVolume);
+  if (columns.adjustedClose !== undefined) bars.adjustedClose[at] = numberAt(numbers, columns.adjustedClose);
 }

@@ -69,7 +69,7 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
   const { adjustedClose, quoteVolume, askOpen, askHigh, askLow, askClose, ...plainBars } = columns;
   const bars: Bars = {
     ...plainBars,
-    ...(draft.columns.quoteVolume !== undefined && !quoteVolume.every(Number.isNaN) && { quoteVolume }),
+    ...(!quoteVolume.every(Number.isNaN) && { quoteVolume }),
     ...(draft.columns.ask && { ask: { open: askOpen, high: askHigh, low: askLow, close: askClose } }),
   };
   const isDaily = table.isDaily && bars.time.every((time) => (time - (bars.time[0] ?? 0)) % DAY === 0);
@@ -79,8 +79,7 @@ export function finishSeries(draft: Draft, table: Table, ticks: boolean): { seri
     isCoinId: table.isCoinId,
     isEndStamped: table.isEndStamped,
     bars,
-    adjustedClose:
-      draft.columns.adjustedClose === undefined || adjustedClose.every(Number.isNaN) ? undefined : adjustedClose,
+    adjustedClose: adjustedClose.every(Number.isNaN) ? undefined : adjustedClose,
     timeframe: isDaily ? timeframeOf(DAY) : inferTimeframe(bars.time),
     closeOnly,
     lacksOpens: open === undefined,

@@ -41,6 +41,11 @@ export class CsvLine {
     return this.#end - this.#start;
   }
 
+  /** How many lines there would be from this one on, if all were as long. */
+  get linesToExpect(): number {
+    return Math.ceil((this.#text.length - this.#start) / (this.#next - this.#start));
+  }
+
   text(): string {
     return this.#text.slice(this.#start, this.#end);
   }

@@ -48,8 +48,16 @@ export class Portfolio {
     return { from: firstFrom(time, this.timeline[from]!), to: firstFrom(time, this.timeline[to - 1]! + 1) };
   }
 
-  /** Adds a market's `values` to `sums`. Where it has no bar its last value stands, and before its first, `initial`. */
+  /**
+   * Adds a market's `values` to `sums`, which start at zero. Where it has no bar its last value stands, and before its
+   * first, `initial`.
+   */
   addAligned(sums: Float64Array, { from, to }: Span, time: Float64Array, values: Float64Array, initial: number): void {
+    if (this.study.markets.length === 1) {
+      const first = firstFrom(time, this.timeline[from]!);
+      sums.set(values.subarray(first, first + to - from), from);
+      return;
+    }
     let value = initial;
     for (let step = from, bar = firstFrom(time, this.timeline[from]!); step < to; step++) {
       if (bar < time.length && time[bar] === this.timeline[step]) value = values[bar++]!;

@@ -55,8 +55,11 @@ export function generate(statements: readonly Node[], version: 5 | 6, forSweep?:
   const names = [STATE_AND_BARS, ...links.map((_, index) => `const k${index}=links[${index}];`)].join('\n');
   const calls = parts.map(({ call }) => call).join('');
   const charge = `if(${emitter.charge(emitter.steps)}<0)budget.stop();`;
-  const skip = idleLoop ? `if(${isPlayingBack}&&bar>from){const next=nextBusyBar(bar,to-1);budget.skipBars(next-bar);bar=next;}` : '';
-  const loop = (code: string) => `for(let bar=from;bar<to;bar++){${skip}moveTo(bar);budget.startBar();${code}${charge}}`;
+  const skip = idleLoop
+    ? `if(${isPlayingBack}&&bar>from){const next=nextBusyBar(bar,to-1);budget.skipBars(next-bar);bar=next;}`
+    : '';
+  const loop = (code: string) =>
+    `for(let bar=from;bar<to;bar++){${skip}moveTo(bar);budget.startBar();${code}${charge}}`;
   const isInLoop = forSweep && !idleLoop && emitter.layout.size <= MAX_NODES_IN_LOOP;
   const allBars = isInLoop ? names + loop(parts.map(({ body }) => body).join('\n')) : loop(calls);
   const source = [

@@ -56,7 +56,8 @@ class Scanner {
 
   private declaration({ variable, operands }: NodeOf<'declare'>): string {
     const value = operands[0]!;
-    if (!variable.mode && !variable.isReassigned && this.isKnown(value)) return this.define(variable, this.exact(value));
+    if (!variable.mode && !variable.isReassigned && this.isKnown(value))
+      return this.define(variable, this.exact(value));
     if (this.emitter.layout.depths.has(variable)) throw new MustRun();
     // A `var` is set on the first bar, which always runs.
     if (variable.mode) return '';

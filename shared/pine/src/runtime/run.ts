@@ -47,7 +47,10 @@ export function runScript(
   const overrides = Object.entries(options.overrides ?? {}).filter(([, value]) => value !== undefined);
   const settings = Object.assign(declaration.settings, Object.fromEntries(overrides));
   const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from, options.equity) : undefined;
-  const context = createContext(chart, compiled.version, end - 1, budget, { drawingLimits: declaration.drawingLimits, broker });
+  const context = createContext(chart, compiled.version, end - 1, budget, {
+    drawingLimits: declaration.drawingLimits,
+    broker,
+  });
   const run: Run = {
     main: chart,
     endTime: chart.bars.time[end - 1] ?? 0,

@@ -22,6 +22,11 @@ export function nextSet(bits: Bits, from: number, to: number): number {
 
 export function countSet(bits: Bits, from: number, to: number): number {
   let count = 0;
-  for (let bar = nextSet(bits, from, to); bar < to; bar = nextSet(bits, bar + 1, to)) count++;
+  for (let bar = nextSet(bits, from, to); bar < to; ) {
+    const isFullWord = bar % 32 === 0 && bar + 32 <= to && bits[bar >> 5] === -1;
+    const step = isFullWord ? 32 : 1;
+    count += step;
+    bar = nextSet(bits, bar + step, to);
+  }
   return count;
 }

@@ -55,7 +55,8 @@ const FUNDING = repeated(2, 8 * HOUR, {
 const DEPOSITS = repeated(3, 12 * DAY, { classicType: 'deposit', amount: 2000 });
 const WITHDRAWALS = repeated(4, 20 * DAY, { classicType: 'withdraw', amount: -750, fee: -1 });
 
-const newestFirst = (...lists: Movement[][]) => lists.flat().sort((a, b) => Number(a.orderId < b.orderId) - Number(a.orderId > b.orderId));
+const newestFirst = (...lists: Movement[][]) =>
+  lists.flat().sort((a, b) => Number(a.orderId < b.orderId) - Number(a.orderId > b.orderId));
 const TRADING = newestFirst(TRADES, FUNDING);
 
 type Route = ReturnType<typeof orderRoute>;
