@@ -16,6 +16,11 @@ export interface Measured {
   rows: Row[];
 }
 
+interface MeasuredSweep extends Measured {
+  /** The server's first call, which also loads and compiles the code. */
+  firstMs: number;
+}
+
 const SMA_CROSS_IN_PINE = `//@version=6
 strategy("SMA cross", initial_capital = 100000, process_orders_on_close = true,
      default_qty_type = strategy.percent_of_equity, default_qty_value = 100,
@@ -50,7 +55,7 @@ function cpuMsOf(pid: number | null): number {
 }
 
 /** The median of `rounds` calls on one server, after as many that warm it up. */
-export async function warmSweep(args: RawArguments, ohlcv_file: string, rounds: number): Promise<Measured> {
+export async function warmSweep(args: RawArguments, ohlcv_file: string, rounds: number): Promise<MeasuredSweep> {
   const server = await startServer('bitget');
   const calls = [];
   for (let round = 0; round < 2 * rounds; round++) {
@@ -63,7 +68,7 @@ export async function warmSweep(args: RawArguments, ohlcv_file: string, rounds: 
   const warm = calls.slice(rounds);
   const rows = records(warm[0]?.best).map((row) => ({ fast: row['fast.period'], slow: row['slow.period'], ...row }));
   const medianOf = (key: 'ms' | 'cpuMs') => median(warm.map((call) => call[key]));
-  return { ms: medianOf('ms'), cpuMs: medianOf('cpuMs'), megabytes, rows: rows as Row[] };
+  return { ms: medianOf('ms'), cpuMs: medianOf('cpuMs'), megabytes, rows: rows as Row[], firstMs: calls[0]?.ms ?? 0 };
 }
 
 /** The median time from starting a server, through one backtest, to its exit. */

@@ -86,6 +86,7 @@ for (const [at, { path, standard, withStops, pine, fresh }] of measured.entries(
   print('With a stop and a target', withStops, `; ${stopsRatio.toFixed(2)} times the plain sweep`);
   printBeside('As a Pine script', pine, theirs?.ms, TARGETS.pine);
   printBeside('One run from a fresh process', fresh, theirFresh?.ms, TARGETS.fresh);
+  console.log(`  1,000 pairs as a server's first call: ${standard.firstMs.toFixed(0)} ms`);
   requireTarget(standard.megabytes <= MAX_MEGABYTES, `1,000 pairs in ${MAX_MEGABYTES} MB`);
   requireTarget(stopsRatio <= MAX_STOPS_RATIO, `stops and targets within ${MAX_STOPS_RATIO} times the plain sweep`);
   requireSameRows('The Pine script', pine.rows, theirs?.best ?? standard.rows);
