@@ -12,7 +12,8 @@ export interface JobKey {
 
 export interface JobProgress {
   progress: number;
-  total?: number;
+  total?: number | undefined;
+  message?: string | undefined;
 }
 
 /** What another process needs to take a job up. */

@@ -70,8 +70,8 @@ export class RunningJob {
 
   async #run(jobId: string, work: Work): Promise<EndedJob | undefined> {
     const { signal } = this.#stop;
-    const reportProgress = ({ progress, total }: JobProgress) => {
-      this.progress = { progress, ...(total !== undefined && { total }) };
+    const reportProgress = (update: JobProgress) => {
+      this.progress = update;
     };
     const ending = await work(this.request.args ?? {}, { jobId, signal, reportProgress }).then(
       (result): Ending => ({ status: 'completed', result }),

@@ -15,9 +15,8 @@ export const jobOutput = z.object({
   status: z.enum(['running', 'cancelled']),
   progress: z.number(),
   total: z.number().optional(),
+  message: z.string().optional(),
 });
-
-export type JobOutput = z.output<typeof jobOutput>;
 
 /** Nothing can be required of a call that may be `job_id` alone. */
 export function withJobInput({ required: _required, ...own }: JsonSchema): JsonSchema {

@@ -10,7 +10,7 @@ import { log } from '../log.ts';
 import { asCodedError, successResult } from '../result.ts';
 import type { RawArguments, Tool } from '../tool.ts';
 import { isGiven, splitJobArguments } from './job-arguments.ts';
-import { type JobOutput, jobInput } from './job-schemas.ts';
+import { jobInput, jobOutput } from './job-schemas.ts';
 
 interface LongTool {
   server: string;
@@ -23,9 +23,7 @@ interface LongTool {
 function present(id: string, state: JobState, { demo }: Runtime): CallToolResult {
   if (state.status === 'completed') return state.result as CallToolResult;
   if (state.status === 'failed') throw new CodedError(state.code, state.message, state);
-  const { status, progress, total } = state;
-  const job: JobOutput = { job_id: id, status, progress, ...(total !== undefined && { total }) };
-  return successResult({ ...(demo && { demo }), ...job }, undefined);
+  return successResult({ ...(demo && { demo }), ...jobOutput.parse({ ...state, job_id: id }) }, undefined);
 }
 
 function noSuchJob(id: string, { disk, sharedStore }: Runtime): CodedError {

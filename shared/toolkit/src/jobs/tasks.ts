@@ -38,7 +38,8 @@ async function getTask(app: App, taskId: string, call: Call) {
   const task = { taskId, createdAt, lastUpdatedAt: isoTime(Date.now()), ...TERMS };
   const { data: job } = jobOutput.safeParse(result.structuredContent);
   if (job?.status === 'running') {
-    return { ...task, status: 'working', ...(job.total && { statusMessage: `${job.progress} of ${job.total}` }) };
+    const statusMessage = job.message ?? (job.total && `${job.progress} of ${job.total}`);
+    return { ...task, status: 'working', ...(statusMessage && { statusMessage }) };
   }
   const ending = await readEnding();
   // It was this look at the task that failed, and not the task.
