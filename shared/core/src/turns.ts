@@ -15,6 +15,10 @@ export class Turns {
     this.#free = places;
   }
 
+  get hasQueue(): boolean {
+    return this.#waiting.size > 0;
+  }
+
   /** Waits for a place. The answer gives it back, and may be called more than once. */
   async take(signal: AbortSignal): Promise<() => void> {
     signal.throwIfAborted();

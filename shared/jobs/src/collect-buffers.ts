@@ -1,7 +1,7 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-const MAX_GROWTH_BYTES = 8e6;
+const MAX_GROWTH_BYTES = 6e6;
 
 let collectGarbage: (() => void) | undefined;
 let leastBytes = Infinity;

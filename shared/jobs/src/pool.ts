@@ -125,7 +125,7 @@ export class Pool<Offered extends Routines> {
     const freeCore = await this.#cores.take(signal);
     try {
       const freeThread = await this.#allThreads.take(signal);
-      return await this.#post(task, signal, freeCore).finally(freeThread);
+      return await this.#post({ ...task, isUnderLoad: this.#cores.hasQueue }, signal, freeCore).finally(freeThread);
     } finally {
       freeCore();
     }

@@ -8,6 +8,8 @@ export interface Task {
   /** Left out to start a thread ahead of need. */
   name?: string;
   args: unknown[];
+  /** Whether other tasks were waiting for a thread. */
+  isUnderLoad?: boolean;
 }
 
 /** An error loses its class on the way between threads, so a refusal travels as data. */
@@ -20,7 +22,7 @@ export function unwrap(outcome: Outcome): unknown {
 
 /** A thread's file is `export const run = serve(ROUTINES)`. */
 export function serve(routines: Routines) {
-  return async ({ name, args }: Task): Promise<Outcome> => {
+  return async ({ name, args, isUnderLoad }: Task): Promise<Outcome> => {
     const routine = name === undefined ? undefined : routines[name];
     try {
       return { value: routine && (await Reflect.apply(routine, undefined, args)) };
@@ -29,7 +31,8 @@ export function serve(routines: Routines) {
       const { code, message, retryable, retryAfterMs } = error;
       return { code, message, retryable, retryAfterMs };
     } finally {
-      setImmediate(collectBuffers);
+      // A collection may cost optimized code, which a lone caller would feel.
+      if (isUnderLoad) setImmediate(collectBuffers);
     }
   };
 }

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '@marketglass/core/errors';
 import type { App } from '../app.ts';
 import { log } from '../log.ts';
@@ -10,6 +9,7 @@ import { drain, nextSignal } from '../shutdown.ts';
 import { createAccess, urlHost } from './access.ts';
 import { applyCors } from './cors.ts';
 import { createMcpEndpoint } from './mcp-endpoint.ts';
+import { favourSmallMemory } from './memory.ts';
 import { HttpRefusal, sendJson } from './refusal.ts';
 
 const METADATA_PATH = /^\/\.well-known\/oauth-protected-resource(\/|$)/;
@@ -17,8 +17,7 @@ const MAX_CONNECTIONS = 2048;
 
 /** Serves until `stopped` resolves, and then waits for the open requests to be answered. A second signal cuts that short. */
 export async function serveOnHttp(app: App, port: number, stopped: Promise<void>): Promise<void> {
-  // Under steady load V8 would let each heap grow to several times what it holds, so as to collect less often.
-  setFlagsFromString('--heap-growing-percent=20');
+  favourSmallMemory();
   const access = await createAccess(app.options);
   const mcp = createMcpEndpoint(app, access.jwt);
   const metrics = collectMetrics(app);
