@@ -1,5 +1,6 @@
 import type { Figure } from '@marketglass/charts/figure';
 import { fitTable, toTable } from '@marketglass/toolkit/table';
+import { reportParts } from '@marketglass/tools/performance/report-figure';
 import { presentReport } from '@marketglass/tools/performance/report-result';
 import { IST_OFFSET_MS, type RunRecord } from '../strategy/run-record.ts';
 import { equityRow, RESULT_CHARACTERS, runHeadline } from './run-result.ts';
@@ -32,6 +33,7 @@ export function presentRunReport(record: RunRecord, from: number, limit: number)
 
 export function runFigure(record: RunRecord, isSimulated: boolean): Figure {
   const { summary, profit, report, curve } = record;
+  const parts = reportParts(report);
   const charges = Object.entries(record.charges).map(([charge, rupees]) => ({ charge, rupees }));
   return {
     title: record.name,
@@ -57,12 +59,11 @@ export function runFigure(record: RunRecord, isSimulated: boolean): Figure {
       ...trade,
       note: exitReason,
     })),
-    months: report.months.map(({ name, returnPct, isPart }) => ({ month: name, returnPct, isPartial: isPart })),
-    years: report.years.map(({ name, returnPct, isPart }) => ({ year: Number(name), returnPct, isPartial: isPart })),
+    ...parts,
     tables: [
       { title: 'Charges', ...toTable(charges) },
       { title: 'Positions', ...toTable(record.positions) },
-      { title: 'Drawdowns', ...presentReport(report).drawdowns },
+      ...parts.tables,
     ].filter(({ rows }) => rows.length > 0),
     notes: [`Funds: ${record.assumptions.funds}.`, ...record.warnings],
   };
