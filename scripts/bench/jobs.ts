@@ -18,7 +18,7 @@ const SMALL_ROUNDS = 21;
 
 const study = { ...SMA_CROSS, ohlcv_file: scratchFile('jobs.csv', toCsv(randomWalk('jobs', 26_279))) };
 const SMALL = { ...study, grid: { 'fast.period': [5, 10, 15, 20], 'slow.period': [30, 40, 50, 60] } };
-const LARGE = { ...study, grid: { ...THOUSAND_PAIRS, trailing_stop_pct: { from: 1, to: 10.9, step: 0.1 } } };
+const LARGE = { ...study, grid: { ...THOUSAND_PAIRS, trailing_stop_pct: { from: 1, to: 30 } } };
 
 type Server = Awaited<ReturnType<typeof startServer>>;
 
