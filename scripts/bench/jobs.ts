@@ -1,9 +1,10 @@
 // A small sweep beside a large one, two workers against two threads, and what workers ask of Redis.
 // Needs Linux, and redis-server on the PATH.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { freePort } from '@marketglass/testing/loopback';
 import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { programOf } from '@marketglass/testing/servers';
 import { startWorkerProgram } from '@marketglass/testing/worker-program';
@@ -122,7 +123,10 @@ async function workersAgainstThreads(onThreads: Server, url: string): Promise<vo
   }
 }
 
-const port = await freePort();
+const probe = createServer().listen(0, '127.0.0.1');
+await once(probe, 'listening');
+const { port } = probe.address() as AddressInfo;
+await once(probe.close(), 'close');
 const redisServer = spawn('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], {
   stdio: 'ignore',
 });
