@@ -89,7 +89,13 @@ test('a thinned curve is never given as exact, and a missing one is refused', as
     });
   }
   const ruined = await call('read_backtest_performance', { path: 'ruined.json', ...NO_PICTURE });
-  expect(ruined).toMatchObject({ ending_balance: -50, lean_return_pct: -150, approximate: false });
+  expect(ruined).toMatchObject({
+    ending_balance: -50,
+    total_return_pct: -150,
+    max_drawdown_pct: 150,
+    lean_return_pct: -150,
+    approximate: false,
+  });
   const refusal = async (args) => (await failure('read_backtest_performance', args)).message;
   expect(await refusal({ path: 'orders.json' })).toMatch(/no equity curve/);
   expect(await refusal({ path: 'cut.json', from: '2025' })).toMatch(/no equity in that period/);

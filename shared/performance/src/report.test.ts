@@ -139,3 +139,13 @@ test.each([[[100]], [[100, 90, 99]]])('the short curve %j has a return and no ye
     calmar_ratio: null,
   });
 });
+
+test('an account that goes below zero and comes back keeps its true return, and has no yearly figure', () => {
+  const { ratios } = reportOfSamples(everyDay('2025-01-01', [100, 100, 100, -20, 10, 20, 30, 40, 50]));
+  expect(ratios).toMatchObject({
+    total_return_pct: -50,
+    max_drawdown_pct: 120,
+    sharpe_ratio: null,
+    calmar_ratio: null,
+  });
+});

@@ -2,8 +2,8 @@ import { DAY } from '@marketglass/core/time';
 import type { Zone } from '@marketglass/core/time-zones';
 import { type Calendar, calendarReturns, type PeriodReturn, UTC } from './calendar-returns.ts';
 import { type EquityCurve, filterSeries, type Series, valuesAt } from './curve.ts';
-import { type Drawdown, drawdownEpisodes } from './drawdowns.ts';
-import { finiteOrNull } from './figures.ts';
+import { type Drawdown, drawdownEpisodes, drawdownsOf } from './drawdowns.ts';
+import { finiteOrNull, returnBetween } from './figures.ts';
 import { type Ratios, type RelativeRatios, ratiosOf, relativeRatios, type Steps } from './ratios.ts';
 
 export const MAX_DRAWDOWNS = 50;
@@ -100,13 +100,22 @@ function periodsPerYearOf(times: Float64Array): number {
   return span >= MIN_DAYS_FOR_RATIOS * DAY ? ((times.length - 1) * YEAR) / span : Number.NaN;
 }
 
-/** Ratios from each day's last value. The deepest drawdown is from every point, since it may lie within a day. */
+/**
+ * Ratios from each day's last value. The deepest drawdown is from every point, since it may lie within a day.
+ * An account can go below zero and trade on. Its loss then exceeds 100%, and its daily returns mean nothing.
+ */
 function dailyRatios(series: Series): Ratios {
+  const { value } = series;
+  const start = value[0]!;
   const days = dailyTimes(series.time);
-  const daily = ratiosOf(stepsAt(series, days), periodsPerYearOf(days));
-  const { max_drawdown_pct } = ratiosOf({ start: series.value[0]!, values: series.value }, Number.NaN);
-  const calmar_ratio = finiteOrNull((daily.annualized_return_pct ?? Number.NaN) / max_drawdown_pct);
-  return { ...daily, max_drawdown_pct, calmar_ratio };
+  const max_drawdown_pct = drawdownsOf(value, start).reduce((deepest, depth) => Math.max(deepest, depth), 0);
+  const daily = ratiosOf(stepsAt(series, days), max_drawdown_pct < 100 ? periodsPerYearOf(days) : Number.NaN);
+  return {
+    ...daily,
+    total_return_pct: 100 * returnBetween(start, value.at(-1)!),
+    max_drawdown_pct,
+    calmar_ratio: finiteOrNull((daily.annualized_return_pct ?? Number.NaN) / max_drawdown_pct),
+  };
 }
 
 /** The benchmark over the run's own dates, if it covers them. A value of zero is a price that was not yet known. */
@@ -126,7 +135,7 @@ function dailyRelative(equity: Series, benchmark: Series): RelativeRatios | unde
   const days = dailyTimes(benchmark.time);
   const periodsPerYear = periodsPerYearOf(days);
   const isTooSparse = dailyTimes(equity.time).length < days.length / 2;
-  if (Number.isNaN(periodsPerYear) || isTooSparse) return undefined;
+  if (Number.isNaN(periodsPerYear) || isTooSparse || equity.value.some((value) => value <= 0)) return undefined;
   const sampled = { time: days, value: valuesAt(equity, days) };
   return relativeRatios(stepsAt(sampled, days), stepsAt(benchmark, days), periodsPerYear);
 }

@@ -11,6 +11,7 @@ function memoryRedis() {
     entries,
     get: async (key) => entries.get(key) ?? null,
     set: async (key, text) => entries.set(key, text),
+    eval: async () => [],
   };
 }
 

@@ -54,8 +54,6 @@ const leanFigures = (summary: Summary | null) => ({
 
 /** No source says that its curve was cut, but LEAN's own figures come from the whole of it. */
 function whyDoubtful({ ratios }: PerformanceReport, lean: ReturnType<typeof leanFigures>): string | undefined {
-  // Our ratios stop at ruin, while LEAN's go on below zero.
-  if (ratios.max_drawdown_pct >= 100) return undefined;
   const differs = (ours: number, theirs: number | null, rounding: number) =>
     theirs !== null && Math.abs(ours - theirs) > rounding;
   return differs(ratios.total_return_pct, lean.lean_return_pct, LEAN_ROUNDING.return) ||
@@ -133,8 +131,7 @@ export const readBacktestPerformance = readTool({
         splitWarnings(
           booksOf(run.local).splits.filter(({ status, after }) => status === 'unadjusted' && isInPeriod(after.time)),
         ),
-      report.ratios.max_drawdown_pct >= 100 &&
-        notice('Equity fell to zero or below. total_return_pct and the ratios stop there, though LEAN went on.'),
+      report.ratios.max_drawdown_pct >= 100 && notice('Equity fell to zero or below, so the yearly ratios are null.'),
       !report.benchmarkRatios && notice('The source has no benchmark prices that cover these dates.'),
       isLive && notice('Deposits and withdrawals move a live equity too, and LEAN does not list them.'),
     );
