@@ -284,3 +284,15 @@ test('a wrong secret is auth; a missing key is named and nothing is sent', async
     [],
   ]);
 });
+
+test('side and type find the sell stops, each with its distance from the market', async () => {
+  const { call } = await as('classic');
+  const all = records((await call('bitget_get_open_orders')).orders);
+  const stops = records((await call('bitget_get_open_orders', { side: 'sell', type: 'stop' })).orders);
+  const expected = all.filter(({ side, type }) => side === 'sell' && type.includes('stop'));
+  expect([stops.length, stops.map(({ id }) => id)]).toEqual([4, expected.map(({ id }) => id)]);
+
+  const onSpot = stops.find(({ market }) => market === 'spot');
+  const [{ last }] = records((await call('bitget_get_tickers', { symbols: ['BTC/USDT'] })).tickers);
+  expect(onSpot.distance_pct).toBeCloseTo((onSpot.trigger_price / last - 1) * 100, 0);
+});

@@ -46,12 +46,13 @@ test('serves the three resources', async () => {
   expect(await read('btse://account/default/summary')).toMatchObject({ total_open_orders: 117 });
 });
 
-test('the three prompts name only tools that exist', async () => {
+test("btse-mcp's three prompts take an account, and name only tools that exist", async () => {
   const { client } = await btse();
   const names = (await client.listTools()).tools.map(({ name }) => name);
   const { prompts } = await client.listPrompts();
-  expect(prompts.map(({ name }) => name)).toEqual(['market_overview', 'position_review', 'account_summary']);
-  for (const { name } of prompts) {
+  const released = ['market_overview', 'position_review', 'account_summary'];
+  expect(prompts.map(({ name }) => name)).toEqual([...released, 'morning_check']);
+  for (const name of released) {
     const { text } = (await client.getPrompt({ name, arguments: { account_id: 'second' } })).messages[0].content;
     expect(text).toContain('account_id second');
     expect(names).toEqual(expect.arrayContaining(text.match(/btse_\w+/g)));
