@@ -1,6 +1,7 @@
 import { newUsage, withScope } from '@marketglass/core/call-scope';
 import { availableHeapBytes } from '@marketglass/core/heap';
 import { expect, test } from 'vitest';
+import { holdingOrders } from '../src/lists/held-orders.ts';
 import { heldBy } from '../src/memory/held.ts';
 
 const inCall = (work) => withScope({ usage: newUsage() }, work);
@@ -27,4 +28,34 @@ test('a call is refused once its own inputs fill the heap, even if they have bee
     release();
     held.makeRoom(part);
   });
+});
+
+/** A list with no cache beneath it, whose every block has one order with `events` events. */
+function uncachedList(events) {
+  const starts = [];
+  const order = { security: {}, tag: null, events: Array(events).fill({ message: null }) };
+  async function block(start) {
+    starts.push(start);
+    return { rows: [order], total: null, isLast: false, asOf: 0 };
+  }
+  return { starts, list: { noun: 'orders', width: 1, block } };
+}
+
+test("a later call goes on from a backtest's held orders, whatever the store has evicted", async () => {
+  const runtime = {};
+  const { starts, list } = uncachedList(10);
+  for (const wanted of [2, 3]) {
+    for (let start = 0; start < wanted; start++) await holdingOrders(list, 'run', runtime, true).block(start);
+  }
+  expect(starts).toEqual([0, 1, 2]);
+});
+
+test('orders too many to hold are refused where all are needed, and still paged elsewhere', async () => {
+  const { list } = uncachedList(100_000);
+  const readAll = async (mustFit) => {
+    const holding = holdingOrders(list, 'run', {}, mustFit);
+    for (let start = 0; start < 20; start++) await holding.block(start);
+  };
+  await expect(readAll(true)).rejects.toThrow(/take over \d+ MB of memory. Download its result/);
+  await expect(readAll(false)).resolves.toBeUndefined();
 });
