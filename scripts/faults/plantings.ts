@@ -8,15 +8,15 @@ export interface Planting {
   /** Which of the fault run's calls are made, as its options name them. */
   server: string;
   tool: string;
-  kind?: string;
+  kind: string;
 }
 
 type Edit = [file: string, right: string, wrong: string];
 
 /** `calls` is a server, the end of a tool's name, and the start of a variant's label if it is not the example. */
-function planting(bug: string, calls: string, [file, right, wrong]: Edit, kind?: string): Planting {
+function planting(bug: string, calls: string, [file, right, wrong]: Edit, kind = '^(new|long)'): Planting {
   const [server = '', tool, variant = 'example'] = calls.split(' ');
-  return { bug, file, right, wrong, server, tool: `${tool} .${variant}`, ...(kind && { kind }) };
+  return { bug, file, right, wrong, server, tool: `${tool} .${variant}`, kind };
 }
 
 const LISTING = 'shared/markets/src/listing.ts';
@@ -110,7 +110,7 @@ const WRONG_UNDER_FAULTS = [
     '{ ...listing, complete: false, warnings: [...listing.warnings, warning] }',
     "{ ...listing, items: [...listing.items, { ...listing.items[0], trade_id: '1', id: '1' }], complete: false, warnings: [...listing.warnings, warning] }",
   ]),
-  planting('Prices are wrong beside a warning', 'bitget get_tickers', [
+  planting('Prices are wrong beside a warning', 'bitget get_tickers every', [
     LISTING,
     'listings.flatMap((listing) => listing.items)',
     'listings.flatMap((listing) => listing.items).map((item) => (failures.length > 0 && item.last ? { ...item, last: item.last + 1 } : item))',
@@ -150,7 +150,7 @@ const WRONG_UNDER_FAULTS = [
     '!hasBadRows(value)',
     'true',
   ]),
-  planting('A price is kept for an hour', 'btse get_price', ['shared/store/src/cache.ts', '2000', '3_600_000'], 'warm'),
+  planting('A price is kept for an hour', 'btse get_price', ['shared/store/src/cache.ts', "typeof keepMs === 'number' ? keepMs : keepMs(value)", '3_600_000'], 'warm'),
   planting(
     'A bar is stored while it is forming',
     'exchanges get_candles',

@@ -1,93 +1,86 @@
-import { parseArgs } from 'node:util';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { audit } from './books/audit.ts';
-import { printCounts, type Tried } from './report.ts';
 import { type Series, schedule, seriesOf } from './schedule.ts';
-import { usePlainRequests } from './stage.ts';
 import { type Subject, subjectsOf } from './subjects.ts';
-import { shareThreads } from './threads.ts';
+import type { Trial } from './trials/trial.ts';
 
-const OPTIONS = {
-  calls: { type: 'string', default: '20000' },
-  seed: { type: 'string', default: '1' },
-  server: { type: 'string' },
-  tool: { type: 'string', default: '' },
-  kind: { type: 'string', default: '' },
-  trial: { type: 'string' },
-  'stop-at-first': { type: 'boolean', default: false },
-} as const;
+export type Loaders = Record<string, () => Promise<{ default: ServerDefinition }>>;
+
+export interface Selection {
+  server?: string | undefined;
+  /** Patterns for a call's label and for the kind of trial. */
+  tool: string;
+  kind: string;
+  seed: string;
+}
+
+export interface Tried extends Pick<Trial, 'fault' | 'outcome' | 'isOverSocket'> {
+  server: string;
+  tool: string;
+  kind: string;
+}
 
 /** A draw whose fault did not strike is not counted. This many draws for each call end a run in which none does. */
 const MAX_DRAWS_A_CALL = 20;
 
-const { values: options } = parseArgs({ options: OPTIONS });
-const trials: Tried[] = [];
+export class FaultRun {
+  readonly subjects: Subject[] = [];
+  readonly trials: Tried[] = [];
+  /** How many values of the healthy answers the books confirmed, and the calls of which they confirmed none. */
+  confirmed = 0;
+  readonly unconfirmed: string[] = [];
+  /** Trials that were begun, whether or not their fault struck. */
+  draws = 0;
+  readonly #selection: Selection;
+  readonly #onWrong: (finding: string) => void;
 
-function reportWrong(text: string): void {
-  console.error(`WRONG ${text.replaceAll('\n', ' ')}`);
-  process.exitCode = 1;
-  if (!options['stop-at-first']) return;
-  console.error(`Stopped after ${trials.length} calls.`);
-  process.exit();
-}
-
-async function attempt({ subject, kind }: Series, number: number): Promise<void> {
-  const label = `${subject.label} ${kind.name}`;
-  const trial = await kind.run(subject, `${number} ${options.seed} ${label}`);
-  if (!trial) return;
-  const { fault, detail, outcome, problem, isOverSocket = false } = trial;
-  trials.push({ server: subject.stage.server.name, tool: subject.name, kind: kind.name, fault, outcome, isOverSocket });
-  if (outcome === 'wrong') reportWrong(`${label}, trial ${number} | ${fault} ${detail} | ${problem}`);
-}
-
-async function runTrials(all: Series[], calls: number): Promise<void> {
-  const numbers = new Map<Series, number>();
-  let draws = 0;
-  for (const series of schedule(all, options.seed)) {
-    if (trials.length >= calls || ++draws > MAX_DRAWS_A_CALL * calls) break;
-    const number = (numbers.get(series) ?? 0) + 1;
-    numbers.set(series, number);
-    await attempt(series, number);
+  constructor(selection: Selection, onWrong: (finding: string) => void) {
+    this.#selection = selection;
+    this.#onWrong = (finding) => onWrong(finding.replaceAll('\n', ' '));
   }
-  if (trials.length < calls) throw new Error(`Only ${trials.length} of ${calls} faults struck.`);
-}
 
-/** Checks each healthy answer against the books, and says how much of them that covers. */
-async function auditAll(subjects: Subject[]): Promise<string> {
-  let confirmed = 0;
-  const unchecked: string[] = [];
-  for (const subject of subjects) {
-    const { problems, figures } = await audit(subject);
-    for (const problem of problems) reportWrong(`${subject.label} | the books | ${problem}`);
-    confirmed += figures;
-    if (figures === 0 && subject.exchanges.length > 0) unchecked.push(subject.label);
+  /** Makes each call on a healthy venue, and checks its answer against the books. */
+  async findTruth(loaders: Loaders): Promise<void> {
+    const { server, tool } = this.#selection;
+    for (const [name, load] of Object.entries(loaders)) {
+      if (name === (server ?? name)) this.subjects.push(...(await subjectsOf((await load()).default, new RegExp(tool))));
+    }
+    for (const subject of this.subjects) {
+      const { problems, figures } = await audit(subject);
+      for (const problem of problems) this.#onWrong(`${subject.label} | the books | ${problem}`);
+      this.confirmed += figures;
+      if (figures === 0 && subject.exchanges.length > 0) this.unconfirmed.push(subject.label);
+    }
   }
-  const rest = unchecked.length > 0 ? ` They have nothing on: ${unchecked.join(', ')}.` : '';
-  return `The books confirmed ${confirmed} values.${rest}`;
-}
 
-export async function run(loaders: Record<string, () => Promise<{ default: ServerDefinition }>>): Promise<never> {
-  shareThreads();
-  usePlainRequests();
-  const subjects: Subject[] = [];
-  for (const [name, load] of Object.entries(loaders)) {
-    const isWanted = name === (options.server ?? name);
-    if (isWanted) subjects.push(...(await subjectsOf((await load()).default, new RegExp(options.tool))));
+  async strike(calls: number, shouldStop = () => false): Promise<void> {
+    const numbers = new Map<Series, number>();
+    for (const series of schedule(this.#series(), this.#selection.seed)) {
+      if (shouldStop()) return;
+      if (this.trials.length >= calls || this.draws >= MAX_DRAWS_A_CALL * calls) break;
+      this.draws++;
+      const number = (numbers.get(series) ?? 0) + 1;
+      numbers.set(series, number);
+      await this.#attempt(series, number);
+    }
+    if (this.trials.length < calls) throw new Error(`Only ${this.trials.length} of ${calls} faults struck.`);
   }
-  const audited = await auditAll(subjects);
-  const all = seriesOf(subjects).filter(({ kind }) => new RegExp(options.kind).test(kind.name));
-  function finish(): never {
-    printCounts(trials, subjects);
-    const { user, system } = process.cpuUsage();
-    console.log(`${audited}\nSeed ${options.seed} took ${Math.round((user + system) / 1e6)} s of CPU, sandboxes apart.`);
-    process.exit();
+
+  async repeat(trialNumber: number): Promise<void> {
+    for (const series of this.#series()) await this.#attempt(series, trialNumber);
   }
-  // A run that is interrupted still gives its counts so far.
-  process.once('SIGINT', () => {
-    process.exitCode = 1;
-    finish();
-  });
-  if (options.trial) for (const series of all) await attempt(series, Number(options.trial));
-  else await runTrials(all, Number(options.calls));
-  return finish();
+
+  #series(): Series[] {
+    return seriesOf(this.subjects).filter(({ kind }) => new RegExp(this.#selection.kind).test(kind.name));
+  }
+
+  async #attempt({ subject, kind }: Series, number: number): Promise<void> {
+    const label = `${subject.label} ${kind.name}`;
+    const trial = await kind.run(subject, `${number} ${this.#selection.seed} ${label}`);
+    if (!trial) return;
+    const { fault, detail, outcome, problem, isOverSocket = false } = trial;
+    const call = { server: subject.stage.server.name, tool: subject.name, kind: kind.name };
+    this.trials.push({ ...call, fault, outcome, isOverSocket });
+    if (outcome === 'wrong') this.#onWrong(`${label}, trial ${number} | ${fault} ${detail} | ${problem}`);
+  }
 }

@@ -54,9 +54,10 @@ const KINDS: Kind[] = [
 ];
 
 /** Roughly, in milliseconds. It must not be measured, since a seed must give the same trials on any machine. */
-function costOf({ name, exchanges, truth, needs }: Subject): number {
+function costOf({ name, exchanges, needs }: Subject): number {
   const characters = exchanges.reduce((total, { body }) => total + body.length, 0);
-  const extra = usesSandbox(name) ? 1000 : truth.fields.has('picture.title') || needs ? 120 : 0;
+  const usesThreads = /backtest$|sweep$|screen/.test(name) || needs;
+  const extra = usesSandbox(name) ? 1000 : usesThreads ? 30 : 0;
   return 4 + exchanges.length + characters / 8000 + extra;
 }
 

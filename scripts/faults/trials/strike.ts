@@ -17,10 +17,16 @@ function drawTarget(exchanges: Exchange[], random: Random): [FaultName, Exchange
   return laterPages.length > 0 ? [name, pick(laterPages, random)] : drawTarget(exchanges, random);
 }
 
-/** One fault in one of a call's requests: at its first try only, or at every try. */
-export function drawStrike(exchanges: Exchange[], seed: string) {
+const routeOf = (request: string) => request.replace(/[? ].*/s, '');
+
+/**
+ * One fault in one of a call's requests: at its first try only, or at every try. A warm server asks only for what it
+ * lacks, so there the fault takes the first request on the same route.
+ */
+export function drawStrike(exchanges: Exchange[], seed: string, isWarm = false) {
   const random = seededRandom(seed);
-  const [name, target] = drawTarget(exchanges, random);
+  const [name, drawn] = drawTarget(exchanges, random);
+  let target = isWarm ? undefined : drawn?.request;
   const fault: Fault = FAULTS[name];
   const lasts = random() < 0.5;
   const socketDraw = random();
@@ -29,7 +35,8 @@ export function drawStrike(exchanges: Exchange[], seed: string) {
   let timesAsked = 0;
 
   const saboteur: Saboteur = (exchange) => {
-    if (exchange.request !== target?.request) return undefined;
+    if (routeOf(exchange.request) === routeOf(drawn?.request ?? '')) target ??= exchange.request;
+    if (exchange.request !== target) return undefined;
     timesAsked++;
     if (hit && !lasts) return undefined;
     const reply = fault.spoil(exchange, seededRandom(`${seed} place`));
@@ -58,7 +65,7 @@ export function drawStrike(exchanges: Exchange[], seed: string) {
   }
   /** Counts later requests for the target, and spoils none. */
   const watcher: Saboteur = ({ request }) => {
-    if (request === target?.request) timesAsked++;
+    if (request === target) timesAsked++;
     return undefined;
   };
   return { saboteur, watcher, charge, report, timesAsked: () => timesAsked };

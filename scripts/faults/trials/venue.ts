@@ -49,7 +49,7 @@ export async function newServerTrial(subject: Subject, seed: string, setup: Circ
     session = await openSession(subject.stage, setup);
     return session;
   }
-  const strike = drawStrike(subject.exchanges, seed);
+  const strike = drawStrike(subject.exchanges, seed, setup.isWarm);
   const trial = await faultThenHealthy(session, call, strike, setup.dataDir ? restart : undefined);
   await session.close();
   return trial;
