@@ -168,9 +168,9 @@ const WRONG_UNDER_FAULTS = [
     'damaged',
   ),
   planting(
-    "The stream's first price is never replaced",
+    "A tick's `true` is read as a price of 1",
     'blinkx run_strategy',
-    [STREAM, 'sent !== undefined && sent > 0', '!this.#prices.has(key)'],
+    [STREAM, 'numeric.safeParse(fields[field]).data', 'Number(fields[field])'],
     'live',
   ),
   planting(

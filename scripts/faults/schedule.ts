@@ -46,7 +46,7 @@ const KINDS: Kind[] = [
   {
     name: 'damaged store',
     share: 0.01,
-    fits: (subject) => (readsOnly(subject) || subject.name.endsWith('get_backtest_trades')) && isStored(subject),
+    fits: (subject) => (readsOnly(subject) || subject.needs?.name.endsWith('backtest') === true) && isStored(subject),
     run: damageTrial,
   },
   { name: 'second page', share: 0.2, fits: ({ name }) => name.endsWith('open_orders'), run: churnTrial },

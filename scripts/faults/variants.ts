@@ -65,6 +65,11 @@ export const VARIANTS: Record<string, Variant[]> = {
       coinMargined(tool, { symbol: 'BTCUSD_CM' }),
     ),
     ...['funding_rates', 'open_interest'].map((tool) => coinMargined(tool, { symbols: ['BTCUSD_CM'] })),
+    {
+      tool: 'backtest',
+      label: 'report',
+      args: { action: 'report', run_id: '<run_id>', strategy_config: undefined, period: undefined },
+    },
     { tool: 'bitget_screen_markets', label: 'perpetuals', args: { market: 'futures' } },
     { tool: 'bitget_get_tickers', label: 'every market', args: { symbols: undefined } },
     { tool: 'bitget_get_order_book', label: 'spot', args: { symbol: 'BTC/USDT' } },

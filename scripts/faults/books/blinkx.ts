@@ -75,13 +75,17 @@ export async function checkBlinkx({ name, example, truth: { allRows, fields } }:
     const [open, close] = [OPENS_AFTER, CLOSES_AFTER].map((ms) => priceAt(fields.get('symbol'), timeOf(row.time) + ms));
     check.row(`the candle of ${row.time}`, row, { open, close });
   }
-  for (const trade of allRows.get('trades') ?? []) {
+  for (const trade of name.includes('backtest') ? (allRows.get('trades') ?? []) : []) {
     check.value('a trade entry', trade.entry_price, priceAt('RELIANCE', timeOf(trade.entry_time) + OPENS_AFTER));
   }
-  if (fields.has('benchmark_return_pct')) {
+  if (fields.has('bars') && fields.has('benchmark_return_pct')) {
     const first = priceAt('RELIANCE', timeOf(fields.get('period_start')) + OPENS_AFTER);
     const last = priceAt('RELIANCE', timeOf(fields.get('period_end')) + CLOSES_AFTER);
     check.value('the growth of holding', 1 + Number(fields.get('benchmark_return_pct')) / 100, last / first, 0.01);
+  }
+  const supplied = JSON.stringify(example.replay_json ?? '').match(/[\d.]+/g)?.map(Number);
+  for (const { average_price: price } of supplied ? (allRows.get('orders') ?? []) : []) {
+    check.value(`the fill at ${price} is at a supplied price`, supplied?.includes(Number(price)), true);
   }
   // A replay fills at the price of a minute's bar, which is within that minute's move of the true one.
   for (const order of example.replay_start ? (allRows.get('orders') ?? []) : []) {

@@ -116,9 +116,9 @@ export async function liveTrial({ stage }: Subject, seed: string): Promise<Trial
   Object.assign(market, { fault, strikeAt: Math.floor(random() * (PRICES.length - 1)) });
   let polls = 0;
   const answerPolls: Saboteur = (exchange) => {
-    if (!exchange.request.includes('/quote/ltp')) return undefined;
+    if (!exchange.request.includes('/quote')) return undefined;
     const body = exchange.body.replace(/(?<="last_price":)[\d.]+/, String(PRICES[market.step]));
-    const spoilt = market.fault && polls++ === 0 ? FAULTS[pollFault].spoil({ ...exchange, body }, random) : undefined;
+    const spoilt = market.fault && exchange.request.includes('/ltp') && polls++ === 0 ? FAULTS[pollFault].spoil({ ...exchange, body }, random) : undefined;
     return { reply: spoilt ?? { status: 200, body }, wire: inMemory };
   };
   const session = await openSession(stage, { environment: { BLINKX_STREAM_URL: url }, timing: TIMING });
