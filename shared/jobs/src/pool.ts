@@ -7,7 +7,7 @@ import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { Turns } from '@marketglass/core/turns';
 import { type Outcome, type Routines, type Task, unwrap } from './thread.ts';
 
-/** Each thread takes about 15 MB, and with more than 8 a sweep waits on memory more than on cores. */
+/** Each thread takes tens of megabytes, and with more than 8 a sweep waits on memory more than on cores. */
 const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
 /** A warm thread has its hot loops compiled, so it is kept a while. */
 const IDLE_MS = 60_000;
@@ -71,6 +71,10 @@ export class Pool<Offered extends Routines> {
     this.#slices = new Turns(this.threads + 1);
   }
 
+  get hasQueue(): boolean {
+    return this.#cores.hasQueue;
+  }
+
   /** Runs a routine on a thread. If `signal` fires and the routine does not soon return, the thread is ended. */
   async run<Name extends keyof Offered & string>(name: Name, args: Parameters<Offered[Name]>, signal: AbortSignal) {
     const outcome = await untilAborted(this.#runInTurn({ name, args }, signal), signal);
@@ -125,7 +129,7 @@ export class Pool<Offered extends Routines> {
     const freeCore = await this.#cores.take(signal);
     try {
       const freeThread = await this.#allThreads.take(signal);
-      return await this.#post({ ...task, isUnderLoad: this.#cores.hasQueue }, signal, freeCore).finally(freeThread);
+      return await this.#post({ ...task, isUnderLoad: this.hasQueue }, signal, freeCore).finally(freeThread);
     } finally {
       freeCore();
     }

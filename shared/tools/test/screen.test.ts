@@ -16,6 +16,22 @@ const refuse = () => {
   throw new CodedError('venue_unavailable', `The venue is down. ${'Try again later. '.repeat(30)}`);
 };
 
+test('a screen and a table of correlations can run as jobs', async () => {
+  const { call } = await onMarkets({
+    UP: { turnover: 2, candles: closing(10, 11, 13) },
+    DOWN: { turnover: 1, candles: closing(10, 9, 7) },
+  });
+  const calls = {
+    [SCREEN]: { where: 'close > close[1]' },
+    sample_get_correlations: { symbols: ['UP', 'DOWN'], period: '1d' },
+  };
+  for (const [tool, args] of Object.entries(calls)) {
+    const { job_id, status } = await call(tool, { ...HOURLY, ...args, wait_seconds: 0 });
+    expect(status).toBe('running');
+    expect(await call(tool, { job_id, wait_seconds: 50 })).toEqual(await call(tool, { ...HOURLY, ...args }));
+  }
+});
+
 test('screens the top markets of one quote, and sorts the matches', async () => {
   const { call, fetches } = await onMarkets({
     SMALL: { turnover: 1, candles: closing(1, 9) },

@@ -87,7 +87,7 @@ test.each([SMALL, { fees: [0, 0.001] }, { ...SMALL, direction: ['long', 'short']
   expect(content[1]).toMatchObject({ type: 'image', mimeType: 'image/png' });
 });
 
-test('reports progress, lets a backtest through meanwhile, and stops when cancelled', async () => {
+test('reports progress, lets a backtest and a small sweep through meanwhile, and stops when cancelled', async () => {
   const { client, call } = await backtester();
   const grid = { ...THOUSAND, trailing_stop_pct: { from: 1, to: 150 } };
   const long = { strategy_config, grid, ohlcv_json: toCsv(randomWalk('long', 30_000)) };
@@ -99,11 +99,10 @@ test('reports progress, lets a backtest through meanwhile, and stops when cancel
   );
   await expect.poll(() => reports.at(-1)?.progress, { timeout: 30_000 }).toBeGreaterThan(0);
   expect((await call('backtest', { strategy_config, ohlcv_json })).bars).toBe(1600);
+  expect((await call(TOOL, { strategy_config, grid: SMALL, ohlcv_json })).combinations).toBe(6);
   cancel.abort();
   await expect(sweep).rejects.toThrow();
   expect(reports.at(-1).progress).toBeLessThan(reports.at(-1).total);
-  // Searches queue, so this one can only run if the threads were given up.
-  expect((await call(TOOL, { strategy_config, grid: SMALL, ohlcv_json })).combinations).toBe(6);
 });
 
 test('a winner whose fast average is the slower one is pointed out', async () => {

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { currentScope } from '@marketglass/core/call-scope';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { SECOND } from '@marketglass/core/time';
@@ -6,6 +7,7 @@ import { poolOf } from './pool.ts';
 
 const PLACES_A_THREAD = 2;
 const WATCH_MS = 100;
+const BUSY_SHARE = 0.25;
 const LONGEST_STAY_MS = 5 * SECOND;
 
 // One place more than there can be threads, so that a backtest is never kept from a free one.
@@ -13,14 +15,18 @@ const placesOf = perRuntime((runtime) => new Turns(PLACES_A_THREAD * Math.max(2,
 
 /**
  * A backtest holds megabytes from loading its candles until its run is stored. So only a few go at once, and the rest
- * wait while they hold nothing. One that is fetching from a venue, or is slow, gives its place to the next.
+ * wait while they hold nothing. One gives its place to the next if it is fetching from a venue, if it is slow, or if
+ * the server has time to spare.
  */
 export async function admitted<T>(runtime: Runtime, backtest: () => Promise<T>): Promise<T> {
   const { signal, usage } = currentScope();
   const giveBack = await placesOf(runtime).take(signal);
   const until = performance.now() + LONGEST_STAY_MS;
+  let lastLook = performance.eventLoopUtilization();
   const watch = setInterval(() => {
-    if (usage.venueRequests > 0 || performance.now() > until) giveBack();
+    const isBusy = poolOf(runtime).hasQueue || performance.eventLoopUtilization(lastLook).utilization > BUSY_SHARE;
+    lastLook = performance.eventLoopUtilization();
+    if (!isBusy || usage.venueRequests > 0 || performance.now() > until) giveBack();
   }, WATCH_MS);
   try {
     return await backtest();
