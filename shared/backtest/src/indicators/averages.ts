@@ -6,9 +6,11 @@ import { blend, overDefined, type Series } from './series.ts';
 export const sma = overDefined((input, period, output) => {
   let total = 0;
   let equal = 0;
+  let previous = Number.NaN;
   for (let bar = 0; bar < input.length; bar++) {
     const value = input[bar]!;
-    equal = bar > 0 && value === input[bar - 1] ? equal + 1 : 1;
+    equal = value === previous ? equal + 1 : 1;
+    previous = value;
     total += value;
     if (bar < period - 1) continue;
     output[bar] = equal >= period ? value : total / period;

@@ -4,15 +4,17 @@ import { quote } from '@marketglass/core/secrets';
 import { type Column, readParamName, readParamValue, withParam } from '../indicators/indicator.ts';
 import { findName, readName } from '../names.ts';
 import type { Value } from '../strategy/parameter.ts';
-import { findIndicator, readOperand } from './operand.ts';
+import { findIndicator, type KeyedIndicator, readOperand } from './operand.ts';
 import { CONDITION_LISTS, type Condition, type ConditionList, type Rules, readOperator } from './rules.ts';
 import { DIRECTIONS, type Direction, SETTING_RANGES, type Settings } from './settings.ts';
 
 const SETTING_NAMES = Object.keys(SETTING_RANGES) as (keyof Settings)[];
 
+type ParamChange = { indicator: number; param: string; value: number | Column };
+
 /** What one value of a parameter does to the rules. */
 export type Change =
-  | { indicator: number; param: string; value: number | Column }
+  | ParamChange
   | { list: ConditionList; index: number; condition: Partial<Condition> }
   | { setting: keyof Settings; value: number }
   | { direction: Direction };
@@ -27,13 +29,23 @@ interface Target {
   change(value: Value): Change;
 }
 
+const latestOf = new WeakMap<ParamChange, { before: KeyedIndicator; after: KeyedIndicator }>();
+
+/** A sweep makes the same change again and again. Giving the same object spares it from working out the id anew. */
+function changedIndicator(before: KeyedIndicator, change: ParamChange): KeyedIndicator {
+  const latest = latestOf.get(change);
+  if (latest?.before === before) return latest.after;
+  const { name, params, source } = withParam(before, change.param, change.value);
+  const after = { name, params, source, key: before.key };
+  latestOf.set(change, { before, after });
+  return after;
+}
+
 /** A sweep calls this for every combination. It names each key, since V8 gives spread copies ever-changing shapes. */
 export function withChange(rules: Rules, change: Change): Rules {
   let { indicators, entry_conditions, exit_conditions, direction, settings } = rules;
   if ('param' in change) {
-    const old = indicators[change.indicator]!;
-    const { name, params, source } = withParam(old, change.param, change.value);
-    indicators = indicators.with(change.indicator, { name, params, source, key: old.key });
+    indicators = indicators.with(change.indicator, changedIndicator(indicators[change.indicator]!, change));
   } else if ('list' in change) {
     const { left, operator, right, side } = { ...rules[change.list][change.index]!, ...change.condition };
     const changed = rules[change.list].with(change.index, { left, operator, right, side });

@@ -23,6 +23,7 @@ export class Evaluator {
     this.#objective = objective;
     this.#runner = strategy.load(study, grid);
     this.#marketSums = new ReturnSums(study.markets[0]!.bars.close);
+    keepShapeOf(this, this.portfolio.timeline.length * study.markets.length);
   }
 
   /** The answer is valid until the next combination is prepared. */

@@ -1,3 +1,4 @@
+import { keepShapeOf } from '@marketglass/core/shapes';
 import { returnBetween } from '@marketglass/performance/figures';
 import { barOf, closeOf, openOf } from '../simulation/moment.ts';
 import type { Portfolio } from '../simulation/portfolio.ts';
@@ -85,19 +86,25 @@ export class TimingMeter {
   readonly #span: Span;
   readonly #startingBalance: number;
   readonly #markets: Moves[];
+  readonly #before: Float64Array;
+  readonly #gains: Float64Array;
 
   constructor(portfolio: Portfolio, span: Span) {
     this.#span = span;
     this.#startingBalance = portfolio.study.startingBalance;
     this.#markets = portfolio.study.markets.map((_, market) => movesOf(portfolio, span, market));
+    this.#before = new Float64Array(span.to - span.from);
+    this.#gains = new Float64Array(span.to - span.from);
+    keepShapeOf(this, this.#gains.length * this.#markets.length);
   }
 
+  /** The gains are valid until the next call. */
   measure({ equity, holdings }: Track): Timing {
     const { from, to } = this.#span;
-    const before = new Float64Array(to - from);
+    const before = this.#before;
     before[0] = this.#startingBalance;
     before.set(equity.subarray(from, to - 1), 1);
-    const gains = new Float64Array(to - from);
+    const gains = this.#gains.fill(0);
     let shuffledVariance = 0;
     let withoutCosts = 0;
     for (const [market, moves] of this.#markets.entries()) {
