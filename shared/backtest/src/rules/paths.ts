@@ -20,7 +20,7 @@ export type Change =
   | { direction: Direction };
 
 /** The place in the rules that a path names. */
-interface Target {
+export interface Target {
   /** The path in its standard spelling. */
   id: string;
   /** The position of the indicator, where the path names one of its parameters. */

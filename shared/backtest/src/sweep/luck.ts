@@ -34,10 +34,14 @@ function meanCorrelation(series: Iterable<Float64Array>, length: number): number
   for (const values of series) {
     const size = Math.sqrt(sumOfSquares(values));
     if (!(size > 0)) continue;
-    for (let at = 0; at < length; at++) sum[at]! += values[at]! / size;
+    addScaled(sum, values, size);
     count++;
   }
   return count < 2 ? 0 : (sumOfSquares(sum) - count) / (count * (count - 1));
+}
+
+function addScaled(sum: Float64Array, values: Float64Array, size: number): void {
+  for (let at = 0; at < sum.length; at++) sum[at]! += values[at]! / size;
 }
 
 function sumOfSquares(values: Float64Array): number {

@@ -26,14 +26,20 @@ export interface Instrument {
   highest: number;
 }
 
+function lowestOf(prices: Float64Array): number {
+  let lowest = Infinity;
+  for (let bar = 0; bar < prices.length; bar++) if (prices[bar]! < lowest) lowest = prices[bar]!;
+  return lowest;
+}
+
+function highestOf(prices: Float64Array): number {
+  let highest = -Infinity;
+  for (let bar = 0; bar < prices.length; bar++) if (prices[bar]! > highest) highest = prices[bar]!;
+  return highest;
+}
+
 export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market, index: number): Instrument {
   const { bars, lacksOpens = false } = market;
-  let lowest = Infinity;
-  let highest = -Infinity;
-  for (let bar = 0; bar < bars.time.length; bar++) {
-    lowest = Math.min(lowest, bars.low[bar]!);
-    highest = Math.max(highest, bars.high[bar]!);
-  }
   return {
     index,
     bars,
@@ -45,7 +51,7 @@ export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market
     fillsAtOpen: fill === 'next_open' && !lacksOpens,
     lacksOpens,
     wholeShares,
-    lowest,
-    highest,
+    lowest: lowestOf(bars.low),
+    highest: highestOf(bars.high),
   };
 }
