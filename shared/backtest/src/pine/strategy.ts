@@ -135,6 +135,7 @@ export function compilePineStrategy(source: PineSource, guard: Guard): Strategy 
       const description = describeScript(script, settingsOf(values), overrides, market, warmUpBars);
       return { ...description, warnings: [...description.warnings, ...clockWarnings(source.text, market, barMs)] };
     },
+    guard,
     load(study, grid) {
       for (const market of study.markets) refuseOtherCurrency(declared, market);
       const funding = study.markets.map((market) => fundingCharges(market, study.barMs));

@@ -19,6 +19,8 @@ export interface Strategy {
   describe(values: Values, study: Study): Description;
   /** Readies the strategy for a study's markets. Work that a grid's combinations can share is kept in the runner. */
   load(study: Study, grid?: Grid): Runner;
+  /** Puts one time limit on some work, in place of the limit that each run in it would have. */
+  guard?<Result>(work: () => Result): Result;
   /** Says why varying a parameter changes nothing in this grid, if that is so. */
   whyUnused?(grid: Grid, parameter: { id: string; path: string }): string | undefined;
   /** Warns of a sweep's winner whose values turn the strategy into something that its author did not mean. */

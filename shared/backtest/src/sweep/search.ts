@@ -2,6 +2,9 @@ import type { Strategy } from '../strategy/strategy.ts';
 import { Evaluator } from './evaluator.ts';
 import type { Sweep } from './sweep.ts';
 
+/** No combination starts later than this into a batch, so the last one still has all but this much of the time limit. */
+const BATCH_MS = 50;
+
 /** The best combination on one training span. */
 export interface Choice {
   combination: number;
@@ -28,20 +31,37 @@ export class Search {
 
   /** Scores the combinations from `from` to before `to`. */
   score(from: number, to: number): Scored {
+    const { folds, study } = this.sweep;
+    const scored = { scores: new Float64Array(to - from), choices: folds.map((): Choice | undefined => undefined) };
+    let next = from;
+    const scoreBatch = () => {
+      const deadline = performance.now() + BATCH_MS;
+      do {
+        scored.scores[next - from] = this.#scoreOne(next, scored.choices);
+      } while (++next < to && performance.now() < deadline);
+    };
+    // Setting a script's time limit costs a tenth of a short run, so a batch shares one. The limit is on a single run,
+    // and so a combination that makes several keeps a limit for each.
+    const guard = folds.length === 0 && study.markets.length === 1 ? this.strategy.guard : undefined;
+    while (next < to) {
+      if (guard) guard(scoreBatch);
+      else scoreBatch();
+    }
+    return scored;
+  }
+
+  /** Gives a combination's score over the window, and makes it the choice of each fold in which it does best so far. */
+  #scoreOne(combination: number, choices: Scored['choices']): number {
     const { evaluator } = this;
     const { minTrades, folds } = this.sweep;
-    const { portfolio } = evaluator;
-    const scores = new Float64Array(to - from);
-    const choices = folds.map((): Choice | undefined => undefined);
-    for (let combination = from; combination < to; combination++) {
-      const prepared = evaluator.prepare(combination);
-      scores[combination - from] = evaluator.score(prepared, portfolio.window, minTrades);
-      for (const [fold, { train }] of folds.entries()) {
-        const share = (train.to - train.from) / portfolio.timeline.length;
-        const score = evaluator.score(prepared, train, minTrades * share);
-        if (score > (choices[fold]?.score ?? -Infinity)) choices[fold] = { combination, score };
-      }
+    const { window, timeline } = evaluator.portfolio;
+    const prepared = evaluator.prepare(combination);
+    const overWindow = evaluator.score(prepared, window, minTrades);
+    for (const [fold, { train }] of folds.entries()) {
+      const share = (train.to - train.from) / timeline.length;
+      const score = evaluator.score(prepared, train, minTrades * share);
+      if (score > (choices[fold]?.score ?? -Infinity)) choices[fold] = { combination, score };
     }
-    return { scores, choices };
+    return overWindow;
   }
 }

@@ -117,22 +117,27 @@ export class TimingMeter {
       shuffledVariance += sums.variance;
       withoutCosts += sums.earned;
     }
-    let gained = 0;
-    let gainSquares = 0;
-    let earned = 0;
-    let returnSquares = 0;
-    for (let step = 0; step < gains.length && before[step]! > 0; step++) {
-      const change = returnBetween(before[step]!, equity[from + step]!);
-      gained += gains[step]!;
-      gainSquares += gains[step]! ** 2;
-      earned += change;
-      returnSquares += change ** 2;
-    }
+    const sums = { gained: 0, gainSquares: 0, earned: 0, returnSquares: 0 };
+    addUp(sums, gains, before, equity.subarray(from, to));
+    const { gained, gainSquares, earned, returnSquares } = sums;
     // Fees, slippage, funding and exits inside a bar count against a run, never for it: shuffled bars have them too.
     const costs = Math.max(0, withoutCosts - earned);
     // The gains' own squares are the larger when the run traded in wild bars, or in markets that move together.
     const deviation = Math.sqrt(Math.max(shuffledVariance, gainSquares, MIN_VARIANCE_SHARE * returnSquares));
     return { gains, deviation, score: (gained - costs) / deviation };
+  }
+}
+
+type Sums = Record<'gained' | 'gainSquares' | 'earned' | 'returnSquares', number>;
+
+/** Sums the gains and the returns, up to any ruin. */
+function addUp(sums: Sums, gains: Float64Array, before: Float64Array, after: Float64Array): void {
+  for (let step = 0; step < gains.length && before[step]! > 0; step++) {
+    const change = returnBetween(before[step]!, after[step]!);
+    sums.gained += gains[step]!;
+    sums.gainSquares += gains[step]! ** 2;
+    sums.earned += change;
+    sums.returnSquares += change ** 2;
   }
 }
 

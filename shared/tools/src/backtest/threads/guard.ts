@@ -11,6 +11,8 @@ const codeOf = (error: unknown) => (typeof error === 'object' && error !== null 
 export function guardFor(seconds: number): Guard {
   return <Result>(work: () => Result) => {
     timer ??= { script: new Script('work()'), context: createContext({}) };
+    // Work inside other work is already being timed.
+    if (timer.context.work) return work();
     timer.context.work = work;
     try {
       return timer.script.runInContext(timer.context, { timeout: 1000 * seconds, displayErrors: false }) as Result;
