@@ -53,7 +53,11 @@ export function calendarReturns(curve: EquityCurve, length: 'month' | 'year', ca
   let startEquity = curve.start;
   for (let point = 0; point < time.length; point++) {
     const { name, start, end } = periodAround(placeOf(point), length, zone);
-    while (point + 1 < time.length && placeOf(point + 1) < end) point++;
+    for (let after = time.length; point + 1 < after; ) {
+      const middle = (point + after) >>> 1;
+      if (placeOf(middle) < end) point = middle;
+      else after = middle;
+    }
     const endEquity = equity[point]!;
     const returnPct = startEquity > 0 ? 100 * returnBetween(startEquity, endEquity) : null;
     const isPart = first - start >= slackMs || end - last >= slackMs;

@@ -20,7 +20,7 @@ export function ratiosOf({ start, values }: Steps, periodsPerYear: number) {
 
 /** Nothing is earned or lost after ruin. */
 function returnAt({ start, values }: Steps, step: number): number {
-  const before = values[step - 1] ?? start;
+  const before = step > 0 ? values[step - 1]! : start;
   return before > 0 ? returnBetween(before, Math.max(0, values[step]!)) : 0;
 }
 

@@ -23,7 +23,8 @@ export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
 export type GuardedTool = (raw: RawArguments, invocation: Invocation) => Promise<CallToolResult>;
 
 function checkOutput(tool: Tool, output: unknown): Record<string, unknown> {
-  const parsed = tool.output.safeParse(output);
+  // Compiling a schema takes longer than checking hundreds of results without it.
+  const parsed = tool.output.safeParse(output, { jitless: true });
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0];
   throw new Error(`the result of ${tool.name} is malformed at ${issue?.path.join('.')} (${issue?.message})`);

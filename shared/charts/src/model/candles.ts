@@ -36,22 +36,40 @@ export const isWhole = ({ open, high, low, close }: Candle) => [open, high, low,
 export function joinBars(prices: Prices, size: number): Prices {
   if (size <= 1) return prices;
   const bars = prices.time.length;
-  const endOf = (group: number) => Math.min(bars, (group + 1) * size);
-  const candles = Array.from({ length: Math.ceil(bars / size) }, (_, group) =>
-    joinedCandle(prices, group * size, endOf(group)),
-  );
-  const column = (read: (candle: Candle, group: number) => number) => new Float64Array(candles.map(read));
+  const groups = Math.ceil(bars / size);
+  const { open, high, low, close, volume } = prices;
+  const lastOf = (values: Values) => pick(values, groups, size, size - 1, bars);
   return {
     ...prices,
-    time: column((_, group) => valueAt(prices.time, group * size)),
-    open: prices.open && column(({ open }) => open),
-    high: prices.high && column(({ high }) => high),
-    low: prices.low && column(({ low }) => low),
-    close: column(({ close }) => close),
-    volume: prices.volume && column(({ volume }) => volume),
-    plots: prices.plots?.map((plot) => ({
-      ...plot,
-      values: column((_, group) => valueAt(plot.values, endOf(group) - 1)),
-    })),
+    time: pick(prices.time, groups, size, 0, bars),
+    open: open && pick(open, groups, size, 0, bars),
+    high: high && fold(high, groups, size, higher, Number.NEGATIVE_INFINITY),
+    low: low && fold(low, groups, size, lower, Number.POSITIVE_INFINITY),
+    close: lastOf(close),
+    volume: volume && fold(volume, groups, size, plus, 0),
+    plots: prices.plots?.map((plot) => ({ ...plot, values: lastOf(plot.values) })),
   };
+}
+
+// Every backtest joins its bars, so this works column by column and makes no object for a candle.
+const higher = (most: number, value: number) => (value > most ? value : most);
+const lower = (least: number, value: number) => (value < least ? value : least);
+const plus = (sum: number, value: number) => sum + (value || 0);
+
+/** The value `offset` bars into each group, or at the last bar for a group that ends sooner. */
+function pick(values: Values, groups: number, size: number, offset: number, bars: number) {
+  const picked = new Float64Array(groups);
+  for (let group = 0; group < groups; group++) {
+    picked[group] = valueAt(values, Math.min(bars - 1, group * size + offset));
+  }
+  return picked;
+}
+
+function fold(values: Values, groups: number, size: number, add: typeof plus, empty: number) {
+  const folded = new Float64Array(groups).fill(empty);
+  for (let bar = 0; bar < values.length; bar++) {
+    const group = Math.floor(bar / size);
+    folded[group] = add(folded[group] ?? empty, valueAt(values, bar));
+  }
+  return folded;
 }
