@@ -21,7 +21,10 @@ export function argumentReader(tool: Tool): (raw: RawArguments) => RawArguments 
   return (raw) => {
     checkDepth(raw, 'An argument');
     const named = withSnakeCaseNames(raw);
-    const parsed = input.safeParse(coerce(tool.translate?.(named) ?? named, schema), { reportInput: true, jitless: true });
+    const parsed = input.safeParse(coerce(tool.translate?.(named) ?? named, schema), {
+      reportInput: true,
+      jitless: true,
+    });
     if (parsed.success) return parsed.data;
     throw invalidInput(parsed.error.issues.slice(0, MAX_ISSUES_SHOWN).map(describeIssue).join(' '));
   };

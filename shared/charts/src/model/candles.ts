@@ -52,8 +52,8 @@ export function joinBars(prices: Prices, size: number): Prices {
 }
 
 // Every backtest joins its bars, so this works column by column and makes no object for a candle.
-const higher = (most: number, value: number) => (value > most ? value : most);
-const lower = (least: number, value: number) => (value < least ? value : least);
+const higher = (most: number, value: number) => (Number.isNaN(value) ? most : Math.max(most, value));
+const lower = (least: number, value: number) => (Number.isNaN(value) ? least : Math.min(least, value));
 const plus = (sum: number, value: number) => sum + (value || 0);
 
 /** The value `offset` bars into each group, or at the last bar for a group that ends sooner. */
