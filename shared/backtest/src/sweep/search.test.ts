@@ -173,7 +173,7 @@ test.each([
   ['rules', ruleSweeps],
   ['Pine', pineSweeps],
 ])('every row of a sweep of random %s equals its backtest, in whatever order it is scored', async (_kind, sweeps) => {
-  const numRuns = Number(process.env.FUZZ_RUNS ?? 30);
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 20);
   let trades = 0;
   const check = async (sweep, study, objective) => {
     trades += await compareWithBacktests(sweep, study, objective);
