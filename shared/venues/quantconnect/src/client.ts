@@ -84,7 +84,13 @@ export class QuantConnectClient {
     isValid: SoundnessCheck,
   ) {
     const fullKey = `${this.signed.cacheScope} kept ${endpoint.path} ${JSON.stringify(key)}`;
-    const value = await cacheOf(this.runtime).load(fullKey, keepMs, load, { kind: 'lean', isSound: isValid });
+    const loadClean = async () => {
+      // A reply's secrets were hidden as it was read.
+      const fresh = await load();
+      cleanEntries.add(fresh);
+      return fresh;
+    };
+    const value = await cacheOf(this.runtime).load(fullKey, keepMs, loadClean, { kind: 'lean', isSound: isValid });
     // An entry from Redis was written by whichever release shares it, and may hold a secret.
     if (!cleanEntries.has(value)) cleanEntries.add(hideSecretsIn(value));
     return value;
