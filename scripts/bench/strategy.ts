@@ -26,7 +26,9 @@ const pricesOf = (length: number) => ({
 type Server = Awaited<ReturnType<typeof startServer>>;
 
 async function replayMs(server: Server, prices: number): Promise<number> {
-  const { ms, value } = await timed(() => server.call('run_strategy', { code: LOOP, replay_json: pricesOf(prices) }));
+  const { ms, value } = await timed(() =>
+    server.call('run_strategy', { code: LOOP, replay_json: pricesOf(prices), wait_seconds: 50 }),
+  );
   if (value.status === 'finished' && value.total_logs === prices) return ms;
   throw new Error(`${value.status} after ${value.total_logs} of ${prices} prices`);
 }
@@ -38,7 +40,7 @@ const manyPrices = scratchFile('prices.csv', ['time,price', ...rows].join('\n'))
 /** Times a run that sleeps through many prices, and the slowest of the small calls that are made meanwhile. */
 async function sleepThroughPrices(server: Server, validity: 'DAY' | 'IOC') {
   let isOver = false;
-  const args = { code: sleepPastOrders(validity), replay_file: manyPrices, symbols: ['2885_NSE'] };
+  const args = { code: sleepPastOrders(validity), replay_file: manyPrices, symbols: ['2885_NSE'], wait_seconds: 50 };
   const running = timed(() => server.call('run_strategy', args)).finally(() => {
     isOver = true;
   });

@@ -106,7 +106,7 @@ export class Run {
       case 'subscribe':
         return void this.#replyWithResult(() => api.subscribe(message[1], message[2]));
       case 'unsubscribe':
-        return void this.#reply({ result: api.unsubscribe(message[1], message[2]) });
+        return void this.#reply(api.unsubscribe(message[1], message[2]));
       case 'order':
         return void this.#placeOrder(() => api.placeOrder(message[1]));
       case 'sdk':
@@ -123,26 +123,30 @@ export class Run {
     const { code, sessionId, source } = this.plan;
     this.#supervisor.begin();
     const clock = { is_replay: source.mode === 'replay', clock_offset_ms: source.now() - Date.now() };
-    this.#reply({ result: { code, session_id: sessionId, ...clock } });
+    this.#reply({ code, session_id: sessionId, ...clock });
   }
 
   #pause(ms: number | undefined): void {
-    const supervisor = this.#supervisor;
-    if (!supervisor.allowPause()) return;
-    const resume = (hasMore: boolean) => {
-      if (this.endReason) return {};
-      if (!hasMore) this.stop('data_ended');
-      supervisor.restartBusyTimer();
-      this.plan.api.broker.advanceTo(this.plan.source.now());
-      if (!supervisor.isStopPending) return {};
-      supervisor.markStopSent();
+    if (!this.#supervisor.allowPause()) return;
+    const waited = this.#supervisor.isStopPending || this.plan.source.wait(ms, this.#wake.signal);
+    if (typeof waited === 'boolean') return void this.#resume(waited);
+    this.#isReplyPending = true;
+    waited.then((hasMore) => this.#resume(hasMore)).catch((error: unknown) => this.#failWithError(error));
+  }
+
+  #resume(hasMore: boolean): void {
+    if (this.endReason) return;
+    const { source, api } = this.plan;
+    if (!hasMore) this.stop('data_ended');
+    api.broker.advanceTo(source.now());
+    const { isStopPending } = this.#supervisor;
+    if (isStopPending) {
+      this.#supervisor.markStopSent();
       // The pauses in `finally` blocks must not be cut short.
       this.#wake = new AbortController();
-      return { stop: true };
-    };
-    const waited = supervisor.isStopPending || this.plan.source.wait(ms, this.#wake.signal);
-    if (typeof waited === 'boolean') this.#reply(resume(waited));
-    else this.#replyWhenReady(waited.then(resume));
+    }
+    this.#reply(undefined, isStopPending || undefined);
+    this.#supervisor.restartBusyTimer();
   }
 
   #placeOrder(work: () => Promise<unknown>): void {
@@ -151,18 +155,16 @@ export class Run {
   }
 
   #replyWithResult(work: () => Promise<unknown>): void {
-    this.#replyWhenReady(withScope({ signal: this.#lifetime.signal }, work).then((result) => ({ result })));
-  }
-
-  #replyWhenReady(reply: Promise<object>): void {
     this.#isReplyPending = true;
-    reply.then((ready) => this.#reply(ready)).catch((error: unknown) => this.#failWithError(error));
+    withScope({ signal: this.#lifetime.signal }, work)
+      .then((result) => this.#reply(result))
+      .catch((error: unknown) => this.#failWithError(error));
   }
 
   /** The sandbox reads `now` from the start of the line. */
-  #reply(reply: object): void {
+  #reply(result: unknown, stop?: true): void {
     this.#isReplyPending = false;
-    this.#sandbox?.reply({ now: this.plan.source.now(), prices: this.plan.api.takePriceUpdates(), ...reply });
+    this.#sandbox?.reply({ now: this.plan.source.now(), prices: this.plan.api.takePriceUpdates(), result, stop });
   }
 
   #failWithError(error: unknown): void {

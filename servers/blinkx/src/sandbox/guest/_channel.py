@@ -4,6 +4,7 @@ import json
 import math
 
 MAX_TEXT_LENGTH = 1900
+MAX_WAIT_SECONDS = 1e9
 
 LTP_STORE = {}
 stop_requested = False
@@ -56,7 +57,9 @@ def request(*message):
 
 def wait(seconds):
     """Lets time pass, a millisecond at least. None waits until the run is told to stop."""
-    _apply_reply(_wait(None if seconds is None else max(1, round(min(seconds, 1e9) * 1000))))
+    if seconds is not None and not 0.001 <= seconds <= MAX_WAIT_SECONDS:
+        seconds = max(0.001, min(seconds, MAX_WAIT_SECONDS))
+    _apply_reply(_wait(seconds and round(seconds * 1000)))
 
 
 def _apply_reply(line):

@@ -1,6 +1,7 @@
 """The names that BlinkX's hosted run_strategy puts in a strategy's scope, and the paper broker's."""
 
 import asyncio
+import functools
 import io
 import logging
 import sys
@@ -35,6 +36,7 @@ def get_token(session_id=None):
     return Token(status="ok", access_token=PAPER_TOKEN)
 
 
+@functools.lru_cache
 def _level_name(level):
     return ("debug", "debug", "info", "warning", "error", "critical")[max(0, min(level // 10, 5))]
 

@@ -35,7 +35,7 @@ function request(line) {
     count = read(readBuffer);
     text += decoder.decode(readBuffer.subarray(0, count));
   }
-  now = Number.parseFloat(text.slice(TIME_OFFSET, TIME_OFFSET + 20));
+  now = Number(text.slice(TIME_OFFSET, text.indexOf(',')));
   return text;
 }
 
