@@ -81,7 +81,10 @@ export async function runFromBundle(file: string, plantings: Planting[] = []): P
     });
     // The run's own temporary files go with the folder, however it ends.
     const env = { ...process.env, TMPDIR: folder };
-    return spawnSync(process.execPath, [...NODE_FLAGS, bundle, ...process.argv.slice(2)], { env, stdio: 'inherit' }).status ?? 1;
+    return (
+      spawnSync(process.execPath, [...NODE_FLAGS, bundle, ...process.argv.slice(2)], { env, stdio: 'inherit' })
+        .status ?? 1
+    );
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -150,7 +150,12 @@ const WRONG_UNDER_FAULTS = [
     '!hasBadRows(value)',
     'true',
   ]),
-  planting('A price is kept for an hour', 'btse get_price', ['shared/store/src/cache.ts', "typeof keepMs === 'number' ? keepMs : keepMs(value)", '3_600_000'], 'warm'),
+  planting(
+    'A price is kept for an hour',
+    'btse get_price',
+    ['shared/store/src/cache.ts', "typeof keepMs === 'number' ? keepMs : keepMs(value)", '3_600_000'],
+    'warm',
+  ),
   planting(
     'A bar is stored while it is forming',
     'exchanges get_candles',

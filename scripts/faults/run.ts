@@ -43,7 +43,8 @@ export class FaultRun {
   async findTruth(loaders: Loaders): Promise<void> {
     const { server, tool } = this.#selection;
     for (const [name, load] of Object.entries(loaders)) {
-      if (name === (server ?? name)) this.subjects.push(...(await subjectsOf((await load()).default, new RegExp(tool))));
+      if (name === (server ?? name))
+        this.subjects.push(...(await subjectsOf((await load()).default, new RegExp(tool))));
     }
     for (const subject of this.subjects) {
       const { problems, figures } = await audit(subject);

@@ -83,9 +83,12 @@ export async function checkBlinkx({ name, example, truth: { allRows, fields } }:
     const last = priceAt('RELIANCE', timeOf(fields.get('period_end')) + CLOSES_AFTER);
     check.value('the growth of holding', 1 + Number(fields.get('benchmark_return_pct')) / 100, last / first, 0.01);
   }
-  const supplied = JSON.stringify(example.replay_json ?? '').match(/[\d.]+/g)?.map(Number);
-  for (const { average_price: price } of supplied ? (allRows.get('orders') ?? []) : []) {
-    check.value(`the fill at ${price} is at a supplied price`, supplied?.includes(Number(price)), true);
+  const supplied = JSON.stringify(example.replay_json ?? '')
+    .match(/[\d.]+/g)
+    ?.map(Number);
+  for (const { average_price: fill, price: limit } of supplied ? (allRows.get('orders') ?? []) : []) {
+    // A resting order fills at its limit, and a market order at one of the supplied prices.
+    check.value('a paper fill', fill, limit ?? supplied?.find((price) => price === fill));
   }
   // A replay fills at the price of a minute's bar, which is within that minute's move of the true one.
   for (const order of example.replay_start ? (allRows.get('orders') ?? []) : []) {

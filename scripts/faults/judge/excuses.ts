@@ -55,7 +55,8 @@ export function notWarnedOf(differences: Difference[], claims: Claim[], answer: 
     const fitting = table ? claims.filter((claim) => fitsRow(claim, row)) : claims;
     // A sum's row is not of one coin, market or time in the way that the missing rows were.
     const ofSource = claims.filter(({ source }) => !source || !row.account || source === row.account);
-    const sumClaims = isPartial || isRepriced(difference, claims) || MAY_DIFFER_WHEN_WHOLE.test(`${table}.${column}`) ? ofSource : [];
+    const sumClaims =
+      isPartial || isRepriced(difference, claims) || MAY_DIFFER_WHEN_WHOLE.test(`${table}.${column}`) ? ofSource : [];
     if (sumClaims.some(({ text }) => namesSum(table, column, text))) return true;
     if (kind === 'blank') return !isIdentity(difference) && fitting.some(({ text }) => namesBlank(table, column, text));
     if (kind === 'missing row') return isPartial && fitting.some((claim) => takesRow(claim, table));

@@ -118,7 +118,10 @@ export async function liveTrial({ stage }: Subject, seed: string): Promise<Trial
   const answerPolls: Saboteur = (exchange) => {
     if (!exchange.request.includes('/quote')) return undefined;
     const body = exchange.body.replace(/(?<="last_price":)[\d.]+/, String(PRICES[market.step]));
-    const spoilt = market.fault && exchange.request.includes('/ltp') && polls++ === 0 ? FAULTS[pollFault].spoil({ ...exchange, body }, random) : undefined;
+    const spoilt =
+      market.fault && exchange.request.includes('/ltp') && polls++ === 0
+        ? FAULTS[pollFault].spoil({ ...exchange, body }, random)
+        : undefined;
     return { reply: spoilt ?? { status: 200, body }, wire: inMemory };
   };
   const session = await openSession(stage, { environment: { BLINKX_STREAM_URL: url }, timing: TIMING });
