@@ -3,14 +3,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { namesOf } from '@marketglass/jobs/queue/names';
 import { randomWalk, toCsv } from '@marketglass/testing/random-walk';
 import { programOf } from '@marketglass/testing/servers';
 import { startWorkerProgram } from '@marketglass/testing/worker-program';
-import type { RawArguments } from '@marketglass/toolkit/tool';
 import { Redis } from 'ioredis';
-import { cpuMs, median, medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
+import { median, medianMs, peakMegabytes, requireTarget, timed } from '../support/measure.ts';
+import { printQueueCosts, usedBy } from './queue-costs.ts';
 import { SMA_CROSS, scratchFile, startServer, THOUSAND_PAIRS } from './workbench.ts';
 
 const SWEEP = 'run_parameter_sweep';
@@ -45,78 +45,40 @@ async function smallBesideLarge(server: Server): Promise<void> {
   requireTarget(ratio <= 5, 'a small sweep beside a large one in at most 5 times its own time');
 }
 
-/** What Redis has done so far. Commands include those that its scripts run. */
-async function countersOf(redis: Redis) {
-  const info = await redis.info('all');
-  const read = (name: string) => Number(new RegExp(`^${name}:([\\d.]+)`, 'm').exec(info)?.[1]);
-  return {
-    commands: read('total_commands_processed'),
-    cpuMs: 1000 * (read('used_cpu_sys') + read('used_cpu_user')),
-    bytesOut: read('total_net_output_bytes'),
-  };
-}
-
-async function usedBy(redis: Redis, work: () => Promise<unknown>) {
-  const before = await countersOf(redis);
-  await work();
-  const after = await countersOf(redis);
-  return {
-    commands: after.commands - before.commands,
-    cpuMs: after.cpuMs - before.cpuMs,
-    bytesOut: after.bytesOut - before.bytesOut,
-  };
-}
-
 async function workersAgainstThreads(onThreads: Server, url: string): Promise<void> {
   const env = { MARKETGLASS_REDIS_URL: url };
-  const workers = await Promise.all([1, 2].map(() => startWorkerProgram(programOf('bitget'), env)));
+  const start = () => startWorkerProgram(programOf('bitget'), env);
+  const workers = await Promise.all([start(), start()]);
+  const [{ build, child }] = workers;
   const onWorkers = await startServer('bitget', { variables: { ...env, MARKETGLASS_THREADS: '2' } });
   const redis = new Redis(url);
-  const slicesDone = async () => Number(await redis.get(`{marketglass-${workers[0]?.build}}:slices:id`));
-  const sweep = (server: Server, args: RawArguments = LARGE) => timed(() => server.call(SWEEP, args));
+  const sweep = (server: Server) => timed(() => server.call(SWEEP, LARGE));
   try {
     await sweep(onThreads);
     const first = await usedBy(redis, () => sweep(onWorkers));
-    const slicesBefore = await slicesDone();
-    const rounds: {
-      threadsMs: number;
-      workersMs: number;
-      commands: number;
-      cpuMs: number;
-      bytesOut: number;
-      serverMs: number;
-    }[] = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      const local = await sweep(onThreads);
-      const serverBefore = cpuMs(onWorkers.pid);
-      let workersMs = 0;
-      const used = await usedBy(redis, async () => {
+    const threadTimes: number[] = [];
+    const workerTimes: number[] = [];
+    const later = await usedBy(redis, async () => {
+      for (let round = 0; round < ROUNDS; round++) {
+        const local = await sweep(onThreads);
         const shared = await sweep(onWorkers);
-        workersMs = shared.ms;
         requireTarget(isDeepStrictEqual(shared.value, local.value), 'the same result from workers and threads');
-      });
-      rounds.push({ threadsMs: local.ms, workersMs, serverMs: cpuMs(onWorkers.pid) - serverBefore, ...used });
-    }
-    const slices = ((await slicesDone()) - slicesBefore) / ROUNDS;
-    const typical = (key: keyof (typeof rounds)[number]) => median(rounds.map((round) => round[key]));
-    const slower = typical('workersMs') / typical('threadsMs') - 1;
-    const idle = await usedBy(redis, () => setTimeout(5000));
-    const each = (key: keyof (typeof rounds)[number], digits: number) => (typical(key) / slices).toFixed(digits);
+        threadTimes.push(local.ms);
+        workerTimes.push(shared.ms);
+      }
+    });
+    const slower = median(workerTimes) / median(threadTimes) - 1;
+    const candleBytes = (first.bytesOut - later.bytesOut / ROUNDS) / workers.length;
+    console.log(`A large sweep: ${median(threadTimes).toFixed(0)} ms on two threads.`);
     console.log(
-      `A large sweep: ${typical('threadsMs').toFixed(0)} ms on two threads, ${typical('workersMs').toFixed(0)} ms on two one-thread workers: ${(100 * slower).toFixed(1)}% slower.`,
+      `On two one-thread workers: ${median(workerTimes).toFixed(0)} ms, ${(100 * slower).toFixed(1)}% slower.`,
     );
-    console.log(
-      `It took ${slices.toFixed(0)} slices. For each, Redis ran ${each('commands', 0)} commands in ${each('cpuMs', 2)} ms of CPU, and sent ${each('bytesOut', 0)} bytes.`,
-    );
-    console.log(
-      `The server used ${typical('serverMs').toFixed(0)} ms of CPU for each sweep, its own share of the combinations included.`,
-    );
-    console.log(
-      `Each worker was first sent ${((first.bytesOut - typical('bytesOut')) / 2e6).toFixed(2)} MB of candles, and peaked at ${peakMegabytes(workers[0]?.child.pid).toFixed(0)} MB.`,
-    );
-    console.log(`An idle worker costs Redis ${(idle.commands / 10).toFixed(1)} commands a second.`);
-    requireTarget(slices > 2, 'a sweep that the workers did');
+    console.log(`Each worker was sent ${(candleBytes / 1e6).toFixed(2)} MB of candles, once.`);
+    console.log(`A worker peaked at ${peakMegabytes(child.pid).toFixed(0)} MB.`);
+    const { prefix, queue } = namesOf(build);
+    requireTarget(Number(await redis.get(`${prefix}:${queue}:id`)) > 2 * (ROUNDS + 1), 'sweeps that the workers did');
     requireTarget(slower < 0.15, 'two one-thread workers under 15% slower than two threads');
+    await printQueueCosts(redis, build, workers.length);
   } finally {
     redis.disconnect();
     await Promise.all([onWorkers.close(), ...workers.map((worker) => worker.stop())]);

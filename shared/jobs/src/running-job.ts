@@ -13,7 +13,7 @@ import {
 } from './job-records.ts';
 import { Lease, RENEW_MS } from './lease.ts';
 
-export interface JobControls {
+interface JobControls {
   jobId: string;
   signal: AbortSignal;
   reportProgress(update: JobProgress): void;

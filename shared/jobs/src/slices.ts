@@ -6,7 +6,7 @@ export interface Range {
   to: number;
 }
 
-export interface SliceCost {
+interface SliceCost {
   /** How long the work took, without any wait for a thread. */
   ms: number;
   /** True if the thread first had to be sent the job's data. */

@@ -14,6 +14,7 @@ import { type Link, Posting } from './posting.ts';
 /** About how long a slice takes one thread. A shorter one would spend much of its time on the way. */
 const SLICE_MS = 200;
 const MAX_SLICES = 4000;
+const LATE_SLICES = 4;
 const POLL_MS = 25;
 /** After this long with no result, the server checks that there are workers, and that Redis still has the slices. */
 const CHECK_MS = 1000;
@@ -28,7 +29,7 @@ const CONNECTION = {
   disconnectTimeout: 0,
 };
 
-export interface SharedWork<Value> {
+interface SharedWork<Value> {
   jobId: string | undefined;
   plan: object;
   data: object;
@@ -41,9 +42,16 @@ export interface SharedWork<Value> {
   onDone(slice: Range, value: Value): void;
 }
 
-function cut({ from, to }: Range, size: number): Map<number, Range> {
-  const starts = Array.from({ length: Math.ceil((to - from) / size) }, (_, place) => from + place * size);
-  return new Map(starts.map((start) => [start, { from: start, to: Math.min(to, start + size) }]));
+/** The slices by their first item. The last ones are a quarter of the size, so that the workers end together. */
+function cut(range: Range, size: number): Map<number, Range> {
+  const slices = new Map<number, Range>();
+  for (let from = range.from; from < range.to; ) {
+    const isLate = range.to - from <= LATE_SLICES * size;
+    const to = Math.min(range.to, from + (isLate ? Math.ceil(size / 4) : size));
+    slices.set(from, { from, to });
+    from = to;
+  }
+  return slices;
 }
 
 /** A server's side of the queue. */

@@ -14,8 +14,7 @@ const buildHash = lazy(async () => {
 });
 
 /** The names in Redis. Each holds the build's hash, so that two versions never meet. The braces are a cluster's hash tag. */
-export async function queueNames() {
-  const build = await buildHash();
+export function namesOf(build: string) {
   const prefix = `{marketglass-${build}}`;
   return {
     build,
@@ -30,4 +29,6 @@ export async function queueNames() {
   };
 }
 
-export type QueueNames = Awaited<ReturnType<typeof queueNames>>;
+export const queueNames = async () => namesOf(await buildHash());
+
+export type QueueNames = ReturnType<typeof namesOf>;
