@@ -8,7 +8,7 @@ import { poolOf } from './pool.ts';
 const PLACES_A_THREAD = 2;
 const WATCH_MS = 100;
 const BUSY_SHARE = 0.25;
-const LONGEST_STAY_MS = 5 * SECOND;
+const LONGEST_STAY_MS = 15 * SECOND;
 
 // One place more than there can be threads, so that a backtest is never kept from a free one.
 const placesOf = perRuntime((runtime) => new Turns(PLACES_A_THREAD * Math.max(2, poolOf(runtime).threads) + 1));
