@@ -7,7 +7,7 @@ import { Position, plus, type RoundTrip } from './position.ts';
 import { ProfitCurve } from './profit-curve.ts';
 
 /** Where no balance is given, equity and `margins()` start from ten lakh rupees. */
-export const NOMINAL_BALANCE = 1_000_000;
+const NOMINAL_BALANCE = 1_000_000;
 
 /** A paper account's positions, charges and funds. */
 export class Account {

@@ -2,7 +2,7 @@ import type { Side } from '@marketglass/markets/model/order';
 import type { InstrumentKind } from '@marketglass/venue-blinkx';
 
 export type Product = 'cnc' | 'mis' | 'nrml' | 'mtf';
-export type OrderType = 'market' | 'limit' | 'sl' | 'sl-m';
+type OrderType = 'market' | 'limit' | 'sl' | 'sl-m';
 
 /** What a caller can set about the paper broker. */
 export interface BrokerSettings {

@@ -55,7 +55,7 @@ export const equityRow = ([time, equity, drawdownPct]: EquityPoint) => ({
   drawdown_pct: Number(drawdownPct.toFixed(4)),
 });
 
-export const tradeRow = (trade: PaperTrade) => ({
+const tradeRow = (trade: PaperTrade) => ({
   symbol: trade.symbol,
   product: trade.product,
   side: trade.side,
