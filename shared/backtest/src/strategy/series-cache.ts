@@ -6,7 +6,7 @@ import type { Study } from '../simulation/study.ts';
 const THREAD_BYTES = 16e6;
 const MAX_BYTES = 400e6;
 /** How many series of a study must fit: a usual axis of a sweep, or the two indicators of one condition. */
-const SERIES_TO_FIT = { sweep: 40, single: 14 };
+const SERIES_TO_FIT = { sweep: 30, single: 14 };
 const BYTES_AROUND_A_SERIES = 1000;
 
 interface Entry {
