@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
-import { print } from '@marketglass/toolkit/cli/print';
+import { print } from '@marketglass/toolkit/cli/stdout';
 import type { OwnCommand } from '@marketglass/toolkit/server';
 import { startLogin, TOKEN_FILE_VARIABLE } from '@marketglass/venue-blinkx';
 

@@ -3,8 +3,8 @@ import { clearStore, describeStore } from '@marketglass/store/disk/contents';
 import type { App } from '../app.ts';
 import { log } from '../log.ts';
 import { toTable } from '../table.ts';
-import { print } from './print.ts';
 import { formatResult } from './result-layout.ts';
+import { print } from './stdout.ts';
 
 export async function run({ options }: App): Promise<number> {
   const { dataDir, clear, json } = options;

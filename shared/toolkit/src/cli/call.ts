@@ -10,8 +10,7 @@ import { LOCAL_CALLER } from '../policy/enforcer.ts';
 import { ERROR_META_KEY, textOf } from '../result.ts';
 import type { Progress } from '../tool.ts';
 import { readCallArguments } from './call-arguments.ts';
-import { print } from './print.ts';
-import { formatResult } from './result-layout.ts';
+import { print } from './stdout.ts';
 
 async function saveImage(tool: string, base64: string): Promise<string> {
   const path = join(await mkdtemp(join(tmpdir(), 'marketglass-')), `${tool}.png`);
@@ -52,7 +51,8 @@ export async function run(app: App, [name = '', ...operands]: string[]): Promise
     return 1;
   }
   const data: Record<string, unknown> = JSON.parse(text);
-  print(app.options.json ? text : formatResult(data).join('\n'));
+  // The layout loads Intl's data, which a script that reads JSON need not wait for.
+  print(app.options.json ? text : (await import('./result-layout.ts')).formatResult(data).join('\n'));
   const tell = app.options.json ? log : print;
   for (const block of result.content) {
     if (block.type === 'image') tell(`image: ${await saveImage(tool.name, block.data)}`);

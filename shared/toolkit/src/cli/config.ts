@@ -6,7 +6,7 @@ import { CLIENT_CONFIGS } from '../gateways/client-configs.ts';
 import { builtFileOf, variablesOf } from '../gateways/launch.ts';
 import { log } from '../log.ts';
 import { readChoice } from './options.ts';
-import { print } from './print.ts';
+import { print } from './stdout.ts';
 
 /** A server that is installed beside this one, with this one's flags. It is only described, and never loaded. */
 function describeInstalled({ options, environment }: App, name: string): Promise<App> {

@@ -4,7 +4,8 @@ import type { RedisConnection } from '@marketglass/store/redis-connection';
 import type { App } from '../app.ts';
 import { asCodedError } from '../result.ts';
 import { toTable } from '../table.ts';
-import { formatTable, print } from './print.ts';
+import { formatTable } from './print.ts';
+import { print } from './stdout.ts';
 
 async function checkRedis(redis: RedisConnection): Promise<string> {
   const unfit = (problem: string) => new CodedError('not_configured', problem);

@@ -3,7 +3,8 @@ import type { ToolEntry } from '../manifest.ts';
 import { toTable } from '../table.ts';
 import { commandsOf } from './commands.ts';
 import { FLAGS, SECRET_VARIABLES, variableOf } from './flags.ts';
-import { formatTable, print } from './print.ts';
+import { formatTable } from './print.ts';
+import { print } from './stdout.ts';
 
 function toolHelp({ name, description, inputSchema, example }: ToolEntry): string[][] {
   const rows = Object.entries(inputSchema.properties ?? {}).flatMap(([argument, schema]) => {

@@ -3,7 +3,7 @@ import { grantsOf } from '../gateways/grants.ts';
 import { POLICY_FORMATS } from '../gateways/policy-formats.ts';
 import { POLICY_FLAGS } from './flags.ts';
 import { readChoice, refuseOtherFlags } from './options.ts';
-import { print } from './print.ts';
+import { print } from './stdout.ts';
 
 export async function run(app: App): Promise<number> {
   const { options } = app;

@@ -3,13 +3,6 @@ import { printable } from '../log.ts';
 import type { Cell, Table } from '../table.ts';
 import { formatFigure } from './figures.ts';
 
-export function print(text: string): void {
-  // A reader such as `head` may close the pipe early.
-  if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', () => {});
-  // Inside the quoted strings of JSON, TOML and YAML, these escapes mean the characters themselves.
-  process.stdout.write(`${text.split('\n').map(printable).join('\n')}\n`);
-}
-
 /** A value as lines for people: a number is rounded, and text such as a traceback keeps its line breaks. */
 export function formatValue(name: string, value: unknown): string[] {
   if (typeof value === 'number') return [formatFigure(name, value)];

@@ -2,7 +2,8 @@ import type { App } from '../app.ts';
 import { catalogueOf } from '../catalogue.ts';
 import { LOCAL_CALLER } from '../policy/enforcer.ts';
 import { toTable } from '../table.ts';
-import { formatTable, print } from './print.ts';
+import { formatTable } from './print.ts';
+import { print } from './stdout.ts';
 
 export async function run(app: App): Promise<number> {
   const catalogue = catalogueOf(app.manifest.name, app.visibleTools(LOCAL_CALLER));
