@@ -65,7 +65,7 @@ describe('the root', () => {
 
   test('runs the demo in a bare copy', () => {
     const printed = run(bareCopy(), 'npm', 'run', 'demo');
-    for (const tool of ['btse_get_open_orders', 'read_backtest_orders', 'backtest', 'run_strategy']) {
+    for (const tool of ['exchanges_get_portfolio', 'analyze_backtest_orders', 'backtest', 'run_strategy']) {
       expect(printed).toContain(`${tool} (simulated data) ==\n\ndemo: true`);
     }
   });

@@ -1,3 +1,4 @@
+import { counted } from '@marketglass/core/warnings';
 import type { TradeTotals } from '../simulation/sink.ts';
 import type { Market } from '../simulation/study.ts';
 import type { Explanation } from '../strategy/strategy.ts';
@@ -83,7 +84,7 @@ export function explainRun(markets: readonly SignalledMarket[], rules: Rules, tr
     whyNoTrades: whyNoTrades(openers, { entries: count('enter'), cancelled, unaffordable }),
     idleWarnings: neverHeld([...entries, ...exits]),
     warnings: [
-      ...(cancelled > 0 ? [`Signals that contradict each other were cancelled on ${cancelled} bars.`] : []),
+      ...(cancelled > 0 ? [`Signals that contradict each other were cancelled on ${counted(cancelled, 'bar')}.`] : []),
       ...(unaffordable > 0 ? [`${unaffordable} entries were skipped, as the cash did not buy one whole share.`] : []),
     ],
     tables: { entry_signal_diagnostics: entries, exit_signal_diagnostics: exits },

@@ -52,7 +52,7 @@ describe('fills', () => {
   test('an entry and an exit on one bar cancel, and are counted', async () => {
     const result = await run(bars, { exit_conditions: [when('volume', 'gte', ENTER)] });
     expect(result.total_trades).toBe(0);
-    expect(result.said).toContain('cancelled on 1 bars');
+    expect(result.said).toContain('cancelled on 1 bar.');
   });
 });
 
