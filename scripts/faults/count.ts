@@ -25,7 +25,9 @@ function printCounts({ trials, subjects, confirmed, unconfirmed }: FaultRun): vo
     const rows = [...groups, ['all', trials] as const].map(([name, among]) => ({ [key]: name, ...tally(among) }));
     console.log(`${formatTable(toTable(rows)).join('\n')}\n`);
   }
-  const tools = new Set(subjects.map(({ stage, name }) => `${stage.server.name} ${name}`));
+  const tools = new Set(
+    subjects.flatMap(({ stage: { server } }) => server.tools.map(({ name }) => `${server.name} ${name}`)),
+  );
   const struck = new Set(trials.map(({ server, tool }) => `${server} ${tool}`));
   const overSockets = trials.filter(({ isOverSocket }) => isOverSocket).length;
   const { user, system } = process.cpuUsage();

@@ -18,7 +18,7 @@ const SIGNING_PARAMETER = /(?<=[?& ])(nonce|signature|timestamp)=[^& ]*&?/g;
 /** How long after its deadline a call counts as hung. */
 const SLACK_MS = 10_000;
 
-export const usesSandbox = (tool: string) => /^(run|stop)_strategy$/.test(tool);
+export const usesSandbox = (tool: string) => tool === 'run_strategy';
 
 interface Setup {
   dataDir?: string | undefined;
@@ -61,6 +61,14 @@ export async function openSession(stage: Stage, { dataDir = 'off', isSimulated, 
   // The gate reads only a reply's status, headers and body.
   const overrides = { simulatedVenue: answer as unknown as SimulatedVenue, timing: setup.timing ?? DEFAULT_TIMING };
   const { client, close } = await connectInProcess(server, { args: [], environment, overrides });
+
+  /** On a busy machine a strategy may outlast the wait of the call that began it. */
+  async function followToEnd(result: CallToolResult): Promise<CallToolResult> {
+    const { status, run_id } = (result.structuredContent ?? {}) as Record<string, unknown>;
+    if (status !== 'running' && status !== 'starting') return result;
+    return client.callTool({ name: 'get_strategy_run', arguments: { run_id, wait_seconds: 30 } }).then(followToEnd);
+  }
+
   return {
     keys: server.variables.flatMap(({ name, secret }) => (secret && environment[name]) || []),
     close,
@@ -70,7 +78,7 @@ export async function openSession(stage: Stage, { dataDir = 'off', isSimulated, 
       pages.clear();
       const deadlineMs = server.tools.find((tool) => tool.name === name)?.deadlineMs ?? DEFAULT_TIMING.callMs;
       const result = client.callTool({ name, arguments: args }, { timeout: deadlineMs + SLACK_MS });
-      return usesSandbox(name) ? atRealPace(result) : result;
+      return usesSandbox(name) ? atRealPace(result.then(followToEnd)) : result;
     },
   };
 }

@@ -81,7 +81,9 @@ async function runHealthy(plan: Plan): Promise<Subject> {
 
 /** The examples come first, since a later one may refer to an earlier result. */
 function variantsOf({ name: server, tools }: ServerDefinition): Variant[] {
-  const examples = tools.map(({ name }) => ({ tool: name, label: 'example' }));
+  // No fault can strike a tool that reads neither a venue nor the store.
+  const exposed = tools.filter(({ name, routes }) => routes.length > 0 || name.endsWith('backtest_trades'));
+  const examples = exposed.map(({ name }) => ({ tool: name, label: 'example' }));
   return [...examples, ...(VARIANTS[server] ?? [])];
 }
 

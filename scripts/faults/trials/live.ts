@@ -93,7 +93,7 @@ function problemOf(result: CallToolResult, keys: string[], isOutage: boolean | u
 
 async function runAndJudge(session: Session, saboteur: Saboteur, isOutage?: boolean): Promise<Verdict> {
   const problem = problemOf(
-    await session.call('run_strategy', { code: STRATEGY, symbols: [KEY], max_seconds: 20 }, saboteur),
+    await session.call('run_strategy', { code: STRATEGY, symbols: [KEY], max_seconds: 120 }, saboteur),
     session.keys,
     isOutage,
   );
