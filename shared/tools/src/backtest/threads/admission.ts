@@ -1,14 +1,14 @@
 import { performance } from 'node:perf_hooks';
 import { currentScope } from '@marketglass/core/call-scope';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
-import { SECOND } from '@marketglass/core/time';
 import { Turns } from '@marketglass/core/turns';
 import { poolOf } from './pool.ts';
 
 const PLACES_A_THREAD = 2;
 const WATCH_MS = 100;
 const BUSY_SHARE = 0.25;
-const LONGEST_STAY_MS = 15 * SECOND;
+/** In the process's CPU time. By the wall's clock, every backtest on a busy machine would seem slow. */
+const LONGEST_STAY_SECONDS = 15;
 
 // One place more than there can be threads, so that a backtest is never kept from a free one.
 const placesOf = perRuntime((runtime) => new Turns(PLACES_A_THREAD * Math.max(2, poolOf(runtime).threads) + 1));
@@ -21,12 +21,13 @@ const placesOf = perRuntime((runtime) => new Turns(PLACES_A_THREAD * Math.max(2,
 export async function admitted<T>(runtime: Runtime, backtest: () => Promise<T>): Promise<T> {
   const { signal, usage } = currentScope();
   const giveBack = await placesOf(runtime).take(signal);
-  const until = performance.now() + LONGEST_STAY_MS;
+  const cpuAtStart = process.cpuUsage();
   let lastLook = performance.eventLoopUtilization();
   const watch = setInterval(() => {
     const isBusy = poolOf(runtime).hasQueue || performance.eventLoopUtilization(lastLook).utilization > BUSY_SHARE;
     lastLook = performance.eventLoopUtilization();
-    if (!isBusy || usage.venueRequests > 0 || performance.now() > until) giveBack();
+    const isSlow = process.cpuUsage(cpuAtStart).user / 1e6 > LONGEST_STAY_SECONDS;
+    if (!isBusy || isSlow || usage.venueRequests > 0) giveBack();
   }, WATCH_MS);
   try {
     return await backtest();
