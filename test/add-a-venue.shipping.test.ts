@@ -9,7 +9,8 @@ const VENUE = 'shared/venues/delta';
 const SERVER = 'servers/delta';
 
 const guide = readFileSync(join(ROOT, 'docs/add-a-venue.md'), 'utf8');
-const blocks = [...guide.matchAll(/^```(?:ts|json) (\S+)\n([\s\S]*?)^```/gm)].map(([, path, text]) => ({ path, text }));
+const FILE_BLOCK = /^`(\S+)`\n\n```(?:ts|json)\n([\s\S]*?)^```/gm;
+const blocks = [...guide.matchAll(FILE_BLOCK)].map(([, path, text]) => ({ path, text }));
 
 /** Stands in for `npm install`. Libraries are linked to the installed ones, and workspace packages to the copy's own. */
 function linkModules(copy) {
