@@ -50,7 +50,7 @@ async function sleepThroughPrices(server: Server, validity: 'DAY' | 'IOC') {
   const { ms, value } = await running;
   const rested = value.warnings.some((warning: string) => warning.startsWith(`${FAR_ORDERS} orders were still open`));
   if (value.ended_because !== 'data_ended' || rested !== (validity === 'DAY'))
-    throw new Error(value.warnings.join(' '));
+    throw new Error(value.error?.message ?? value.warnings.join(' '));
   return { ms, longestWaitMs };
 }
 

@@ -2,7 +2,7 @@ import { isoTime } from '@marketglass/core/time';
 import { toZip } from '@marketglass/testing/packed-files';
 import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { blinkx, NO_KEYS, order, pricesAt, readable, START, ticks } from './support.ts';
 
 const WATCH = 'while True:\n    print(LTP_STORE["2885_NSE"])\n    await asyncio.sleep(1)';
@@ -368,4 +368,14 @@ test('a long sleep over many prices lets other work run, and far orders stay ope
     at(19_000),
     expect.stringMatching(/^200 orders were still open/),
   ]);
+});
+
+test('a burst of orders does not count as computing without a pause', async () => {
+  const { replay } = await blinkx({ env: NO_KEYS });
+  onTestFinished(() => void vi.useRealTimers());
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const run = await replay(async ({ order }) => {
+    for (let count = 0; count < 4; count++) await order('BUY').then(() => vi.advanceTimersByTime(6000));
+  });
+  expect(run).toMatchObject({ status: 'finished', total_orders: 4 });
 });

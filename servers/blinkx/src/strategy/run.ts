@@ -150,6 +150,8 @@ export class Run {
   }
 
   #placeOrder(work: () => Promise<unknown>): void {
+    // A busy server makes a burst of orders slow, which is not the strategy's fault. Orders have their own limit.
+    this.#supervisor.restartBusyTimer();
     if (this.plan.api.broker.entries.length < LIMITS.orders) this.#replyWithResult(work);
     else this.#fail('OrderLimit', `The strategy placed over ${LIMITS.orders} orders.`);
   }
