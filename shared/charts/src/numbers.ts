@@ -71,7 +71,8 @@ export const withSign = (figure: string) => (/^[^−]*[1-9]/.test(figure) ? `+${
 export function formatStat({ value, unit, isChange }: Stat): string {
   if (typeof value === 'string') return value;
   if (value === null || !Number.isFinite(value)) return '–';
-  const plain = Number.isInteger(value) && !unit ? formatNumber(value, '', 9) : formatAmount(value);
+  const ratio = Math.abs(value) < 1e6 ? formatFixed(value, Number.isInteger(value) ? 0 : 2) : formatNumber(value);
+  const plain = unit ? formatAmount(value) : ratio;
   const figure = unit === '%' ? `${Math.abs(value) < 1e6 ? formatFixed(value, 2) : formatNumber(value)}%` : plain;
   return isChange ? withSign(figure) : figure;
 }

@@ -25,7 +25,7 @@ function rows(panel: BarPanel, bars: readonly Bar[], [low, high]: Extent): Part 
   });
   const table = h('table', { class: 'bars', 'aria-label': panel.title }, h('tbody', {}, ...lines));
   const element = section(withUnit(panel.title, panel.unit), false, h('div', { class: 'scroller' }, table));
-  element.classList.add('half');
+  element.classList.add('narrow');
   return { element };
 }
 

@@ -6,6 +6,7 @@ import { CHARACTER_WIDTH, shadeStyle } from './theme.ts';
 
 const MAX_HEIGHT = 480;
 const MAX_ROW_HEIGHT = 48;
+const KEY_STEPS = 9;
 const LABEL_HEIGHT = 16;
 const ARROWS: Record<string, [across: number, up: number]> = {
   ArrowLeft: [-1, 0],
@@ -58,7 +59,7 @@ export function heatPart(map: HeatMap): Part {
   });
 
   function draw(): void {
-    const rowHeight = Math.min(MAX_ROW_HEIGHT, MAX_HEIGHT / yLabels.length);
+    const rowHeight = Math.min(MAX_ROW_HEIGHT, Math.min(MAX_HEIGHT, 0.8 * holder.clientWidth) / yLabels.length);
     const spaced = (labels: string[], every: number) => labels.map((text, at) => h('span', {}, at % every ? '' : text));
     yAxis.replaceChildren(...spaced(yLabels, Math.ceil(LABEL_HEIGHT / rowHeight)).reverse());
     yAxis.style.gridAutoRows = `${rowHeight}px`;
@@ -84,8 +85,18 @@ export function heatPart(map: HeatMap): Part {
 
   const yName = h('div', { class: 'heat-y-name' }, map.y.name);
   const xName = h('div', { class: 'heat-x-name' }, map.x.name);
-  return {
-    element: section(map.valueName, readout, h('div', { class: 'heat' }, yName, yAxis, grid, xAxis, xName)),
-    draw,
-  };
+  const holder = h('div', { class: 'heat' }, yName, yAxis, grid, xAxis, xName);
+  const steps = Array.from(
+    { length: KEY_STEPS },
+    (_, at) => extent[0] + ((extent[1] - extent[0]) * at) / (KEY_STEPS - 1),
+  );
+  const swatches = steps.map((value) => h('i', { style: shadeStyle(shade(value)) }));
+  const key = h(
+    'div',
+    { class: 'heat-key' },
+    h('span', {}, write(extent[0])),
+    ...swatches,
+    h('span', {}, write(extent[1])),
+  );
+  return { element: section(map.valueName, readout, holder, key), draw };
 }

@@ -1,20 +1,22 @@
 import { DAY, HOUR, MINUTE } from '@marketglass/core/time';
 import type { Cell, Figure, Table, Trade } from '../src/figure.ts';
 import { withUnit } from '../src/model/run.ts';
-import { columnFormat, formatAmount, formatCount, formatFixed, withSign } from '../src/numbers.ts';
+import { columnFormat, extentOf, formatAmount, formatCount, formatFixed, withSign } from '../src/numbers.ts';
 import { type Part, section } from './dom.ts';
 import { type Column, sortableTable } from './table.ts';
 import { timeFormat } from './times.ts';
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const PROSE_LENGTH = 40;
+const MIXED_FROM_RATIO = 100;
 /** Results name their columns alike, so a name tells how to write its numbers. */
 const CHANGE_NAME = /(^|_)(pnl|return|difference)(_|$)|net_profit/;
-const AMOUNT_NAME = /(^|_)(pct|ratio|factor|days|fees?|paid|deposits|withdrawals)$|(^|net_)value$/;
+const AMOUNT_NAME = /(^|_)(days|fees?|paid|deposits|withdrawals|equity|balance)$|(^|net_)value$/;
+const RATIO_NAME = /_(pct|ratio|factor)$|^(strategy|benchmark)$/;
 const LABEL_NAME = /(^|_)(year|id)$/;
 
 const numbersOf = (cells: Cell[]) => cells.filter((cell) => typeof cell === 'number');
-const percent = (value: number) => formatFixed(value, 2);
+const twoPlaces = (value: number) => formatFixed(value, 2);
 
 function column(name: string, cells: Cell[], kind: Column['kind'], write?: (value: number) => string): Column {
   const textOf = (row: number) => {
@@ -25,7 +27,13 @@ function column(name: string, cells: Cell[], kind: Column['kind'], write?: (valu
   return { name, kind, valueOf: (row) => cells[row] ?? null, textOf };
 }
 
-const numberColumn = (name: string, cells: Cell[]) => column(name, cells, 'number', columnFormat(numbersOf(cells)));
+/** Prices or quantities of different markets have no decimals in common, so each then has its own. */
+function numberColumn(name: string, cells: Cell[]): Column {
+  const numbers = numbersOf(cells);
+  const [smallest = 1, largest = 1] = extentOf(numbers.map((value) => Math.abs(value) || null)) ?? [];
+  const isMixed = largest / smallest > MIXED_FROM_RATIO;
+  return column(name, cells, 'number', isMixed ? (value) => columnFormat([value])(value) : columnFormat(numbers));
+}
 
 const timeColumn = (name: string, cells: Cell[], zoneMs?: number) =>
   column(name, cells, 'number', timeFormat(numbersOf(cells), zoneMs));
@@ -51,6 +59,12 @@ const headingOf = (name: string) =>
 
 function resultColumn(name: string, cells: Cell[], zoneMs?: number): Column {
   const heading = headingOf(name);
+  // A table of ratios names one in each row, and has a column for the strategy and one for its benchmark.
+  if (name === 'figure')
+    return textColumn(
+      heading,
+      cells.map((cell) => headingOf(String(cell))),
+    );
   const given = cells.filter((cell) => cell !== null);
   if (given.length > 0 && given.every((cell) => typeof cell === 'string' && ISO_TIME.test(cell))) {
     return timeColumn(
@@ -60,9 +74,11 @@ function resultColumn(name: string, cells: Cell[], zoneMs?: number): Column {
     );
   }
   if (LABEL_NAME.test(name) || numbersOf(cells).length === 0) return textColumn(heading, cells);
-  const write = /_(pct|ratio)$/.test(name) ? percent : formatAmount;
+  const write = RATIO_NAME.test(name) ? twoPlaces : formatAmount;
   if (CHANGE_NAME.test(name)) return column(heading, cells, 'change', write);
-  return AMOUNT_NAME.test(name) ? column(heading, cells, 'number', write) : numberColumn(heading, cells);
+  return AMOUNT_NAME.test(name) || RATIO_NAME.test(name)
+    ? column(heading, cells, 'number', write)
+    : numberColumn(heading, cells);
 }
 
 export function tablePart({ title, columns, rows }: Table, { zoneMs }: Figure): Part {
@@ -113,7 +129,7 @@ export function tradeList(figure: Figure, trades: readonly Trade[], show?: (trad
       'Return %',
       cells(({ returnPct }) => returnPct),
       'change',
-      percent,
+      twoPlaces,
     ),
     column(
       'Entry',

@@ -47,12 +47,15 @@ function partsOf(given: Figure): Part[] {
   const { prices = [], equity, lines = [], trades = [], months = [], heatMap, bars = [], tables = [] } = figure;
   const series = [...prices, equity, ...lines.flatMap((panel) => panel.series)];
   const chart = series.some((one) => one?.time.length) ? new TimeChart(figure) : undefined;
+  const list = trades.length > 0 && tradeList(figure, trades, chart?.showTrade.bind(chart));
   return [
     chart,
-    trades.length > 0 && tradeList(figure, trades, chart?.showTrade.bind(chart)),
+    // Trades stand beside the chart that they steer, or else after the pictures.
+    chart && list,
     months.length > 0 && calendarPart(figure, chart?.showPeriod.bind(chart)),
     heatMap && heatPart(heatMap),
     ...bars.map(barPart),
+    !chart && list,
     ...tables.filter(({ rows }) => rows.length > 0).map((table) => tablePart(table, figure)),
   ].filter((part) => typeof part === 'object');
 }

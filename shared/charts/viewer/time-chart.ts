@@ -59,7 +59,7 @@ export class TimeChart implements Part, Controls {
     this.#isLog ??= this.#figure.lines?.length ? false : logExtents.some(needsLog);
     this.#toolbar.showLog(this.#isLog, logExtents.length > 0);
     const width = this.#area.clientWidth;
-    const tickCount = Math.max(3, Math.floor(width / PIXELS_A_TICK));
+    const tickCount = Math.max(4, Math.floor(width / PIXELS_A_TICK));
     const ticks = () => timeTicks(this.#scene.timeline, this.#view, tickCount, this.#figure.zoneMs);
     const setup = { width, isLog: this.#isLog, view: () => this.#view, ticks };
     const drawn = panes.map((pane, at) => {

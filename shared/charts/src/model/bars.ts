@@ -9,8 +9,9 @@ export function barRange(bars: readonly Bar[]): Extent | undefined {
 
 export const barColor = ({ isChange }: BarPanel, value: number) => (isChange ? (value < 0 ? 'down' : 'up') : 'main');
 
+/** Bars with no unit may be amounts too, which keep their small digits. */
 export const barFigure = ({ unit, isChange }: BarPanel, value: number | null) =>
-  formatStat({ label: '', value, unit, isChange });
+  formatStat({ label: '', value, unit: unit || 'none', isChange });
 
 /** Keeps the bar furthest from zero in each group of `size` neighbours. */
 export function largestOfEach(bars: readonly Bar[], size: number): Bar[] {

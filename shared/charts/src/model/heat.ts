@@ -3,7 +3,7 @@ import { type Extent, formatFixed, formatNumber } from '../numbers.ts';
 
 export interface Shade {
   /** A gain is always `up` and a loss always `down`. */
-  tone: 'up' | 'down';
+  tone: 'up' | 'down' | 'reference';
   /** How much of the tone to mix into the paper. Text in the usual ink stays readable on the strongest. */
   strength: number;
 }
@@ -17,7 +17,8 @@ export function shading([low, high]: Extent, { lowerIsBetter = false, spansValue
   const nearest = spansValues ? Math.max(0, low, -high) : 0;
   return (value: number): Shade => {
     const share = reach > nearest ? Math.min(1, (Math.abs(value) - nearest) / (reach - nearest)) : 0.5;
-    const strength = value === 0 ? 0 : WEAKEST + (STRONGEST - WEAKEST) * Math.max(0, share);
+    const strength = WEAKEST + (STRONGEST - WEAKEST) * Math.max(0, share);
+    if (value === 0) return { tone: 'reference', strength: WEAKEST };
     return { tone: value > 0 === lowerIsBetter ? 'down' : 'up', strength };
   };
 }

@@ -17,7 +17,8 @@ export function withReturn(name: string, values: Values, start: number): string 
   return Number.isFinite(change) ? `${name} ${formatChange(change)}` : name;
 }
 
-export const withUnit = (title: string, unit?: string | null) => (unit ? `${title} (${unit})` : title);
+export const withUnit = (title: string, unit?: string | null) =>
+  unit && !title.endsWith(unit) ? `${title} (${unit})` : title;
 
 export const equityTitle = ({ currency }: Figure) => withUnit('Equity', currency || 'currency not stated');
 

@@ -6,12 +6,13 @@ import { barSection } from './bars.ts';
 import { calendarSection } from './calendar.ts';
 import { heatSection } from './heat-map.ts';
 import { emptySection, MARGIN, type Section, stack, WIDTH } from './layout.ts';
-import { element, line, text } from './svg.ts';
+import { element, line, text, wrapped } from './svg.ts';
 import { MAX_LINE_PANELS, timeSection } from './time-panels.ts';
 
 const MAX_STATS = 6;
 const MAX_BAR_PANELS = 8;
 const MAX_NOTES = 6;
+const NOTE_SIZE = 12;
 const TEXT_WIDTH = WIDTH - 2 * MARGIN;
 
 function heading(figure: Figure): Section {
@@ -39,11 +40,11 @@ function statRow(stats: readonly Stat[]): Section[] {
 function footer({ notes = [], lines = [], bars = [] }: Figure): Section {
   const panelsLeft = Math.max(0, lines.length - MAX_LINE_PANELS) + Math.max(0, bars.length - MAX_BAR_PANELS);
   const shown = [
-    ...notes.slice(0, MAX_NOTES),
-    ...(notes.length > MAX_NOTES ? [`The page has ${notes.length - MAX_NOTES} more notes.`] : []),
-    ...(panelsLeft > 0 ? [`The page has ${panelsLeft} more panels.`] : []),
+    ...notes.slice(0, MAX_NOTES).flatMap((note) => wrapped(note, NOTE_SIZE, TEXT_WIDTH)),
+    ...(notes.length > MAX_NOTES ? [`Notes left out: ${notes.length - MAX_NOTES}. The result has them all.`] : []),
+    ...(panelsLeft > 0 ? [`Panels left out: ${panelsLeft}.`] : []),
   ];
-  const parts = shown.map((note, at) => text(MARGIN, 16 + at * 18, note, { size: 12, maxWidth: TEXT_WIDTH }));
+  const parts = shown.map((note, at) => text(MARGIN, 16 + at * 18, note, { size: NOTE_SIZE, maxWidth: TEXT_WIDTH }));
   return { height: 16 + shown.length * 18 + (shown.length > 0 ? 8 : 0), parts };
 }
 

@@ -51,6 +51,23 @@ function cutToWidth(glyphs: string[], size: number, maxWidth: number): string {
   return `${kept.join('').trimEnd()}…`;
 }
 
+const MAX_LINES = 3;
+
+/** Breaks text between words. Whatever three lines cannot hold stays on the last, for `text` to cut. */
+export function wrapped(content: string, size: number, maxWidth: number): string[] {
+  const lines: string[] = [];
+  // A key is hidden first, as one with a space in it could otherwise be split.
+  for (const word of redact(content)
+    .slice(0, MAX_LINES * MAX_LABEL_LENGTH)
+    .split(' ')) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && (lines.length === MAX_LINES || textWidth(longer, size) <= maxWidth))
+      lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 export const LABEL_SIZE = 13;
 
 interface TextStyle {

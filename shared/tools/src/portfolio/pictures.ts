@@ -28,6 +28,11 @@ function barsOf({ columns, rows }: Table, labelColumn: string, valueColumn: stri
   });
 }
 
+function without({ columns, rows }: Table, names: string[]): Table {
+  const isKept = (_: unknown, at: number) => !names.includes(columns[at] ?? '');
+  return { columns: columns.filter(isKept), rows: rows.map((row) => row.filter(isKept)) };
+}
+
 export function portfolioFigure(portfolio: Portfolio): AccountsFigure {
   const { currency: unit, accounts, assets, exposure, positions } = portfolio;
   const byValue = (a: Bar, b: Bar) => (b.value ?? 0) - (a.value ?? 0);
@@ -49,7 +54,7 @@ export function portfolioFigure(portfolio: Portfolio): AccountsFigure {
     // One account's bar would only repeat the net worth.
     bars: panels.filter(({ title, bars }) => bars.length > (title === 'Accounts' ? 1 : 0)),
     tables: [
-      { title: 'Positions', ...positions },
+      { title: 'Positions', ...without(positions, ['base', 'market']) },
       { title: `Holdings (value in ${unit})`, ...assets },
     ],
     notes: portfolio.alerts,
