@@ -18,7 +18,7 @@ const ROUNDS = 9;
 const empty = scratchFile('empty.html', '<!doctype html><title>Empty</title><p>Empty</p>');
 const full = scratchFile('run.html', '');
 const ohlcv_file = scratchFile('bars.csv', toCsv(randomWalk('page', BARS, { volatility: 0.004 })));
-const args = { ohlcv_file, strategy_config: { ...crossOf('sma', 5, 12), fees: 0 } };
+const args = { ohlcv_file, strategy_config: { ...crossOf('sma', 4, 11), fees: 0 } };
 const saved = runCommand(
   'bitget',
   ['call', 'backtest', JSON.stringify(args), '--json', '--report', full],

@@ -118,3 +118,11 @@ export function extentOf(...columns: ArrayLike<number | null>[]): Extent | undef
   }
   return low <= high ? [low, high] : undefined;
 }
+
+/** The values with NaN for each null. A column that is one already is not copied. */
+export function columnOf(values: ArrayLike<number | null>): Float64Array {
+  if (values instanceof Float64Array) return values;
+  const column = new Float64Array(values.length);
+  for (let at = 0; at < column.length; at++) column[at] = values[at] ?? Number.NaN;
+  return column;
+}

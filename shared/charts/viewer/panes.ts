@@ -1,7 +1,7 @@
 import type { Equity, Figure, LinePanel, Prices, Series, Trade } from '../src/figure.ts';
 import { hasCandles } from '../src/model/candles.ts';
 import { equityTitle, isTradeOf, panesOf, startOf, underwater, withUnit } from '../src/model/run.ts';
-import { interpolate, lastAtOrBefore, positionsOf, type Timeline } from '../src/model/timeline.ts';
+import { interpolate, lastAtOrBefore, type Timeline } from '../src/model/timeline.ts';
 import { fillPlace } from '../src/model/trades.ts';
 import { columnFormat, extentOf, formatAmount, formatNumber, formatStat, tickUnit, toneOf } from '../src/numbers.ts';
 import { seriesColor } from '../src/palette.ts';
@@ -25,7 +25,7 @@ export interface Scene {
 export function placer(timeline: Timeline): Scene['positionsOf'] {
   const placed = new Map<ArrayLike<number>, Float64Array>();
   return (time) => {
-    const positions = placed.get(time) ?? positionsOf(timeline, time);
+    const positions = placed.get(time) ?? timeline.positionsOf(time);
     placed.set(time, positions);
     return positions;
   };
@@ -146,7 +146,11 @@ function equityPanes(scene: Scene, equity: Equity): Pane[] {
       ? [timeline.positionOf(moment), interpolate(time, values, moment)]
       : undefined,
   );
-  const depths = Array.from(underwater(equity), (depth) => (Number.isFinite(depth) ? depth : null));
+  const below = underwater(equity);
+  // uPlot knows only null as a gap.
+  const depths = below.includes(Number.NaN)
+    ? Array.from(below, (depth) => (Number.isNaN(depth) ? null : depth))
+    : below;
   const drawdown = { positions: own.positions, values: depths, color: colors.down, width: 1, fill: `${colors.down}26` };
   return [
     {

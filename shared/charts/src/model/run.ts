@@ -1,15 +1,16 @@
 import { groupBy } from '@marketglass/core/collections';
 import { drawdownsOf } from '@marketglass/performance/drawdowns';
 import type { Equity, Figure, Plot, Prices, Stat, Trade, Values } from '../figure.ts';
-import { formatChange } from '../numbers.ts';
+import { columnOf, formatChange } from '../numbers.ts';
 
 export const startOf = ({ startingBalance, values }: Equity) => startingBalance ?? values[0] ?? 0;
 
 /** Percent from the peak, never above zero. */
 export function underwater(equity: Equity): Float64Array {
-  const numbersOf = (values: Values) => Array.from(values, (value) => value ?? Number.NaN);
-  const depths = equity.drawdownPct ?? drawdownsOf(numbersOf(equity.values), startOf(equity));
-  return new Float64Array(numbersOf(depths)).map((percent) => 0 - Math.abs(percent));
+  const { drawdownPct, values } = equity;
+  const depths = drawdownPct ? columnOf(drawdownPct).slice() : drawdownsOf(columnOf(values), startOf(equity));
+  for (let at = 0; at < depths.length; at++) depths[at] = 0 - Math.abs(depths[at] ?? 0);
+  return depths;
 }
 
 export function withReturn(name: string, values: Values, start: number): string {

@@ -1,10 +1,12 @@
 import { DAY } from '@marketglass/core/time';
+import { extentOf } from '../numbers.ts';
 
 /** Where moments lie along the time axis. Positions rise with time, in no particular unit. */
 export interface Timeline {
   /** Whether one position is one candle. */
   hasCandles: boolean;
   positionOf(time: number): number;
+  positionsOf(time: ArrayLike<number>): Float64Array;
   timeAt(position: number): number;
   /** The first moment from `time` on that has a place of its own on the axis. */
   nextShown(time: number): number;
@@ -35,20 +37,38 @@ export function interpolate(from: ArrayLike<number>, to: ArrayLike<number | null
 }
 
 const same = (time: number) => time;
-const CLOCK: Timeline = { hasCandles: false, positionOf: same, timeAt: same, nextShown: same };
+const CLOCK: Timeline = {
+  hasCandles: false,
+  positionOf: same,
+  positionsOf: (time) => new Float64Array(time),
+  timeAt: same,
+  nextShown: same,
+};
 
 /** Candles stand side by side, one position apart. A gap longer than any closure keeps its true width. */
 function candleTimeline(opens: ArrayLike<number>): Timeline {
-  const gaps = new Float64Array(opens.length - 1).map((_, bar) => (opens[bar + 1] ?? 0) - (opens[bar] ?? 0));
-  const longest = Math.max(LONGEST_CLOSURE, 1.5 * gaps.reduce((a, b) => Math.min(a, b)));
-  const usual = gaps.filter((gap) => gap <= longest);
-  const msPerPosition = usual.reduce((sum, gap) => sum + gap) / usual.length || 1;
+  // Plain loops, since a page does this for every candle before it can show anything.
+  const gaps = new Float64Array(opens.length - 1);
+  for (let bar = 0; bar < gaps.length; bar++) gaps[bar] = (opens[bar + 1] ?? 0) - (opens[bar] ?? 0);
+  const longest = Math.max(LONGEST_CLOSURE, 1.5 * (extentOf(gaps)?.[0] ?? 0));
+  let usualMs = 0;
+  let usualCount = 0;
+  for (let bar = 0; bar < gaps.length; bar++) {
+    if ((gaps[bar] ?? 0) > longest) continue;
+    usualMs += gaps[bar] ?? 0;
+    usualCount++;
+  }
+  const msPerPosition = usualMs / usualCount || 1;
   const positions = new Float64Array(opens.length);
-  gaps.forEach((gap, bar) => {
+  for (let bar = 0; bar < gaps.length; bar++) {
+    const gap = gaps[bar] ?? 0;
     positions[bar + 1] = (positions[bar] ?? 0) + (gap > longest ? gap / msPerPosition : 1);
-  });
+  }
   return {
     hasCandles: true,
+    positionsOf(time) {
+      return time === opens ? positions : new Float64Array(time).map((moment) => this.positionOf(moment));
+    },
     positionOf: (time) => interpolate(opens, positions, time, 1 / msPerPosition),
     timeAt: (position) => interpolate(positions, opens, position, msPerPosition),
     nextShown(time) {
@@ -63,8 +83,4 @@ function candleTimeline(opens: ArrayLike<number>): Timeline {
 export function timelineOf(opens: ArrayLike<number> = []): Timeline {
   if (opens.length === 0) return CLOCK;
   return candleTimeline(opens.length > 1 ? opens : [opens[0] ?? 0, (opens[0] ?? 0) + DAY]);
-}
-
-export function positionsOf({ positionOf }: Timeline, time: ArrayLike<number>): Float64Array {
-  return new Float64Array(time).map((moment) => positionOf(moment));
 }

@@ -3,7 +3,7 @@ import { joinBars } from '../model/candles.ts';
 import { coarsened, heatCaption } from '../model/heat.ts';
 import { underwater } from '../model/run.ts';
 import { thin } from '../model/thin.ts';
-import { formatCount } from '../numbers.ts';
+import { columnOf, formatCount } from '../numbers.ts';
 
 /** Of all symbols together, and likewise of the equity and of all the lines. */
 const MAX_POINTS = 120_000;
@@ -13,10 +13,6 @@ const MAX_HEAT_COLUMNS = 160;
 const MAX_HEAT_ROWS = 100;
 /** Series lose this much detail before any list loses a row. */
 const SERIES_SHRINK_FIRST = 4;
-
-function columnOf(values: Values): Float64Array {
-  return values instanceof Float64Array ? values : Float64Array.from(values, (value) => value ?? Number.NaN);
-}
 
 function withColumns(prices: Prices): Prices {
   const { time, open, high, low, close, volume, plots } = prices;
