@@ -8,8 +8,10 @@ import { BACKTEST } from './support/team.ts';
 vi.mock('@marketglass/charts/png', () => ({ toPng: async (svg) => Buffer.from(svg) }));
 
 async function picture({ raw }, name, args) {
-  const { content } = await raw(name, { ...args, generate_chart: true });
+  const { content, structuredContent, _meta } = await raw(name, { ...args, generate_chart: true });
   expect(content[1], content[0].text).toMatchObject({ type: 'image' });
+  expect([Object.keys(structuredContent.picture), _meta]).toEqual([['title', 'numbers'], undefined]);
+  expect(JSON.stringify(structuredContent)).not.toContain(content[1].data.slice(0, 40));
   return Buffer.from(content[1].data, 'base64').toString();
 }
 

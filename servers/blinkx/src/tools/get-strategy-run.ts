@@ -50,6 +50,7 @@ export const getStrategyRun = defineTool({
     .extend(runOutput.partial({ positions: true, trades: true, orders: true, logs: true }).shape)
     .extend({ currency: z.string().optional(), next_cursor: pageOutput.next_cursor }),
   example: { run_id: '<run_id>' },
+  drawsWith: { report: true },
   async run(args, { runtime, caller, signal, attachFigure }) {
     if (args.tail && args.report) throw invalidInput('Give tail or report, not both.');
     if (args.tail && args.cursor) throw invalidInput('tail gives the last rows, and takes no cursor.');

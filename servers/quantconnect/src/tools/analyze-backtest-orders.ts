@@ -202,7 +202,11 @@ export const analyzeBacktestOrders = readTool({
         subtitle: describe(args),
         isSimulated: isSimulated(source, context),
       };
-      const figure = { ...heading, ...profitFigure(profit, ranked, books) };
+      // Closed trades alone can show a profit in a run that lost.
+      const { equity_change: value = null } = account.figures;
+      const unit = accountCurrencyOf(backtest, books);
+      const stats = value === null ? [] : [{ label: "Whole run's profit", value, unit, isChange: true }];
+      const figure = { ...heading, stats, ...profitFigure(profit, ranked, books) };
       context.attachFigure(figure, 'In pnl_by_month and pnl_by_underlying. read_backtest_trades pages the trades.');
     }
     const ifOrders = <Value>(value: Value) => (hasOrders(backtest) ? value : null);
