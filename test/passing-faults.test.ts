@@ -86,6 +86,12 @@ test("Hyperliquid's cash is unknown when a position cannot be read", async () =>
   expect(records(balances).map(({ wallet }) => wallet)).not.toContain('perps');
 });
 
+test("Kraken's Earn balances are named as missing with the spot ones", async () => {
+  const { call } = await faulty('exchanges', /BalanceEx/, () => ({}));
+  const { warnings } = await call('exchanges_get_balances', { accounts: ['kraken'] });
+  expect(warnings).toEqual([expect.stringMatching(/^kraken: Spot and Earn balances are missing/)]);
+});
+
 const PROJECT = { project_id: 23456789 };
 const SECOND_DEPLOYMENT = { ...PROJECT, algorithm_id: 'L-a83d5e10f62c497b1e7d40c9b5f8263a' };
 

@@ -173,9 +173,9 @@ const WRONG_UNDER_FAULTS = [
     'damaged',
   ),
   planting(
-    "A tick's `true` is read as a price of 1",
+    "Another instrument's tick is taken for this one's",
     'blinkx run_strategy',
-    [STREAM, 'numeric.safeParse(fields[field]).data', 'Number(fields[field])'],
+    [STREAM, 'this.#readTick(json.ik, json)', 'this.#readTick(this.#listener.keys()[0], json)'],
     'live',
   ),
   planting(

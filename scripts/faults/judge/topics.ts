@@ -26,6 +26,7 @@ const ROWS = topics([
   ['markets|correlations|shared_returns', `skipped|left out|${MARKETS}`],
   ['candles|values', BARS],
   ['pnl_by_(symbol|month)|fills_by_symbol|differing_fills|diverging_orders', 'orders'],
+  ['ratios', 'benchmark'],
   ['logs', 'lines|messages|reading stopped'],
   ['orders|insights|trades', 'rows|reading stopped'],
 ]);

@@ -25,15 +25,24 @@ function noRowsIfInactive(error: unknown): Listing<never> {
   return { ...wholeListing([], Date.now()), warnings: [error.message] };
 }
 
+interface Reading {
+  rows: string;
+  kinds?: readonly MarketKind[];
+  names?: Record<MarketKind, string>;
+}
+
+/** One reply holds the spot and the Earn balances, so both are lost together. */
+const WALLET_NAMES = { ...PRODUCT_NAMES, spot: 'Spot and Earn' };
+
 /** Reads each product that has a key, side by side, and names any that has none. */
 async function readProducts<Item>(
   session: Session,
-  { rows, kinds = KINDS }: { rows: string; kinds?: readonly MarketKind[] },
+  { rows, kinds = KINDS, names = PRODUCT_NAMES }: Reading,
   load: (kind: MarketKind) => Promise<Listing<Item>>,
 ): Promise<Listing<Item>> {
   const keyed = session.keyedKinds(kinds);
   const listing = await gather(
-    keyed.map((kind) => ({ name: `${PRODUCT_NAMES[kind]} ${rows}`, load: () => load(kind).catch(noRowsIfInactive) })),
+    keyed.map((kind) => ({ name: `${names[kind]} ${rows}`, load: () => load(kind).catch(noRowsIfInactive) })),
   );
   const unread = kinds
     .filter((kind) => !keyed.includes(kind))
@@ -71,7 +80,8 @@ export function openAccount(session: Session): KrakenAccount & { requireKey(): u
     equity: () => readProducts(session, { rows: 'wallets' }, (kind) => readEquity(session, kind)),
     async balances({ wallet }) {
       const kinds: readonly MarketKind[] = wallet ? [wallet.startsWith('futures') ? 'futures' : 'spot'] : KINDS;
-      const all = await readProducts(session, { rows: 'balances', kinds }, (kind) => STATE[kind].readBalances(session));
+      const reading = { rows: 'balances', kinds, names: WALLET_NAMES };
+      const all = await readProducts(session, reading, (kind) => STATE[kind].readBalances(session));
       return wallet ? { ...all, items: all.items.filter((row) => row.wallet.startsWith(wallet)) } : all;
     },
     positions: (filter) =>
