@@ -29,7 +29,8 @@ function listed(tool: ToolEntry): Tool {
   } as Tool;
 }
 
-function callOf({ mcpReq }: ServerContext, caller: Caller, server: Server): Call {
+function callOf(context: ServerContext, caller: Caller, server: Server): Call {
+  const { mcpReq } = context;
   const progressToken = mcpReq._meta?.progressToken;
   let reached = -Infinity;
   const reportProgress = (update: Progress) => {
@@ -38,7 +39,7 @@ function callOf({ mcpReq }: ServerContext, caller: Caller, server: Server): Call
     // Progress is a courtesy: a client that has gone must not fail the work.
     mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...update } }).catch(() => {});
   };
-  return { caller, signal: mcpReq.signal, reportProgress, showsPages: showsPages(server) };
+  return { caller, signal: mcpReq.signal, reportProgress, showsPages: showsPages(server, context) };
 }
 
 /** Serves both protocol eras. Over HTTP it runs for every request, so it builds nothing costly. */

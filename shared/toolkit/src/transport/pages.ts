@@ -1,5 +1,10 @@
 // MCP Apps: a tool that draws names one page, and a client that can show it hands it each result.
-import type { Server } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { ToolEntry } from '../manifest.ts';
 
 const EXTENSION = 'io.modelcontextprotocol/ui';
@@ -17,9 +22,11 @@ export const PAGES_CAPABILITY = { [EXTENSION]: {} };
 export const pageLabels = ({ drawsWith }: ToolEntry) =>
   drawsWith && { ui: { resourceUri: PAGE_RESOURCE.uri }, 'ui/resourceUri': PAGE_RESOURCE.uri };
 
-/** False where the client has not said so, which a 2025 client cannot do over stateless HTTP. */
-export function showsPages(server: Server): boolean {
-  const { mimeTypes } = server.getClientCapabilities()?.extensions?.[EXTENSION] ?? {};
+/** A 2026 client says so in each request, and a 2025 one as it connects, which stateless HTTP does not remember. */
+export function showsPages(server: Server, { mcpReq }: ServerContext): boolean {
+  const envelope: { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities } = mcpReq.envelope ?? {};
+  const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+  const { mimeTypes } = capabilities?.extensions?.[EXTENSION] ?? {};
   return Array.isArray(mimeTypes) && mimeTypes.includes(PAGE_RESOURCE.mimeType);
 }
 

@@ -34,13 +34,13 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       .filter(({ uri }) => UriTemplate.isTemplate(uri) === templates)
       .filter(({ tool }) => app.visibleTools(caller).some(({ name }) => name === tool));
   // Any other client might hand the page's code to the model.
-  const pages = () =>
-    showsPages(server) && app.visibleTools(caller).some(({ drawsWith }) => drawsWith) ? [PAGE_RESOURCE] : [];
+  const pages = (context: ServerContext) =>
+    showsPages(server, context) && app.visibleTools(caller).some(({ drawsWith }) => drawsWith) ? [PAGE_RESOURCE] : [];
 
   server.setRequestHandler(
     'resources/list',
-    unpaged(() => ({
-      resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false), ...pages()].map(
+    unpaged((context) => ({
+      resources: [{ ...CATALOGUE_RESOURCE, mimeType: JSON_TYPE }, ...visible(false), ...pages(context)].map(
         ({ uri, name, description, mimeType }) => ({
           uri,
           name,
