@@ -127,7 +127,7 @@ export interface YearReturn extends PeriodReturn {
   year: number;
 }
 
-export interface HeatAxis {
+interface HeatAxis {
   name: string;
   values: readonly (number | string)[];
 }

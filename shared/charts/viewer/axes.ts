@@ -6,7 +6,7 @@ const TICK_SPACING = 46;
 const NARROW_WIDTH = 520;
 
 /** The same for every plot of a width, so that their time axes line up. */
-export const valueAxisWidth = (width: number) => (width < NARROW_WIDTH ? 56 : 72);
+const valueAxisWidth = (width: number) => (width < NARROW_WIDTH ? 56 : 72);
 
 export const axisStyle = (): uPlot.Axis => ({
   font: FONT,
