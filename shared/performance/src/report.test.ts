@@ -122,6 +122,7 @@ test('the deepest drawdown is found within a day, though the ratios are daily', 
 test.each([
   ['is all zeros', everyDay('2025-01-01', Array(30).fill(0))],
   ['starts late', everyDay('2025-01-15', Array(16).fill(5))],
+  ['repeats its last price for weeks', everyDay('2025-01-01', [4, 6, ...Array(28).fill(5)])],
   ['ends early', everyDay('2025-01-01', Array(10).fill(5))],
 ])('a benchmark that %s is not compared', (_, benchmark) => {
   const report = reportOfSamples(everyDay('2025-01-01', Array(30).fill(100)), { benchmark });

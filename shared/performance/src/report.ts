@@ -12,6 +12,8 @@ export const MIN_DAYS_FOR_RATIOS = 7;
 const YEAR = 365 * DAY;
 /** A benchmark may start this late or end this early, which allows for a long weekend. */
 const BENCHMARK_SLACK_MS = 5 * DAY;
+/** Longer than the longest holidays, such as China's Golden Week. */
+const LONGEST_CLOSURE_MS = 14 * DAY;
 
 export interface ReportPeriod extends PeriodReturn {
   benchmarkReturnPct?: number | null | undefined;
@@ -125,7 +127,9 @@ function benchmarkDuring(benchmark: Series, from: number, to: number): Series | 
   const kept = filterSeries(benchmark, (point) => point >= opening && time[point]! <= to && value[point]! > 0);
   if (kept.time.length < 2) return undefined;
   const covers = Math.abs(kept.time[0]! - from) <= BENCHMARK_SLACK_MS && to - kept.time.at(-1)! <= BENCHMARK_SLACK_MS;
-  if (!covers) return undefined;
+  // LEAN repeats the last price once the benchmark's data has run out.
+  const lastChange = kept.time[kept.value.findLastIndex((price) => price !== kept.value.at(-1)) + 1]!;
+  if (!covers || to - lastChange > LONGEST_CLOSURE_MS) return undefined;
   kept.time[0] = Math.max(from, kept.time[0]!);
   return kept;
 }

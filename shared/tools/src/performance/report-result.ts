@@ -5,7 +5,7 @@ import { MIN_DAYS_FOR_RATIOS, type PerformanceReport, type ReportPeriod } from '
 import { tableSchema, toTable } from '@marketglass/toolkit/table';
 import { z } from 'zod';
 
-export const DEFAULT_DRAWDOWNS = 10;
+const DEFAULT_DRAWDOWNS = 10;
 /** Thirty years, which take about 20,000 characters. */
 const MAX_MONTHS = 360;
 
