@@ -9,7 +9,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 
-const PRODUCTS = [
+const PRODUCTS: { file: string; words: string; parse(text: string): unknown }[] = [
   { file: 'agentgateway.json', words: 'policy --format agentgateway', parse: parseYaml },
   { file: 'claude-code-settings.json', words: 'policy --format claude-code', parse: JSON.parse },
   { file: 'codex.json', words: 'config --client codex', parse: parseToml },
