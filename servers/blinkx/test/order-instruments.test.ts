@@ -149,3 +149,25 @@ test('a share that has derivatives stopped trading at 15:15 in the autumn of 202
   const { orders } = await (await blinkx({ venue: withContracts })).run(buys(SHARE, ['INFY']), { replay_json });
   expect(orders).toMatchObject([{ message: expect.stringContaining('09:15 to 15:15') }, { status: 'filled' }]);
 });
+
+test('a weekly index option stops at 15:30 on the day in its symbol, and an order above the freeze quantity warns', async () => {
+  const symbols = ['NIFTY26D1526000PE', 'NIFTY26D2226000PE'];
+  const replay_json = Object.fromEntries(symbols.map((symbol) => [symbol, pricesAt({ '2026-12-15 15:35': 90 })]));
+  const { orders, warnings } = await (await blinkx({ env: NO_KEYS })).run(
+    async ({ order }) => {
+      await order('BUY', { tradingsymbol: symbols[0], quantity: 1820 });
+      await order('BUY', { tradingsymbol: symbols[1], quantity: 1755 });
+      await order('BUY', { tradingsymbol: symbols[1], quantity: 1820 });
+    },
+    { replay_json },
+  );
+  expect(orders).toMatchObject([
+    { status: 'rejected', message: expect.stringContaining('09:15 to 15:30') },
+    { status: 'filled' },
+    { status: 'filled' },
+  ]);
+  expect(warnings).toEqual([
+    "1 order was rejected. An order's message says why.",
+    expect.stringMatching(/^Order 3 was for 1820 units.* at most 1800 of NIFTY/),
+  ]);
+});

@@ -31,6 +31,7 @@ export interface PaperInstrument {
   hasClosingAuction?: boolean;
   contract?:
     | {
+        underlying: string;
         isOnIndex: boolean;
         expiresAt: number | null;
         strike: number | null;

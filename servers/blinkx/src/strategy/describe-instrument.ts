@@ -45,13 +45,14 @@ function fromList(listed: Instrument): Description {
   const kind = kindOfMarket(market);
   const isCall = symbol.endsWith('CE');
   const family = `${base} ${expiry} ${isCall}`;
+  const contract = { underlying: base, isOnIndex: isIndexName(base), expiresAt, strike, isCall, family };
   return {
     token,
     kind,
     // Orders on currencies and commodities are sized in lots already.
     lotSize: listed.contractSize === null ? 1 : (lotSize ?? 1),
     tickSize: tickSize ?? PAISA,
-    contract: kind === 'share' ? undefined : { isOnIndex: isIndexName(base), expiresAt, strike, isCall, family },
+    contract: kind === 'share' ? undefined : contract,
   };
 }
 
@@ -60,7 +61,7 @@ function fromSymbol(token: string, symbol: string): Description {
   const name = readContractName(symbol);
   const lotSize = name?.lotSize ?? 1;
   const tickSize = name?.isOnIndex ? CONTRACT_TICK : PAISA;
-  const contract = name && { ...name, expiresAt: null, family: `${name.underlying} ${name.expiryCode} ${name.isCall}` };
+  const contract = name && { ...name, family: `${name.underlying} ${name.expiryCode} ${name.isCall}` };
   const assumed = `taken from its symbol to be ${kind === 'option' ? 'an' : 'a'} ${kind} with a lot of ${lotSize} and a tick of ${tickSize}`;
   return { token, kind, lotSize, tickSize, contract, assumed };
 }

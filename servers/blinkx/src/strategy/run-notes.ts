@@ -1,10 +1,10 @@
 // What a run's result says in words: its warnings, and what the broker assumed.
 import { groupBy } from '@marketglass/core/collections';
 import { counted, firstWarnings } from '@marketglass/core/warnings';
-import { DEFAULT_BROKERAGE, SQUARE_OFF_FEE } from '@marketglass/venue-blinkx';
+import { DEFAULT_BROKERAGE, freezeQuantityOf, SQUARE_OFF_FEE } from '@marketglass/venue-blinkx';
 import { hasKnownCharges } from '../broker/charges.ts';
 import { MARGIN_PCT } from '../broker/margin.ts';
-import { type BrokerSettings, isPending } from '../broker/model.ts';
+import { type BrokerSettings, isPending, type PaperOrder } from '../broker/model.ts';
 import type { PaperBroker } from '../broker/paper-broker.ts';
 import type { Run } from './run.ts';
 import type { StrategyApi } from './strategy-api.ts';
@@ -19,6 +19,19 @@ const UNFINISHED_REPLAY =
 const sentences = (...candidates: (string | false | undefined)[]) =>
   candidates.filter((one) => typeof one === 'string');
 
+const ordersWere = (count: number) => `${counted(count, 'order')} ${count === 1 ? 'was' : 'were'}`;
+
+/** The limits change too often, and are in no list, so an order above one is not rejected. */
+function freezeWarning(orders: PaperOrder[]): string | undefined {
+  for (const { id, instrument, state } of orders) {
+    const underlying = instrument.contract?.underlying ?? '';
+    const limit = freezeQuantityOf(underlying) ?? Infinity;
+    if (state.status === 'rejected' || state.terms.quantity <= limit) continue;
+    return `Order ${id} was for ${state.terms.quantity} units. The exchange now takes at most ${limit} of ${underlying} in one order, so split it, and expect brokerage on each part.`;
+  }
+  return undefined;
+}
+
 function orderWarnings(broker: PaperBroker, hasEnded: boolean): string[] {
   const { entries, orders, worseCases, account, settings } = broker;
   const rejected = entries.length - orders.filter(({ state }) => state.status !== 'rejected').length;
@@ -26,13 +39,14 @@ function orderWarnings(broker: PaperBroker, hasEnded: boolean): string[] {
   const squaredOff = account.fills.filter(({ isSquareOff }) => isSquareOff).length;
   const paysTariff = settings.hasRules && !settings.flatCosts;
   return sentences(
-    rejected > 0 && `${rejected} orders were rejected; each one's message says why.`,
-    hasEnded && pending > 0 && `${pending} orders were still open when the run ended, and never filled.`,
+    rejected > 0 && `${ordersWere(rejected)} rejected. An order's message says why.`,
+    hasEnded && pending > 0 && `${ordersWere(pending)} still open when the run ended, and never filled.`,
     squaredOff > 0 && `The broker squared off ${counted(squaredOff, 'MIS position')} that the strategy had left open.`,
     worseCases > 0 &&
       `${counted(worseCases, 'candle')} could not show whether a stop came before its target, or whether an SL order filled after it triggered. The worse case was taken.`,
     orders.some(({ modifications }) => modifications > USUAL_MAX_MODIFICATIONS) &&
       `An order was modified over ${USUAL_MAX_MODIFICATIONS} times, which other brokers refuse and BlinkX may too.`,
+    settings.hasRules && freezeWarning(orders),
     paysTariff &&
       account.fills.some(({ instrument }) => !hasKnownCharges(instrument.exchange)) &&
       'Currency and commodity orders paid only brokerage and GST, since their other charges are not known here.',

@@ -13,7 +13,7 @@ export {
   kindOfMarket,
   tariffOf,
 } from './rules/charges.ts';
-export { isIndexName, readContractName, tickSizeOn } from './rules/contracts.ts';
+export { freezeQuantityOf, isIndexName, readContractName, tickSizeOn } from './rules/contracts.ts';
 export { atIstClock, closeOn, type Segment, SQUARE_OFF_FEE, squareOffClockOn } from './rules/hours.ts';
 export {
   DEFAULT_EXCHANGE,

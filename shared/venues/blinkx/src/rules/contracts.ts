@@ -1,4 +1,5 @@
 // What a contract's symbol says about it, for when the instrument list lacks it or cannot be had.
+import { DAY } from '@marketglass/core/time';
 import { type Dated, inForce, startOfDate } from './dated.ts';
 
 export interface ContractName {
@@ -6,6 +7,8 @@ export interface ContractName {
   underlying: string;
   /** As the symbol spells it: 26JAN for a monthly contract, and 26106 for the week of 6 January. */
   expiryCode: string;
+  /** A time on the day of expiry. Null for a monthly contract, whose symbol names no day. */
+  expiresAt: number | null;
   strike: number | null;
   isCall: boolean;
   isOnIndex: boolean;
@@ -41,6 +44,12 @@ const INDEX_LOTS: Dated<Record<string, number>> = [
 ];
 const indexLotsAt = inForce(INDEX_LOTS);
 
+/** The most units that the exchange takes in one order. These hold from 2026-11-02, and change several times a year. */
+const FREEZE_QUANTITIES = new Map(
+  Object.entries({ NIFTY: 1800, BANKNIFTY: 900, FINNIFTY: 1800, MIDCPNIFTY: 2800, NIFTYNXT50: 600, SENSEX: 1000 }),
+);
+export const freezeQuantityOf = (underlying: string) => FREEZE_QUANTITIES.get(underlying);
+
 /** Until this date no tick was above five paise, whatever today's instrument list says. */
 const WIDER_TICKS_FROM = startOfDate('2025-04-15');
 export const tickSizeOn = (time: number, listed: number) => (time < WIDER_TICKS_FROM ? Math.min(listed, 0.05) : listed);
@@ -52,6 +61,11 @@ function monthOfExpiry(code: string): number {
   return Date.UTC(2000 + Number(code.slice(0, 2)), named >= 0 ? named : WEEKLY_MONTHS.indexOf(code.charAt(2)));
 }
 
+function dayOfExpiry(code: string): number | null {
+  const day = Number(code.slice(3));
+  return day > 0 ? monthOfExpiry(code) + (day - 1) * DAY : null;
+}
+
 /** Reads a symbol such as NIFTY26JANFUT, NIFTY26JAN26000CE or NIFTY2610626000PE. Undefined for any other. */
 export function readContractName(symbol: string): ContractName | undefined {
   const { underlying, expiryCode, strike, right } =
@@ -61,6 +75,7 @@ export function readContractName(symbol: string): ContractName | undefined {
     kind: right ? 'option' : 'future',
     underlying,
     expiryCode,
+    expiresAt: dayOfExpiry(expiryCode),
     strike: Number(strike) || null,
     isCall: right === 'CE',
     isOnIndex: isIndexName(underlying),
