@@ -1,7 +1,7 @@
 import { records } from '@marketglass/testing/results';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
-import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
+import { createSimulator, leanFilesOf, simulateRun } from '@marketglass/venue-quantconnect/simulator';
+import { BACKTEST_EXAMPLE, PROJECT_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { expect, test, vi } from 'vitest';
 import { runOnThread } from '../src/threads/large-calls.ts';
 import { ok, order, quantconnect, SPY, sent } from './support.ts';
@@ -9,7 +9,7 @@ import { ok, order, quantconnect, SPY, sent } from './support.ts';
 vi.mock('../src/threads/large-calls.ts', { spy: true });
 vi.mock('@marketglass/charts/png', () => ({ toPng: async (svg) => Buffer.from(svg) }));
 
-const TOKEN = 'the-servers-own-0123';
+const TOKEN = createSimulator().environment.QUANTCONNECT_API_TOKEN;
 const run = simulateRun({ id: '17', orders: 1500, takeProfitPercent: 1 });
 
 const MANY_FILLS = Array.from({ length: 2100 }, (_, at) =>
@@ -21,15 +21,20 @@ test('a large input is answered on a thread as a small one is on the main thread
   const folder = scratchFolder({
     ...leanFilesOf(run),
     '17-log.txt': `${'2024-01-02 09:30:00 held\n'.repeat(50_000)}2024-01-02 09:31:00 sent ${TOKEN}`,
+    'padded/19.json': leanFilesOf(run)['17.json'],
+    'padded/19-order-events.json': ' '.repeat(20e6 + 1),
     'cut/18.json': leanFilesOf(run)['17.json'].slice(0, -9),
   });
   let refusesFrom = 1000;
   const { call, raw, failure, requests } = await quantconnect({
     args: ['--allow-dir', folder],
-    env: { QUANTCONNECT_API_TOKEN: TOKEN },
     venue: async ({ path, body }) => {
       const { backtestId, start, end } = JSON.parse(body);
       if (backtestId === 'busy') return new Response('', { status: 429, headers: { 'retry-after': '600' } });
+      if (backtestId === 'running' && path.endsWith('backtests/read')) return ok({ backtest: { completed: false } });
+      if (backtestId === 'running' || path.endsWith('live/orders/read'))
+        return ok({ orders: MANY_FILLS.slice(start, Math.min(end, 750)), length: 750 });
+      if (path.includes('/live/')) return undefined;
       if (path.endsWith('backtests/read'))
         return ok({ backtest: { completed: true, statistics: { 'Total Orders': '2100' } } });
       return start >= refusesFrom ? Response.json({ success: false }) : ok({ orders: MANY_FILLS.slice(start, end) });
@@ -66,6 +71,29 @@ test('a large input is answered on a thread as a small one is on the main thread
   expect([threadCalls() - before, ...sent(requests, 'backtests/orders/read').map(({ start }) => start)]).toEqual([
     1,
     ...Array.from({ length: 11 }, (_, page) => 1000 + 100 * page),
+  ]);
+
+  // So do a running backtest and a live algorithm, whose pages no cache keeps. None is fetched twice.
+  const live = { ...PROJECT_EXAMPLE, live: true };
+  for (const [tool, args, route, expected] of [
+    [
+      'analyze_backtest_orders',
+      { project_id: 1, backtest_id: 'running' },
+      'backtests/orders/read',
+      { gross_pnl: 3750 },
+    ],
+    ['compare_backtests', { backtests: [live, live] }, 'live/orders/read', { fills: { only_a: 0, only_b: 0 } }],
+  ]) {
+    requests.length = 0;
+    vi.mocked(runOnThread).mockClear();
+    expect(await call(tool, args)).toMatchObject(expected);
+    expect([threadCalls(), sent(requests, route).length]).toEqual([1, 8]);
+  }
+
+  const three = await call('compare_backtests', { paths: ['17.json', '17.json', 'padded'] });
+  expect(records(three.backtests).map((row) => row.same_orders ?? null)).toEqual([null, true, true]);
+  expect(three.warnings.filter((warning) => /events/.test(warning))).toEqual([
+    'c: The order events are over 20 MB and were not read, so orders show no fees or messages.',
   ]);
 
   // A thread reaches the venue through the main thread.

@@ -6,6 +6,7 @@ import { cacheOf, KEEP } from '@marketglass/store/cache';
 import type { Endpoint, TimeRefusal, VenueApi } from './api.ts';
 import { clockOf, offsetOf, type VenueClock } from './clock.ts';
 import { Gate, type WireRequest } from './gate.ts';
+import { giveWay } from './give-way.ts';
 import { isLoadingMarkets, keptOrSent, loadMarketList } from './kept-replies.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
@@ -96,7 +97,10 @@ export class VenueClient {
     const load = () =>
       withRetries(this.#runtime.timing, async () => {
         const reply = await (endpoint.signed ? send() : keptOrSent(key, this.clock, send));
+        await giveWay(reply.text);
         const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
+        // The caller will encode it for the store.
+        await giveWay(reply.text);
         const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
         return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
       });

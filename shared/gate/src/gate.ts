@@ -7,6 +7,7 @@ import { routeId } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote, redact } from '@marketglass/core/secrets';
 import { type Endpoint, resolveBaseUrl, type VenueApi } from './api.ts';
+import { giveWay } from './give-way.ts';
 import { parseJson, type Reply } from './reply.ts';
 import { bodyFields, obeysRule } from './request-body.ts';
 import { isRead, isSignIn } from './reviewed-posts.ts';
@@ -101,7 +102,9 @@ export class Gate {
         currentScope().usage.venueRequests++;
         const response = await this.#transport(request, signal);
         const text = redact(await this.#readCapped(response), secrets);
-        return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf: Date.now() };
+        const asOf = Date.now();
+        await giveWay(text);
+        return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf };
       } catch (error) {
         if (error instanceof CodedError) throw error;
         const cause = quote(redact(rootCauseOf(error), secrets));

@@ -33,10 +33,16 @@ const underlyingNameOf = (security: Security) =>
 const sideOf = ({ isLong, spread }: Trade) =>
   spread ? (isLong ? 'debit_spread' : 'credit_spread') : isLong ? 'long' : 'short';
 
+/** The groups come in the order of their first trades. Most runs have one currency, and need no joined key. */
+function groupedByCurrency(trades: Trade[], keyOf: (trade: Trade) => unknown) {
+  const isMixed = trades.some(({ amounts }) => amounts.currency !== trades[0]?.amounts.currency);
+  return [...groupBy(trades, isMixed ? (trade) => `${trade.amounts.currency} ${keyOf(trade)}` : keyOf).values()];
+}
+
 export function profitTables(trades: Trade[], groupSpreads: SpreadGrouper, books: Books) {
   /** A row for each key and currency. The legs of a spread that fall in one row count there as one trade. */
   function profitBy<Label>(some: Trade[], keyOf: (trade: Trade) => unknown, labelOf: (latest: Trade) => Label) {
-    return [...groupBy(some, (trade) => `${trade.amounts.currency} ${keyOf(trade)}`).values()].map((own) => {
+    return groupedByCurrency(some, keyOf).map((own) => {
       const counted = groupSpreads(own);
       const gross = sumOrNull(own.map(({ amounts }) => amounts.gross));
       const fees = sumOrNull(own.map(({ amounts }) => amounts.fees));

@@ -51,6 +51,13 @@ export function fillTimeWarnings(trades: Trade[]): Completeness {
   return incomplete(`The source says when orders were created, not when they filled. ${outcome}`);
 }
 
+/** Bare numbers sort many times quicker than items, so they first tell which items are among the largest. */
+function largest<Item>(items: Item[], sizeOf: (item: Item) => number, count: number): Item[] {
+  const least = count < items.length ? new Float64Array(items.map(sizeOf)).sort().at(-count) : undefined;
+  const candidates = least === undefined ? items : items.filter((item) => sizeOf(item) >= least);
+  return candidates.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, count);
+}
+
 /**
  * Sizes in two currencies cannot be compared, so each currency is ranked apart, largest first, and gives `count` items.
  * The first of each currency come before the second of any, so that a table which is cut still shows every currency.
@@ -62,12 +69,7 @@ export function rankByCurrency<Item>(
   count = Infinity,
 ): Item[] {
   return [...groupBy(items, currencyOf).values()]
-    .flatMap((own) =>
-      own
-        .sort((a, b) => sizeOf(b) - sizeOf(a))
-        .slice(0, count)
-        .map((item, rank) => ({ item, rank })),
-    )
+    .flatMap((own) => largest(own, sizeOf, count).map((item, rank) => ({ item, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ item }) => item);
 }

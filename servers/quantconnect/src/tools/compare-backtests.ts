@@ -29,6 +29,8 @@ const LABELS = 'abcdefgh';
 const RANKED_ROWS = 10;
 /** Leaves room in a result for its figures and warnings. */
 const TABLE_CHARACTERS = 32_000;
+/** Among three runs or more, events only fill in the rows of `diverging_orders`, and they double the time to read a run. */
+const MAX_EVENT_BYTES_AMONG_MANY = 20e6;
 
 const listsOrders = ({ kind }: OpenRun) => kind !== 'summary' && kind !== 'trades';
 
@@ -46,7 +48,7 @@ async function readRuns(sources: RunSource[], context: Context) {
   for (const source of sources) {
     const label = LABELS.charAt(facts.length);
     const release = heldBy(context.runtime).mark();
-    const run = await openRun(source, context);
+    const run = await openRun(source, context, sources.length > 2 ? MAX_EVENT_BYTES_AMONG_MANY : Infinity);
     facts.push(await factsOf(run, label, context));
     const divergence =
       base && listsOrders(base) && listsOrders(run) ? await divergenceOf(base, run, context) : undefined;

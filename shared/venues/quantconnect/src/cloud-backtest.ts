@@ -1,4 +1,4 @@
-import { expectedFailure, withScope } from '@marketglass/core/call-scope';
+import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import type { Answer } from '@marketglass/gate/client';
 import { type ReportProgress, scan } from '@marketglass/markets/paging/by-offset';
@@ -13,18 +13,12 @@ import { lacksDetails, type ReportedTrade, withUnknownDetails } from './lean/rep
 import type { Summary } from './lean/summary.ts';
 import { holdingOrders } from './lists/held-orders.ts';
 import { missingRows, pagedList, type RunList } from './lists/paged-list.ts';
-import { countInput } from './memory/input-limit.ts';
-import { sizeOfOrders } from './memory/sizes.ts';
+import { countOrders, onceInCall } from './memory/input-limit.ts';
 
 export type BacktestIds = { projectId: number; backtestId: string };
 
 /** At 100 orders a request, more would take over a minute to fetch. */
 const MAX_ORDERS = 50_000;
-/** The pages of a longer list are spread out, so that other calls are served between them. */
-const MAX_ORDERS_IN_BURSTS = 2000;
-
-/** These orders are already parsed, so the work left is a fraction of that for a file of their size. */
-const INPUT_PER_HEAP_BYTE = 0.2;
 
 /** After one of these failures, asking for the rows would fail too. */
 const FATAL_CODES: readonly ErrorCode[] = ['not_configured', 'auth', 'rate_limited', 'timeout'];
@@ -98,21 +92,14 @@ export async function openCloudOrders(
   return { list: isFinal ? holdingOrders(list, key, client.runtime, mustFit) : list, summary, completeness };
 }
 
-export async function readCloudBacktest(
-  client: QuantConnectClient,
-  ids: BacktestIds,
-  report: ReportProgress,
-): Promise<Backtest> {
+async function fetchBacktest(client: QuantConnectClient, ids: BacktestIds, report: ReportProgress): Promise<Backtest> {
   const { list, summary, completeness } = await openCloudOrders(client, ids, report, { mustFit: true });
   const tooMany = new CodedError(
     'limit_exceeded',
     `The backtest has over ${MAX_ORDERS} orders, the most that are read through the API. Download its result and pass path.`,
   );
   if ((summary?.orderCount ?? 0) > MAX_ORDERS) throw tooMany;
-  const isPaced = (summary?.orderCount ?? 0) > MAX_ORDERS_IN_BURSTS;
-  const read = await withScope({ isPaced }, () =>
-    scan(list, { from: 0, wanted: MAX_ORDERS + 1, timing: client.runtime.timing, report }),
-  );
+  const read = await scan(list, { from: 0, wanted: MAX_ORDERS + 1, timing: client.runtime.timing, report });
   if (read.found.length > MAX_ORDERS) throw tooMany;
   if (read.interruption) {
     const { code, message } = read.interruption;
@@ -123,15 +110,19 @@ export async function readCloudBacktest(
       read.interruption,
     );
   }
-  const orders = read.found.map(({ row }) => row);
-  // A run in progress is not held, so starting again elsewhere would fetch it twice.
-  if (summary?.isFinished) countInput(`orders ${ids.backtestId}`, INPUT_PER_HEAP_BYTE * sizeOfOrders(orders));
   return {
     kind: 'result',
-    orders,
+    orders: read.found.map(({ row }) => row),
     trades: listedTrades(summary),
     summary,
     asOf: read.asOf,
     ...mergeWarnings(completeness, missingRows(list, read)),
   };
+}
+
+export async function readCloudBacktest(client: QuantConnectClient, ids: BacktestIds, report: ReportProgress) {
+  const key = `backtest ${ids.projectId} ${ids.backtestId}`;
+  const backtest = await onceInCall(key, () => fetchBacktest(client, ids, report));
+  countOrders(key, backtest.orders);
+  return backtest;
 }

@@ -13,7 +13,7 @@ export type { Project, ProjectFile } from './endpoints/projects.ts';
 export { statusWord } from './endpoints/schemas.ts';
 export { missingRows, type RunList } from './lists/paged-list.ts';
 export { heldBy } from './memory/held.ts';
-export { OverInputLimit, withInputLimit } from './memory/input-limit.ts';
+export { countOrders, OverInputLimit, withInputLimit } from './memory/input-limit.ts';
 export { HIDDEN } from './typed-secrets/text.ts';
 
 /** QuantConnect runs algorithms and holds no money, so it has methods of its own and none of the shared capabilities. */

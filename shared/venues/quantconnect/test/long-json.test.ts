@@ -40,5 +40,14 @@ test('damage anywhere is refused', () => {
     text.slice(0, comma) + text.slice(comma + 1),
     `${'['.repeat(PIECE_BYTES)}${']'.repeat(PIECE_BYTES - 1)}`,
   ];
+  const long = JSON.stringify(Array(PIECE_BYTES).fill(1));
+  damaged.push(
+    `{"a":${long}${long}}`,
+    `{"a":1 ${long}}`,
+    `{"a":${long} 1}`,
+    `{"a"${long}}`,
+    `{,"a":${long}}`,
+    `{"a":${long}]`,
+  );
   for (const one of damaged) expect(() => inPieces(one)).toThrow(/not whole JSON/);
 });

@@ -20,10 +20,13 @@ interface Divergence {
   parts: string[];
 }
 
+const NAMED_PARTS = Object.entries(PARTS);
+
 function differingParts(a: LeanOrder, b: LeanOrder): string[] {
-  return Object.entries(PARTS)
-    .filter(([, partOf]) => partOf(a) !== partOf(b) && partOf(a) !== null && partOf(b) !== null)
-    .map(([name]) => name);
+  const differing = NAMED_PARTS.filter(
+    ([, partOf]) => partOf(a) !== partOf(b) && partOf(a) !== null && partOf(b) !== null,
+  );
+  return differing.map(([name]) => name);
 }
 
 /** The CSV does not keep the sequence of orders made at one instant. */

@@ -1,7 +1,8 @@
 // A run is a backtest or a live algorithm, in the cloud or in files. These read the two alike.
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { listInMemory, scan } from '@marketglass/markets/paging/by-offset';
-import { mergeWarnings, missingRows, type OrderList, routes } from '@marketglass/venue-quantconnect';
+import { countOrders, mergeWarnings, missingRows, type OrderList, routes } from '@marketglass/venue-quantconnect';
+import { readLocalBacktest } from '@marketglass/venue-quantconnect/files';
 import {
   type Backtest,
   hasOnlyDollarSign,
@@ -64,9 +65,9 @@ async function openLive(projectId: number, context: Context): Promise<OrderList>
   return { list, summary, completeness: staleDataNotice(10) };
 }
 
-export async function openRun(source: RunSource, context: Context): Promise<OpenRun> {
+export async function openRun(source: RunSource, context: Context, maxEventBytes = Infinity): Promise<OpenRun> {
   if ('path' in source) {
-    const local = await readRun(source, context);
+    const local = await readLocalBacktest(source.path, context.runtime, { maxEventBytes });
     const { kind, orders, summary, asOf } = local;
     const list = listInMemory('orders', orders, asOf);
     return { source, kind, local, list, summary, completeness: mergeWarnings(local) };
@@ -93,11 +94,17 @@ export async function firstOrders({ list, kind, summary, completeness }: OpenRun
 
 export async function readWholeRun(run: OpenRun, context: Context): Promise<Backtest> {
   if (run.local) return run.local;
-  if ('backtestId' in run.source) return readRun(run.source, context);
+  if ('path' in run.source || 'backtestId' in run.source) return readRun(run.source, context);
   const { backtest, hasMore, interruption } = await firstOrders(run, MAX_LIVE_ORDERS, context);
   if (interruption) throw interruption;
-  if (!hasMore) return backtest;
-  throw new CodedError('limit_exceeded', `The deployment has over ${MAX_LIVE_ORDERS} orders, the most that are read.`);
+  if (hasMore) {
+    throw new CodedError(
+      'limit_exceeded',
+      `The deployment has over ${MAX_LIVE_ORDERS} orders, the most that are read.`,
+    );
+  }
+  countOrders(`live ${run.source.projectId}`, backtest.orders);
+  return backtest;
 }
 
 export async function currencyOf(run: OpenRun, context: Context): Promise<string | null> {

@@ -28,7 +28,11 @@ const joins = new WeakMap<RunContents, { versions: string; inputBytes: number; c
 const versionsOf = (files: LeanFile[]) => files.map(({ version }) => version).join();
 
 /** The joined orders take the place of the result's own, which would otherwise be held twice. */
-async function joinResult({ file, contents }: LocalRun, runtime: Runtime): Promise<JoinedOrders> {
+async function joinResult(
+  { file, contents }: LocalRun,
+  runtime: Runtime,
+  maxEventBytes: number,
+): Promise<JoinedOrders> {
   const files = await eventFilesBeside(file, runtime);
   const versions = versionsOf(files);
   const known = joins.get(contents);
@@ -36,8 +40,12 @@ async function joinResult({ file, contents }: LocalRun, runtime: Runtime): Promi
     countInput(versions, known.inputBytes);
     return { orders: contents.orders, completeness: known.completeness };
   }
+  if (files.reduce((total, { bytes }) => total + bytes, 0) > maxEventBytes) {
+    const leftOut = `The order events are over ${maxEventBytes / 1e6} MB and were not read, so orders show no fees or messages.`;
+    return { orders: ownOrders(contents), completeness: notice(leftOut) };
+  }
   const { told, inputBytes } = await readEventFiles(files, runtime);
-  const own = joins.has(contents) ? withoutJoinedEvents(contents) : contents.orders;
+  const own = ownOrders(contents);
   const { orders, completeness } = files.length > 0 ? withEvents(own, told) : { orders: own, completeness: COMPLETE };
   contents.orders = orders;
   joins.set(contents, { versions, inputBytes, completeness });
@@ -45,16 +53,18 @@ async function joinResult({ file, contents }: LocalRun, runtime: Runtime): Promi
   return { orders, completeness };
 }
 
-const withoutJoinedEvents = ({ orders }: RunContents) =>
-  orders.map((order) => ({ ...order, events: null, algorithmId: null }));
+/** A result's orders without the events that were joined to them. */
+const ownOrders = (contents: RunContents) =>
+  joins.has(contents)
+    ? contents.orders.map((order) => ({ ...order, events: null, algorithmId: null }))
+    : contents.orders;
 
-async function readResult(run: LocalRun, runtime: Runtime): Promise<Joined> {
+async function readResult(run: LocalRun, runtime: Runtime, maxEventBytes: number): Promise<Joined> {
   const { contents } = run;
   const { orders, trades } = contents;
   const hasOwnEvents = !joins.has(contents) && orders.some(({ events }) => events);
   if (orders.length === 0 || hasOwnEvents) return contents;
-  const own = () => (joins.has(contents) ? withoutJoinedEvents(contents) : orders);
-  const joined = await orWithoutEvents(own, joinResult(run, runtime));
+  const joined = await orWithoutEvents(() => ownOrders(contents), joinResult(run, runtime, maxEventBytes));
   return { orders: joined.orders, trades, completeness: mergeWarnings(contents.completeness, joined.completeness) };
 }
 
@@ -82,10 +92,10 @@ async function readEventsAlone(run: LocalRun, runtime: Runtime): Promise<Joined>
   return { orders, trades: null, completeness };
 }
 
-function joinParts(run: LocalRun, runtime: Runtime): Promise<Joined> | Joined {
+function joinParts(run: LocalRun, runtime: Runtime, maxEventBytes: number): Promise<Joined> | Joined {
   switch (run.contents.kind) {
     case 'result':
-      return readResult(run, runtime);
+      return readResult(run, runtime, maxEventBytes);
     case 'live':
       return joinDeployment(run, runtime);
     case 'events':
@@ -95,11 +105,19 @@ function joinParts(run: LocalRun, runtime: Runtime): Promise<Joined> | Joined {
   }
 }
 
-/** All that the files at `path` hold of a run's orders and trades. `isLive` takes only a live run, which may be running. */
-export async function readLocalBacktest(path: string, runtime: Runtime, { isLive = false } = {}): Promise<Backtest> {
+interface LocalReading {
+  /** Takes only a live run, which may be running. */
+  isLive?: boolean;
+  /** A result's events are left out above this size, for a question that hardly needs them. */
+  maxEventBytes?: number;
+}
+
+/** All that the files at `path` hold of a run's orders and trades. */
+export async function readLocalBacktest(path: string, runtime: Runtime, reading: LocalReading = {}): Promise<Backtest> {
+  const { isLive = false, maxEventBytes = Infinity } = reading;
   const run = await (isLive ? openLiveRun : openLocalRun)(path, runtime);
   const { kind, summary } = run.contents;
-  const { orders, trades, completeness } = await joinParts(run, runtime);
+  const { orders, trades, completeness } = await joinParts(run, runtime, maxEventBytes);
   const warnings = mergeWarnings(stateWarnings(run, { isLive }), completeness);
   return { kind, orders, trades, summary, asOf: Date.now(), ...warnings };
 }

@@ -1,14 +1,15 @@
 // Parses a long JSON file a piece at a time. `JSON.parse` on the whole would hold its text and its whole tree in the
 // heap at once, which is five times the file's size. This only finds where the pieces end; `JSON.parse` reads them.
+import { isAscii } from 'node:buffer';
 import { type CodedError, invalidInput, messageOf } from '@marketglass/core/errors';
 import { requireHeap } from '@marketglass/core/heap';
 import { LongList } from '../lean/fields.ts';
 import { hideSecretsIn } from '../typed-secrets/data.ts';
 
-/** Small enough for a piece's tree to be collected young. */
-export const PIECE_BYTES = 1 << 17;
+/** Small enough for a piece's tree to be collected young, and for its text not to get a page of the heap to itself. */
+export const PIECE_BYTES = 1 << 15;
 export const HEAP_PER_JSON_BYTE = 5;
-/** The points of a chart lie deepest. Each level is one more pass over its bytes. */
+/** The points of a chart lie deepest. */
 const MAX_DEPTH = 7;
 
 /** These two match the names that lead to a member, one a line, because a user's chart may be named `Orders` too. */
@@ -28,8 +29,15 @@ const WHITESPACE = [0x20, 0x09, 0x0a, 0x0d];
 /** Some members of one list or map, without its brackets. */
 interface Piece {
   bytes: Buffer;
-  /** Whether it is a single member that has to be cut again. */
-  isLong: boolean;
+  /** Set where the piece is one member, whose value is a long list or map. */
+  value?: Outline | undefined;
+}
+
+/** A long list or map, cut at the commas between its own members. */
+interface Outline {
+  /** With its brackets. */
+  bytes: Buffer;
+  pieces: Piece[];
 }
 
 function notWholeJson(place = ''): CodedError {
@@ -48,7 +56,8 @@ export function parseJson(text: string, { isWholeFile = true } = {}): unknown {
 
 function parsePiece(bytes: Buffer, opening = '', closing = ''): unknown {
   if (bytes.length > 2 * PIECE_BYTES) requireHeap(HEAP_PER_JSON_BYTE * bytes.length);
-  return parseJson(opening + bytes.toString() + closing, { isWholeFile: false });
+  // Latin-1 is a plain copy, and ASCII reads the same in both.
+  return parseJson(opening + bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8') + closing, { isWholeFile: false });
 }
 
 function trimmed(bytes: Buffer): Buffer {
@@ -66,75 +75,87 @@ function endOfString(bytes: Buffer, start: number): number {
   throw notWholeJson();
 }
 
-/** Cuts what stands between a pair of brackets at the commas between its own members. */
-function cut(members: Buffer): Piece[] {
+/** The index of the bracket that closes the one at `start`, or -1 if it does not come before `limit`. */
+function endOfBrackets(bytes: Buffer, start: number, limit: number): number {
+  let depth = 0;
+  for (let at = start; at < limit; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = endOfString(bytes, at);
+    else if (byte === OPEN_MAP || byte === OPEN_LIST) depth++;
+    else if ((byte === CLOSE_MAP || byte === CLOSE_LIST) && --depth === 0) return at;
+  }
+  return -1;
+}
+
+/** Outlines the list or map that `bytes` starts with, and every long one inside it, in one pass. */
+function outlineOf(bytes: Buffer, depth: number): Outline {
+  const closing = bytes[0] === OPEN_MAP ? CLOSE_MAP : CLOSE_LIST;
   const pieces: Piece[] = [];
-  let pieceStart = 0;
-  let memberStart = 0;
-  const endPiece = (end: number, isLong: boolean) => {
-    const bytes = trimmed(members.subarray(pieceStart, end));
+  let pieceStart = 1;
+  let memberStart = 1;
+  let longValue: Outline | undefined;
+  const endPiece = (end: number, value?: Outline) => {
+    const piece = trimmed(bytes.subarray(pieceStart, end));
     // Between brackets, a missing member would pass for an empty list.
-    if (bytes.length === 0 && end - pieceStart < members.length) throw notWholeJson();
-    if (bytes.length > 0) pieces.push({ bytes, isLong });
+    if (piece.length === 0 && (pieceStart > 1 || bytes[end] === COMMA)) throw notWholeJson();
+    if (piece.length > 0) pieces.push({ bytes: piece, value });
     pieceStart = end + 1;
   };
-  const endMember = (end: number) => {
-    const isLong = end - memberStart > PIECE_BYTES;
-    if (isLong && memberStart > pieceStart) endPiece(memberStart - 1, false);
-    if (end - pieceStart > PIECE_BYTES || end === members.length) endPiece(end, isLong);
-    memberStart = end + 1;
-  };
-  let depth = 0;
-  for (let at = 0; at < members.length; at++) {
-    const byte = members[at];
-    if (byte === QUOTE) at = endOfString(members, at);
-    else if (byte === OPEN_MAP || byte === OPEN_LIST) depth++;
-    else if (byte === CLOSE_MAP || byte === CLOSE_LIST) depth--;
-    else if (byte === COMMA && depth === 0) endMember(at);
+  for (let at = 1; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = endOfString(bytes, at);
+    else if (byte === OPEN_MAP || byte === OPEN_LIST) {
+      const limit = depth < MAX_DEPTH ? Math.min(at + PIECE_BYTES, bytes.length) : bytes.length;
+      const end = endOfBrackets(bytes, at, limit);
+      if (end >= 0) at = end;
+      else if (limit === bytes.length) break;
+      else {
+        longValue = outlineOf(bytes.subarray(at), depth + 1);
+        at += longValue.bytes.length - 1;
+      }
+    } else if (byte === COMMA || byte === closing) {
+      if (longValue && memberStart > pieceStart) endPiece(memberStart - 1);
+      if (longValue || byte === closing || at - pieceStart > PIECE_BYTES) endPiece(at, longValue);
+      if (byte === closing) return { bytes: bytes.subarray(0, at + 1), pieces };
+      memberStart = at + 1;
+      longValue = undefined;
+    }
   }
-  if (depth !== 0) throw notWholeJson();
-  endMember(members.length);
-  return pieces;
+  throw notWholeJson();
 }
 
-/** Where a value lies: how deep, and under which names. */
-interface Place {
-  depth: number;
-  names: string[];
+/** `bytes` must hold the outlined value and nothing else. `names` are those that lead to it. */
+function parseLongValue(bytes: Buffer, outline: Outline, names: string[], isReadInTurn: boolean): unknown {
+  if (bytes.length !== outline.bytes.length) throw notWholeJson();
+  const isMap = bytes[0] === OPEN_MAP;
+  const { pieces } = outline;
+  const valuesOf = (piece: Piece) => (isMap ? Object.values(membersOf(piece, names)) : itemsOf(piece, names));
+  if (isReadInTurn) {
+    const batches = pieces.map((piece) => () => hideSecretsIn(valuesOf(piece)));
+    return new LongList(batches, isMap);
+  }
+  if (!isMap) return pieces.flatMap(valuesOf);
+  return Object.fromEntries(pieces.flatMap((piece) => Object.entries(membersOf(piece, names))));
 }
 
-function entriesOf({ bytes, isLong }: Piece, { depth, names }: Place): [string, unknown][] {
-  if (!isLong) return Object.entries(parsePiece(bytes, '{', '}') as object);
+function membersOf({ bytes, value }: Piece, outerNames: string[]): object {
+  if (!value) return parsePiece(bytes, '{', '}') as object;
   const nameEnd = endOfString(bytes, 0) + 1;
   const name = String(parsePiece(bytes.subarray(0, nameEnd)));
   const rest = trimmed(bytes.subarray(nameEnd));
   if (rest[0] !== COLON) throw notWholeJson();
-  const place = { depth: depth + 1, names: [...names, name] };
-  const path = place.names.join('\n');
-  return NEVER_READ.test(path) ? [] : [[name, parseValue(trimmed(rest.subarray(1)), place, READ_IN_TURN.test(path))]];
+  const names = [...outerNames, name];
+  const path = names.join('\n');
+  if (NEVER_READ.test(path)) return {};
+  return { [name]: parseLongValue(trimmed(rest.subarray(1)), value, names, READ_IN_TURN.test(path)) };
 }
 
-function itemsOf({ bytes, isLong }: Piece, { depth, names }: Place): unknown[] {
-  return isLong ? [parseValue(bytes, { depth: depth + 1, names }, false)] : (parsePiece(bytes, '[', ']') as unknown[]);
+function itemsOf({ bytes, value }: Piece, names: string[]): unknown[] {
+  return value ? [parseLongValue(bytes, value, names, false)] : (parsePiece(bytes, '[', ']') as unknown[]);
 }
 
-function parseValue(bytes: Buffer, place: Place, isReadInTurn: boolean): unknown {
-  const isMap = bytes[0] === OPEN_MAP;
-  if (place.depth > MAX_DEPTH || !(isMap || bytes[0] === OPEN_LIST)) return parsePiece(bytes);
-  if (bytes.at(-1) !== (isMap ? CLOSE_MAP : CLOSE_LIST)) throw notWholeJson();
-  const pieces = cut(bytes.subarray(1, -1));
-  const valuesOf = (piece: Piece) =>
-    isMap ? entriesOf(piece, place).map(([, value]) => value) : itemsOf(piece, place);
-  if (isReadInTurn)
-    return new LongList(
-      pieces.map((piece) => () => hideSecretsIn(valuesOf(piece))),
-      isMap,
-    );
-  return isMap ? Object.fromEntries(pieces.flatMap((piece) => entriesOf(piece, place))) : pieces.flatMap(valuesOf);
-}
-
-/** UTF-8 JSON, with each long list of orders, events, trades or points as a `LongList`. */
+/** A list or a map in UTF-8 JSON, with each long list of orders, events, trades or points as a `LongList`. */
 export function parseLongJson(bytes: Buffer): unknown {
   const value = trimmed(bytes);
-  return parseValue(value, { depth: 0, names: [] }, value[0] === OPEN_LIST);
+  return parseLongValue(value, outlineOf(value, 0), [], value[0] === OPEN_LIST);
 }

@@ -10,7 +10,7 @@ const FINAL_STATUSES = ['filled', 'canceled', 'rejected'];
 
 function orderOfEvent(value: unknown, place: number): LeanOrder {
   const fields = eventFields(value);
-  const event = readEvent(value, place);
+  const event = readEvent(fields, place);
   return {
     id: event.orderId,
     security: securityFromId(event.securityId, event.ticker),

@@ -49,8 +49,9 @@ export function readCurrency(value: unknown): string | null {
 
 export const isEvent = (value: unknown) => eventFields(value).orderId !== undefined;
 
-export function readEvent(value: unknown, place: number): OrderEvent {
-  const event = eventFields(value);
+export type EventFields = ReturnType<typeof eventFields>;
+
+export function readEvent(event: EventFields, place: number): OrderEvent {
   const status = readStatus(event.status);
   const isFill = status === 'filled' || status === 'partially_filled';
   return {
@@ -70,4 +71,5 @@ export function readEvent(value: unknown, place: number): OrderEvent {
   };
 }
 
-export const readEvents = (list: unknown): OrderEvent[] => readEach(list, 'event', (event) => readEvent(event, 0));
+export const readEvents = (list: unknown): OrderEvent[] =>
+  readEach(list, 'event', (event) => readEvent(eventFields(event), 0));

@@ -29,13 +29,20 @@ export const exchangeCodeOf = (security: Security) => codesOf(security.id)?.exch
 
 const securities = { byId: interner<Security>(), byTicker: interner<Security>() };
 
+/** An id may come with several tickers and markets. The last is tried first, since a key of all three is slow to build. */
+const lastAskedOf = interner<{ ticker: string | null; market: string | null; security?: Security }>();
+
 /** The market is the one in the id, unless the source states it. */
 export function securityFromId(id: string, ticker: string | null = null, market: string | null = null): Security {
-  return securities.byId(`${id}\n${ticker}\n${market}`, () => {
+  const last = lastAskedOf(id, () => ({ ticker, market }));
+  if (last.security && last.ticker === ticker && last.market === market) return last.security;
+  const security = securities.byId(`${id}\n${ticker}\n${market}`, () => {
     const type = codesOf(id)?.type;
     const marketInId = type === undefined ? null : readMarket(type);
     return { id, ticker: ticker ?? id.split(' ')[0] ?? id, market: market ?? marketInId };
   });
+  Object.assign(last, { ticker, market, security });
+  return security;
 }
 
 /** A ticker's form reveals an option or a future. For any other security the market stays unknown. */

@@ -7,6 +7,7 @@ import type { QuantConnectClient } from '../client.ts';
 import { type Deployments, findDeployment, type LiveIds } from '../deployments.ts';
 import { live } from '../endpoints/live.ts';
 import type { LeanOrder } from '../lean/order.ts';
+import { onceInCall } from '../memory/input-limit.ts';
 import { type PagedQuery, pagedList } from './paged-list.ts';
 
 const WIDTH = 100;
@@ -22,7 +23,7 @@ function projectOrders(client: QuantConnectClient, projectId: number, report: Re
     // Each deployment numbers its orders from 1, and may take over an earlier one's open orders.
     idOf: ({ algorithmId, id, createdAt }) => `${algorithmId} ${id} ${createdAt}`,
   };
-  return pagedList(client, orders, report);
+  return memoizeBlocks(pagedList(client, orders, report));
 }
 
 /** For each of these neighbouring orders, the index of its deployment in the project's list of them. */
@@ -76,7 +77,7 @@ async function deploymentOrders(
   report: ReportProgress,
 ): Promise<RowList<LeanOrder>> {
   const deployments = await findDeployment(client, projectId, id);
-  const list = memoizeBlocks(projectOrders(client, projectId, report));
+  const list = projectOrders(client, projectId, report);
   if ((await list.block(0)).rows.length === 0) return list;
   const from = await firstRowWhere(list, deployments, (place) => place >= deployments.place);
   const to = await firstRowWhere(list, deployments, (place) => place > deployments.place);
@@ -102,10 +103,12 @@ async function deploymentOrders(
   return { ...list, block };
 }
 
-export async function liveOrders(
+export function liveOrders(
   client: QuantConnectClient,
   { projectId, deployId }: LiveIds,
   report: ReportProgress,
 ): Promise<RowList<LeanOrder>> {
-  return deployId ? deploymentOrders(client, projectId, deployId, report) : projectOrders(client, projectId, report);
+  return onceInCall(`live ${projectId} ${deployId}`, async () =>
+    deployId ? deploymentOrders(client, projectId, deployId, report) : projectOrders(client, projectId, report),
+  );
 }

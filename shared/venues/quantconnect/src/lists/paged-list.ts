@@ -1,3 +1,4 @@
+import { withScope } from '@marketglass/core/call-scope';
 import type { Params } from '@marketglass/gate/client';
 import {
   type Block,
@@ -18,6 +19,8 @@ import type { Page, PagedEndpoint } from '../endpoints/schemas.ts';
 
 /** How often an empty list that nothing confirms is asked for again. */
 const EMPTY_LIST_RETRIES = 3;
+/** Later pages are spread out, so that other calls are served between them. */
+const PAGES_IN_BURSTS = 8;
 
 export interface PagedQuery<Row> extends Omit<OffsetSource<Row>, 'venue' | 'path' | 'readPage' | 'cached'> {
   endpoint: PagedEndpoint<Row>;
@@ -45,13 +48,16 @@ export function pagedList<Row>(
   const { endpoint, params, expected = null, bounds: [startKey, endKey] = ['start', 'end'] } = query;
   const countOf = (page: Page<Row>) => (query.ignoresLength ? null : page.length);
 
+  let pagesRead = 0;
+
   async function readPage(from: number, to: number): Promise<OffsetPage<Row>> {
     let retries = query.doubtsEmpty && expected === null ? EMPTY_LIST_RETRIES : 0;
     // An empty first page is another way in which QuantConnect says "not yet".
     const isReady = (page: Page<Row>) =>
       from > 0 || page.rows.length > 0 || !(countOf(page) || expected || retries-- > 0);
     const body = { ...params, [startKey]: from, [endKey]: to };
-    const { data, asOf } = await client.readWhenReady(endpoint, body, report, isReady);
+    const isPaced = ++pagesRead > PAGES_IN_BURSTS;
+    const { data, asOf } = await withScope({ isPaced }, () => client.readWhenReady(endpoint, body, report, isReady));
     return { rows: data.rows, count: countOf(data), asOf };
   }
 
