@@ -47,7 +47,7 @@ test.each([
     () => `Time,Symbol,Price,Quantity,Status\n${ORDER_ROW.repeat(500_000)}`,
     'memory',
   ],
-  ['quantconnect', 'analyze_backtest_orders', 'result.json', () => `{"orders":[${'{},'.repeat(1e7)}{}]}`, 'memory'],
+  ['quantconnect', 'analyze_backtest_orders', 'result.json', () => `{"orders":[${'{},'.repeat(3.4e7)}{}]}`, 'memory'],
   ['quantconnect', 'read_backtest_logs', 'log.txt', () => 'a line\n'.repeat(5e6), 'memory'],
   ['bitget', 'backtest', 'columns.json', () => `{"close":{${closes()}}}`, '2,000,000 rows'],
 ])('%s %s refuses a %s that would overflow that heap', async (server, tool, name, content, cause) => {

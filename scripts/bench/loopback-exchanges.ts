@@ -18,7 +18,7 @@ async function toRequest(incoming: IncomingMessage, origin: string): Promise<Req
 }
 
 /** Serves a venue's simulator on loopback, a port for each of its hosts. `environment` points an account at it. */
-export async function serveOnLoopback(venue: Venue, { latencyMs, intercept }: Options) {
+export async function serveOnLoopback(venue: Pick<Venue, 'apis' | 'loadSimulator'>, { latencyMs, intercept }: Options) {
   const simulator = (await venue.loadSimulator()).createSimulator();
   const environment = { ...simulator.environment } as Record<string, string>;
   const hosts = new Map(venue.apis.map(({ baseUrl }) => [baseUrl.variable, new URL(baseUrl.default)]));
