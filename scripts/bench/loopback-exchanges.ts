@@ -5,6 +5,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import type { Venue } from '@marketglass/markets/venue';
 
+type SimulatedVenue = Pick<Venue, 'id' | 'apis' | 'loadSimulator'>;
+
 interface Options {
   latencyMs: number;
   /** Answers a request in place of the simulator, or leaves it by returning nothing. */
@@ -18,7 +20,7 @@ async function toRequest(incoming: IncomingMessage, origin: string): Promise<Req
 }
 
 /** Serves a venue's simulator on loopback, a port for each of its hosts. `environment` points an account at it. */
-export async function serveOnLoopback(venue: Pick<Venue, 'apis' | 'loadSimulator'>, { latencyMs, intercept }: Options) {
+export async function serveOnLoopback(venue: SimulatedVenue, { latencyMs, intercept }: Options) {
   const simulator = (await venue.loadSimulator()).createSimulator();
   const environment = { ...simulator.environment } as Record<string, string>;
   const hosts = new Map(venue.apis.map(({ baseUrl }) => [baseUrl.variable, new URL(baseUrl.default)]));
