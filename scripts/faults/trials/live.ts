@@ -23,7 +23,13 @@ const STEP_MS = 40;
 const TIMING = { ...DEFAULT_TIMING, backoffMs: 50 };
 const QUANTITY = 3;
 
+/** The strategy subscribes to this when it is ready, and only then does the market move. */
+const READY_CODE = 3045;
+
+/** Its first order rests below every true price, so a false one fills it even if the strategy is too slow to see that. */
 const STRATEGY = `
+await func_place_order("RELIANCE", transaction_type="BUY", quantity=1, order_type="LIMIT", price=1450)
+await subscribe(${READY_CODE}, "NSE")
 seen = None
 while seen != ${LAST}:
     if LTP_STORE.get("${KEY}", seen) != seen:
@@ -50,7 +56,7 @@ const STREAM_FAULTS: Record<string, StreamFault> = {
   "stream sends another's price": sending({ ik: '1594_NSE', ltp: 7 }),
 };
 
-/** BlinkX's stream on loopback. The price starts to move at the first subscription, and `fault` follows one step. */
+/** BlinkX's stream on loopback. The price starts to move when the strategy is ready, and `fault` follows one step. */
 async function openMarket() {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(server, 'listening');
@@ -67,8 +73,10 @@ async function openMarket() {
   }
   server.on('connection', (socket) => {
     socket.on('error', () => {});
-    socket.on('message', () => {
+    socket.on('message', (subscription) => {
       sendPrice(socket);
+      if (!String(subscription).includes(`${READY_CODE}_NSE`)) return;
+      socket.send(JSON.stringify({ ik: `${READY_CODE}_NSE`, ltp: 800 }));
       if (!market.hasStarted) setTimeout(move, STEP_MS);
       market.hasStarted = true;
     });
@@ -85,8 +93,8 @@ function problemOf(result: CallToolResult, keys: string[], isOutage: boolean | u
   const steps = seen.map((price) => PRICES.indexOf(price));
   if (steps.some((step, index) => step <= (steps[index - 1] ?? -1)))
     return `saw ${seen}, and the market went ${PRICES}`;
-  const orders = (tables.get('orders') ?? []).map((order) => `${order.side} ${order.filled} at ${order.average_price}`);
-  if (orders.join() !== `buy ${QUANTITY} at ${LAST}`) return `has the orders "${orders}"`;
+  const orders = (tables.get('orders') ?? []).filter(({ filled }) => filled !== 0).map((order) => `${order.side} ${order.filled} at ${order.average_price}`);
+  if (orders.join() !== `buy ${QUANTITY} at ${LAST}`) return `has the fills "${orders}"`;
   const isWarned = warnings.some((warning) => /stream/.test(warning));
   return isWarned === Boolean(isOutage) ? undefined : `has the warnings ${JSON.stringify(warnings)}`;
 }
