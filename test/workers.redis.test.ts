@@ -36,7 +36,7 @@ test('workers give the result of threads to the last digit, fetch candles once, 
     startWorker(redis.env),
   ]);
   expect(await call(SWEEP, SLOW_SWEEP)).toEqual(expected);
-  const results = () => named('xadd', /:results:/);
+  const results = () => named('eval', /:results:/);
   expect(new Set(results().map(({ source }) => source)).size).toBe(2);
 
   const slicesOfScript = results().length;
@@ -59,7 +59,8 @@ test('workers give the result of threads to the last digit, fetch candles once, 
   // The monitor writes bytes that are not text as escapes, and text as it is.
   expect(named('hset', /Slow/)).not.toEqual([]);
   expect(JSON.stringify(commands)).not.toContain(KEY);
-  expect(await inspect(redis).leftovers()).toEqual([]);
+  const { leftovers } = inspect(redis);
+  await until(async () => (await leftovers()).length === 0);
   expect(await Promise.all(workers.map((worker) => worker.stop()))).toEqual([0, 0]);
 });
 

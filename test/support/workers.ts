@@ -50,8 +50,8 @@ export const resultOnThreads = lazy(async () => (await startServer()).call(SWEEP
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 50_000, interval: 10 });
 
-export function inspect({ env }) {
-  const admin = new Redis(env.MARKETGLASS_REDIS_URL).on('error', () => {});
+export function inspect({ port }) {
+  const admin = new Redis(port, '127.0.0.1').on('error', () => {});
   onTestFinished(() => admin.disconnect());
   const streams = async () => await admin.keys('{marketglass-*}:results:*');
   return {

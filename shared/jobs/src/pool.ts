@@ -28,6 +28,8 @@ export interface PoolSettings {
   outOfMemory: string;
   /** How many short tasks run at once. */
   threads?: number | undefined;
+  /** How many threads there may be, with those that long tasks keep. */
+  maxThreads?: number;
 }
 
 type Result<Routine extends Routines[string]> = Awaited<ReturnType<Routine>>;
@@ -65,7 +67,7 @@ export class Pool<Offered extends Routines> {
   constructor(settings: PoolSettings) {
     this.#settings = settings;
     this.threads = settings.threads ?? DEFAULT_THREADS;
-    this.#maxThreads = 2 * Math.max(2, this.threads);
+    this.#maxThreads = settings.maxThreads ?? 2 * Math.max(2, this.threads);
     this.#cores = new Turns(this.threads);
     this.#allThreads = new Turns(this.#maxThreads);
     this.#slices = new Turns(this.threads + 1);

@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { currentScope } from '@marketglass/core/call-scope';
-import { CodedError } from '@marketglass/core/errors';
+import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import { lazy } from '@marketglass/core/lazy';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { openRedis } from '@marketglass/store/redis-connection';
 import { Queue } from 'bullmq';
 import { CutOff } from '../cut-off.ts';
 import type { Range } from '../slices.ts';
-import type { QueuedSlice } from './messages.ts';
+import type { QueuedSlice, SliceFailure } from './messages.ts';
 import { queueNames } from './names.ts';
 import { type Link, Posting } from './posting.ts';
 
@@ -18,6 +18,10 @@ const LATE_SLICES = 4;
 const POLL_MS = 25;
 /** After this long with no result, the server checks that there are workers, and that Redis still has the slices. */
 const CHECK_MS = 1000;
+/** After this long with no result, the server works too. A worker may be alive and yet never finish a slice. */
+const PATIENCE_MS = 5000;
+/** These may come from the worker's machine and not from the work, so the server tries the slice itself. */
+const DOUBTFUL_FAILURES: ErrorCode[] = ['internal', 'limit_exceeded'];
 
 const CONNECTION = {
   // No sweep waits for Redis: it goes on with the server's own threads.
@@ -54,6 +58,11 @@ function cut(range: Range, size: number): Map<number, Range> {
   return slices;
 }
 
+function redo<Value>(work: SharedWork<Value>, slice: Range, { code, message }: SliceFailure): Promise<Value> {
+  if (!DOUBTFUL_FAILURES.includes(code)) throw new CodedError(code, message);
+  return work.runHere(slice);
+}
+
 /** A server's side of the queue. */
 class Dispatcher {
   readonly #link;
@@ -81,37 +90,40 @@ class Dispatcher {
     return (await redis.exists(names.workers).catch(() => 0)) === 1;
   }
 
-  /** Has the workers do a range in slices. Whenever there are none, or Redis fails, the server does the slices itself. */
+  /** Has the workers do a range in slices. Whenever none come back, the server does the slices itself. */
   async share<Value>(work: SharedWork<Value>, signal: AbortSignal): Promise<void> {
     const { caller } = currentScope();
     const { range } = work;
     const posting = new Posting(await this.#link(), work.jobId, work.plan, work.data);
     const size = Math.ceil(Math.max(SLICE_MS / work.msPerItem, (range.to - range.from) / MAX_SLICES));
     const unfinished = cut(range, await posting.settleSliceSize(size).catch(() => size));
+    const slices = [...unfinished.values()];
     this.#callers.push(caller);
     try {
       await this.#finish(work, posting, unfinished, signal);
     } finally {
       this.#callers.splice(this.#callers.indexOf(caller), 1);
       // The workers go on with a job whose server is stopping.
-      if (!(signal.reason instanceof CutOff)) this.#withdraw(posting, [...unfinished.values()]);
+      if (!(signal.reason instanceof CutOff)) this.#withdraw(posting, slices);
     }
   }
 
   async #finish<Value>(work: SharedWork<Value>, posting: Posting, unfinished: Map<number, Range>, signal: AbortSignal) {
     const accept = (slice: Range, value: Value) => {
-      if (unfinished.get(slice.from)?.to !== slice.to) return;
       unfinished.delete(slice.from);
       work.onDone(slice, value);
     };
     let isQueued = false;
     let checkAt = 0;
+    let heardAt = performance.now();
     while (unfinished.size > 0) {
       signal.throwIfAborted();
       for (const result of await posting.collect().catch(() => [])) {
-        if ('code' in result) throw new CodedError(result.code, result.message);
-        accept(result, result.value as Value);
-        if (isQueued) checkAt = performance.now() + CHECK_MS;
+        const slice = unfinished.get(result.from);
+        if (slice?.to !== result.to) continue;
+        accept(slice, 'value' in result ? (result.value as Value) : await redo(work, slice, result));
+        heardAt = performance.now();
+        if (isQueued) checkAt = heardAt + CHECK_MS;
       }
       const slices = [...unfinished.values()];
       const last = slices.at(-1);
@@ -121,7 +133,7 @@ class Dispatcher {
         checkAt = performance.now() + CHECK_MS;
       }
       // Workers that come back start from the front.
-      if (isQueued) await setTimeout(POLL_MS);
+      if (isQueued && performance.now() - heardAt < PATIENCE_MS) await setTimeout(POLL_MS);
       else accept(last, await work.runHere(last));
     }
   }
@@ -136,10 +148,10 @@ class Dispatcher {
     );
   }
 
-  /** No call waits for this. What it cannot remove expires. */
-  #withdraw(posting: Posting, unfinished: Range[]): void {
+  /** No call waits for this. If it fails, the offer expires, and the next worker drops the slices. */
+  #withdraw(posting: Posting, slices: Range[]): void {
     const withdrawal: Promise<unknown> = posting
-      .withdraw(unfinished)
+      .withdraw(slices)
       .catch(() => {})
       .then(() => this.#withdrawals.delete(withdrawal));
     this.#withdrawals.add(withdrawal);

@@ -18,4 +18,9 @@ export interface QueuedSlice extends Range {
   work: string;
 }
 
-export type SliceResult = Range & ({ value: unknown } | { code: ErrorCode; message: string });
+export interface SliceFailure {
+  code: ErrorCode;
+  message: string;
+}
+
+export type SliceResult = Range & ({ value: unknown } | SliceFailure);

@@ -20,6 +20,8 @@ export class Posting {
   readonly #link: Link;
   readonly #offer: Offer;
   readonly #id: string;
+  /** The first item of each slice that a worker has answered. */
+  readonly #answered = new Set<number>();
   #lastResult = '0';
 
   /** The same job with the same plan and data finds the slices that were done before its server stopped. */
@@ -66,14 +68,18 @@ export class Posting {
     const { redis, names } = this.#link;
     const entries = await redis.xrangeBuffer(names.results(this.#id), `(${this.#lastResult}`, '+');
     this.#lastResult = entries.at(-1)?.[0].toString() ?? this.#lastResult;
-    return entries.flatMap(([, [, bytes]]) => (bytes ? [deserialize(bytes)] : []));
+    const results: SliceResult[] = entries.flatMap(([, [, bytes]]) => (bytes ? [deserialize(bytes)] : []));
+    for (const { from } of results) this.#answered.add(from);
+    return results;
   }
 
   /** Takes the work out of Redis. A slice that a worker has begun runs to its end, and is then dropped. */
-  async withdraw(unfinished: Range[]): Promise<void> {
+  async withdraw(slices: Range[]): Promise<void> {
     const { redis, queue, names } = this.#link;
     await redis.del(names.offer(this.#id), names.results(this.#id));
-    await Promise.all(unfinished.map((slice) => queue.remove(this.#jobIdOf(slice))));
+    // Those that the server did itself are still in the queue.
+    const queued = slices.filter(({ from }) => !this.#answered.has(from));
+    await Promise.all(queued.map((slice) => queue.remove(this.#jobIdOf(slice))));
   }
 
   #jobIdOf({ from }: Range): string {

@@ -8,7 +8,7 @@ import { openRedis, type RedisConnection } from '@marketglass/store/redis-connec
 import { Worker } from 'bullmq';
 import { LRUCache } from 'lru-cache';
 import type { Range } from '../slices.ts';
-import { ABANDONED_MS, type QueuedSlice, type SliceResult } from './messages.ts';
+import { ABANDONED_MS, type QueuedSlice, type SliceFailure, type SliceResult } from './messages.ts';
 import { type QueueNames, queueNames } from './names.ts';
 
 const HEARTBEAT_MS = SECOND;
@@ -18,6 +18,12 @@ const MAX_OPEN_WORK = 8;
 const GRACE_MS = 25 * SECOND;
 /** A dead worker's slices go back in the queue after about the sum of these. */
 const STALLS = { lockDuration: 3 * SECOND, stalledInterval: SECOND };
+
+/** In one step, so that work which has just been withdrawn leaves no result behind. */
+const ANSWER = `
+  if redis.call('HEXISTS', KEYS[1], 'plan') == 0 then return end
+  redis.call('XADD', KEYS[2], '*', 'result', ARGV[1])
+  redis.call('PEXPIRE', KEYS[2], ARGV[2])`;
 
 /** Work whose plan and data a worker has read. */
 export interface OpenWork {
@@ -59,28 +65,28 @@ function openWorkOf(redis: RedisConnection, open: WorkerSetup['open']) {
   });
 }
 
-function failureOf(error: unknown) {
+function failureOf(error: unknown): SliceFailure {
   if (error instanceof CodedError) return { code: error.code, message: error.message };
-  return { code: 'internal', message: `A worker failed: ${messageOf(error)}. Please report this.` } as const;
+  return { code: 'internal', message: messageOf(error) };
 }
 
-function sliceRunner(redis: RedisConnection, names: QueueNames, open: WorkerSetup['open']) {
+function sliceRunner(redis: RedisConnection, names: QueueNames, { open, log }: WorkerSetup) {
   const openWork = openWorkOf(redis, open);
   return async ({ work: id, from, to }: QueuedSlice): Promise<void> => {
-    const isWanted = () => redis.hexists(names.offer(id), 'plan');
-    const work = (await isWanted()) ? await openWork.fetch(names.offer(id)) : undefined;
+    const offer = names.offer(id);
+    const work = (await redis.hexists(offer, 'plan')) ? await openWork.fetch(offer) : undefined;
     if (!work) return;
     // Each slice takes its own turns at the threads, as a call would.
     const running = withScope({ usage: newUsage() }, () => work.run({ from, to }));
     const result: SliceResult = { from, to, ...(await running.then((value) => ({ value }), failureOf)) };
-    if (!(await isWanted())) return;
-    const key = names.results(id);
-    await Promise.all([redis.xadd(key, '*', 'result', serialize(result)), redis.pexpire(key, ABANDONED_MS)]);
+    if ('code' in result && result.code === 'internal') log(`A slice failed: ${result.message}`);
+    await redis.eval(ANSWER, 2, offer, names.results(id), serialize(result), ABANDONED_MS);
   };
 }
 
 /** Takes slices from the queue until `stopped` resolves, and then finishes those that it has. */
-export async function serveQueue({ redisUrl, threads, open, log }: WorkerSetup, stopped: Promise<void>): Promise<void> {
+export async function serveQueue(setup: WorkerSetup, stopped: Promise<void>): Promise<void> {
+  const { redisUrl, threads, log } = setup;
   const names = await queueNames();
   // A worker waits for Redis however long it is away. The program's other connection reports the outage.
   const redis = await openRedis(redisUrl, { maxRetriesPerRequest: null, disconnectTimeout: 0 }, () => {});
@@ -88,7 +94,7 @@ export async function serveQueue({ redisUrl, threads, open, log }: WorkerSetup, 
   try {
     // BullMQ gives up if Redis is away when it starts.
     if (!(await Promise.race([announce(), stopped]))) return;
-    const runSlice = sliceRunner(redis, names, open);
+    const runSlice = sliceRunner(redis, names, setup);
     const worker = new Worker<QueuedSlice>(names.queue, ({ data }) => runSlice(data), {
       connection: redis,
       prefix: names.prefix,
