@@ -130,6 +130,20 @@ test('past 100 jobs for a caller or 200 for the server, a call is refused at onc
   expect(await cat.call('slow', job)).toMatchObject({ status: 'running' });
 });
 
+test("a process that shares the disk follows another's job, and does not take it up", async () => {
+  const folder = ['--data-dir', scratchFolder()];
+  const [owner, other] = [await slowServer(folder), await slowServer(folder)];
+  for (const word of ['hello', KEY]) {
+    const job_id = await owner.begin(word);
+    expect(await other.call('slow', { job_id })).toMatchObject({ status: 'running' });
+    owner.runs.at(-1).finish();
+    const result = await owner.call('slow', { job_id, wait_seconds: 30 });
+    expect(result).toHaveProperty('word');
+    if (word !== KEY) expect(await other.call('slow', { job_id })).toEqual(result);
+  }
+  expect(other.runs).toEqual([]);
+});
+
 describe('after a restart', () => {
   test('a result is still there, a job that was cut off goes on, and one that held a key says why it cannot', async () => {
     const folder = ['--data-dir', scratchFolder()];

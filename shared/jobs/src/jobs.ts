@@ -18,7 +18,7 @@ const MAX_JOBS = 200;
 const MAX_JOBS_A_CALLER = 100;
 /** A job that is cut off more often than this may be what ends the server. */
 const MAX_RESTARTS = 3;
-/** How often a wait looks at a job that another replica has. */
+/** How often a wait looks at a job that another process has. */
 const POLL_MS = 200;
 
 export type { Work };
@@ -117,7 +117,7 @@ class Jobs {
     job?.cancel();
     const ended = (await job?.ended) ?? (await this.endingOf(key));
     if (ended) return ended;
-    const elsewhere = await new Lease(this.#runtime.sharedStore, key).hold({ progress: 0 }).catch(outOfReach);
+    const elsewhere = await new Lease(this.#runtime, key).hold({ progress: 0 }).catch(outOfReach);
     return await this.#end(key, request, { status: 'cancelled', progress: 0, ...elsewhere });
   }
 
@@ -129,11 +129,11 @@ class Jobs {
     await Promise.all([...this.#running.values()].map(({ ended }) => ended));
   }
 
-  /** For a job that this process does not have: its ending, its state on another replica, or a new run of it here. */
+  /** For a job that this process does not have: its ending, its state in another process, or a new run of it here. */
   async #takeUp(key: JobKey, request: JobRequest, work: Work): Promise<RunningJob | JobState> {
     const ended = await this.endingOf(key);
     if (ended) return ended;
-    const lease = new Lease(this.#runtime.sharedStore, key);
+    const lease = new Lease(this.#runtime, key);
     const elsewhere = await lease.hold({ progress: 0 }).catch(outOfReach);
     if (elsewhere) return { status: 'running', ...elsewhere };
     // Its holder may have ended it just before letting go, and another call may have taken it up here.

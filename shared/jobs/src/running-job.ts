@@ -11,7 +11,7 @@ import {
   JobRecords,
   type JobRequest,
 } from './job-records.ts';
-import { Lease, RENEW_MS } from './lease.ts';
+import { Lease } from './lease.ts';
 
 interface JobControls {
   jobId: string;
@@ -40,13 +40,7 @@ export class RunningJob {
   #heartbeat: NodeJS.Timeout | undefined;
   #endedElsewhere: EndedJob | undefined;
 
-  constructor(
-    runtime: Runtime,
-    key: JobKey,
-    request: JobRequest,
-    work: Work,
-    lease = new Lease(runtime.sharedStore, key),
-  ) {
+  constructor(runtime: Runtime, key: JobKey, request: JobRequest, work: Work, lease = new Lease(runtime, key)) {
     this.request = request;
     this.#records = new JobRecords(runtime, key);
     this.#lease = lease;
@@ -55,7 +49,7 @@ export class RunningJob {
 
   /** Makes the job known to other processes. Call it before its id is given out. */
   publish(): Promise<void> {
-    this.#heartbeat ??= setInterval(() => void this.#beat(), RENEW_MS).unref();
+    this.#heartbeat ??= setInterval(() => void this.#beat(), this.#lease.renewMs).unref();
     this.#published ??= this.#renew().then(() => this.#records.keepRequest(this.request));
     return this.#published;
   }

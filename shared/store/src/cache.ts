@@ -72,6 +72,18 @@ export class Cache {
     if (whole !== inMemory) await this.#memory.update(slot, join);
   }
 
+  /** Changes a value that only the disk holds, while no other process can. Gives the new value, if there is a disk. */
+  async updateOnDisk<T>(slot: Slot, change: (kept: T | undefined) => T): Promise<T | undefined> {
+    let value: T | undefined;
+    await (await this.#disk())?.update(slot, (kept) => {
+      value = change(kept as T | undefined);
+      const entry = encode(value);
+      if (hasSecretText(entry)) throw new Error('a key would have been stored');
+      return entry;
+    });
+    return value;
+  }
+
   /**
    * The kept value, or else the result of one `load` shared by all who ask meanwhile. A failure is never kept.
    * The value stays in memory, unless it is kept for ever and `lasting` gives it a slot.
