@@ -3,7 +3,7 @@ import { type CallScope, withScope } from '@marketglass/core/call-scope';
 import { withDeadline } from '@marketglass/core/deadline';
 import { CodedError } from '@marketglass/core/errors';
 import { routeId } from '@marketglass/core/route';
-import type { Runtime } from '@marketglass/core/runtime';
+import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { argumentReader } from './arguments.ts';
 import { openCursor, sealCursor } from './cursor.ts';
@@ -22,6 +22,8 @@ export interface Invocation extends Pick<CallScope, 'signal' | 'usage'> {
 
 export type GuardedTool = (raw: RawArguments, invocation: Invocation) => Promise<CallToolResult>;
 
+const callsOf = perRuntime(() => ({ count: 0 }));
+
 function checkOutput(tool: Tool, output: unknown): Record<string, unknown> {
   // Compiling a schema takes longer than checking hundreds of results without it.
   const parsed = tool.output.safeParse(output, { jitless: true });
@@ -39,6 +41,7 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     new CodedError('timeout', `${tool.name} did not finish in ${deadlineMs / 1000} s. Try again, or ask for less.`);
 
   return async (raw, { signal: cancelled, usage, showsPages = false, ...call }) => {
+    callsOf(runtime).count++;
     const args = readArguments(raw);
     const cursor =
       typeof args.cursor === 'string' && args.cursor ? openCursor(tool.name, args, args.cursor) : undefined;
@@ -47,16 +50,23 @@ export function guardTool<Venue>(tool: Tool<Venue>, venue: Venue, runtime: Runti
     const attachFigure = (figure: Figure, numbers: string) => {
       attachment = { figure, numbers: rename(numbers) };
     };
-    const output = await withScope({ signal: cancelled, caller: call.caller, routes, usage }, () =>
+    const scope = { signal: cancelled, caller: call.caller, routes, usage };
+    const output = await withScope(scope, () =>
       withDeadline(deadlineMs, late, (signal) =>
         tool.run(toolArgs as never, { ...call, venue, runtime, signal, attachFigure }),
       ),
     );
     const { next_cursor: place, ...data } = withRenamedHints(checkOutput(tool, output), rename);
     const next = typeof place === 'string' && { next_cursor: sealCursor(tool.name, args, place) };
+    const result = { ...(runtime.demo && { demo: true }), ...data, ...next };
+    if (!attachment) return successResult(result, undefined);
+    const { sketchOf, drawPicture } = await import('./picture.ts');
     // A job's result is stored, and another client may come for it.
-    const needsPage = showsPages || call.jobId !== undefined;
-    const picture = attachment && (await (await import('./picture.ts')).drawPicture(attachment, needsPage));
-    return successResult({ ...(runtime.demo && { demo: true }), ...data, ...next }, picture);
+    const sketch = await sketchOf(attachment, showsPages || call.jobId !== undefined);
+    // A figure may hold megabytes, and many calls may wait to be drawn.
+    attachment = undefined;
+    // A command in a terminal makes only one call, which should not wait for a thread to start.
+    const onThread = callsOf(runtime).count > 1;
+    return successResult(result, await withScope(scope, () => drawPicture(sketch, onThread)));
   };
 }

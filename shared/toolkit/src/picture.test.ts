@@ -1,9 +1,10 @@
 import { PAGE_META_KEY } from '@marketglass/charts/page/meta';
 import { unpackFigure } from '@marketglass/charts/page/unpack';
+import { Pool } from '@marketglass/jobs/pool';
 import { connectInProcess } from '@marketglass/testing/in-process';
 import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
 import { scratchFolder } from '@marketglass/testing/scratch';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { planReport } from './cli/report.ts';
 import { describeServer } from './manifest.ts';
@@ -45,6 +46,17 @@ test('every client gets the PNG and is told of it, and only one that shows pages
   expect(rest).toEqual(seen);
   expect(await unpackFigure(_meta[PAGE_META_KEY])).toMatchObject({ title: 'Sample', bars });
   expect(await paged.callTool({ name: 'draw' })).not.toHaveProperty('_meta');
+});
+
+test('after a first call, the same picture is drawn on a thread', async () => {
+  const client = await clientOf(false);
+  const run = vi.spyOn(Pool.prototype, 'run');
+  onTestFinished(() => run.mockRestore());
+  const draw = () => client.callTool({ name: 'draw', arguments: { generate_chart: true } });
+  const first = await draw();
+  expect(run).not.toHaveBeenCalled();
+  expect(await draw()).toEqual(first);
+  expect(run).toHaveBeenCalledOnce();
 });
 
 test("a job's page goes to the client that shows pages, whichever began it", async () => {

@@ -18,10 +18,17 @@ export interface Picture {
   page: string | undefined;
 }
 
-export async function drawPicture({ figure, numbers }: Attachment, needsPage: boolean): Promise<Picture> {
+/** A picture that is yet to be drawn. It is far smaller than its figure. */
+type Sketch = Omit<Picture, 'png'> & { svg: string };
+
+export async function sketchOf({ figure, numbers }: Attachment, needsPage: boolean): Promise<Sketch> {
   return {
     summary: { title: clip(titleOf(figure), MAX_TITLE_LENGTH), numbers },
-    png: await toPng(figureSvg(figure)),
+    svg: figureSvg(figure),
     page: needsPage ? await (await import('@marketglass/charts/page/pack')).packFigure(figure) : undefined,
   };
+}
+
+export async function drawPicture({ svg, ...rest }: Sketch, onThread: boolean): Promise<Picture> {
+  return { ...rest, png: await toPng(svg, { onThread }) };
 }
