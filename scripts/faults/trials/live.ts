@@ -26,7 +26,7 @@ const QUANTITY = 3;
 /** The strategy subscribes to this when it is ready, and only then does the market move. */
 const READY_CODE = 3045;
 
-/** Its first order rests below every true price, so a false one fills it even if the strategy is too slow to see that. */
+/** Its first order rests below every true price, and so must never fill. */
 const STRATEGY = `
 await func_place_order("RELIANCE", transaction_type="BUY", quantity=1, order_type="LIMIT", price=1450)
 await subscribe(${READY_CODE}, "NSE")
