@@ -131,6 +131,7 @@ test('a fault in the calculation of one market skips only that one', async () =>
 test('refuses a faulty call before it fetches anything', async () => {
   const { failure, fetches } = await onMarkets({ BTC: { turnover: 1, candles: closing(1, 2) } });
   for (const [args, message] of [
+    [{ ascending: true }, /ascending needs sort/],
     [{ where: 'close > ta.smaa(close, 5)' }, /^where, column 9: /],
     [{ where: 'ta.rsi(close, 14)' }, /^where, column 1: .*true or false/],
     [{ where: 'true\nplot(close)' }, /^where, line 2, column 1: /],

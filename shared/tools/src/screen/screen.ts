@@ -1,4 +1,5 @@
 import type { Formula, FormulaValue } from '@marketglass/backtest/pine/formulas';
+import { invalidInput } from '@marketglass/core/errors';
 import { isoTime } from '@marketglass/core/time';
 import { counted } from '@marketglass/core/warnings';
 import { Grid } from '@marketglass/markets/candles/grid';
@@ -91,6 +92,7 @@ export async function screenMarkets(
   request: ScreenRequest,
   context: ToolContext<unknown>,
 ): Promise<z.input<typeof screenOutput>> {
+  if (request.ascending && request.sort === undefined) throw invalidInput('ascending needs sort, such as "close".');
   const { candles: source } = account;
   const { timeframe } = request;
   const formulas = formulasOf(request);
