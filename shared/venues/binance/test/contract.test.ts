@@ -124,6 +124,7 @@ testVenueContract(busyBinance, {
   refusals: [
     { status: 400, body: { code: -1121, msg: 'Invalid symbol.' }, code: 'not_found' },
     { status: 401, body: { code: -2015, msg: 'Invalid API-key, IP, or permissions for action.' }, code: 'auth' },
+    { status: 403, body: 'Request blocked', code: 'rate_limited' },
     { status: 418, body: { code: -1003, msg: 'Way too many requests' }, code: 'rate_limited' },
   ],
 });
