@@ -3,13 +3,13 @@ import { startRedis } from '@marketglass/testing/redis';
 import { Redis } from 'ioredis';
 import { onTestFinished, vi } from 'vitest';
 
-export function adminOf({ port }) {
+export function adminOf({ port }: { port: number }) {
   const redis = new Redis(port, '127.0.0.1');
   onTestFinished(() => redis.disconnect());
   return redis;
 }
 
-export async function startCluster(size) {
+export async function startCluster(size: number) {
   const nodes = [];
   for (let node = 0; node < size; node++) {
     const busPort = await freePort();
@@ -17,7 +17,7 @@ export async function startCluster(size) {
     const admin = adminOf(redis);
     const slots = 16384 / size;
     await admin.cluster('ADDSLOTSRANGE', node * slots, (node + 1) * slots - 1);
-    if (node > 0) await nodes[0].admin.cluster('MEET', '127.0.0.1', redis.port, busPort);
+    await nodes[0]?.admin.cluster('MEET', '127.0.0.1', redis.port, busPort);
     nodes.push({ ...redis, admin });
   }
   for (const { admin } of nodes) {

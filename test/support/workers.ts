@@ -39,18 +39,20 @@ export async function startServer(env = {}, args = ['--demo']) {
   return { client, ...callsOn(client) };
 }
 
-export async function startWorker(env, program = programOf('bitget')) {
+export async function startWorker(env: Record<string, string>, program = programOf('bitget')) {
   const worker = await startWorkerProgram(program, env);
-  onTestFinished(() => worker.stop('SIGKILL'));
+  onTestFinished(async () => {
+    await worker.stop('SIGKILL');
+  });
   return worker;
 }
 
 /** What a server with no Redis gives for the slow sweep. */
 export const resultOnThreads = lazy(async () => (await startServer()).call(SWEEP, SLOW_SWEEP));
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 50_000, interval: 10 });
+export const until = (condition: () => Promise<unknown>) => vi.waitUntil(condition, { timeout: 50_000, interval: 10 });
 
-export function inspect({ port }) {
+export function inspect({ port }: { port: number }) {
   const admin = new Redis(port, '127.0.0.1').on('error', () => {});
   onTestFinished(() => admin.disconnect());
   const streams = async () => await admin.keys('{marketglass-*}:results:*');
