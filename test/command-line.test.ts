@@ -39,6 +39,13 @@ describe('call', () => {
     expect(stdout).toMatch(/line 2, in <module>\n +x \/ 0\n/);
   });
 
+  test('a strategy that outlasts the wait is said to end with the command', () => {
+    const args = JSON.stringify({ code: 'import asyncio\nawait asyncio.sleep(600)', wait_seconds: 0 });
+    const { stdout, stderr } = runCommand('blinkx', ['--demo', 'call', 'run_strategy', args]);
+    expect(stdout).toContain('status: running');
+    expect(stderr).toContain('The run ends unfinished with this command.');
+  });
+
   test('--version works with or without a server', () => {
     const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
     const alone = spawnSync(process.execPath, [join(ROOT, 'bin/marketglass.js'), '--version']).stdout;

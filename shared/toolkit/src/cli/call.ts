@@ -12,6 +12,9 @@ import type { Progress } from '../tool.ts';
 import { readCallArguments } from './call-arguments.ts';
 import { print } from './stdout.ts';
 
+/** The result tells an agent to follow the run, which a terminal cannot do. */
+const RUN_ENDS_HERE = 'The run ends unfinished with this command. Raise wait_seconds, or run it from an MCP client.';
+
 async function saveImage(tool: string, base64: string): Promise<string> {
   const path = join(await mkdtemp(join(tmpdir(), 'marketglass-')), `${tool}.png`);
   await writeFile(path, base64, 'base64');
@@ -58,6 +61,7 @@ export async function run(app: App, [name = '', ...operands]: string[]): Promise
     if (block.type === 'image') tell(`image: ${await saveImage(tool.name, block.data)}`);
   }
   if (tool.isLong && data.status === 'running') await finishJobs(app);
+  else if (tool.risk === 'execute' && data.status === 'running') log(RUN_ENDS_HERE);
   if (report) tell(`report: ${await report.save(result)}`);
   // A strategy that crashed is a result for an agent, but a failure for a shell script.
   return tool.risk === 'execute' && data.status === 'failed' ? 1 : 0;
