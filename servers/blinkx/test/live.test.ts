@@ -182,3 +182,28 @@ test("a run that cannot read the venue's clock says so, and is incomplete", asyn
     warnings: [expect.stringMatching(/clock could not be read/)],
   });
 });
+
+test('a resting limit and a resting stop fill when a streamed price reaches them', async () => {
+  let sendPrice;
+  const { env } = await stream((send) => {
+    sendPrice = (ltp) => send({ ik: KEY, ltp });
+    sendPrice(100);
+  });
+  const { orders } = await (await blinkx({ env, timing, venue: polled(100) })).run(
+    async (names) => {
+      const moveTo = async (price) => {
+        sendPrice(price);
+        await until(price)(names);
+      };
+      await names.order('BUY', { price: 95 });
+      await moveTo(101);
+      await names.order('BUY', { price: 98 });
+      await names.order('BUY', { trigger_price: 102 });
+      await names.order('BUY', { price: 90 });
+      await moveTo(94);
+      await moveTo(103);
+    },
+    { symbols },
+  );
+  expect(orders.map(({ average_price, status }) => average_price ?? status)).toEqual([95, 98, 103, 'open']);
+});

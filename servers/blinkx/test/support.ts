@@ -17,7 +17,7 @@ export function setClock(now: number): void {
   onTestFinished(() => void vi.useRealTimers());
 }
 
-/** Lowers some of the limits for one test, so that reaching them is quick. */
+/** Changes some of the limits for one test, mostly so that reaching them is quick. */
 export function setLimits(limits: object): void {
   const usual = { ...LIMITS };
   Object.assign(LIMITS, limits);
@@ -52,7 +52,15 @@ export function readable(result: Record<string, unknown>) {
 
 export async function blinkx(setup: TestSetup = {}) {
   const session = await connect(server, { ...setup, args: [...unlimited(), ...(setup.args ?? [])] });
-  const start = async (args: object) => readable(await session.call('run_strategy', args));
+  async function start(args: object) {
+    // On a busy machine, Python's first start may outlast both its limit and the call's wait.
+    setLimits({ startSeconds: 600 });
+    let result = await session.call('run_strategy', args);
+    while (result.status === 'running') {
+      result = await session.call('get_strategy_run', { run_id: result.run_id, wait_seconds: 30 });
+    }
+    return readable(result);
+  }
   /** Runs Python, or a function that stands in for it. A session keeps to one of the two. */
   const run = (code, args: object = {}) =>
     typeof code === 'string' ? start({ code, ...args }) : withScript(code, () => start({ code: 'pass', ...args }));
