@@ -2,11 +2,14 @@ import type { EquityCurve } from './curve.ts';
 
 /** How far each equity lies below the highest before it, as a positive percent. `start` is the first peak. */
 export function drawdownsOf(equity: ArrayLike<number>, start: number): Float64Array {
+  const depths = new Float64Array(equity.length);
   let peak = start;
-  return new Float64Array(equity).map((value) => {
+  for (let point = 0; point < depths.length; point++) {
+    const value = equity[point]!;
     if (value > peak) peak = value;
-    return 100 * (1 - value / peak);
-  });
+    depths[point] = 100 * (1 - value / peak);
+  }
+  return depths;
 }
 
 /** A fall from a peak, up to the first point that is back at that peak. */

@@ -90,7 +90,11 @@ export function reportOfBars(curve: BarCurve, zone = UTC): PerformanceReport {
 /** The first time, and then the last of each day. */
 function dailyTimes(time: Float64Array): Float64Array {
   const dayOf = (point: number) => Math.floor(time[point]! / DAY);
-  return time.filter((_, point) => point === 0 || dayOf(point) !== dayOf(point + 1));
+  const times = [];
+  for (let point = 0; point < time.length; point++) {
+    if (point === 0 || dayOf(point) !== dayOf(point + 1)) times.push(time[point]!);
+  }
+  return Float64Array.from(times);
 }
 
 function stepsAt(series: Series, times: Float64Array): Steps {
@@ -110,7 +114,9 @@ function dailyRatios(series: Series): Ratios {
   const { value } = series;
   const start = value[0]!;
   const days = dailyTimes(series.time);
-  const max_drawdown_pct = drawdownsOf(value, start).reduce((deepest, depth) => Math.max(deepest, depth), 0);
+  const depths = drawdownsOf(value, start);
+  let max_drawdown_pct = 0;
+  for (let point = 0; point < depths.length; point++) max_drawdown_pct = Math.max(max_drawdown_pct, depths[point]!);
   const daily = ratiosOf(stepsAt(series, days), max_drawdown_pct < 100 ? periodsPerYearOf(days) : Number.NaN);
   return {
     ...daily,
