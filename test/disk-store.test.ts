@@ -185,7 +185,16 @@ test("by default a run outlives its process in the user's cache folder, until `c
   const { folder, kinds } = json('cache');
   expect(folder).toMatch(new RegExp(`^${HOME}/(\\.cache|Library/Caches)/marketglass/marketglass-store-1$`));
   expect(records(kinds)).toContainEqual({ kind: 'runs', entries: 1, bytes: expect.any(Number), max_bytes: 250e6 });
-  expect(held('--clear')).toEqual({ candles: 0, funding: 0, markets: 0, lean: 0, runs: 0, jobs: 0, strategies: 0 });
+  expect(held('--clear')).toEqual({
+    candles: 0,
+    funding: 0,
+    markets: 0,
+    lean: 0,
+    runs: 0,
+    jobs: 0,
+    strategies: 0,
+    charts: 0,
+  });
   expect(existsSync(folder)).toBe(false);
 });
 
