@@ -20,7 +20,8 @@ export class ReturnSums {
 
 function accumulate(prices: Float64Array, sums: Float64Array): void {
   for (let bar = 1, at = 3; bar < prices.length; bar++, at += 3) {
-    const change = (prices[bar]! - prices[bar - 1]!) / prices[bar - 1]!;
+    // A price at or below zero can ruin a position. NaN has every stretch that reaches it added bar by bar.
+    const change = prices[bar]! > 0 ? (prices[bar]! - prices[bar - 1]!) / prices[bar - 1]! : Number.NaN;
     sums[at] = sums[at - 3]! + change;
     sums[at + 1] = sums[at - 2]! + change * change;
     sums[at + 2] = sums[at - 1]! + (change * (change - Math.abs(change))) / 2;
@@ -40,17 +41,24 @@ export class RankingTotals extends ReturnTotals {
     this.trough = Number.NaN;
   }
 
-  override addPosition(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
+  override addPosition(
+    prices: Float64Array,
+    from: number,
+    to: number,
+    cash: number,
+    quantity: number,
+    basis = 0,
+  ): number {
     const { sums, prices: marketPrices } = this.#market;
-    if (prices !== marketPrices || to <= from) return this.#addEach(prices, from, to, cash, quantity);
-    const firstEquity = cash + quantity * prices[from]!;
+    if (prices !== marketPrices || to <= from) return this.#addEach(prices, from, to, cash, quantity, basis);
+    const firstEquity = cash + quantity * (prices[from]! - basis);
     if (to > from + 1) {
       const first = 3 * from;
       const last = 3 * (to - 1);
       const lossSquares = sums[last + 2]! - sums[first + 2]!;
-      const isAllIn = Math.abs(cash) < NO_CASH * firstEquity;
+      const isAllIn = Math.abs(cash - quantity * basis) < NO_CASH * firstEquity;
       const isPrecise = lossSquares > MIN_SHARE_OF_SUM * sums[last + 1]!;
-      if (!(isAllIn && isPrecise)) return this.#addEach(prices, from, to, cash, quantity);
+      if (!(isAllIn && isPrecise)) return this.#addEach(prices, from, to, cash, quantity, basis);
       this.sum += sums[last]! - sums[first]!;
       this.squares += sums[last + 1]! - sums[first + 1]!;
       this.lossSquares += lossSquares;
@@ -62,18 +70,18 @@ export class RankingTotals extends ReturnTotals {
     this.sum += change;
     this.squares += change * change;
     this.lossSquares += (change * (change - Math.abs(change))) / 2;
-    this.equity = cash + quantity * prices[to - 1]!;
+    this.equity = cash + quantity * (prices[to - 1]! - basis);
     return to;
   }
 
-  #addEach(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
+  #addEach(prices: Float64Array, from: number, to: number, cash: number, quantity: number, basis: number): number {
     let last = +this.equity;
     let sum = 0;
     let squares = 0;
     let signedSquares = 0;
     let bar = from;
     for (; bar < to; bar++) {
-      const equity = cash + quantity * prices[bar]!;
+      const equity = cash + quantity * (prices[bar]! - basis);
       if (equity <= 0) break;
       const change = (equity - last) / last;
       sum += change;

@@ -27,10 +27,10 @@ export class ReturnTotals {
   }
 
   /**
-   * Adds the bars from `from` to before `to`, in which equity is `cash` + `quantity` × price. Returns the first bar
-   * where that is not above zero, which is not added, or else `to`.
+   * Adds the bars from `from` to before `to`, in which equity is `cash` + `quantity` × (price − `basis`). Returns the
+   * first bar where that is not above zero, which is not added, or else `to`.
    */
-  addPosition(prices: Float64Array, from: number, to: number, cash: number, quantity: number): number {
+  addPosition(prices: Float64Array, from: number, to: number, cash: number, quantity: number, basis = 0): number {
     // The plus signs tell V8 that these are numbers; without them it allocates one for every bar.
     let last = +this.equity;
     let peak = +this.peak;
@@ -41,7 +41,7 @@ export class ReturnTotals {
     let signedSquares = 0;
     let bar = from;
     for (; bar < to; bar++) {
-      const equity = cash + quantity * prices[bar]!;
+      const equity = cash + quantity * (prices[bar]! - basis);
       if (equity > peak) {
         peak = equity;
         floor = peak * trough;

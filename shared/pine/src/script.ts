@@ -42,8 +42,6 @@ export interface RunOptions {
   overrides?: Partial<BrokerSettings> | undefined;
   /** Keeps each plot's value on every bar. Otherwise only the last one is kept. */
   keepPlots?: boolean | undefined;
-  /** Takes the broker's equity in place of a new array. It must be as long as the chart. */
-  equity?: Float64Array | undefined;
 }
 
 /** Where runs keep series for each other. It may forget any of them, but only in `set`. */

@@ -21,7 +21,8 @@ export function runStrategy(lines, prices, options = {}) {
   const chart = { bars, timeframe: `${hours * 60}`, symbol: { ...names, tickSize, lotSize, timezone: 'UTC' } };
   const script = compilePine([...header, ...lines].join('\n'));
   const { broker, plots, logs } = script.run({ chart, inputs: {}, from, to: prices.length, overrides });
-  return { ...broker, plots: plots.map((plot) => plot.last), logs: logs.map((log) => log.message) };
+  const equity = broker?.equity.addTo(new Float64Array(prices.length));
+  return { ...broker, equity, plots: plots.map((plot) => plot.last), logs: logs.map((log) => log.message) };
 }
 
 /** As in `L 2: 1@100 to 3@105 X`: the entry's id and size, the bar and price of each fill, and the exit's id. */

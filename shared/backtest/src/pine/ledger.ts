@@ -1,5 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 // Turns what Pine's broker did into what reports and sweeps read.
+import type { ReturnTotals } from '@marketglass/performance/return-totals';
 import type { BrokerSettings } from '@marketglass/pine/broker/settings';
 import type { BrokerResult, PineTrade } from '@marketglass/pine/broker/trade';
 import type { FundingCharge } from '../simulation/funding.ts';
@@ -181,21 +182,43 @@ export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, j
   trades.barsHeld += barsHeld(positions, settings.processOrdersOnClose);
   if (journal.holdings) for (const holding of netHoldings(positions, outcome)) journal.holdings.push(holding);
 
-  const beforeCosts = broker.equity.subarray(leg.from - skipped, leg.to - skipped);
-  const equity = paid ? afterPaying(beforeCosts, paid) : beforeCosts;
-  returns.addCurve(equity);
-  journal.equity?.set(equity, leg.from);
+  if (!paid) addSteps(outcome, returns);
+  if (!paid && !journal.equity && returns.equity > 0) return undefined;
+  const unpaid = () => journal.equity?.subarray(leg.from, leg.to).fill(0) ?? new Float64Array(leg.to - leg.from);
+  const equity = broker.equity.addTo(paid ? runningLoss(paid) : unpaid(), leg.from - skipped);
+  if (paid) {
+    returns.addCurve(equity);
+    journal.equity?.set(equity, leg.from);
+  }
   const ruin = returns.equity === 0 ? equity.findIndex((value) => value <= 0) : -1;
   if (ruin < 0) return undefined;
   journal.equity?.fill(0, leg.from + ruin, leg.to);
   return leg.from + ruin;
 }
 
-/** Turns what each bar paid into its equity, in place. */
-function afterPaying(equity: Float64Array, paid: Float64Array): Float64Array {
-  for (let bar = 0, total = 0; bar < equity.length; bar++) {
+/** Adds the leg's returns position by position, with no need for a curve. */
+function addSteps({ broker: { equity }, bars, skipped, leg }: Outcome, returns: ReturnTotals): void {
+  // A sweep has running sums over the market's own closes, which it uses only if it is given that very array.
+  const isMarketClose = equity.closes.buffer === bars.close.buffer;
+  const prices = isMarketClose ? bars.close : equity.closes;
+  const shift = isMarketClose ? skipped : 0;
+  for (let step = 0; step < equity.starts.length && returns.equity > 0; step++) {
+    const from = Math.max(equity.starts[step]!, leg.from - skipped) + shift;
+    const end = Math.min(equity.endOf(step), leg.to - skipped) + shift;
+    if (from >= end) continue;
+    const size = equity.sizes[step]!;
+    // With no position, every return after the first is zero and adds nothing.
+    const to = size === 0 ? from + 1 : end;
+    const reached = returns.addPosition(prices, from, to, equity.balances[step]!, size, equity.averagePrices[step]!);
+    if (reached < to) returns.addRuin();
+  }
+}
+
+/** Turns what each bar paid into the change in equity from all payments so far, in place. */
+function runningLoss(paid: Float64Array): Float64Array {
+  for (let bar = 0, total = 0; bar < paid.length; bar++) {
     total += paid[bar]!;
-    paid[bar] = equity[bar]! - total;
+    paid[bar] = -total;
   }
   return paid;
 }

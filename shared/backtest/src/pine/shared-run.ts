@@ -4,7 +4,7 @@ import type { Study } from '../simulation/study.ts';
 import { SeriesCache } from '../strategy/series-cache.ts';
 import type { Grid } from '../sweep/grid.ts';
 
-/** Runs a grid's combinations with the series that they have in common. A result's equity lasts until the next run. */
+/** Runs a grid's combinations with the series that they have in common. */
 export function sharedRun(script: Script, study: Study, { axes }: Grid): Script['run'] {
   const cache = new SeriesCache<Float64Array>(study, 'sweep');
   const store: SeriesStore = {
@@ -13,7 +13,5 @@ export function sharedRun(script: Script, study: Study, { axes }: Grid): Script[
     set: (key, values) => cache.set(key, values, [values]),
   };
   const varied = axes.filter(({ values }) => values.length > 1).map(({ id }) => id);
-  const run = script.sharing(varied, store);
-  const equity = new Float64Array(Math.max(...study.markets.map(({ bars }) => bars.time.length)));
-  return (options) => run({ ...options, equity: equity.subarray(0, options.chart.bars.time.length) });
+  return script.sharing(varied, store);
 }

@@ -24,11 +24,15 @@ const studies = fc
     first: oneOf(0, 40),
     volatility: oneOf(0.01, 0.01, 0.15),
     hasFunding: oneOf(false, false, true),
+    isOnTicks: fc.boolean(),
     fill: oneOf('close', 'next_open'),
   })
-  .map(({ seed, markets, first, volatility, hasFunding, fill }) => ({
+  .map(({ seed, markets, first, volatility, hasFunding, isOnTicks, fill }) => ({
     markets: Array.from({ length: markets }, (_, at) => {
       const bars = toBars(randomWalk(`${seed} ${at}`, BARS, { volatility }));
+      for (const prices of isOnTicks ? [bars.open, bars.high, bars.low, bars.close] : []) {
+        prices.set(prices.map((price) => Math.round(price * 1e4) / 1e4));
+      }
       const times = hasFunding ? bars.time.filter((_time, bar) => bar % 8 === 0) : [];
       const funding = Array.from(times, (time) => ({ time, rate: 0.001 }));
       return { symbol: `M${at}`, bars, first, funding, terms: { ...TERMS, tickSize: 1e-4, lotSize: 0 } };
@@ -119,15 +123,17 @@ const pineSweeps = fc
   .record({
     version: oneOf(5, 6),
     setting: oneOf(...PINE_SETTINGS),
+    percent: oneOf(90, 100),
+    commission: oneOf(0.1, 0.1, 0),
     series: fc.oneof(pairOf(oneOf(...PINE_SERIES)), pairOf(oneOf(...PINE_SERIES.slice(0, 2), PINE_SERIES[3]))),
     secondIf: oneOf('if', 'else if'),
     stops: oneOf([1], [1], [1, 2]),
     tests: pairOf(oneOf(...PINE_TESTS)),
     orders: fc.tuple(oneOf(...PINE_ORDERS), oneOf('strategy.close("in")', 'strategy.close_all()', ...PINE_ORDERS)),
   })
-  .map(({ version, setting, series, secondIf, stops, tests, orders }) => {
+  .map(({ version, setting, percent, commission, series, secondIf, stops, tests, orders }) => {
     const text = `//@version=${version}
-strategy("Random", default_qty_type = strategy.percent_of_equity, default_qty_value = 90, commission_value = 0.1, ${setting})
+strategy("Random", default_qty_type = strategy.percent_of_equity, default_qty_value = ${percent}, commission_value = ${commission}, ${setting})
 fast = input.int(4)
 slow = input.int(12)
 stop = input.float(1)

@@ -2,6 +2,7 @@ import type { Bars } from '@marketglass/core/bars';
 import type { Chart } from '../chart.ts';
 import type { OpenTrade, TradeRecord } from './account.ts';
 import { Commands } from './commands.ts';
+import { EquityCurve } from './equity-curve.ts';
 import { Execution } from './execution.ts';
 import { Exits } from './exits.ts';
 import { Market } from './market.ts';
@@ -29,7 +30,7 @@ export class Broker {
   private readonly execution: Execution;
   private readonly matching: Matching;
   private readonly stretches: Stretches;
-  private readonly equity: Float64Array;
+  private readonly equity: EquityCurve;
   /** The current bar's extremes in ticks, and whether a level has waited within each. */
   private high = 0;
   private low = 0;
@@ -41,7 +42,7 @@ export class Broker {
   private pathDependentFills = 0;
 
   /** Orders placed before `firstOrderBar` are dropped. */
-  constructor(chart: Chart, settings: BrokerSettings, firstOrderBar: number, equity?: Float64Array) {
+  constructor(chart: Chart, settings: BrokerSettings, firstOrderBar: number) {
     this.bars = chart.bars;
     this.market = new Market(chart, settings);
     this.stretches = Stretches.of(chart, this.market.grid);
@@ -50,7 +51,7 @@ export class Broker {
     this.execution = new Execution(this.market, this.exits);
     this.matching = new Matching(this.market, this.book, this.exits, this.execution, () => this.noteLevels());
     this.commands = new Commands(this.market, this.book, this.exits, firstOrderBar);
-    this.equity = equity ?? new Float64Array(chart.bars.time.length);
+    this.equity = new EquityCurve(this.stretches.closes, settings.initialCapital);
   }
 
   /** Fills orders along one bar's path. It calls `calculate` at the close, and after fills if the settings ask. */
@@ -86,10 +87,10 @@ export class Broker {
 
   /**
    * Passes the bars before `end` as if they were one, if nothing could fill within their whole range. Levels, margin,
-   * run-ups and drawdowns all depend only on the highest and the lowest price, so only equity is needed bar by bar.
+   * run-ups and drawdowns all depend only on the highest and the lowest price.
    */
   private skipIfQuiet(end: number): boolean {
-    const { market, bars, equity } = this;
+    const { market, bars } = this;
     const { grid, account, triggers } = market;
     const from = market.bar + 1;
     if (this.needsEveryBar() || !account.statistics.dependsOnExtremesOnly) return false;
@@ -99,19 +100,10 @@ export class Broker {
       if (this.canFill()) return false;
       this.markRange();
     }
-    if (account.size === 0) equity.fill(account.balance, from, end);
-    else this.valuePosition(from, end);
     market.budget.addBars(end - from);
     market.bar = end - 1;
     market.ticks = grid.nearestTick(bars.close[end - 1]!);
     return true;
-  }
-
-  private valuePosition(from: number, end: number): void {
-    const { equity } = this;
-    const { closes } = this.stretches;
-    const { balance, averagePrice, size } = this.market.account;
-    for (let bar = from; bar < end; bar++) equity[bar] = balance + (closes[bar]! - averagePrice) * size;
   }
 
   private markRange(): void {
@@ -147,7 +139,7 @@ export class Broker {
     if (settings.processOrdersOnClose) this.matching.fillAtPrice();
     else this.matching.fillImmediateCloses();
     if (risk.isWatching) this.enforceRiskRules();
-    this.equity[market.bar] = market.equity;
+    this.equity.note(market.bar, market.account);
   }
 
   /** An open trade's row, valued at the current price. */
@@ -158,10 +150,10 @@ export class Broker {
   }
 
   result(): BrokerResult {
-    const { account, bar, unaffordableEntries, undersizedEntries } = this.market;
+    const { account, unaffordableEntries, undersizedEntries } = this.market;
     return {
       trades: [...account.closedTrades, ...account.openTrades.map((trade) => this.describeOpen(trade))],
-      equity: this.equity.fill(this.market.equity, bar + 1),
+      equity: this.equity,
       pathDependentFills: this.pathDependentFills,
       peakLeverage: this.execution.peakLeverage,
       ordersPlaced: this.commands.ordersPlaced,

@@ -76,12 +76,12 @@ export class Commands {
     let held = Math.abs(account.size);
     let trades = account.openTrades.length;
     if (call.entryId !== undefined) {
-      const entries = this.exits.entriesById.get(call.entryId);
-      if (entries.size === 0) return;
-      budget.spend(entries.size);
+      const entries = this.exits.entriesOf(call.entryId);
+      if (entries.length === 0) return;
+      budget.spend(entries.length);
       held = 0;
       for (const entry of entries) held += entry.unclosed;
-      trades = entries.size;
+      trades = entries.length;
     }
     const wanted = Number.isNaN(call.quantity) ? (held * call.percent) / 100 : call.quantity;
     const isWhole = remainder(held, wanted) === 0;

@@ -47,7 +47,7 @@ export class Execution {
     const { size } = this.market.account;
     if (size * side >= 0) return;
     const { entryId } = call;
-    const entries = entryId === undefined ? this.exits.entries : this.exits.entriesById.get(entryId);
+    const entries = entryId === undefined ? this.exits.entries : this.exits.entriesOf(entryId);
     let held = 0;
     for (const entry of entries) held += entry.unclosed;
     if (held === 0) return;
@@ -90,11 +90,12 @@ export class Execution {
   }
 
   /** Takes a quantity out of these entries, oldest first. `close_entries_rule` says which trades close for it. */
-  private closeEntries(fill: Fill, entries: Iterable<Entry>, quantity: number): void {
+  private closeEntries(fill: Fill, entries: readonly Entry[], quantity: number): void {
     const { account, settings } = this.market;
     const closesOwnTrade = settings.closeEntriesRule === 'ANY';
     let left = quantity;
-    for (const entry of entries) {
+    // An entry leaves the list as it closes.
+    for (const entry of entries.slice()) {
       const taken = Math.min(left, entry.unclosed);
       if (closesOwnTrade) account.close(fill, taken, entry.trade);
       this.exits.reduceEntry(entry, taken);

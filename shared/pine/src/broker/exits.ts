@@ -1,5 +1,6 @@
 import type { OpenTrade } from './account.ts';
 import { firstReached, hasLevels, setLevels, takeProfitLevel, trailingStop } from './bracket-levels.ts';
+import { ById } from './by-id.ts';
 import { Groups } from './groups.ts';
 import { MAX_EXIT_ORDERS, refuseOver, STEPS_PER_BRACKET } from './limits.ts';
 import type { Market } from './market.ts';
@@ -10,15 +11,22 @@ import { createTrigger } from './triggers.ts';
 /** From this many, comparing a call with the last one is cheaper than applying it to each. */
 const MANY_ENTRIES = 32;
 
+const NO_ENTRIES: readonly Entry[] = [];
+
+function removeFrom(entries: Entry[], entry: Entry): void {
+  if (entries[0] === entry) entries.shift();
+  else if (entries.includes(entry)) entries.splice(entries.indexOf(entry), 1);
+}
+
 /** The position's entries, and the brackets that `strategy.exit` has put on them. */
 export class Exits {
   /** Oldest first. */
-  readonly entries = new Set<Entry>();
-  readonly entriesById = new Groups<Entry>();
+  readonly entries: Entry[] = [];
   /** Unfilled brackets that name an OCA group, by that name. */
   readonly ocaGroups = new Groups<Bracket>();
   /** Brackets whose trail has been activated. */
   readonly trailing = new Set<Bracket>();
+  private readonly entriesById = new ById<Entry[]>();
   private readonly bracketsById = new Groups<Bracket>();
   /** Calls that name no entry. They also cover later entries, until the position closes. */
   private readonly standing = new Map<string, ExitCall>();
@@ -31,17 +39,22 @@ export class Exits {
     this.market = market;
   }
 
+  /** The open entries with this id, oldest first. */
+  entriesOf(id: string): readonly Entry[] {
+    return this.entriesById.get(id) ?? NO_ENTRIES;
+  }
+
   /** Puts or updates a call's bracket on each open entry that it covers. */
   apply(call: ExitCall): void {
-    if (this.entries.size === 0) return;
+    if (this.entries.length === 0) return;
     if (call.fromEntry === '') {
       this.standing.set(call.id, call);
       refuseOver(this.standing.size, MAX_EXIT_ORDERS, 'exit orders');
     }
-    const covered = call.fromEntry === '' ? this.entries : this.entriesById.get(call.fromEntry);
-    if (covered.size >= MANY_ENTRIES && this.isRepeat(call)) return;
+    const covered = call.fromEntry === '' ? this.entries : this.entriesOf(call.fromEntry);
+    if (covered.length >= MANY_ENTRIES && this.isRepeat(call)) return;
     for (const entry of covered) this.attach(entry, call);
-    if (covered.size >= MANY_ENTRIES) this.applied.set(call.id, call);
+    if (covered.length >= MANY_ENTRIES) this.applied.set(call.id, call);
     else this.forgetApplied();
     refuseOver(this.applied.size, MAX_EXIT_ORDERS, 'exit orders');
   }
@@ -52,9 +65,11 @@ export class Exits {
     const ticks = this.market.grid.nearestTick(price);
     const entry: Entry = { id, side, trade, price: ticks, quantity, unclosed: quantity, brackets: [] };
     this.forgetApplied();
-    this.entries.add(entry);
-    this.entriesById.add(id, entry);
-    for (const call of this.standing.values()) this.attach(entry, call);
+    this.entries.push(entry);
+    const namesakes = this.entriesById.get(id);
+    if (namesakes) namesakes.push(entry);
+    else this.entriesById.set(id, [entry]);
+    if (this.standing.size > 0) for (const call of this.standing.values()) this.attach(entry, call);
     if (!waiting) return;
     for (const call of waiting.values()) {
       if (call.fromEntry === '') this.standing.set(call.id, call);
@@ -67,13 +82,15 @@ export class Exits {
     entry.unclosed = remainder(entry.unclosed, quantity);
     if (entry.unclosed > 0) return;
     for (const bracket of entry.brackets) this.retire(bracket);
-    this.entries.delete(entry);
-    this.entriesById.delete(entry.id, entry);
+    removeFrom(this.entries, entry);
+    const namesakes = this.entriesById.get(entry.id);
+    if (namesakes?.length === 1 && namesakes[0] === entry) this.entriesById.delete(entry.id);
+    else if (namesakes) removeFrom(namesakes, entry);
   }
 
   /** Forgets everything about a position that has closed. */
   endPosition(): void {
-    for (const entry of this.entries) this.reduceEntry(entry, entry.unclosed);
+    for (const entry of this.entries.slice()) this.reduceEntry(entry, entry.unclosed);
     if (this.standing.size > 0) this.standing.clear();
   }
 

@@ -60,6 +60,7 @@ export class MarketQueue {
   }
 
   remove(order: Order): void {
+    if (this.isEmpty) return;
     this.market.budget.spend(this.orders.length);
     const index = this.orders.indexOf(order);
     if (index < 0) return;

@@ -112,7 +112,7 @@ export class Matching {
   private reachOrder(order: Order, wasResting: boolean): void {
     const hasLimit = !Number.isNaN(order.limit);
     if (isStopLimit(order)) {
-      if (!this.book.orders.has(order.call.id)) return;
+      if (!this.book.orders.get(order.call.id)) return;
       order.stop = Number.NaN;
       this.book.arm(order);
       return;

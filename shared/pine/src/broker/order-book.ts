@@ -1,3 +1,4 @@
+import { ById } from './by-id.ts';
 import { Groups } from './groups.ts';
 import { MAX_EXIT_ORDERS, MAX_PENDING_ORDERS, refuseOver } from './limits.ts';
 import type { Market } from './market.ts';
@@ -13,7 +14,7 @@ const isInGroup = ({ ocaType, ocaName }: OrderCall) => ocaType !== 'none' && oca
 
 /** The pending orders, other than exits. */
 export class OrderBook {
-  readonly orders = new Map<string, Order>();
+  readonly orders = new ById<Order>();
   readonly queue: MarketQueue;
   readonly ocaGroups = new Groups<Order>();
   private readonly ordersByExitId = new Groups<Order>();

@@ -23,8 +23,8 @@ export class Statistics {
   maxRunup = 0;
   maxRunupPercent = 0;
   /** TradingView measures drawdown and run-up from the extremes of the balance, which leaves out open profit. */
-  highestBalance: number;
-  private lowestBalance: number;
+  highestBalance = Number.NaN;
+  private lowestBalance = Number.NaN;
 
   constructor(initialCapital: number) {
     this.highestBalance = initialCapital;

@@ -1,13 +1,14 @@
 import type { Chart } from '../chart.ts';
 import type { Grid } from './rounding.ts';
 
-const BLOCK = 8;
+const BLOCK_BITS = 3;
+const BLOCK = 1 << BLOCK_BITS;
 
 const known = new WeakMap<Chart, Stretches>();
 
 /** What the broker needs to pass many bars at once. All runs on one chart share it. */
 export class Stretches {
-  /** Each close, on the symbol's ticks. */
+  /** Each close, on the symbol's ticks. It is the chart's own array where those are already on them. */
   readonly closes: Float64Array;
   private readonly high: Float64Array;
   private readonly low: Float64Array;
@@ -22,12 +23,11 @@ export class Stretches {
   private constructor({ bars: { high, low, close } }: Chart, grid: Grid) {
     this.high = high;
     this.low = low;
-    this.closes = new Float64Array(close.length);
+    this.closes = isOnTicks(close, grid) ? close : close.map((price) => grid.nearestPrice(price));
     this.blockHighs = new Float64Array(Math.ceil(close.length / BLOCK)).fill(-Infinity);
     this.blockLows = new Float64Array(this.blockHighs.length).fill(Infinity);
     for (let bar = 0; bar < close.length; bar++) {
-      const block = Math.floor(bar / BLOCK);
-      this.closes[bar] = grid.nearestPrice(close[bar]!);
+      const block = bar >> BLOCK_BITS;
       if (high[bar]! > this.blockHighs[block]!) this.blockHighs[block] = high[bar]!;
       if (low[bar]! < this.blockLows[block]!) this.blockLows[block] = low[bar]!;
     }
@@ -43,14 +43,23 @@ export class Stretches {
   }
 }
 
+function isOnTicks(prices: Float64Array, grid: Grid): boolean {
+  for (let bar = 0; bar < prices.length; bar++) if (grid.nearestPrice(prices[bar]!) !== prices[bar]) return false;
+  return true;
+}
+
 /** The largest of `sign` times each value. It takes whole blocks where it can. */
 function largest(values: Float64Array, blocks: Float64Array, sign: number, from: number, end: number): number {
-  let most = -Infinity;
-  for (let bar = from; bar < end; ) {
-    const isWholeBlock = bar % BLOCK === 0 && bar + BLOCK <= end;
-    const value = sign * (isWholeBlock ? blocks[bar / BLOCK]! : values[bar]!);
-    if (value > most) most = value;
-    bar += isWholeBlock ? BLOCK : 1;
-  }
+  const firstBlock = (from + BLOCK - 1) >> BLOCK_BITS;
+  const endBlock = end >> BLOCK_BITS;
+  if (firstBlock >= endBlock) return largestIn(values, sign, from, end, -Infinity);
+  const inBlocks = largestIn(blocks, sign, firstBlock, endBlock, -Infinity);
+  const withEarlier = largestIn(values, sign, from, firstBlock * BLOCK, inBlocks);
+  return largestIn(values, sign, endBlock * BLOCK, end, withEarlier);
+}
+
+function largestIn(values: Float64Array, sign: number, from: number, end: number, atLeast: number): number {
+  let most = atLeast;
+  for (let at = from; at < end; at++) if (sign * values[at]! > most) most = sign * values[at]!;
   return most;
 }

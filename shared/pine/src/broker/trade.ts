@@ -1,3 +1,5 @@
+import type { EquityCurve } from './equity-curve.ts';
+
 /** One row of TradingView's list of trades. */
 export interface PineTrade {
   entryId: string;
@@ -24,8 +26,8 @@ export interface PineTrade {
 export interface BrokerResult {
   /** Closed trades in the order that they closed, then the open ones. */
   trades: PineTrade[];
-  /** Each bar's closing equity, indexed like the chart's bars. */
-  equity: Float64Array;
+  /** Indexed like the chart's bars. It means nothing past the last bar that was run. */
+  equity: EquityCurve;
   /** Fills that rest on the assumed path: their bar reached levels on both sides, or they were made at its high or low. */
   pathDependentFills: number;
   /** The largest position's value over the equity when it was opened. */

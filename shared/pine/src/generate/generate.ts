@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Node, NodeOf } from '../check/tree.ts';
 import { SUPPORT } from '../runtime/support.ts';
 import { findCrossings } from './crossings.ts';
@@ -25,6 +26,19 @@ export interface ForSweep {
   /** The series that its runs may share. */
   shared: readonly Node[];
 }
+
+/**
+ * The code of the latest sweeps, by its source. It holds no values. V8 spends about a tenth of a sweep on optimizing
+ * its code, and a script is usually swept more than once, over other ranges or other candles.
+ */
+const sweepCode = new LRUCache<string, ReturnType<typeof compile>>({
+  max: 4,
+  maxSize: 200_000,
+  sizeCalculation: (_code, source) => source.length,
+  memoMethod: (source) => compile(source),
+});
+
+const compile = (source: string) => new Function('support', 'links', 'state', 'context', 'budget', source);
 
 const isRecording = (tape: Tape) => tape.isRecording;
 
@@ -69,7 +83,7 @@ export function generate(statements: readonly Node[], version: 5 | 6, forSweep?:
     idleLoop ? `const nextBusyBar=(from,last)=>{${names}${idleLoop}};` : '',
     `return {oneBar(index){moveTo(index);${calls}${charge}return ${RESULT};},allBars(from,to){${allBars}}};`,
   ].join('\n');
-  const create = new Function('support', 'links', 'state', 'context', 'budget', source);
+  const create = forSweep ? sweepCode.memo(source) : compile(source);
   const start: Program['start'] = (values, state, { context, budget }) =>
     create(SUPPORT, values, state, context, budget);
   return { links, sizes, size: emitter.layout.size, leastSteps: emitter.cost(emitter.steps), requests, start };

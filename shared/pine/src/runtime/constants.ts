@@ -1,4 +1,4 @@
-import { declare, holder, makeNode, type Node, read, type Variable, walk } from '../check/tree.ts';
+import { contains, declare, holder, makeNode, type Node, read, type Variable, walk } from '../check/tree.ts';
 import { tupleType, VOID } from '../check/types.ts';
 import { generate } from '../generate/generate.ts';
 import { declaredBy } from '../generate/layout.ts';
@@ -77,9 +77,12 @@ export function compileConstants(values: readonly Node[], version: 5 | 6, allows
   // A variable for each, so that an error gives that value's own line.
   const reads = values.map((value) => (value.kind === 'constant' ? value : read(holder(value), value.at)));
   const tuple = makeNode({ kind: 'tuple' }, at, tupleType([]), reads);
-  const program = generate(
-    [...declarationsFor(reads, allowsInputs), makeNode({ kind: 'yield' }, at, VOID, [tuple])],
-    version,
-  );
-  return (inputs: readonly unknown[]) => evaluate(program, version, inputs) as unknown[];
+  const statements = [...declarationsFor(reads, allowsInputs), makeNode({ kind: 'yield' }, at, VOID, [tuple])];
+  const program = generate(statements, version);
+  const readsInputs = statements.some((statement) => contains(statement, ({ kind }) => kind === 'input'));
+  let latest: readonly unknown[] | undefined;
+  return (inputs: readonly unknown[]) => {
+    if (readsInputs || !latest) latest = evaluate(program, version, inputs) as unknown[];
+    return latest;
+  };
 }

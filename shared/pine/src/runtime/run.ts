@@ -46,7 +46,7 @@ export function runScript(
   // The declaration is this run's own. Changing it in place keeps one shape for all settings, which V8 reads quickest.
   const overrides = Object.entries(options.overrides ?? {}).filter(([, value]) => value !== undefined);
   const settings = Object.assign(declaration.settings, Object.fromEntries(overrides));
-  const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from, options.equity) : undefined;
+  const broker = compiled.kind === 'strategy' ? new Broker(chart, settings, options.from) : undefined;
   const context = createContext(chart, compiled.version, end - 1, budget, {
     drawingLimits: declaration.drawingLimits,
     broker,
