@@ -1,4 +1,4 @@
-// Our side of vectorbt.ts. Every call reads the CSV again, and nothing is kept from one call to the next. Needs Linux.
+// Our side of vectorbt.ts. Every call reads the CSV again, and only compiled code outlasts a call. Needs Linux.
 import { readdirSync, readFileSync } from 'node:fs';
 import { records } from '@marketglass/testing/results';
 import type { RawArguments } from '@marketglass/toolkit/tool';

@@ -1,4 +1,8 @@
-import type { Account } from './account.ts';
+interface Standing {
+  balance: number;
+  size: number;
+  averagePrice: number;
+}
 
 /**
  * Each bar's closing equity. Between two fills only the price moves, so it is kept as steps: from `starts[step]` until
@@ -18,7 +22,7 @@ export class EquityCurve {
   }
 
   /** Records how the account stands at a bar's close. */
-  note(bar: number, account: Account): void {
+  note(bar: number, account: Standing): void {
     const { balance, size } = account;
     const averagePrice = size === 0 ? 0 : account.averagePrice;
     const last = this.starts.length - 1;
