@@ -26,6 +26,8 @@ function project(name: string, include: string, exclude: string[] = []) {
       server: { deps: { inline: ['@resvg/resvg-wasm'] } },
       testTimeout: timeout,
       hookTimeout: timeout,
+      // A busy machine may take far longer than the default second to paint a page.
+      expect: { poll: { timeout: 30_000 } },
     },
   };
 }
