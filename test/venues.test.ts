@@ -81,7 +81,8 @@ describe.each(SERVERS)('%s', (server) => {
   test.each(Object.keys(BAD_REPLIES))('turns %s inside a 200 into a coded error on every tool', async (kind) => {
     const venue = (_, simulated) => BAD_REPLIES[kind](simulated);
     const { failure } = await connect(await loadDefinition(server), { venue, args: unlimited() });
-    for (const { name, args } of await examples()) {
+    // A replay of the caller's own prices only looks up lots and ticks. BlinkX's tests cover a bad list there.
+    for (const { name, args } of (await examples()).filter(({ args }) => !args.replay_json)) {
       expect
         .soft((await failure(name, args).catch(String)).code ?? 'an answer', name)
         .not.toMatch(/internal|an answer/);

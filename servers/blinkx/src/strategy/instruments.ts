@@ -123,6 +123,8 @@ export class Instruments {
     const instrument = { key, exchange, ...terms, keepsExchangeHours: isEquity && !neverCloses };
     const isListDown = answer instanceof CodedError && !isUnlisted(answer);
     if (assumed) this.assumed.set(key, isListDown ? `${assumed}, as the instrument list could not be read` : assumed);
+    // A share's lot is 1 in any case, but the list might have refused a contract's order or changed its charges.
+    if (isListDown && kindOf(exchange) !== 'spot') this.#setup.source.complete = false;
     if (listed?.market === 'equity') this.#uncheckedShares.set(instrument, listed.base);
     this.#byKey.set(key, instrument);
     this.#keyByToken.set(instrument.token, key);
