@@ -93,7 +93,9 @@ function problemOf(result: CallToolResult, keys: string[], isOutage: boolean | u
   const steps = seen.map((price) => PRICES.indexOf(price));
   if (steps.some((step, index) => step <= (steps[index - 1] ?? -1)))
     return `saw ${seen}, and the market went ${PRICES}`;
-  const orders = (tables.get('orders') ?? []).filter(({ filled }) => filled !== 0).map((order) => `${order.side} ${order.filled} at ${order.average_price}`);
+  const orders = (tables.get('orders') ?? [])
+    .filter(({ filled }) => filled !== 0)
+    .map((order) => `${order.side} ${order.filled} at ${order.average_price}`);
   if (orders.join() !== `buy ${QUANTITY} at ${LAST}`) return `has the fills "${orders}"`;
   const isWarned = warnings.some((warning) => /stream/.test(warning));
   return isWarned === Boolean(isOutage) ? undefined : `has the warnings ${JSON.stringify(warnings)}`;

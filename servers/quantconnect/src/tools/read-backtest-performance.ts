@@ -132,7 +132,8 @@ export const readBacktestPerformance = readTool({
           booksOf(run.local).splits.filter(({ status, after }) => status === 'unadjusted' && isInPeriod(after.time)),
         ),
       report.ratios.max_drawdown_pct >= 100 && notice('Equity fell to zero or below, so the yearly ratios are null.'),
-      !report.benchmarkRatios && notice('The source has no benchmark prices that cover these dates, or they stop changing before the end.'),
+      !report.benchmarkRatios &&
+        notice('The source has no benchmark prices that cover these dates, or they stop changing before the end.'),
       isLive && notice('Deposits and withdrawals move a live equity too, and LEAN does not list them.'),
     );
     if (args.generate_chart) {
