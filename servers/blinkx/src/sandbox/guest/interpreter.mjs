@@ -2,7 +2,7 @@
 import { Outbox, writeBytes } from './outbox.mjs';
 
 const decoder = new TextDecoder();
-const readBuffer = new Uint8Array(8192);
+const readBuffer = new Uint8Array(65_536);
 const NEWLINE = 10;
 
 function read(buffer) {
@@ -33,7 +33,7 @@ function request(line) {
   let text = '';
   for (let count = 0; readBuffer[count - 1] !== NEWLINE; ) {
     count = read(readBuffer);
-    text += String.fromCharCode.apply(null, readBuffer.subarray(0, count));
+    text += decoder.decode(readBuffer.subarray(0, count));
   }
   now = Number(text.slice(TIME_OFFSET, text.indexOf(',')));
   return text;

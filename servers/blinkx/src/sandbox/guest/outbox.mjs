@@ -4,6 +4,10 @@ const CAPACITY = 65_536;
 const LOCK = 0;
 const LENGTH = 1;
 const HEADER_BYTES = 8;
+/** A UTF-16 code unit takes at most this many bytes of UTF-8. */
+const MAX_BYTES_PER_UNIT = 3;
+
+const encoder = new TextEncoder();
 
 export function writeBytes(bytes) {
   for (let sent = 0; sent < bytes.length; ) sent += Deno.stdout.writeSync(bytes.subarray(sent));
@@ -22,11 +26,10 @@ export class Outbox {
   /** Adds a line, and sends all that is waiting if `isUrgent`. */
   add(line, isUrgent) {
     while (!this.#tryLock()) Atomics.wait(this.#header, LOCK, 1, 1);
-    // Python's JSON is ASCII, and copying a short line costs far less than calling Deno's encoder.
-    for (let at = 0; at < line.length; at++) {
-      if (this.#header[LENGTH] === CAPACITY) this.#send();
-      this.#bytes[this.#header[LENGTH]++] = line.charCodeAt(at);
-    }
+    const maxBytes = MAX_BYTES_PER_UNIT * line.length;
+    if (this.#header[LENGTH] + maxBytes > CAPACITY) this.#send();
+    if (maxBytes > CAPACITY) writeBytes(encoder.encode(line));
+    else this.#header[LENGTH] += encoder.encodeInto(line, this.#bytes.subarray(this.#header[LENGTH])).written;
     if (isUrgent) this.#send();
     Atomics.store(this.#header, LOCK, 0);
   }
