@@ -3,7 +3,6 @@ import { quote } from '@marketglass/core/secrets';
 import { LIMITS } from '../limits.ts';
 import { collectStderr, OUT_OF_MEMORY_CODE, startDeno } from './deno.ts';
 import type { Installation } from './installation.ts';
-import { KeepAwake } from './keep-awake.ts';
 import { type Message, readMessage } from './messages.ts';
 
 /** A sandbox that keeps to the protocol reads each reply before it asks again, and so leaves none unread. */
@@ -23,7 +22,6 @@ export class Sandbox {
   readonly exited: Promise<void>;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #listener: SandboxListener;
-  readonly #keepAwake = new KeepAwake();
   #partialLine = '';
   #isKilled = false;
 
@@ -51,7 +49,6 @@ export class Sandbox {
     const { stdin } = this.#child;
     if (stdin.writableLength > MAX_UNREAD_BYTES) this.#rejectOutput('requests whose answers it does not read');
     else stdin.write(`${JSON.stringify(answer).replace(/[\u0080-\uffff]/g, escapeOf)}\n`);
-    this.#keepAwake.afterReply();
   }
 
   /** Raises KeyboardInterrupt in Python, which a strategy is free to catch. */
