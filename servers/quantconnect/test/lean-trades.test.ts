@@ -190,3 +190,20 @@ test("an old result's trades are dated by LEAN, since its orders have no fill ti
   expect(records(trades)).toMatchObject([{ entry_time: '2024-01-02T14:30:00Z', exit_time: '2024-01-05T15:00:00Z' }]);
   expect(warnings.join()).not.toMatch(/when orders were created/);
 });
+
+test("a trades CSV's index option that closed at 0 has no profit, since it may have settled for cash", async () => {
+  const rows = [
+    'Entry Time,Symbols,Exit Time,Direction,Entry Price,Exit Price,Quantity,P&L,Fees,MAE,MFE,Drawdown,IsWin,Order Ids',
+    '2024-01-02T15:00:00Z,SPX   240119C04750000,2024-01-03T15:00:00Z,Buy,20,25,1,500,2,-10,500,5,1,"\t1,2"',
+    '2024-01-04T15:00:00Z,SPX   240119C04700000,2024-01-19T21:00:00Z,Buy,50,0,1,-5000,1,-5000,900,5,0,"\t3,4"',
+  ];
+  const { call } = await withFiles({ 'trades.csv': rows.join('\n') });
+  const { trades, warnings, complete } = await call('read_backtest_trades', { path: 'trades.csv' });
+  expect(records(trades)).toMatchObject([
+    { pnl: 500, net_pnl: 498 },
+    { pnl: null, net_pnl: null, exit_price: null },
+  ]);
+  expect([complete, warnings.join()]).toEqual([false, expect.stringMatching(/cash settlement.*null/)]);
+  expect(warnings.join()).not.toMatch(/100 times/);
+  expect((await call('analyze_backtest_orders', { path: 'trades.csv' })).closed_net_pnl).toBeNull();
+});

@@ -1,5 +1,4 @@
 import { uniqueBy } from '@marketglass/core/collections';
-import { sum, sumOrNull } from '@marketglass/core/decimal';
 import { type Completeness, incomplete, mergeWarnings, notice } from '@marketglass/venue-quantconnect';
 import {
   type Backtest,
@@ -103,17 +102,14 @@ function settlementWarning(trades: Trade[]): Completeness | false {
   );
 }
 
-/** A trades CSV has LEAN's two errors on exercises, and no orders to check them by. */
-function exerciseWarnings(trades: Trade[], reported: ReportedTrade[]): Completeness {
-  const isCorrected = sumOrNull(trades.map(({ pnl }) => pnl)) !== sum(reported.map(({ pnl }) => pnl));
-  const atZero = trades.filter(({ security, exit }) => security.market === 'index_option' && exit.price === 0).length;
-  return mergeWarnings(
-    isCorrected &&
-      notice(
-        'The file shows some share trades at 100 times what their prices give, as LEAN did for an exercise. They are corrected.',
-      ),
-    atZero > 0 &&
-      incomplete(`${atZero} index options closed at 0. If one was exercised, its profit lacks the cash settlement.`),
+/** A trades CSV has LEAN's error on delivered shares, and no orders to check it by. */
+function deliveryWarning(trades: Trade[], reported: ReportedTrade[]): Completeness | false {
+  const listed = new Set(reported.map(({ pnl }) => pnl));
+  return (
+    trades.some(({ pnl }) => pnl !== null && !listed.has(pnl)) &&
+    notice(
+      'The file shows some share trades at 100 times what their prices give, as LEAN did for an exercise. They are corrected.',
+    )
   );
 }
 
@@ -151,7 +147,7 @@ function openBooks(backtest: Backtest, multipliers: GivenMultipliers): Books {
     multiplierWarnings(fills, rules, followsLean),
     settlementWarning(trades),
     backtest.kind === 'live' && notice(LIVE_NOTE),
-    backtest.kind === 'trades' && exerciseWarnings(trades, backtest.trades ?? []),
+    backtest.kind === 'trades' && deliveryWarning(trades, backtest.trades ?? []),
   );
   return { ...rules, fills, rebuilt, trades, followsLean, splits, openLots, currencies, dollar, completeness };
 }

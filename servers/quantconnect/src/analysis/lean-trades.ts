@@ -70,6 +70,8 @@ function reportedTradeReader(fills: Fill[], { multiplierOf }: MatchingRules): (r
     const exit = end(reported.exitTime, reported.exitPrice, !isLong, orderIds?.slice(1).at(-1));
     const known = exit.fill ?? lastFillOf.get(securityId);
     const security = known?.security ?? securityOf(reported);
+    // With no orders, an index option that closed at 0 may have expired, or been settled for cash that is not recorded.
+    if (fills.length === 0 && security.market === 'index_option' && exit.price === 0) exit.price = null;
     const currency = known?.currency ?? null;
     const multiplier = multiplierOf(security);
     const move = exit.price === null ? null : subtract(exit.price, reported.entryPrice);
@@ -91,7 +93,8 @@ function corrected(trade: Trade, lean: number, isInAccountCurrency: boolean) {
   // LEAN's closed trades treat a coin-margined contract as a linear one.
   if (isInverse(trade.security)) return { gross: null, scale: null };
   // They also close an index option at 0, and leave out the cash that it settled for.
-  if (trade.exit.fill && settlementOf(trade.exit.fill) !== 0) return { gross: own, scale: null };
+  const maySettle = trade.exit.fill ? settlementOf(trade.exit.fill) !== 0 : trade.exit.price === null;
+  if (maySettle) return { gross: own, scale: null };
   if (!mayBeDelivered(trade) || isOwn(1)) return { gross: lean, scale: 1 };
   if (isOwn(DELIVERY_ERROR)) return { gross: own, scale: DELIVERY_ERROR };
   return trade.exit.fill ? { gross: null, scale: null } : { gross: lean, scale: 1 };
