@@ -19,7 +19,7 @@ interface Kind {
 export interface Series {
   subject: Subject;
   kind: Kind;
-  weight: number;
+  cost: number;
 }
 
 const reachesVenue = ({ exchanges }: Subject) => exchanges.length > 0;
@@ -51,7 +51,7 @@ const KINDS: Kind[] = [
   },
   { name: 'second page', share: 0.2, fits: ({ name }) => name.endsWith('open_orders'), run: churnTrial },
   // This large share of one costly subject makes about 1 in 500 of all trials.
-  { name: 'live run', share: 85, fits: ({ label }) => label.endsWith('run_strategy (example)'), run: liveTrial },
+  { name: 'live run', share: 6, fits: ({ label }) => label.endsWith('run_strategy (example)'), run: liveTrial },
 ];
 
 /** Roughly, in milliseconds. It must not be measured, since a seed must give the same trials on any machine. */
@@ -62,30 +62,37 @@ function costOf({ name, exchanges, needs }: Subject): number {
   return 4 + exchanges.length + characters / 8000 + extra;
 }
 
-/** Cheap calls get far more trials than costly ones. */
 export function seriesOf(subjects: Subject[]): Series[] {
   return subjects.flatMap((subject) =>
-    KINDS.filter(({ fits }) => fits(subject)).map((kind) => ({
-      subject,
-      kind,
-      weight: kind.share / costOf(subject) ** 1.25,
-    })),
+    KINDS.filter(({ fits }) => fits(subject)).map((kind) => ({ subject, kind, cost: costOf(subject) })),
   );
 }
+
+/**
+ * A series is drawn in inverse proportion to its cost raised to `thrift`. A costly call has the most ways to go wrong,
+ * so only the first draws, which are all that a short run makes, keep well away from it.
+ */
+const PHASES = [
+  { draws: 150, thrift: 1.25 },
+  { draws: Infinity, thrift: 0.7 },
+];
 
 /** Every subject's first kind of trial once, and each kind once. After those, series are drawn by weight for ever. */
 export function* schedule(series: Series[], seed: string): Generator<Series> {
   const isFirst = (one: Series, key: 'subject' | 'kind') => series.find((other) => other[key] === one[key]) === one;
   yield* series.filter((one) => isFirst(one, 'subject') || isFirst(one, 'kind'));
   const random = seededRandom(`${seed} schedule`);
-  const total = series.reduce((sum, { weight }) => sum + weight, 0);
-  while (series.length > 0) {
-    let rest = random() * total;
-    for (const one of series) {
-      rest -= one.weight;
-      if (rest >= 0) continue;
-      yield one;
-      break;
+  for (const { draws, thrift } of PHASES) {
+    const weights = series.map(({ kind, cost }) => kind.share / cost ** thrift);
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    for (let draw = 0; draw < draws; draw++) {
+      let rest = random() * total;
+      const drawn = series.find((_, index) => {
+        rest -= weights[index] ?? 0;
+        return rest < 0;
+      });
+      if (!drawn) return;
+      yield drawn;
     }
   }
 }
