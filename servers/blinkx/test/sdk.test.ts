@@ -11,6 +11,18 @@ const strategy = (name) => readFileSync(`${FOLDER}/${name}`, 'utf8');
 const june = (clock) => `2026-06-01 ${clock}`;
 const utc = (clock) => isoTime(ist(june(clock)));
 
+test("a traceback names the strategy's own file", async () => {
+  const code = 'def size():\n    return 1 / 0\nsize()';
+  const folder = scratchFolder({ 'mine/gap fill.py': code });
+  const { call } = await blinkx({ args: ['--allow-dir', folder] });
+  const replay_json = { '2885_NSE': [{ time: june('10:00'), price: 100 }] };
+  const { error } = await call('run_strategy', { code_file: 'mine/gap fill.py', replay_json });
+  expect(error).toMatchObject({ type: 'ZeroDivisionError', line: 2 });
+  expect(error.traceback).toMatch(
+    /^ +File "gap fill.py", line 3.*File "gap fill.py", line 2, in size\n +return 1 \/ 0/s,
+  );
+});
+
 test('an opening-range breakout with a trailed stop, from a file as Windows saves it', async () => {
   const bars = [
     ['09:15', 990, 996, 985, 992],

@@ -16,6 +16,8 @@ export interface RunPlan {
   /** What its report is titled. */
   name: string;
   code: string;
+  /** What a traceback calls the code. */
+  fileName: string;
   sessionId: string;
   maxSeconds: number;
   source: PriceSource;
@@ -120,10 +122,10 @@ export class Run {
   }
 
   #begin(): void {
-    const { code, sessionId, source } = this.plan;
+    const { code, fileName, sessionId, source } = this.plan;
     this.#supervisor.begin();
     const clock = { is_replay: source.mode === 'replay', clock_offset_ms: source.now() - Date.now() };
-    this.#reply({ code, session_id: sessionId, ...clock });
+    this.#reply({ code, file_name: fileName, session_id: sessionId, ...clock });
   }
 
   #pause(ms: number | undefined): void {

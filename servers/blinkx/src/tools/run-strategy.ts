@@ -126,8 +126,9 @@ export const runStrategy = defineTool({
     const instruments = new Instruments({ venue, source, symbolKeys, isSupplied, readsList, neverCloses });
     const api = new StrategyApi(source, settings, instruments);
     const { session_id: sessionId, max_seconds: maxSeconds } = args;
-    const name = args.code_file === undefined ? `Strategy run "${sessionId}"` : basename(args.code_file);
-    const id = runs.start({ caller, name, code, sessionId, maxSeconds, source, api, installation });
+    const fileName = basename(args.code_file ?? 'strategy.py');
+    const name = args.code_file === undefined ? `Strategy run "${sessionId}"` : fileName;
+    const id = runs.start({ caller, name, code, fileName, sessionId, maxSeconds, source, api, installation });
     const secondsLeft = MAX_WAIT_SECONDS - (performance.now() - calledAt) / SECOND;
     await runs.waitForEnd(caller, id, Math.max(0, Math.min(args.wait_seconds, secondsLeft)), signal);
     // A caller who canceled never learns the run's id, and so could not stop the run later.

@@ -14,22 +14,20 @@ import _environment
 import _event_loop
 import _strategy_api
 
-FILE = "strategy.py"
-
 # What is imported here is in the snapshot, and so costs a run nothing.
 for _name in ("collections", "dataclasses", "datetime", "decimal", "enum", "statistics", "typing", "uuid", "_strptime"):
     importlib.import_module(_name)
 gc.freeze()
 
 
-def describe_error(error):
+def describe_error(error, file):
     """Describes an error, leaving out every frame that is not the strategy's own."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     line = frames[-1].lineno if frames else None
     text = str(error)
-    if isinstance(error, SyntaxError) and error.filename == FILE:
+    if isinstance(error, SyntaxError) and error.filename == file:
         line = error.lineno
         text = error.msg
     if isinstance(error, ModuleNotFoundError):
@@ -42,11 +40,11 @@ def describe_error(error):
     }
 
 
-async def execute(code, names):
-    linecache.cache[FILE] = (len(code), None, code.splitlines(True), FILE)
+async def execute(code, file, names):
+    linecache.cache[file] = (len(code), None, code.splitlines(True), file)
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(module).update(names)
-    compiled = compile(code, FILE, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    compiled = compile(code, file, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     awaitable = eval(compiled, vars(module))
     if awaitable is not None:
         await awaitable
@@ -76,7 +74,7 @@ def run(job):
 
     loop.set_task_factory(make_task)
     loop.set_exception_handler(on_unhandled)
-    main = loop.create_task(execute(job["code"], _strategy_api.install(job["session_id"])))
+    main = loop.create_task(execute(job["code"], job["file_name"], _strategy_api.install(job["session_id"])))
     # Tasks that the script leaves running go on, as they would on BlinkX's long-lived loop.
     loop.run_while(lambda: not main.done() or not has_failed(main) and has_pending_tasks())
     _event_loop.cancel(tasks)
@@ -107,4 +105,4 @@ def main(notify, request, wait, use_virtual_clock, shift_clock):
         traceback.clear_frames(error.__traceback__)
     sys.stdout.flush()
     sys.stderr.flush()
-    _channel.notify("end", None if error is None else describe_error(error))
+    _channel.notify("end", None if error is None else describe_error(error, job["file_name"]))
