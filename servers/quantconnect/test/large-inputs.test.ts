@@ -36,7 +36,7 @@ test('a large input is answered on a thread as a small one is on the main thread
         return ok({ orders: MANY_FILLS.slice(start, Math.min(end, 750)), length: 750 });
       if (path.includes('/live/')) return undefined;
       if (path.endsWith('backtests/read'))
-        return ok({ backtest: { completed: true, statistics: { 'Total Orders': '2100' } } });
+        return ok({ backtest: { completed: true, statistics: { 'Total Orders': '2100' }, charts: { Own: {} } } });
       return start >= refusesFrom ? Response.json({ success: false }) : ok({ orders: MANY_FILLS.slice(start, end) });
     },
   });

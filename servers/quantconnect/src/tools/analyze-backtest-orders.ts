@@ -2,7 +2,7 @@ import { countBy } from '@marketglass/core/collections';
 import { isoTime } from '@marketglass/core/time';
 import { trustOutput } from '@marketglass/toolkit/paging';
 import { clip, tableSchema } from '@marketglass/toolkit/table';
-import { COMPLETE, incomplete, mergeWarnings, notice, routes } from '@marketglass/venue-quantconnect';
+import { incomplete, mergeWarnings, notice, routes } from '@marketglass/venue-quantconnect';
 import { type Backtest, hasOrders } from '@marketglass/venue-quantconnect/lean';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
 import { z } from 'zod';
@@ -26,7 +26,7 @@ import { extremeTrades, fillTimeWarnings, tradeRow } from '../analysis/trade-row
 import { profitFigure } from '../figures/profit.ts';
 import { backtestSource, checkPeriod, legs, multipliers, period } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
-import { readCurvesIfAny, readEquityCurve, whyThinned } from './support/equity-curve.ts';
+import { tryCurves, whyThinned } from './support/equity-curve.ts';
 import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';
 import { isSimulated, runNameOf } from './support/runs.ts';
@@ -52,14 +52,15 @@ async function accountOf({ source, backtest, books, selection }: Subject, filter
   const { summary } = backtest;
   if (selection.isWhole && backtest.kind !== 'live') {
     const needsCurve = summary?.statistics['Net Profit'] !== undefined && statedStartEquity(summary) === null;
-    const curve = needsCurve ? await readEquityCurve(source, summary, context) : [];
-    return { figures: accountFigures(backtest, books, curve[0]?.[1]), completeness: COMPLETE };
+    const curves = needsCurve && (await tryCurves(source, summary, 'equity_change and other_pnl are null', context));
+    const firstEquity = curves ? curves.equity[0]?.[1] : undefined;
+    return { figures: accountFigures(backtest, books, firstEquity), completeness: mergeWarnings(curves) };
   }
   if (filter.symbol !== undefined) {
     const why = "equity_change is null, since LEAN records only the whole account's. closed_net_pnl is this symbol's.";
     return { figures: partFigures(backtest, books, selection, []), completeness: notice(why) };
   }
-  const curves = await readCurvesIfAny(source, summary, context);
+  const curves = await tryCurves(source, summary, 'equity_change and return_pct are null', context);
   const { whyNoReturns, caveat } = checkCashFlows(backtest, curves.equity);
   if (whyNoReturns) {
     const completeness = mergeWarnings(curves, incomplete(`equity_change and return_pct are null. ${whyNoReturns}`));

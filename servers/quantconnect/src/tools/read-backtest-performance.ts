@@ -105,7 +105,6 @@ export const readBacktestPerformance = readTool({
     const isInPeriod = periodTest(args.from, args.to);
     const zone = zoneNamed(args.timezone);
     const source = runSourceOf(args);
-    // The curves come first since they need the summary, which a run can be opened without.
     const curves = await readCurves(source, context);
     const run = await openRun(source, context);
     if (curves.equity.length === 0) {
@@ -134,7 +133,6 @@ export const readBacktestPerformance = readTool({
     const footer = resultFooter(
       curves.asOf,
       curves,
-      !run.summary && run.completeness,
       { complete: !shown.approximate, warnings },
       run.local &&
         splitWarnings(

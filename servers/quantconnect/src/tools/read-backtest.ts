@@ -9,7 +9,7 @@ import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids'
 import { z } from 'zod';
 import { backtestSource } from './support/arguments.ts';
 import type { Context } from './support/context.ts';
-import { datesCovered, isCutShort, readEquityCurve } from './support/equity-curve.ts';
+import { datesCovered, isCutShort, tryCurves } from './support/equity-curve.ts';
 import { readTool } from './support/read-tool.ts';
 import { type Source, sourceOf } from './support/source.ts';
 import { amount, chartNamesNote, resultFooter, shownMap, shownText, text, textMapSchema } from './support/tables.ts';
@@ -50,7 +50,8 @@ export const readBacktest = readTool({
     const source = sourceOf(args);
     const { data: summary, asOf } = await summaryAt(source, context);
     const needsCurve = summary.isFinished !== false && (isCutShort(summary) || summary.end === null);
-    const { start, end } = datesCovered(summary, needsCurve ? await readEquityCurve(source, summary, context) : []);
+    const curves = needsCurve && (await tryCurves(source, summary, 'end is null', context));
+    const { start, end } = datesCovered(summary, curves ? curves.equity : []);
     const shown = {
       name: shownText(summary.name, 200),
       note: shownText(summary.note),
@@ -66,6 +67,6 @@ export const readBacktest = readTool({
       runtime_statistics: shownMap(summary.runtimeStatistics),
       charts: summary.chartNames.map((name) => clip(name, 100)),
     };
-    return { ...shown, ...resultFooter(asOf, runWarnings(summary), chartNamesNote(shown.charts)) };
+    return { ...shown, ...resultFooter(asOf, runWarnings(summary), curves, chartNamesNote(shown.charts)) };
   },
 });

@@ -9,6 +9,7 @@ import type { QuantConnectClient } from './client.ts';
 import {
   type BacktestIds,
   openCloudOrders,
+  openCloudRun,
   readCloudBacktest,
   readCloudSummary,
   readDetailedTrades,
@@ -73,6 +74,8 @@ export function createAccount(client: QuantConnectClient) {
       listingAt('backtests', client.read(backtests.list, { projectId, includeStatistics })),
     backtestSummary: (ids: BacktestIds) => readCloudSummary(client, ids),
     backtestOrders: (ids: BacktestIds, report: ReportProgress) => openCloudOrders(client, ids, report),
+    /** As `backtestOrders`, but it fails if the summary cannot be read. */
+    backtestRun: (ids: BacktestIds, report: ReportProgress) => openCloudRun(client, ids, report),
     /** The summary and every order. */
     wholeBacktest: (ids: BacktestIds, report: ReportProgress) => readCloudBacktest(client, ids, report),
     backtestTrades: (ids: BacktestIds) => readDetailedTrades(client, ids),
@@ -118,6 +121,7 @@ export const routes: Record<keyof QuantConnectAccount, readonly Route[]> = {
   backtests: [backtests.list],
   backtestSummary: [backtests.read],
   backtestOrders: [backtests.read, backtests.orders],
+  backtestRun: [backtests.read, backtests.orders],
   wholeBacktest: [backtests.read, backtests.orders],
   backtestTrades: [backtests.read],
   backtestCurves: [backtests.read, backtests.chart],

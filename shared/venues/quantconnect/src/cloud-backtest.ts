@@ -1,12 +1,11 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError, type ErrorCode } from '@marketglass/core/errors';
-import { HOUR } from '@marketglass/core/time';
 import type { Answer } from '@marketglass/gate/client';
 import { type ReportProgress, scan } from '@marketglass/markets/paging/by-offset';
 import { KEEP } from '@marketglass/store/cache';
 import { isValidSummary } from './cache-checks.ts';
 import type { QuantConnectClient } from './client.ts';
-import { incomplete, mergeWarnings } from './completeness.ts';
+import { type Completeness, incomplete, mergeWarnings } from './completeness.ts';
 import { backtests } from './endpoints/backtests.ts';
 import { type Backtest, listedTrades, runWarnings } from './lean/backtest.ts';
 import type { LeanOrder } from './lean/order.ts';
@@ -24,32 +23,34 @@ const MAX_ORDERS = 50_000;
 /** After one of these failures, asking for the rows would fail too. */
 const FATAL_CODES: readonly ErrorCode[] = ['not_configured', 'auth', 'rate_limited', 'timeout'];
 
-/** A part that a finished run should have may be missing from one reply alone, so such a summary is not kept for good. */
-function keepMsOf(summary: Summary): number {
-  const { isFinished, error, statistics, runtimeStatistics, chartNames, tradeTotals } = summary;
-  const hasEntries = (part: object) => Object.keys(part).length > 0;
-  // For a moment after a run ends, its statistics can still be missing.
-  if (!isFinished || !(error || hasEntries(statistics))) return KEEP.live;
-  const facts = [summary.name, summary.status, summary.createdAt, summary.start, summary.end, tradeTotals.count];
-  const isWhole = !facts.includes(null) && [runtimeStatistics, chartNames].every(hasEntries);
-  return error || isWhole ? KEEP.forever : HOUR;
-}
-
-function cachedSummary(client: QuantConnectClient, ids: BacktestIds, key: unknown): Promise<Answer<Summary>> {
-  return client.cached(
-    backtests.read,
-    key,
-    ({ data }) => keepMsOf(data),
-    async () => {
-      const { data, asOf } = await client.read(backtests.read, ids);
-      return { data: data.backtest, asOf };
-    },
-    isValidSummary,
+/** Whether a finished run's summary has every part that it should. Its statistics can come a moment after its end. */
+function isWhole(summary: Summary): boolean {
+  const { statistics, runtimeStatistics, chartNames, tradeTotals, trades } = summary;
+  const facts = [summary.name, summary.status, summary.createdAt, summary.start, summary.end];
+  const hasGap = ({ side, entryTime, exitTime, entryPrice, exitPrice, fees, mae, mfe }: ReportedTrade) =>
+    [side, entryTime, exitTime, entryPrice, exitPrice, fees, mae, mfe].includes(null);
+  return (
+    ![...facts, ...Object.values(tradeTotals)].includes(null) &&
+    [statistics, runtimeStatistics, chartNames].every((part) => Object.keys(part).length > 0) &&
+    listedTrades(summary) !== null &&
+    !trades.some(hasGap)
   );
 }
 
+/** A part may be missing from one reply alone, so only a whole summary is kept, or that of a run which crashed. */
+function cachedSummary(client: QuantConnectClient, ids: BacktestIds, key: unknown): Promise<Answer<Summary>> {
+  let keepMs: number = KEEP.live;
+  async function load() {
+    const { data, asOf } = await client.read(backtests.read, ids);
+    const { summary, hasParameters } = data.backtest;
+    if (summary.isFinished && (summary.error || (hasParameters && isWhole(summary)))) keepMs = KEEP.forever;
+    return { data: summary, asOf };
+  }
+  return client.cached(backtests.read, key, () => keepMs, load, isValidSummary);
+}
+
 export async function readCloudSummary(client: QuantConnectClient, ids: BacktestIds): Promise<Answer<Summary>> {
-  const answer = await cachedSummary(client, ids, ids);
+  const answer = await onceInCall(`summary ${ids.projectId} ${ids.backtestId}`, () => cachedSummary(client, ids, ids));
   const { trades } = answer.data;
   return lacksDetails(trades) ? { ...answer, data: { ...answer.data, trades: withUnknownDetails(trades) } } : answer;
 }
@@ -60,11 +61,21 @@ export async function readDetailedTrades(client: QuantConnectClient, ids: Backte
   return lacksDetails(trades) ? (await cachedSummary(client, ids, [ids, 'detailed trades'])).data.trades : trades;
 }
 
-/** The summary tells whether rows may be kept and how many to expect, but they are worth reading without it. */
-export async function readRunState(client: QuantConnectClient, ids: BacktestIds) {
+interface RunState {
+  summary: Summary | null;
+  isFinal: boolean;
+  completeness: Completeness;
+}
+
+async function requireRunState(client: QuantConnectClient, ids: BacktestIds): Promise<RunState> {
+  const { data: summary } = await readCloudSummary(client, ids);
+  return { summary, isFinal: summary.isFinished === true, completeness: runWarnings(summary) };
+}
+
+/** The summary tells whether rows may be kept and how many to expect, but they are worth listing without it. */
+export async function readRunState(client: QuantConnectClient, ids: BacktestIds): Promise<RunState> {
   try {
-    const { data: summary } = await readCloudSummary(client, ids);
-    return { summary, isFinal: summary.isFinished === true, completeness: runWarnings(summary) };
+    return await requireRunState(client, ids);
   } catch (error) {
     const { code, message } = expectedFailure(error);
     if (FATAL_CODES.includes(code)) throw error;
@@ -77,13 +88,13 @@ export interface OrderList extends RunList<LeanOrder> {
   summary: Summary | null;
 }
 
-export async function openCloudOrders(
+function orderListOf(
   client: QuantConnectClient,
   ids: BacktestIds,
+  { summary, isFinal, completeness }: RunState,
   report: ReportProgress,
-  { mustFit = false } = {},
-): Promise<OrderList> {
-  const { summary, isFinal, completeness } = await readRunState(client, ids);
+  mustFit = false,
+): OrderList {
   const orders = {
     noun: 'orders',
     width: 100,
@@ -101,8 +112,23 @@ export async function openCloudOrders(
   return { list: isFinal ? holdingOrders(list, key, client.runtime, mustFit) : list, summary, completeness };
 }
 
+/** The orders to list, with the summary if it can be read. */
+export async function openCloudOrders(client: QuantConnectClient, ids: BacktestIds, report: ReportProgress) {
+  return orderListOf(client, ids, await readRunState(client, ids), report);
+}
+
+/** The orders to work figures from. That needs the summary, which holds LEAN's trades and the account's currency. */
+export async function openCloudRun(
+  client: QuantConnectClient,
+  ids: BacktestIds,
+  report: ReportProgress,
+  { mustFit = false } = {},
+) {
+  return orderListOf(client, ids, await requireRunState(client, ids), report, mustFit);
+}
+
 async function fetchBacktest(client: QuantConnectClient, ids: BacktestIds, report: ReportProgress): Promise<Backtest> {
-  const { list, summary, completeness } = await openCloudOrders(client, ids, report, { mustFit: true });
+  const { list, summary, completeness } = await openCloudRun(client, ids, report, { mustFit: true });
   const tooMany = new CodedError(
     'limit_exceeded',
     `The backtest has over ${MAX_ORDERS} orders, the most that are read through the API. Download its result and pass path.`,

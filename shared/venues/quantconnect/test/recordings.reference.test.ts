@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { referencePath } from '@marketglass/testing/reference';
 import { expect, test } from 'vitest';
+import { backtests } from '../src/endpoints/backtests.ts';
 import { liveRoutes } from '../src/simulator/live-routes.ts';
 import { leanFilesOf } from '../src/simulator/results.ts';
 import { simulateRun } from '../src/simulator/run.ts';
@@ -29,6 +30,17 @@ test("the simulator's live orders have no field that recorded orders lack", () =
   const eventsOf = (some) => some.flatMap(({ events }) => events);
   expect(keysOf(recorded)).toEqual(expect.arrayContaining(keysOf(simulated)));
   expect(keysOf(eventsOf(recorded))).toEqual(expect.arrayContaining(keysOf(eventsOf(simulated))));
+});
+
+test('no real order or closed trade, of any LEAN, is taken for a damaged one', () => {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => /\/(orders|result|\d+)\.json$/.test(path));
+  expect(paths.length).toBeGreaterThan(10);
+  for (const path of paths) {
+    const result = JSON.parse(textOf(path));
+    const orders = Object.values(result.orders ?? result.Orders);
+    expect(backtests.orders.reply.parse({ orders }).rows, path).toHaveLength(orders.length);
+    expect(backtests.read.reply.safeParse({ backtest: { ...result, completed: true } }).error, path).toBeUndefined();
+  }
 });
 
 test('nothing in real results, logs and exports is taken for a secret', () => {

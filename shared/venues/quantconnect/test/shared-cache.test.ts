@@ -14,7 +14,9 @@ const backtest = {
   ...{ name: 'Run', status: 'Completed.', completed: true, created: DATE, backtestStart: DATE, backtestEnd: DATE },
   statistics: { 'Total Orders': '1' },
   runtimeStatistics: { Equity: '$1.00' },
-  totalPerformance: { tradeStatistics: { totalNumberOfTrades: 0 } },
+  totalPerformance: {
+    tradeStatistics: { totalNumberOfTrades: 0, numberOfWinningTrades: 0, totalProfitLoss: 0, totalFees: 0 },
+  },
   charts: { Benchmark: {} },
   parameterSet: { password: SECRET },
 };

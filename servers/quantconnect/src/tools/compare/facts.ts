@@ -39,6 +39,7 @@ function periodOf({ local }: OpenRun, stated: (number | null)[], hasCurve: boole
 
 export async function factsOf(run: OpenRun, label: string, context: Context): Promise<RunFacts> {
   const { source, summary } = run;
+  // The curve also sets the dates over which runs are compared, so one that cannot be read fails the call.
   const curves = await readCurvesIfAny(source, summary, context);
   const { equity } = curves;
   const { start, end } = summary ? datesCovered(summary, equity) : { start: null, end: null };

@@ -1,6 +1,6 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
-import { incomplete } from '@marketglass/venue-quantconnect';
+import { COMPLETE, incomplete } from '@marketglass/venue-quantconnect';
 import { readLocalCurves } from '@marketglass/venue-quantconnect/files';
 import { type Curves, EQUITY_CHART, type Point, type Summary } from '@marketglass/venue-quantconnect/lean';
 import { type Context, reporterOf } from './context.ts';
@@ -14,17 +14,26 @@ export function readCurves(source: RunSource, context: Context): Promise<Curves>
     : context.venue.liveCurves(source.projectId, report);
 }
 
-/** The curves are empty if the source has none or they cannot be read, so that only the figures that need them are null. */
-export async function readCurvesIfAny(source: RunSource, summary: Summary | null, context: Context): Promise<Curves> {
-  const none = { equity: [], benchmark: [], thinnedBy: null, asOf: Date.now(), complete: true, warnings: [] };
-  if (!summary?.chartNames.includes(EQUITY_CHART)) return none;
-  const curves = await readCurves(source, context).catch(expectedFailure);
-  if (!(curves instanceof CodedError)) return curves;
-  return { ...none, ...incomplete(`The equity curve could not be read (${curves.code}): ${curves.message}`) };
+const noCurves = (): Curves => ({ equity: [], benchmark: [], thinnedBy: null, asOf: Date.now(), ...COMPLETE });
+
+/** A cloud run that has figures has an equity curve too, even if the reply names no charts. */
+function hasCurve(source: RunSource, { chartNames, statistics, runtimeStatistics }: Summary): boolean {
+  if ('path' in source || chartNames.length > 0) return chartNames.includes(EQUITY_CHART);
+  return Object.keys({ ...statistics, ...runtimeStatistics }).length > 0;
 }
 
-export const readEquityCurve = async (source: RunSource, summary: Summary, context: Context): Promise<Point[]> =>
-  (await readCurvesIfAny(source, summary, context)).equity;
+/** The curves are empty if the source has none. */
+export async function readCurvesIfAny(source: RunSource, summary: Summary | null, context: Context): Promise<Curves> {
+  return summary && hasCurve(source, summary) ? readCurves(source, context) : noCurves();
+}
+
+/** For an answer that is worth having without the curves. `loss` says what it then lacks, such as "end is null". */
+export async function tryCurves(source: RunSource, summary: Summary | null, loss: string, context: Context) {
+  const curves = await readCurvesIfAny(source, summary, context).catch(expectedFailure);
+  if (!(curves instanceof CodedError)) return curves;
+  const warning = `${loss}, since the equity curve could not be read (${curves.code}): ${curves.message}`;
+  return { ...noCurves(), ...incomplete(warning) };
+}
 
 /** Why a curve lacks some of its points, as a sentence. */
 export function whyThinned({ thinnedBy }: Curves, isLive: boolean): string | undefined {

@@ -73,7 +73,7 @@ export async function openRun(source: RunSource, context: Context, maxEventBytes
     return { source, kind, local, list, summary, completeness: mergeWarnings(local) };
   }
   return 'backtestId' in source
-    ? { source, kind: 'result', ...(await context.venue.backtestOrders(source, reporterOf(context))) }
+    ? { source, kind: 'result', ...(await context.venue.backtestRun(source, reporterOf(context))) }
     : { source, kind: 'live', ...(await openLive(source.projectId, context)) };
 }
 

@@ -3,9 +3,10 @@ import { identifier, optionalNumeric, optionalText } from '@marketglass/gate/rep
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readChart } from '../lean/chart.ts';
-import { readOrders } from '../lean/order.ts';
+import { readSentTrade } from '../lean/reported-trade.ts';
 import { securityFromId } from '../lean/security.ts';
-import { readSummary } from '../lean/summary.ts';
+import { readBacktestOrders } from '../lean/sent-orders.ts';
+import { readSummary, resultFields } from '../lean/summary.ts';
 import {
   endpoint,
   optionalId,
@@ -18,7 +19,7 @@ import {
   textMap,
 } from './schemas.ts';
 
-export const orderList = z.array(z.unknown()).transform(checked(readOrders));
+const orderList = z.array(z.unknown()).transform(checked(readBacktestOrders));
 
 export const chartReply = z
   .object({ chart: orEmptyList(z.looseObject({})).transform(checked(readChart)) })
@@ -74,10 +75,11 @@ const listedBacktest = z.object({
   trades: optionalNumeric,
 });
 
-const summary = readBy(readSummary).refine(
-  ({ isFinished, status }) => isFinished !== null || status !== null,
-  'it has no status',
-);
+const sentBacktest = readBy((sent) => ({
+  summary: readSummary(sent, readSentTrade),
+  // A summary cannot tell a run with no parameters from a reply that left them out.
+  hasParameters: resultFields(sent).parameterSet !== undefined,
+})).refine(({ summary }) => summary.isFinished !== null || summary.status !== null, 'it has no status');
 
 export const backtests = {
   list: endpoint(
@@ -85,7 +87,7 @@ export const backtests = {
     ['projectId', 'includeStatistics'],
     z.object({ backtests: rowsOf(listedBacktest) }),
   ),
-  read: endpoint('/backtests/read', ['projectId', 'backtestId'], z.object({ backtest: summary }), 0),
+  read: endpoint('/backtests/read', ['projectId', 'backtestId'], z.object({ backtest: sentBacktest }), 0),
   orders: pagedEndpoint('/backtests/orders/read', ['projectId', 'backtestId', 'start', 'end'], 'orders', orderList),
   insights: pagedEndpoint(
     '/backtests/read/insights',

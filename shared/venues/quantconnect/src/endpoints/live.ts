@@ -4,7 +4,8 @@ import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 import { readMap } from '../lean/fields.ts';
 import { readPortfolio } from '../lean/holdings.ts';
-import { chartReply, insightList, logLines, orderList } from './backtests.ts';
+import { readSentOrders } from '../lean/sent-orders.ts';
+import { chartReply, insightList, logLines } from './backtests.ts';
 import {
   endpoint,
   optionalTime,
@@ -15,6 +16,8 @@ import {
   slowEndpoint,
   textMap,
 } from './schemas.ts';
+
+const orderList = z.array(z.unknown()).transform(checked(readSentOrders));
 
 const deployment = z.object({
   deployId: identifier,

@@ -41,7 +41,7 @@ export interface LeanOrder {
   algorithmId: string | null;
 }
 
-const orderFields = fieldsReader('order', [
+export const orderFields = fieldsReader('order', [
   'id',
   'symbol',
   'securityType',
@@ -62,7 +62,7 @@ const orderFields = fieldsReader('order', [
   'events',
 ]);
 const groupFields = fieldsReader('groupOrderManager', ['id', 'limitPrice']);
-const quoteFields = fieldsReader('orderSubmissionData', ['bidPrice', 'askPrice', 'lastPrice']);
+export const quoteFields = fieldsReader('orderSubmissionData', ['bidPrice', 'askPrice', 'lastPrice']);
 
 export function isOrder(value: unknown): boolean {
   const { symbol, quantity, type } = orderFields(value);

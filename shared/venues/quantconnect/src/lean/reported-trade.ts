@@ -1,5 +1,5 @@
 import { fieldsReader, isAbsent, Malformed, optionalNumber, readEach, readNumber, timeOrNull } from './fields.ts';
-import { readSecurity } from './security.ts';
+import { readSecurity, requireIdAndTicker } from './security.ts';
 
 /**
  * A closed trade as LEAN reported it. Prices are in the security's currency. The profit, the fees and the two
@@ -52,9 +52,12 @@ export function readTradeSide(direction: unknown): ReportedTrade['side'] {
   throw new Malformed('the direction is neither long nor short');
 }
 
+const symbolOf = ({ symbol, symbols }: ReturnType<typeof tradeFields>): unknown =>
+  Array.isArray(symbols) ? symbols[0] : symbol;
+
 export function readReportedTrade(value: unknown): ReportedTrade {
   const trade = tradeFields(value);
-  const security = readSecurity(Array.isArray(trade.symbols) ? trade.symbols[0] : trade.symbol, 'any');
+  const security = readSecurity(symbolOf(trade), 'any');
   const orderIds = readEach(trade.orderIds, 'order id', (id) => readNumber(id, 'the id'));
   return {
     securityId: security.id,
@@ -72,6 +75,12 @@ export function readReportedTrade(value: unknown): ReportedTrade {
     isWin: typeof trade.isWin === 'boolean' ? trade.isWin : null,
     orderIds: orderIds.length > 0 ? orderIds : null,
   };
+}
+
+/** A trade in a reply of the API, which could not be paired with its orders without its security's id. */
+export function readSentTrade(value: unknown): ReportedTrade {
+  requireIdAndTicker(symbolOf(tradeFields(value)));
+  return readReportedTrade(value);
 }
 
 const UNKNOWN_DETAILS = {

@@ -62,6 +62,14 @@ export function readSecurity(symbol: unknown, market: string | null): Security {
   return securityFromId(id, ticker, market);
 }
 
+/** Without its id a security matches none of its other rows, and without its ticker it may go by an old name. */
+export function requireIdAndTicker(symbol: unknown): void {
+  if (typeof symbol === 'string') return;
+  const { id, value } = symbolFields(symbol);
+  readText(id, 'symbol.id');
+  readText(value, 'symbol.value');
+}
+
 /** What an option delivers; undefined for anything else. */
 export function readOption({
   id,

@@ -95,13 +95,13 @@ export function statisticValue(text: string | undefined): number | null {
 
 function isFinished(completed: unknown, status: string | null): boolean | null {
   if (/error/i.test(status ?? '')) return true;
-  if (completed !== undefined && completed !== null)
-    return completed === true || completed === 'true' || completed === 1;
+  if (completed === true || completed === 'true' || completed === 1) return true;
+  if (completed === false || completed === 'false' || completed === 0) return false;
   if (/running|queue|initializing|history|logging/i.test(status ?? '')) return false;
   return /completed|stopped|liquidated|deleted/i.test(status ?? '') || null;
 }
 
-export function readSummary(value: unknown): Summary {
+export function readSummary(value: unknown, readTrade = readReportedTrade): Summary {
   const result = resultFields(value);
   const state = stateFields(result.state);
   const setup = setupFields(result.algorithmConfiguration);
@@ -134,6 +134,6 @@ export function readSummary(value: unknown): Summary {
       pnl: optionalNumber(totals.totalProfitLoss, 'totalProfitLoss'),
       fees: optionalNumber(totals.totalFees, 'totalFees'),
     },
-    trades: readEach(performance.closedTrades, 'closed trade', readReportedTrade),
+    trades: readEach(performance.closedTrades, 'closed trade', readTrade),
   };
 }
