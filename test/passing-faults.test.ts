@@ -1,37 +1,9 @@
 // Faults that the fault run has found, each with its right answer.
 import { HOUR } from '@marketglass/core/time';
-import { connect } from '@marketglass/testing/connect';
 import { records } from '@marketglass/testing/results';
-import { loadDefinition } from '@marketglass/testing/servers';
 import { BACKTEST_EXAMPLE } from '@marketglass/venue-quantconnect/simulator/ids';
-import { expect, onTestFinished, test, vi } from 'vitest';
-
-/** A server whose venue's replies at `path` are changed by `spoil`, until `heal` is called. */
-async function faulty(server, path, spoil) {
-  let isHealed = false;
-  const session = await connect(await loadDefinition(server), {
-    async venue(request, simulated) {
-      if (isHealed || !path.test(`${request.path} ${request.body}`)) return undefined;
-      const body = await (await simulated()).json();
-      return Response.json(spoil(body, request) ?? body);
-    },
-  });
-  const now = performance.now.bind(performance);
-  let skippedMs = 0;
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skippedMs);
-  onTestFinished(() => clock.mockRestore());
-  /** Lets the 2 s pass for which any answer may be kept. */
-  async function wait() {
-    skippedMs += 2100;
-    await new Promise((resolve) => setTimeout(resolve, 2));
-  }
-  const heal = (afterMs = 0) => {
-    isHealed = true;
-    skippedMs += afterMs;
-    return wait();
-  };
-  return { ...session, wait, heal };
-}
+import { expect, test } from 'vitest';
+import { faulty } from './faulty.ts';
 
 const spoilFirstMarket = (body) => void Object.assign(body.result.list[0] ?? {}, { status: {} });
 const SEARCH = ['exchanges_search_markets', { exchange: 'bybit', query: 'btc' }];
@@ -177,6 +149,13 @@ test("a screen does not take another quote for the commonest when USDT's contrac
   });
   await heal();
   expect(await call('bitget_screen_markets', args)).toMatchObject({ quote: 'USDT', complete: true });
+});
+
+test('a screen of contracts goes on when one row of their list is bad, whatever their quote', async () => {
+  const spoil = ({ instruments }) => void Object.assign(instruments.at(-1), { base: 7 });
+  const { call } = await faulty('exchanges', /v3\/instruments/, spoil);
+  const args = { exchange: 'kraken', market: 'futures', timeframe: '1h', top: 1 };
+  expect(await call('exchanges_screen_markets', args)).toMatchObject({ quote: 'USD', complete: false });
 });
 
 test("a finished backtest's summary that lacks a part is not kept for good", async () => {

@@ -31,6 +31,9 @@ function randomField(root: Container, random: Random) {
 /** An id, a checksum or a log line may be any text. */
 const ANY_TEXT = /id$|md5$|^logs\./i;
 
+/** Kraken Futures keys its wallets, and the coins of one, by names in lower case. Each is a row and not a field. */
+const KEYED_ROW = /^accounts\.([a-z]\w*|cash\.balances\.\w+)$/;
+
 /** A value that cannot be another spelling of this one. Some venues write an empty map as `[]`. */
 function ofAnotherType(value: unknown, path: string, random: Random): unknown {
   const isNumeric =
@@ -63,6 +66,7 @@ export const MUTATIONS = {
     const field = randomField(body, random);
     // A row left out of a list is a different answer, which no client could tell from the true one.
     if (!field || Array.isArray(field.parent) || /^[A-Z]|[ -]|^[\da-f]+$/.test(field.key)) return undefined;
+    if (KEYED_ROW.test(field.path)) return undefined;
     delete field.parent[field.key];
     return field.path;
   },

@@ -27,7 +27,7 @@ export async function okxBooks(): Promise<Books> {
       id: raw.ordId ?? raw.algoId,
       side: raw.side,
       price: positive(raw.px),
-      trigger_price: positive(raw.slTriggerPx ?? raw.triggerPx),
+      trigger_price: positive(raw.slTriggerPx || raw.triggerPx),
       quantity: inCoins(raw, raw.sz, raw.px),
     })),
     positions: (await read('account/positions', 'data')).map((raw) => ({

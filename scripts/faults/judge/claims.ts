@@ -50,16 +50,21 @@ export function claimOf(warning: string): Claim {
 }
 
 /** Whether nothing that the claim states rules the row out. */
-export function fitsRow({ source, coins, wallets, market, from, to }: Claim, row: Row): boolean {
+export function fitsRow({ text, source, coins, wallets, market, from, to }: Claim, row: Row): boolean {
   const owner = row.account ?? row.exchange;
   const rowCoins = coinsIn(String(row.symbol ?? row.asset ?? ''));
   const rowWallets = row.symbol === undefined ? walletsIn(String(row.wallet ?? '')) : [];
   const time = Date.parse(String(row.time ?? row.created_at));
+  // One symbol of a list, such as BTC-USDT-SWAP, does not rule out a spot pair that is named beside it.
+  const isNamed = text.split(/,? /).includes(String(row.symbol)) && !DERIVATIVE.test(text.replaceAll('-SWAP', ''));
   const overlaps = (named: string[], own: string[]) =>
     named.length === 0 || own.length === 0 || own.some((word) => named.includes(word));
   return (
     (!source || !owner || source === owner) &&
-    (!market || !row.market || (market === 'spot') === (row.market === 'spot')) &&
+    (!market ||
+      !row.market ||
+      (isNamed && market === 'derivative') ||
+      (market === 'spot') === (row.market === 'spot')) &&
     overlaps(coins, rowCoins) &&
     overlaps(wallets, rowWallets) &&
     !(time < from || time > to)

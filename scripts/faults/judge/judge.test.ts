@@ -37,6 +37,8 @@ test.each([
   ['that loss, called complete', 'wrong', warned([PERPETUAL], NO_SPOT, true)],
   ['that loss, from a fault that passed', 'wrong', warned([PERPETUAL], NO_SPOT), { mustBeRight: true }],
   ['another loss than the one named', 'wrong', warned([SPOT], NO_SPOT)],
+  ['a spot pair named beside a swap', 'warned', warned([PERPETUAL], 'Orders on ETH-USD-SWAP, BTCUSDT are missing.')],
+  ['a spot pair of a swap that is named', 'wrong', warned([PERPETUAL], 'Orders on BTC-USDT-SWAP are missing.')],
   ['a loss under a warning about something else', 'wrong', warned([SPOT], 'Balances are missing.')],
   ['more losses than a warning counts', 'wrong', warned([], "1 of the venue's orders could not be read.")],
   ['a wrong price beside a warning', 'wrong', warned([['order-b', 'ETHUSDT', 'perpetual', 3]], NO_SPOT)],

@@ -79,6 +79,7 @@ test.each([
   ['unified', { type: 'iceberg', side: 'buy', icebergParams: [{ qtyPerOrder: '0.25', fixedPrice: '3100' }] }, { type: 'iceberg', price: 3100, quantity: 2, slice_quantity: 0.25 }],
   ['unified', { type: 'twap', side: 'buy', twapParams: [{ duration: '90', interval: '20' }] }, { type: 'twap', price: null, duration_minutes: 90, interval_seconds: 20 }],
   ['unified', { type: 'twap', posSide: 'long' }, { type: 'twap', side: 'unknown_side' }],
+  ['unified', { type: 'twap', side: 'buy', ocoParams: {}, twapParams: [{ duration: '90' }] }, { type: 'twap', duration_minutes: 90 }],
   ['unified', { type: 'ladder', side: 'buy' }, { type: 'unknown_ladder', side: 'buy', quantity: 2 }],
 ])('a %s account reads the strategy row %j', async (mode, row, expected) => {
   expect({ callback_pct: null, ...(await orderFrom(mode, 'strategy-orders', row)) }).toMatchObject(expected);
@@ -101,4 +102,9 @@ test('every type is asked for, and one that is refused is named', async () => {
     'trigger',
     'twap',
   ]);
+});
+
+test('in hedge mode, an order that names no position may or may not close one', async () => {
+  const row = { type: 'trigger', side: 'sell', reduceOnly: 'NO', triggerPrice: '4000' };
+  expect((await orderFrom('unified', 'strategy-orders', row)).reduce_only ?? null).toBeNull();
 });

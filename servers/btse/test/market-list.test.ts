@@ -28,7 +28,8 @@ test('one bad row costs a portfolio only what that market gives', async () => {
     expect.stringMatching(/^btse: Its funding rates could not be read .* It may be one that is missing/),
     'btse: BTSE gave no contract size for some rows, so they have a number of contracts and no quantity.',
     expect.stringMatching(/^btse: Its markets, which give base, quote and prices, .* 1 of BTSE's markets could not/),
-    'btse: exposure leaves out SOL-PERP, whose size in the coin is not known.',
+    'btse: The totals take USDT as 1 USD while some prices cannot be read, so they may be off.',
+    'btse: exposure leaves out the positions on SOL-PERP, whose size in the coin is not known.',
   ]);
 });
 

@@ -52,7 +52,7 @@ test('the spot fees of each held coin count once, and so does a rebate', async (
   const { call, sentTo } = await withLedger([fill()], [], [spotEntry('spot trading fee rebate', 0.5)], [spotFill]);
   const result = await call('btse_get_pnl', IN_USDT);
   expect(result).toMatchObject({ realized_pnl: 12, fees_paid: 1.8, net_pnl: 10.2 });
-  expect(result.warnings.join()).not.toContain('lack their profit');
+  expect(result.warnings.join()).not.toContain('or their profit');
   const asked = sentTo(`${S}/user/trade_history`).map(({ query }) => query.symbol);
   expect(asked.sort()).toEqual(['BTC-USDT', 'DOGE-USDT', 'ETH-USDT', 'SOL-USDT', 'XRP-USDT']);
 });
@@ -61,7 +61,7 @@ test.each([
   ['an entry is of an unknown type', [], [futuresEntry('NEW_KIND', '-4')], '-4 USDT of "new_kind"'],
   ['fills are refused', refuse(403, -1, 'Forbidden'), [], 'Futures profit and fees are missing'],
   ['the wallet has profit with no fill', [], [futuresEntry('REALIZED_PNL', '12')], 'there are no fills'],
-  ['a fill has no profit', [fill({ realizedPnl: undefined })], [], 'lack their profit'],
+  ['a fill has no profit', [fill({ realizedPnl: undefined })], [], 'or their profit'],
   ['there was a liquidation', [fill()], [futuresEntry('LIQUIDATION', '-50')], 'Liquidation entries'],
 ])('profit is incomplete when %s', async (_name, fills, cross, warning) => {
   const result = await (await withLedger(fills, cross)).call('btse_get_pnl', IN_USDT);

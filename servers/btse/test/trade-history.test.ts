@@ -20,6 +20,7 @@ const fill = (timestamp, index) => ({
   filledSize: 30,
   feeAmount: 0.009,
   feeCurrency: 'USDT',
+  realizedPnl: 0,
   contractSize: 0.00001,
   positionId: 'BTC-PERP-USDT|LONG',
 });
@@ -145,10 +146,10 @@ test("totals sums the whole range's fees by currency, and says when one is unkno
     JANUARY,
   );
   expect(records(gapped.totals)).toContainEqual({ fee_currency: 'USDT', fills: 27, fees: null });
-  expect(gapped.warnings).toEqual([expect.stringContaining('totals does not cover every fee')]);
+  expect(gapped).toMatchObject({ complete: false, warnings: [expect.stringMatching(/^1 of .* lack their fee/)] });
 });
 
 test.each(['realizedPnl', 'realizedPnL'])("reads a fill's profit under BTSE's spelling %s", async (key) => {
-  const { call } = await btse({ [PATH]: venue([{ ...fill(START, 1), [key]: -4.5 }]) });
+  const { call } = await btse({ [PATH]: venue([{ ...fill(START, 1), realizedPnl: undefined, [key]: -4.5 }]) });
   expect(records((await call(TOOL, JANUARY)).fills)).toMatchObject([{ realized_pnl: -4.5 }]);
 });

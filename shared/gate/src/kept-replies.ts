@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { expectedFailure } from '@marketglass/core/call-scope';
+import { currentScope, expectedFailure, type Usage } from '@marketglass/core/call-scope';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import type { VenueClock } from './clock.ts';
@@ -49,16 +49,18 @@ interface Loaded<Value> {
   keepMs: number;
 }
 
-/** The keys of the lists that had bad rows when they were last fetched. */
-const flawedListsOf = perRuntime(() => new Set<string>());
+/** The lists that had bad rows when they were last fetched, each with the usage of the call that fetched it. */
+const flawedListsOf = perRuntime(() => new Map<string, Usage>());
 
-/** Bad rows may be a passing fault, so they are kept only when they come twice running. */
+/** Bad rows may be a passing fault, so they are kept only when two calls running get them. */
 function isWorthKeeping(runtime: Runtime, key: string, value: unknown): boolean {
   const flawedLists = flawedListsOf(runtime);
-  const wasFlawed = flawedLists.delete(key);
+  const earlierCall = flawedLists.get(key);
+  flawedLists.delete(key);
   if (!hasBadRows(value)) return true;
-  flawedLists.add(key);
-  return wasFlawed;
+  const thisCall = currentScope().usage;
+  flawedLists.set(key, thisCall);
+  return earlierCall !== undefined && earlierCall !== thisCall;
 }
 
 async function loadIntoMemory<Value>(

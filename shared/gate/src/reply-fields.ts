@@ -22,8 +22,19 @@ export const optionalText = z
   .nullish()
   .transform((value) => value || null);
 
+/** A field that may be blank, but whose absence would change what the row means. */
+export function present<Value>(field: z.ZodType<Value>) {
+  return z
+    .unknown()
+    .refine((value): boolean => value !== undefined, 'missing')
+    .pipe(field);
+}
+
+/** Rows with one id count as one row, so a word for "none" must not pass for an id. */
+const idText = z.string().refine((text) => !/^(n\/a|null|undefined|nan|)$/i.test(text), 'it is no id');
+
 /** An id as text, whichever way it was sent. */
-export const identifier = z.union([z.string().min(1), z.int()]).transform(String);
+export const identifier = z.union([idText, z.int()]).transform(String);
 
 /** Epoch milliseconds that a `Date` can hold. */
 export const epochMs = numeric.pipe(z.number().min(0).max(8.64e15));

@@ -1,5 +1,5 @@
 import { expectedFailure } from '@marketglass/core/call-scope';
-import { CodedError, type ErrorCode } from '@marketglass/core/errors';
+import { CodedError } from '@marketglass/core/errors';
 
 /** A list from a venue, with what a reader must know to trust it. */
 export interface Listing<Item> {
@@ -9,6 +9,8 @@ export interface Listing<Item> {
   /** False when the venue's data could not all be had. `warnings` then says what is missing. */
   complete: boolean;
   warnings: string[];
+  /** Set where a whole part could not be read, and not merely some rows. */
+  failure?: CodedError;
 }
 
 export function wholeListing<Item>(items: Item[], asOf: number): Listing<Item> {
@@ -49,13 +51,6 @@ function describeFailures(failures: Failure[]): string[] {
   return [...namesByCause].map(([cause, names]) => `${names.join(', ')} are missing ${cause}`);
 }
 
-/** For a call that a listing's gaps defeat. It has the code of the part that failed, if a whole one did. */
-export function failureOfGaps(problem: string, warnings: string[]): CodedError {
-  const causes = warnings.join(' ');
-  const code = / are missing \(([a-z_]+)\): /.exec(causes)?.[1] as ErrorCode | undefined;
-  return new CodedError(code ?? 'bad_reply', `${problem} ${causes}`);
-}
-
 /** Loads the parts at once. One that fails is named in a warning; if all fail, so does the whole. */
 export async function gather<Item>(parts: Part<Item>[]): Promise<Listing<Item>> {
   const outcomes = await Promise.all(
@@ -68,10 +63,12 @@ export async function gather<Item>(parts: Part<Item>[]): Promise<Listing<Item>> 
     const hasOneCause = failures.every(({ error }) => error.message === first.message);
     throw hasOneCause ? first : new CodedError(first.code, describeFailures(failures).join(' '), first);
   }
+  const failure = first ?? listings.find((listing) => listing.failure)?.failure;
   return {
     items: listings.flatMap((listing) => listing.items),
     asOf: listings.length > 0 ? Math.min(...listings.map((listing) => listing.asOf)) : Date.now(),
     complete: failures.length === 0 && listings.every((listing) => listing.complete),
     warnings: [...describeFailures(failures), ...new Set(listings.flatMap((listing) => listing.warnings))],
+    ...(failure && { failure }),
   };
 }

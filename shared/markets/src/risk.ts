@@ -51,6 +51,7 @@ const NEVER_A_STOP = /^(take_profit|twap|iceberg)/;
 
 /** Whether the order trades when the price moves against the position. Null where that cannot be told. */
 function firesOnLoss(order: Order, { side, markPrice }: Position): boolean | null {
+  if (order.type === null && order.price === null && order.triggerPrice === null) return null;
   const type = order.type ?? '';
   if (type.startsWith('trailing_stop')) return true;
   const trigger = order.stopLegPrice ?? (NEVER_A_STOP.test(type) ? null : order.triggerPrice);

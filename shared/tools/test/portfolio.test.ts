@@ -202,6 +202,6 @@ test('names the market list when it is why positions have no base, and each such
   const result = await portfolioOf([alpha({ positions, markets: refuse('bad_reply') })]);
   expect(result.warnings).toEqual([
     'alpha: Its markets, which give base, quote and prices, could not be read (bad_reply): Refused with bad_reply.',
-    'alpha: exposure leaves out BTCUSDT, whose size in the coin is not known.',
+    'alpha: exposure leaves out the positions on BTCUSDT, whose size in the coin is not known.',
   ]);
 });

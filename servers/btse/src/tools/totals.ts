@@ -4,7 +4,6 @@ import type { Fill } from '@marketglass/markets/model/fill';
 import { toTable } from '@marketglass/toolkit/table';
 import type { LedgerEntry } from '@marketglass/venue-btse';
 
-const FEES_UNKNOWN = 'BTSE left out the fee or its currency on some fills, so totals does not cover every fee.';
 const KINDS_UNKNOWN = 'Some entries have a type or status that we do not know, and stand apart in totals.';
 
 /** Sums the whole range, so that a month's fees take one call, however many pages of fills there are. */
@@ -14,8 +13,7 @@ export function fillTotals(fills: readonly Fill[]) {
     fills: group.length,
     fees: sumOrNull(group.map(({ fee }) => fee)),
   }));
-  const isWhole = rows.every(({ fee_currency, fees }) => fee_currency !== null && fees !== null);
-  return { totals: toTable(rows), warnings: isWhole ? [] : [FEES_UNKNOWN] };
+  return { totals: toTable(rows) };
 }
 
 export function ledgerTotals(entries: readonly LedgerEntry[]) {

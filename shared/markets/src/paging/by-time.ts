@@ -41,12 +41,20 @@ export function windowsBackFromEnd({ start, end }: TimeRange, windowMs: number):
   }));
 }
 
-/** Oldest first. Counting from the start keeps the windows the same from call to call, as the present moves on. */
+/**
+ * Oldest first. Counting from the start keeps the windows the same from call to call, as the present moves on. The
+ * newest is at least half as long as the others: a sliver is empty even on a busy account, and an empty reply is the one
+ * that a venue can repeat for the next window unnoticed.
+ */
 function windowsFromStart(span: Span, windowMs: number): Span[] {
   const { now } = span;
+  const last = Math.min(span.end, now + 1);
   const windows: Span[] = [];
-  for (let start = Math.max(0, span.start); start < Math.min(span.end, now + 1); start += windowMs) {
-    windows.push({ start, end: Math.min(start + windowMs, span.end), now });
+  for (let start = Math.max(0, span.start); start < last; ) {
+    const leavesSliver = last - start > windowMs && last - start < 1.5 * windowMs;
+    const end = Math.min(start + (leavesSliver ? Math.ceil(windowMs / 2) : windowMs), span.end);
+    windows.push({ start, end, now });
+    start = end;
   }
   return windows;
 }
@@ -59,6 +67,12 @@ function halve({ start, end, now }: Span): Span[] {
     { start, end: middle, now },
     { start: middle, end, now },
   ];
+}
+
+/** A span that one request asks for. */
+export interface Window extends Span {
+  /** Set where the reply for a longer window has shown rows in this one. */
+  holdsRows?: boolean;
 }
 
 export interface TimePage<Row> extends Listing<Row> {
@@ -77,14 +91,17 @@ export interface TimePagedRoute<Row> {
   /** The most windows that one call reads, halves included. */
   maxRequests: number;
   /** The newest window may end in the future. Rows up to a second outside the window are allowed. */
-  readWindow(window: Span): Promise<TimePage<Row>>;
+  readWindow(window: Window): Promise<TimePage<Row>>;
   timeOf(row: Row): number;
   keyOf(row: Row): string;
 }
 
 /** A venue that ignored the range would otherwise seem to have no rows in it. */
-async function readCheckedWindow<Row>(route: TimePagedRoute<Row>, window: Span): Promise<TimePage<Row>> {
+async function readCheckedWindow<Row>(route: TimePagedRoute<Row>, window: Window): Promise<TimePage<Row>> {
   const page = await route.readWindow(window);
+  if (window.holdsRows && page.complete && page.items.length === 0) {
+    throw new CodedError('bad_reply', `${route.venue} sent no ${route.name} for a time that has some. Try again.`);
+  }
   const earliest = window.start - SECOND;
   const latest = window.end > window.now ? Infinity : window.end + SECOND;
   if (page.items.map(route.timeOf).every((time) => time >= earliest && time <= latest)) return page;
@@ -96,7 +113,7 @@ async function readCheckedWindow<Row>(route: TimePagedRoute<Row>, window: Span):
  * halved and read again. If reading has to stop early, the result says from when it is whole.
  */
 export async function readByTime<Row>(route: TimePagedRoute<Row>, span: Span): Promise<Listing<Row>> {
-  const pending = windowsFromStart(span, route.windowMs);
+  const pending: Window[] = windowsFromStart(span, route.windowMs);
   const pages: Listing<Row>[] = [];
   let requestsLeft = route.maxRequests;
 
@@ -123,7 +140,9 @@ export async function readByTime<Row>(route: TimePagedRoute<Row>, span: Span): P
       return stopAt(window, page.message);
     }
     if (page.isFull && window.end - window.start > 1) {
-      pending.push(...halve(window));
+      const times = page.items.map(route.timeOf);
+      const holdsRows = ({ start, end }: Span) => times.some((time) => time >= start + SECOND && time < end - SECOND);
+      pending.push(...halve(window).map((half) => ({ ...half, holdsRows: holdsRows(half) })));
       continue;
     }
     // A settled window is still current, however long it has been in the cache.

@@ -2,6 +2,7 @@ import { divide, multiply } from '@marketglass/core/decimal';
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Market } from '../model/market.ts';
+import type { Inquiry } from './inquiry.ts';
 import type { Member } from './members.ts';
 
 const STABLECOINS = new Set(
@@ -64,6 +65,8 @@ export class Conversions {
   readonly #marketsByPair = new Map<string, { market: PriceMarket; lotSize: number }[]>();
   readonly #assets = new Set(['USD', ...PAR_COSTS.keys()]);
   readonly #notes = new Map<string, Set<string>>();
+  readonly #coinsAtPar = new Map<Member, Set<string>>();
+  #isParInDoubt = false;
 
   constructor(currency: string) {
     this.currency = currency;
@@ -80,6 +83,19 @@ export class Conversions {
         this.#assets.add(asset).add(listed.quote);
       }
     }
+  }
+
+  /** Notes that these markets' prices could not be read. With none given, it is a list of markets that could not. */
+  noteUnread(markets?: readonly Market[]): void {
+    this.#isParInDoubt ||= markets?.some(({ base, quote }) => isDollar(base) && isDollar(quote)) ?? true;
+  }
+
+  /** Par is right where no market prices a stablecoin. Where one may do so and was not read, it is only a guess. */
+  reportGuesses(inquiry: Inquiry, owner: Member): void {
+    const coins = this.#isParInDoubt && this.#coinsAtPar.get(owner);
+    if (!coins) return;
+    const guess = `The totals take ${[...coins].sort().join(' and ')} as 1 USD while some prices cannot be read`;
+    inquiry.addGap(owner.name, `${guess}, so they may be off.`);
   }
 
   get knowsCurrency(): boolean {
@@ -125,6 +141,7 @@ export class Conversions {
     const stablecoin = [from, ...(from === 'USD' ? [to] : [])].find((asset) => STABLECOINS.has(asset));
     if (!stablecoin && market?.source.venue === owner.venue) return;
     const asset = stablecoin ?? from;
+    if (!market) this.#coinsAtPar.set(owner, (this.#coinsAtPar.get(owner) ?? new Set<string>()).add(asset));
     const note = market ? `${market.listed.symbol} on ${market.source.venue.name}` : 'taken as 1 USD';
     this.#notes.set(asset, (this.#notes.get(asset) ?? new Set<string>()).add(note));
   }

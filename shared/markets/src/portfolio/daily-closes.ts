@@ -63,12 +63,13 @@ export class DailyCloses {
       const market = await candles.findMarket(listed.symbol, listed.market === 'spot' ? 'spot' : 'futures');
       return candles.candles(market, { timeframe: timeframeOf(DAY), start, end: this.#span.end });
     }, 'prices');
+    if (series instanceof CodedError || !series.complete) this.conversions.noteUnread([listed]);
     if (series instanceof CodedError) {
       const cause = `(${series.code}): ${series.message}`;
-      this.#inquiry.warn(source.name, `The daily closes of ${listed.symbol} could not be read ${cause}`);
+      this.#inquiry.warn(source.name, `The daily prices of ${listed.symbol} could not be read ${cause}`);
       return new Map();
     }
-    if (!series.complete) this.#inquiry.warn(source.name, `Some daily closes of ${listed.symbol} are missing.`);
+    if (!series.complete) this.#inquiry.warn(source.name, `Some daily prices of ${listed.symbol} are missing.`);
     const bars = series.forming ? [...series.candles, series.forming] : series.candles;
     return new Map(bars.filter(([, , , , close]) => close > 0).map(([day, , , , close]) => [day, close]));
   }

@@ -124,9 +124,14 @@ function reportGaps(inquiry: Inquiry, { name }: Member, holdings: Holding[], pos
   const symbolsWhere = (test: (held: HeldPosition) => boolean) =>
     nameSome([...new Set(positions.filter(test).map(({ position }) => position.symbol))]);
   const unvalued = symbolsWhere(({ unrealizedValue }) => unrealizedValue === null);
-  if (unvalued) inquiry.addGap(name, `unrealized_pnl leaves out ${unvalued}, whose profit or its price is not known.`);
+  if (unvalued)
+    inquiry.addGap(
+      name,
+      `unrealized_pnl leaves out the positions on ${unvalued}, whose profit or its price is not known.`,
+    );
   const unmeasured = symbolsWhere((held) => !isMeasurable(held));
-  if (unmeasured) inquiry.addGap(name, `exposure leaves out ${unmeasured}, whose size in the coin is not known.`);
+  if (unmeasured)
+    inquiry.addGap(name, `exposure leaves out the positions on ${unmeasured}, whose size in the coin is not known.`);
 }
 
 /** Whether it is known how many coins a position stands for. An option's number changes with the price. */
@@ -144,6 +149,7 @@ function valueAccount(inquiry: Inquiry, state: AccountState, own: VenuePrices, p
   }));
   const positions = valuePositions(state, own.markets, prices);
   if (own.warning && !(equity instanceof CodedError && positions.length === 0)) inquiry.warn(member.name, own.warning);
+  prices.conversions.reportGuesses(inquiry, member);
   reportGaps(inquiry, member, holdings, positions);
   return {
     member,

@@ -18,6 +18,7 @@ export interface VenuePrices {
   markets: Market[];
   tickers: Ticker[];
   failure: CodedError | undefined;
+  hasEveryMarket: boolean;
   /** Says which of them are missing, and why. */
   warning: string | undefined;
 }
@@ -41,6 +42,7 @@ export async function readPrices(inquiry: Inquiry, source: Member, stage?: 'pric
     markets: itemsOf(markets),
     tickers: itemsOf(tickers),
     failure,
+    hasEveryMarket: shortfallOf(markets) === undefined,
     warning: warningOf(markets, tickers),
   };
 }
@@ -54,7 +56,7 @@ export class LivePrices {
     this.conversions = new Conversions(currency);
   }
 
-  add({ source, markets, tickers }: VenuePrices): void {
+  add({ source, markets, tickers, hasEveryMarket, warning }: VenuePrices): void {
     const marketOf = indexMarkets(markets);
     for (const ticker of tickers) {
       const listed = marketOf(ticker);
@@ -62,6 +64,8 @@ export class LivePrices {
       if (listed?.market === ticker.market && price !== undefined) this.#prices.set(listed, price);
     }
     this.conversions.addMarkets(source, markets);
+    if (!hasEveryMarket) this.conversions.noteUnread();
+    else if (warning) this.conversions.noteUnread(markets.filter((listed) => !this.#prices.has(listed)));
   }
 
   has(asset: string, owner: Member): boolean {

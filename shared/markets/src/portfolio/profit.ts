@@ -128,9 +128,11 @@ export async function readProfit(selection: Selection, span: Span, currency: str
   closes.conversions.requireCurrency(lists.map(({ markets }) => markets).find((list) => list instanceof CodedError));
   for (const { source, markets } of lists) {
     const shortfall = shortfallOf(markets);
+    if (shortfall) closes.conversions.noteUnread();
     const isNamed = outcomes.some(({ member, ledger }) => member === source && ledger instanceof CodedError);
     if (shortfall && !isNamed) inquiry.warn(source.name, `Its prices could not be read ${shortfall}`);
   }
+  for (const member of members) closes.conversions.reportGuesses(inquiry, member);
   reportUnpriced(inquiry, subtotals);
   return {
     ...inquiry.listingOf(subtotals),

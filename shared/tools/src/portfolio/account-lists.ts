@@ -23,11 +23,14 @@ import { sourcedLayout } from '../sourced.ts';
 import { accountsTool, periodInput, presentSpan, spanOf, spanOutput } from './accounts-tool.ts';
 import { listAcross } from './across-accounts.ts';
 
-/** Whether the venue's whole market list has nothing that the filter's symbol could mean. */
-async function lacksMarket({ venue, open }: Member, { symbol = '', market }: OrderFilter): Promise<boolean> {
+/** Throws unless the venue's whole market list has nothing that the filter's symbol could mean. */
+async function confirmUnlisted({ venue, open }: Member, { symbol = '', market }: OrderFilter, refusal: CodedError) {
   const spelling = readSpelling(venue.name, symbol, market);
-  const { items, complete } = await open().markets(spelling.kind);
-  return complete && matchEveryMarket(spelling, items).length === 0;
+  const { items, complete, warnings, failure } = await open().markets(spelling.kind);
+  if (matchEveryMarket(spelling, items).length > 0) throw refusal;
+  if (complete) return;
+  const doubt = `${refusal.message} It may be one that is missing: ${warnings.join(' ')}`;
+  throw new CodedError(failure?.code ?? 'bad_reply', doubt);
 }
 
 /**
@@ -44,7 +47,8 @@ async function listInMarkets<Item extends { symbol: string; market: string | nul
   async function readOrNone(member: Member, account: PortfolioAccount): Promise<Listing<Item>> {
     const outcome = await read(account).catch(expectedFailure);
     if (!(outcome instanceof CodedError)) return outcome;
-    if (outcome.code !== 'not_found' || !filter.symbol || !(await lacksMarket(member, filter))) throw outcome;
+    if (outcome.code !== 'not_found' || !filter.symbol) throw outcome;
+    await confirmUnlisted(member, filter, outcome);
     unlisted.push(outcome);
     return { ...wholeListing([], Date.now()), warnings: [outcome.message] };
   }

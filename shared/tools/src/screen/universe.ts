@@ -1,7 +1,7 @@
 import { CodedError, invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { CandleSource, Markets, Tickers } from '@marketglass/markets/capabilities';
-import { failureOfGaps, type Listing } from '@marketglass/markets/listing';
+import type { Listing } from '@marketglass/markets/listing';
 import type { Market } from '@marketglass/markets/model/market';
 import type { Ticker } from '@marketglass/markets/model/market-data';
 import { DEFAULT_TOP, type ScreenRequest } from './arguments.ts';
@@ -30,20 +30,17 @@ function quotesOf(markets: readonly Market[]): string[] {
   return [...counts].sort(([, a], [, b]) => b - a).map(([coin]) => coin);
 }
 
-/** Venues list contracts by their settlement coin, and this one's list is the longest wherever there is one. */
-const USUAL_CONTRACT_QUOTE = 'USDT';
-
-function chooseQuote({ items, complete, warnings }: Listing<Market>, kind: string, given: string | undefined): string {
+function chooseQuote(listing: Listing<Market>, kind: string, given: string | undefined): string {
+  const { items, complete, warnings, failure } = listing;
+  const defeated = (problem: string) => new CodedError(failure?.code ?? 'bad_reply', [problem, ...warnings].join(' '));
+  // Venues list contracts by their settlement coin, so a list that failed may hold all of the commonest quote's.
+  if (failure && given === undefined) {
+    throw defeated('Not every market could be listed, so the commonest quote is unknown. Try again, or give quote.');
+  }
   const quotes = quotesOf(items);
   const chosen = given === undefined ? quotes[0] : quotes.find((coin) => coin.toUpperCase() === given.toUpperCase());
-  if (chosen && !complete && given === undefined && kind !== 'spot' && chosen !== USUAL_CONTRACT_QUOTE) {
-    throw failureOfGaps(
-      'Not every market could be listed, so the commonest quote is unknown. Try again, or give quote.',
-      warnings,
-    );
-  }
   if (chosen) return chosen;
-  if (!complete) throw failureOfGaps('The markets could not be listed.', warnings);
+  if (!complete) throw defeated('The markets could not be listed.');
   if (quotes.length === 0) throw new CodedError('not_found', `This exchange lists no ${kind} market.`);
   const listed = quotes.slice(0, MAX_QUOTES_NAMED).join(', ');
   throw new CodedError('not_found', `No ${kind} market is quoted in ${quote(given ?? '', 40)}. Try ${listed}.`);

@@ -241,6 +241,7 @@ describe('markets, positions and orders', () => {
       income: '-1',
       asset: 'USDT',
       tranId: '1',
+      tradeId: '1',
       time: NOW - 1000,
     };
     const { account, queriesTo } = mockAccount({ '/fapi/v1/income': byTime([fee]) });
@@ -328,6 +329,8 @@ describe('history', () => {
   const income = (incomeType, tranId, amount = '1') => ({
     incomeType,
     tranId,
+    tradeId: '',
+    symbol: '',
     income: amount,
     asset: 'USDT',
     time: NOW - DAY,

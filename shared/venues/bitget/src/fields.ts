@@ -1,17 +1,16 @@
 import { epochToMs } from '@marketglass/core/time';
-import { epochMs, nonZeroNumeric, numeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import {
+  epochMs,
+  nonZeroNumeric,
+  numeric,
+  optionalNumeric,
+  optionalText,
+  present,
+} from '@marketglass/gate/reply-fields';
 import { type Rows, rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 
 export const optionalCode = optionalText.transform((code) => code?.toLowerCase() ?? null);
-
-/** A field that may be blank, but whose absence would change what the row means. */
-export function present<Value>(field: z.ZodType<Value>) {
-  return z
-    .unknown()
-    .refine((value): boolean => value !== undefined, 'missing')
-    .pipe(field);
-}
 
 export const positivePrice = numeric.pipe(z.number().positive());
 export const presentPrice = present(nonZeroNumeric);

@@ -62,7 +62,10 @@ export const order = {
   spot: signedRoute(`${SPOT}/order`, oneOrMore(spotOrder)),
   futures: signedRoute(`${FUTURES}/order`, oneOrMore(futuresOrder)),
 };
-export const fills = onSpotAndFutures((prefix) => signedRoute(`${prefix}/user/trade_history`, rowsOf(account.fill)));
+export const fills = {
+  spot: signedRoute(`${SPOT}/user/trade_history`, account.fillsOn('spot')),
+  futures: signedRoute(`${FUTURES}/user/trade_history`, account.fillsOn('futures')),
+};
 export const fees = onSpotAndFutures((prefix) => signedRoute(`${prefix}/user/fees`, oneOrMore(account.fee)));
 export const wallets = {
   spot: walletRoute('assets', account.spotBalance),

@@ -22,6 +22,7 @@ const logRow = (type, amounts, category = 'linear') => ({
   type,
   category,
   currency: 'USDT',
+  ...{ tradeId: '', symbol: '', side: '', funding: '', fee: '', cashBalance: '' },
   ...amounts,
 });
 
@@ -135,6 +136,7 @@ test('the funding wallet gives deposits and withdrawals, and is asked in seconds
     ioDirection,
     currency: 'USDT',
     txnAmt: '5',
+    afterAmt: '5',
     createTime: String(end / 1000 - 1),
   }));
   const { read, sentTo } = await connectBybit({

@@ -59,6 +59,14 @@ function beyondAccounts(wallets: WalletRow[], accounts: AccountRow[]): Balance[]
   });
 }
 
+/** A row that either list lacks would pass for a difference between them, so then only staked wallets are counted. */
+function stakedBeyondAccounts(wallets: WalletRow[], accounts: AccountRow[]): Balance[] {
+  const staked = wallets.filter(isStaked);
+  const mayBeStaked = (row: AccountRow) =>
+    staked.some(({ id, balance }) => id === row.uuid || balance.amount === totalOf([row]));
+  return beyondAccounts(staked, accounts.filter(mayBeStaked));
+}
+
 export async function readBalances(session: Session): Promise<Listing<Balance>> {
   const accounts = readPages(session, {
     name: 'Balances',
@@ -69,10 +77,11 @@ export async function readBalances(session: Session): Promise<Listing<Balance>> 
   const listing = await gather<Balance>([
     { name: 'Spot balances', load: () => accounts.then((rows) => ({ ...rows, items: toBalances(rows.items) })) },
     {
-      name: 'Staked balances',
+      name: 'Earn and other balances',
       async load() {
-        const [wallets, { items }] = await Promise.all([readWallets(session), accounts]);
-        return { ...wallets, items: beyondAccounts(wallets.items, items) };
+        const [wallets, traded] = await Promise.all([readWallets(session), accounts]);
+        const compare = wallets.complete && traded.complete ? beyondAccounts : stakedBeyondAccounts;
+        return { ...wallets, items: compare(wallets.items, traded.items) };
       },
     },
     { name: 'US futures balances', load: () => readFuturesBalance(session) },

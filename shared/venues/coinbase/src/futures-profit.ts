@@ -121,10 +121,11 @@ export async function readFuturesProfit(
     books.length > 0
       ? gapsOf(books, priced, span)
       : ['Futures were used, but Coinbase lists no fill that would give their profit.'];
+  const unchecked = `The entries for profit on futures are missing, since they are checked against the positions. ${positions.warnings.join(' ')}`;
   return {
     items: priced.flatMap((book) => entriesOf(book, span)),
     asOf: history.asOf,
     complete: isWhole && gaps.length === 0,
-    warnings: [...history.warnings, ...(positions.complete ? [] : positions.warnings), ...gaps],
+    warnings: [...history.warnings, ...(positions.complete ? [] : [unchecked]), ...gaps],
   };
 }

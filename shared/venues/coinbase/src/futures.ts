@@ -73,13 +73,17 @@ export async function readPositionRows(session: Session): Promise<Listing<Positi
   return { ...rows, items: rows.items.filter(({ number_of_contracts }) => number_of_contracts !== 0) };
 }
 
-/** Coinbase gives only the dollars that the account may lose before liquidation. A coin's contracts move together. */
+/**
+ * Coinbase gives only the dollars that the account may lose before liquidation. A coin's contracts move together.
+ * Where the prices cannot be had, this gives the end of a sentence that says why.
+ */
 async function readLiquidationPrices(session: Session, rows: Listing<PositionRow>) {
   const [summary, all] = await Promise.all([
     session.signed.read(api.futuresBalance).catch(expectedFailure),
     convertRows(session, rows, {}, (row, market) => ({ base: market?.base, position: toPosition(row, market) })),
   ]);
-  if (summary instanceof CodedError) return summary;
+  if (summary instanceof CodedError) return ` (${summary.code}): ${summary.message}`;
+  if (!all.complete) return ', since they depend on the size of every position.';
   const spare = summary.data?.liquidation_buffer_amount ?? null;
   const priceOf = ({ base, position }: (typeof all.items)[number]) => {
     const netCoins = sum(all.items.filter((each) => each.base === base).map((each) => signedQuantity(each.position)));
@@ -93,8 +97,6 @@ export async function readPositions(session: Session, filter: OrderFilter): Prom
   const listing = await convertRows(session, rows, filter, toPosition);
   if (listing.items.length === 0) return listing;
   const prices = await readLiquidationPrices(session, rows);
-  if (prices instanceof CodedError) {
-    return withGap(listing, `Liquidation prices are missing (${prices.code}): ${prices.message}`);
-  }
+  if (typeof prices === 'string') return withGap(listing, `Liquidation prices are missing${prices}`);
   return mapListing(listing, (position) => ({ ...position, liquidationPrice: prices.get(position.symbol) ?? null }));
 }

@@ -123,7 +123,7 @@ export async function readLedger(session: Session, { start, end }: Span): Promis
   }
   const listing = await gather([
     { name: 'Transactions and fees', load: async () => cash },
-    { name: 'The profits of futures', load: readProfit },
+    { name: 'The entries for profit on futures', load: readProfit },
   ]);
   const ledger = { ...listing, items: listing.items.filter(({ amount }) => amount !== 0) };
   return cuts.length > 0 ? { ...ledger, wholeFrom: Math.max(...cuts) } : ledger;

@@ -2,6 +2,7 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { type Listing, mapListing, withGap } from '@marketglass/markets/listing';
 import type { Market, MarketKind } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
+import { describeUnsized } from '@marketglass/markets/portfolio/wording';
 import { readSpelling } from '@marketglass/markets/spelling';
 import { matchEveryMarket, unknownMarket } from '@marketglass/markets/symbols';
 import { isInternational, kindOf, listMarkets, readMarkets } from './markets.ts';
@@ -67,9 +68,5 @@ export async function convertRows<Row extends { product_id: string }, Item>(
   const listing = mapListing(kept, ({ row, market }) => convert(row, market));
   const unsized = new Set(kept.items.filter(({ market }) => !market?.contractSize).map(({ row }) => row.product_id));
   if (unsized.size === 0) return listing;
-  const cause = list instanceof Error ? ` (${list.code}): ${list.message}` : '.';
-  return withGap(
-    listing,
-    `Rows on ${[...unsized].join(', ')} have no quantity, since the contract size is unknown${cause}`,
-  );
+  return withGap(listing, describeUnsized([...unsized], list instanceof Error ? list : undefined));
 }

@@ -8,6 +8,7 @@ import {
   optionalNumeric,
   optionalStep,
   optionalText,
+  present,
   sideField,
   upperText,
 } from '@marketglass/gate/reply-fields';
@@ -60,7 +61,7 @@ const productFields = {
 
 const contractTerms = z.object({
   contract_root_unit: asset,
-  contract_size: nonZeroNumeric,
+  contract_size: present(nonZeroNumeric),
   contract_expiry: optionalTime,
   funding_interval: optionalText,
   funding_rate: optionalNumeric,
@@ -108,7 +109,7 @@ export const accountsReply = z
 
 const walletMoney = z.object({ amount: numeric, currency: asset });
 
-const wallet = z.object({ id: identifier, name: optionalText, balance: walletMoney });
+const wallet = z.object({ id: identifier, name: present(optionalText), balance: walletMoney });
 export type WalletRow = z.infer<typeof wallet>;
 
 export const walletsReply = walletPage(wallet);

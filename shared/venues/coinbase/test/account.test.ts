@@ -20,7 +20,7 @@ const account = (uuid, currency, available, hold, platform) => ({
   hold: { value: hold },
   platform,
 });
-const wallet = (id, currency, amount, name) => ({ id, name, balance: { amount, currency } });
+const wallet = (id, currency, amount, name = `${currency} Wallet`) => ({ id, name, balance: { amount, currency } });
 const transaction = (id, type, amount, days, status = 'completed') => ({
   id,
   type,

@@ -180,6 +180,7 @@ describe('open orders', () => {
     isPositionTpsl: false,
     reduceOnly: false,
     timestamp: oid,
+    children: [],
     ...more,
   });
   const stop = (oid, more = {}) =>

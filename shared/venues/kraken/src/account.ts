@@ -31,7 +31,7 @@ interface Reading {
   names?: Record<MarketKind, string>;
 }
 
-/** One reply holds the spot and the Earn balances, so both are lost together. */
+/** One reply holds the rows of spot and of Earn, so both are lost together. */
 const WALLET_NAMES = { ...PRODUCT_NAMES, spot: 'Spot and Earn' };
 
 /** Reads each product that has a key, side by side, and names any that has none. */
@@ -103,7 +103,7 @@ export function openAccount(session: Session): KrakenAccount & { requireKey(): u
     async ledger({ start, end }) {
       const span = { start, end: Math.min(end, Date.now()) };
       const cuts: number[] = [];
-      const listing = await readProducts(session, { rows: 'ledger entries' }, async (kind) => {
+      const listing = await readProducts(session, { rows: 'ledger entries', names: WALLET_NAMES }, async (kind) => {
         const entries = await HISTORY[kind].readLedger(session, span);
         if (entries.wholeFrom !== undefined) cuts.push(entries.wholeFrom);
         return entries;

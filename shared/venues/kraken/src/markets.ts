@@ -4,7 +4,7 @@ import type { Market, MarketKind } from '@marketglass/markets/model/market';
 import type { Ticker } from '@marketglass/markets/model/market-data';
 import type { OrderFilter } from '@marketglass/markets/model/order';
 import { readSpelling } from '@marketglass/markets/spelling';
-import { findListed, matchEveryMarket, unknownMarket } from '@marketglass/markets/symbols';
+import { findInListings, matchEveryMarket, unknownMarket } from '@marketglass/markets/symbols';
 import * as futures from './futures/markets.ts';
 import { KINDS, type Session } from './session.ts';
 import * as spot from './spot/markets.ts';
@@ -29,13 +29,13 @@ function kindsOf({ symbol, market }: OrderFilter): readonly MarketKind[] {
 }
 
 export function findMarket(session: Session, symbol: string, market?: MarketKind): Promise<Market> {
-  const lists = {
-    venue: 'Kraken',
-    spot: async () => (await spot.readMarkets(session)).items,
-    futures: async () => (await futures.readMarkets(session)).items,
-  };
   const kinds = kindsOf({ symbol, market });
-  return findListed(lists, symbol, kinds.length === 1 ? kinds[0] : undefined);
+  return findInListings(
+    'Kraken',
+    (kind) => PRODUCTS[kind].readMarkets(session),
+    symbol,
+    kinds.length === 1 ? kinds[0] : undefined,
+  );
 }
 
 /** Loads the products that a filter could mean, and keeps the rows on its markets, expired contracts included. */
@@ -57,7 +57,7 @@ export async function readFiltered<Item extends { symbol: string }>(
   const unlisted = symbols.filter((symbol) => !known.has(symbol)).join(', ');
   if (unlisted) {
     const warning = `Rows on ${unlisted} are left out, since Kraken does not list their coins. Ask for them by name.`;
-    return withGap({ ...listing, items }, warning);
+    return [warning, ...listed.warnings].reduce<Listing<Item>>(withGap, { ...listing, items });
   }
   if (named.size > 0 || !listing.complete) return { ...listing, items };
   if (listed.complete) throw unknownMarket('Kraken', filter.symbol, filter.market);

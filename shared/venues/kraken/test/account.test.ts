@@ -152,7 +152,10 @@ test('with no mark price, positions are kept with null figures and the answer sa
     [null, 10_000, null],
     [2, null, null],
   ]);
-  expect([complete, warnings]).toEqual([false, [expect.stringContaining('PI_XBTUSD, PF_ETHUSD is missing')]]);
+  expect([complete, warnings]).toEqual([
+    false,
+    [expect.stringContaining('PI_XBTUSD, PF_ETHUSD lack their mark price')],
+  ]);
 });
 
 test('a coin means its markets in both products, and an unknown symbol is refused', async () => {

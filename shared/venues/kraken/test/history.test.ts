@@ -69,7 +69,7 @@ test('when the rate counter is full, the ledger ends inside the call and says fr
   // The counter never drains, so it has room for the key's details and five pages.
   const timing = { throttleWindowMs: HOUR, callMs: 4000 };
   const { read, sentTo } = await open({ Ledgers: longLedger, ...NO_LOG }, { timing });
-  const warnings = [expect.stringMatching(/^Spot ledger entries from before 2026-01-30T23:55:50.*rate limit/)];
+  const warnings = [expect.stringMatching(/^Spot and Earn ledger entries from before 2026-01-30T23:55:50.*rate limit/)];
   const wholeFrom = END - 250 * SECOND + 1;
   expect(await read('ledger', SPAN)).toMatchObject({ complete: false, count: 250, wholeFrom, warnings });
   expect(sentTo('Ledgers')).toHaveLength(5);
@@ -89,7 +89,9 @@ test("a key's own date limit is reported", async () => {
 });
 
 test('the futures log is paged by id', async () => {
-  const rows = Array.from({ length: 1200 }, (_, index) => logRow(1200 - index, 'futures trade', { fee: 1 }));
+  const rows = Array.from({ length: 1200 }, (_, index) =>
+    logRow(1200 - index, 'futures trade', { fee: 1, new_balance: 99 }),
+  );
   const log = ({ to = 1200, count }) => ({ logs: rows.filter(({ id }) => id <= to).slice(0, count) });
   const { read, sentTo } = await open({ Ledgers: spot({ ledger: {}, count: 0 }), 'account-log': log });
   expect(await read('ledger', SPAN)).toMatchObject({ complete: true, count: 1200 });

@@ -3,14 +3,24 @@ import { connectOkx, refused } from './setup.ts';
 
 const BTC_SWAP = { instType: 'SWAP', instId: 'BTC-USDT-SWAP' };
 const position = (fields) => ({ ...BTC_SWAP, posSide: 'net', mgnMode: 'cross', markPx: '80000', upl: '0', ...fields });
-const ORDER = { ...BTC_SWAP, state: 'live', side: 'sell', posSide: 'net', tdMode: 'cross', sz: '10', cTime: '1' };
+const ORDER = {
+  ...BTC_SWAP,
+  state: 'live',
+  side: 'sell',
+  posSide: 'net',
+  tdMode: 'cross',
+  sz: '10',
+  cTime: '1',
+  slTriggerPx: '',
+  tpTriggerPx: '',
+};
 const byType = (orders) => (query) => orders.filter(({ ordType }) => query.ordType.split(',').includes(ordType));
 const byId = (rows) => Object.fromEntries(rows.map((row) => [row.id, row]));
 
 describe('positions', () => {
   test('are sized in coins, whatever their mode and product', async () => {
     const option = { instType: 'OPTION', instId: 'ETH-USD-271231-4000-C' };
-    const terms = { state: 'live', uly: 'ETH-USD', settleCcy: 'ETH', ctVal: '1', ctMult: '0.1' };
+    const terms = { state: 'live', uly: 'ETH-USD', settleCcy: 'ETH', ctVal: '1', ctMult: '0.1', ctType: '' };
     const { list } = await connectOkx({
       'public/instruments': ({ instFamily }) => (instFamily === 'ETH-USD' ? [{ ...option, ...terms }] : undefined),
       'account/positions': [

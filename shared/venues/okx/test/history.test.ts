@@ -7,7 +7,7 @@ const daysAgo = (days) => isoTime(Date.now() - days * DAY);
 const NO_FUNDING_BILLS = { 'asset/bills': [], 'asset/bills-history': [] };
 
 function bills(...rows) {
-  const blank = { ccy: 'USDT', instType: 'SWAP', balChg: '0', posBalChg: '0', pnl: '0', fee: '0' };
+  const blank = { ccy: 'USDT', instType: 'SWAP', subType: '', balChg: '0', posBalChg: '0', pnl: '0', fee: '0' };
   return rows.map((row, index) => ({ ...blank, billId: String(900 - index), ts: YESTERDAY - index, ...row }));
 }
 

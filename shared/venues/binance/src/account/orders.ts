@@ -59,7 +59,8 @@ const STATUSES = {
 
 function toOrder(product: Product, row: OrderRow, listed?: Market): Order {
   const { symbol, side, positionSide, price, stopPrice } = row;
-  const closesPosition = row.closePosition ?? false;
+  // Only an order that closes a whole position has no size.
+  const closesPosition = row.closePosition ?? (product !== 'spot' && row.origQty === 0);
   const { coins, usd } = sizeOf(product, row.origQty, listed, price ?? stopPrice);
   const filled = row.executedQty ? sizeOf(product, row.executedQty, listed, row.avgPrice).coins : row.executedQty;
   const closesItsSide = positionSide === (side === 'buy' ? 'short' : 'long');
@@ -141,7 +142,7 @@ function partsOf(
     ];
   }
   const parts = (['orders', 'stops'] as const).map((route) => ({
-    name: `${product} ${route}`,
+    name: `${product} ${route === 'stops' ? 'stop orders' : route}`,
     isOn: hasFutures,
     load: async () => read((await futuresRoutesOf(session, product))[route]),
   }));

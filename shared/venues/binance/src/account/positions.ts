@@ -37,7 +37,10 @@ function toPosition(product: Product, row: PositionRow, listed: Market | undefin
 async function withSettings(session: Session, listing: Listing<PositionRow>): Promise<Listing<PositionRow>> {
   const settings = await session.read(linear.symbolConfig).catch(expectedFailure);
   if (settings instanceof CodedError) {
-    return withGap(listing, `The leverage of Binance's USD-M positions is missing. ${settings.message}`);
+    return withGap(
+      listing,
+      `The leverage and margin mode of Binance's USD-M positions are missing (${settings.code}): ${settings.message}`,
+    );
   }
   return mapListing(listing, (row) => ({ ...row, ...settings.data.find(({ symbol }) => symbol === row.symbol) }));
 }

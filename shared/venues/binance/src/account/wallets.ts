@@ -8,6 +8,7 @@ import type { Rows } from '@marketglass/gate/rows';
 import { type Listing, mapListing, wholeListing, withGap } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
 import type { WalletEquity } from '@marketglass/markets/model/equity';
+import { nameSome } from '@marketglass/markets/portfolio/wording';
 import { inverse, linear, options, portfolio, spot, wallet } from '../endpoints.ts';
 import type { Holding, Products } from '../replies/wallets.ts';
 import type { Session } from '../session.ts';
@@ -34,7 +35,7 @@ interface Wallet {
 /** Two valuations of Earn, made a moment apart, may differ by this share of it. */
 const VALUATION_TOLERANCE = 0.005;
 
-async function readEarn(session: Session, endpoint: typeof wallet.flexibleEarn): Promise<Listing<Holding>> {
+async function readEarn(session: Session, endpoint: typeof wallet.flexibleEarn) {
   const readPage = (current: number) => session.read(endpoint, { current, size: SHORT_PAGE_ROWS });
   const listing = await readPages([readPage], {
     name: 'Earn positions',
@@ -45,9 +46,10 @@ async function readEarn(session: Session, endpoint: typeof wallet.flexibleEarn):
     const total = sum(rows.map(({ amount }) => amount));
     return { asset, total, available: null, locked: null, unrealizedPnl: null, equity: total };
   });
-  const holdings = { ...listing, items };
+  const holdings = { ...listing, items, isEveryRowRead: listing.complete };
   if (!listing.items.some(({ pledged }) => pledged)) return holdings;
-  return withGap(holdings, "Coins in Binance's Earn are pledged for a loan, whose debt is not read or taken off.");
+  const warning = "Coins in Binance's Earn are pledged for a loan, whose debt is not read or taken off.";
+  return { ...holdings, ...withGap(holdings, warning) };
 }
 
 /** Spot shows each flexible Earn position again, as LDBTC or LDSHIB2. LDO is a coin of its own. */
@@ -56,7 +58,11 @@ async function readSpot(session: Session): Promise<Listing<Holding>> {
   const mayMirror = ({ asset, total }: Holding) => asset.startsWith('LD') && asset !== 'LDO' && total !== 0;
   if (!listing.items.some(mayMirror)) return listing;
   const earn = await readEarn(session, wallet.flexibleEarn).catch(expectedFailure);
-  if (earn instanceof CodedError) return withGap(listing, "Binance's LD assets could not be matched with Earn.");
+  if (earn instanceof CodedError || !earn.isEveryRowRead) {
+    const doubtful = nameSome(listing.items.filter(mayMirror).map(({ asset }) => asset));
+    const others = { ...listing, items: listing.items.filter((holding) => !mayMirror(holding)) };
+    return withGap(others, `Binance's spot balances of ${doubtful} are left out, since they may repeat Earn.`);
+  }
   const mirrors = new Set(earn.items.flatMap(({ asset }) => [`LD${asset}`, `LD${asset}2`]));
   return { ...listing, items: listing.items.filter((holding) => !(mayMirror(holding) && mirrors.has(holding.asset))) };
 }

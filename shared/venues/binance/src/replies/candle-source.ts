@@ -28,6 +28,7 @@ const marketRow = z
     deliveryDate: nonZeroNumeric,
     filters: steps,
   })
+  .refine((row) => row.contractType !== undefined || row.marginAsset === undefined, 'a contract has no contractType')
   .transform(
     ({
       symbol,

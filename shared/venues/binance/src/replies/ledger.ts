@@ -1,4 +1,4 @@
-import { epochMs, identifier, numeric, optionalText } from '@marketglass/gate/reply-fields';
+import { epochMs, identifier, numeric, optionalText, present } from '@marketglass/gate/reply-fields';
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
 
@@ -13,8 +13,8 @@ const textTime = z
 export const incomeReply = rowsOf(
   z.object({
     tranId: identifier,
-    tradeId: z.union([identifier, optionalText]),
-    symbol: optionalText,
+    tradeId: present(z.union([identifier, optionalText])),
+    symbol: present(optionalText),
     incomeType: z.string(),
     income: numeric,
     asset,

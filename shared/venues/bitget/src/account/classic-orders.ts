@@ -5,6 +5,7 @@ import {
   numeric,
   optionalNumeric,
   optionalText,
+  present,
   sideField,
   upperText,
   wordFor,
@@ -12,7 +13,7 @@ import {
 import type { Order } from '@marketglass/markets/model/order';
 import { z } from 'zod';
 import { marketWord } from '../categories.ts';
-import { optionalCode, present, presentAmount, presentPrice, timestamp } from '../fields.ts';
+import { optionalCode, presentAmount, presentPrice, timestamp } from '../fields.ts';
 import {
   classicDirection,
   executionField,

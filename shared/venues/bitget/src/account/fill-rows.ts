@@ -3,6 +3,7 @@ import {
   numeric,
   optionalNumeric,
   optionalText,
+  present,
   sideField,
   upperText,
 } from '@marketglass/gate/reply-fields';
@@ -10,7 +11,7 @@ import type { Fill } from '@marketglass/markets/model/fill';
 import { z } from 'zod';
 import { COIN_MARGINED, isFutures, marketWord } from '../categories.ts';
 import { coinsAt } from '../coin-margined.ts';
-import { optionalCode, present, timestamp } from '../fields.ts';
+import { optionalCode, timestamp } from '../fields.ts';
 import { type Charge, classicDirection, feeOf } from './order-fields.ts';
 import { unifiedCharges } from './unified-orders.ts';
 

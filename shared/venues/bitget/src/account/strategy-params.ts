@@ -16,7 +16,7 @@ export interface StrategyTerms {
 }
 
 /** The key holds a list of one object, or the bare object. On orders of another type it is null. */
-function paramsOf<Params>(params: z.ZodType<Params>, toTerms: (params: Params) => StrategyTerms) {
+function paramsOf<Params extends object>(params: z.ZodType<Params>, toTerms: (params: Params) => StrategyTerms) {
   return z
     .union([
       z
@@ -26,7 +26,7 @@ function paramsOf<Params>(params: z.ZodType<Params>, toTerms: (params: Params) =
       params,
     ])
     .nullish()
-    .transform((found) => (found ? toTerms(found) : undefined));
+    .transform((found) => (found && Object.values(found).some(Boolean) ? toTerms(found) : undefined));
 }
 
 export const strategyParams = {
@@ -49,12 +49,14 @@ export const strategyParams = {
     }),
   ),
   ocoParams: paramsOf(
-    z.object({
-      ocoLimitPrice: nonZeroNumeric,
-      ocoTriggerPrice: nonZeroNumeric,
-      ocoOrderType: optionalCode,
-      ocoOrderPrice: nonZeroNumeric,
-    }),
+    z
+      .object({
+        ocoLimitPrice: nonZeroNumeric,
+        ocoTriggerPrice: nonZeroNumeric,
+        ocoOrderType: optionalCode,
+        ocoOrderPrice: nonZeroNumeric,
+      })
+      .refine((oco) => oco.ocoTriggerPrice || !oco.ocoLimitPrice, 'no trigger price'),
     (oco) => ({
       type: 'oco',
       price: oco.ocoLimitPrice,

@@ -41,7 +41,8 @@ export function positionTerms(row: UnifiedFields, side: Order['side'], holdMode:
   const named = positionSideOf(row.posSide);
   const isHedged = holdMode === 'hedge_mode';
   const closes = mustClose || row.reduceOnly === 'yes' || (named !== null && named === positionClosedBy(side));
-  const isKnown = isFutures(row.category) && (closes || row.reduceOnly !== null || (isHedged && named !== null));
+  const isStated = isHedged ? named !== null && positionClosedBy(side) !== null : row.reduceOnly !== null;
+  const isKnown = isFutures(row.category) && (closes || isStated);
   const closed = closes && isKnown ? positionClosedBy(side) : null;
   const positionSide = isHedged ? named : closed;
   const columns = {

@@ -7,9 +7,9 @@ import type { OrderFilter } from '@marketglass/markets/model/order';
 import type { Span } from '@marketglass/markets/paging/by-time';
 import { nameSome } from '@marketglass/markets/portfolio/wording';
 import { fills } from '../endpoints.ts';
-import { inCoins, listEveryMarket, marketOf, type Product, productOf, withContractSizes } from '../market/markets.ts';
+import { inCoins, marketOf, type Product, productOf, readKnownMarkets, withContractSizes } from '../market/markets.ts';
 import { gatherSelected, type Selection } from '../market/selection.ts';
-import type { FillRow } from '../replies/account.ts';
+import { type FillRow, lacksMoney } from '../replies/account.ts';
 import type { Session } from '../session.ts';
 import { readHistory, singlePageReader } from './history.ts';
 
@@ -23,7 +23,7 @@ async function readFills(session: Session, product: Product, span: Span, symbol:
     symbol,
     includeOld: (!isSpot && start < now - 7 * DAY) || undefined,
   });
-  const rows = await readHistory<FillRow>(
+  const read = await readHistory<FillRow>(
     {
       name,
       readPage: singlePageReader(session, fills[product], name, paramsOf),
@@ -33,6 +33,11 @@ async function readFills(session: Session, product: Product, span: Span, symbol:
     },
     span,
   );
+  const lacking = read.items.filter((row) => lacksMoney(row, product)).length;
+  const rows =
+    lacking === 0
+      ? read
+      : withGap(read, `${lacking} of the ${product} fills lack their fee, its currency or their profit.`);
   return mapListing(
     isSpot ? rows : await withContractSizes(session, rows),
     (row): Fill => ({
@@ -53,13 +58,9 @@ async function readFills(session: Session, product: Product, span: Span, symbol:
 }
 
 async function readSpotFills(session: Session, selection: Selection, filter: OrderFilter, span: Span) {
-  // Without the list the selection is empty, which must not read as "no fills".
-  if (selection.listFailure) throw selection.listFailure;
-  const markets = selection.listed('spot');
-  if (filter.symbol === undefined || markets.length > MAX_SPOT_MARKETS) {
-    throw invalidInput(ONE_SPOT_MARKET);
-  }
-  return readSpotMarkets(session, markets, span);
+  const markets = selection.spotMarkets();
+  if (filter.symbol === undefined || markets.items.length > MAX_SPOT_MARKETS) throw invalidInput(ONE_SPOT_MARKET);
+  return markets.warnings.reduce(withGap, await readSpotMarkets(session, markets.items, span));
 }
 
 async function readSpotMarkets(session: Session, markets: readonly { symbol: string }[], span: Span) {
@@ -75,7 +76,8 @@ async function readSpotMarkets(session: Session, markets: readonly { symbol: str
 
 /** One market's fills for each coin. Without `isMatchSymbol`, those of the coin's other markets come with them. */
 export async function readFillsOfCoins(session: Session, coins: string[], span: Span): Promise<Listing<Fill>> {
-  const spot = (await listEveryMarket(session)).filter((market) => productOf(market) === 'spot');
+  const { known, failure } = await readKnownMarkets(session);
+  const spot = known.filter((market) => productOf(market) === 'spot');
   const markets = coins.flatMap((coin) => {
     const own = spot.filter((market) => market.coin === coin);
     return own.find(({ quote }) => quote === 'USDT') ?? own.slice(0, 1);
@@ -83,11 +85,15 @@ export async function readFillsOfCoins(session: Session, coins: string[], span: 
   const read = markets.slice(0, MAX_SPOT_MARKETS);
   const listing = await readSpotMarkets(session, read, span);
   const unread = markets.slice(MAX_SPOT_MARKETS).map(({ coin }) => coin);
-  if (unread.length === 0) return listing;
-  return withGap(
-    listing,
-    `One call reads the spot fills of ${MAX_SPOT_MARKETS} coins, so those of ${nameSome(unread)} are missing.`,
-  );
+  const unlisted = coins.filter((coin) => !markets.some((market) => market.coin === coin));
+  const gaps = [
+    unread.length > 0 &&
+      `One call reads the spot fills of ${MAX_SPOT_MARKETS} coins, so those of ${nameSome(unread)} are missing.`,
+    failure &&
+      unlisted.length > 0 &&
+      `Spot fees on ${nameSome(unlisted)} are missing (${failure.code}): ${failure.message}`,
+  ];
+  return gaps.filter((gap) => typeof gap === 'string').reduce(withGap, listing);
 }
 
 export async function listFills(session: Session, filter: OrderFilter, span: Span): Promise<Listing<Fill>> {

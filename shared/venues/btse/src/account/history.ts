@@ -6,7 +6,14 @@ import { countSent, type Rows } from '@marketglass/gate/rows';
 import type { History } from '@marketglass/markets/capabilities';
 import type { Listing } from '@marketglass/markets/listing';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
-import { isSettled, readByTime, resolveSpan, type Span, type TimePage } from '@marketglass/markets/paging/by-time';
+import {
+  isSettled,
+  readByTime,
+  resolveSpan,
+  type Span,
+  type TimePage,
+  type Window,
+} from '@marketglass/markets/paging/by-time';
 import { listingOf } from '@marketglass/markets/row-listing';
 import { KEEP } from '@marketglass/store/cache';
 import { markets } from '../endpoints.ts';
@@ -77,7 +84,7 @@ export function readHistory<Row extends Timed>(
   { name, readPage, keyOf, sharedBy = 1 }: HistoryRoute<Row>,
   span: Span,
 ): Promise<Listing<Row>> {
-  function readWindow(window: Span) {
+  function readWindow(window: Window) {
     // BTSE does not say whether the edges are included, so the request reaches past both.
     const range = {
       startTime: Math.max(0, window.start - 1),
@@ -85,7 +92,9 @@ export function readHistory<Row extends Timed>(
     };
     const keeping: Keeping = {
       keepMs: isSettled(window) ? KEEP_SETTLED_MS : KEEP.live,
-      isPlausible: ({ rows }) => rows.every(({ timestamp }) => timestamp >= range.startTime && timestamp <= window.end),
+      isPlausible: ({ rows }) =>
+        (rows.length > 0 || !window.holdsRows) &&
+        rows.every(({ timestamp }) => timestamp >= range.startTime && timestamp <= window.end),
     };
     return readPage({ window, range, keeping });
   }

@@ -1,18 +1,17 @@
 import { hash } from 'node:crypto';
-import { expectedFailure } from '@marketglass/core/call-scope';
 import { isoTime, MINUTE } from '@marketglass/core/time';
 import { gather, type Listing, withGap } from '@marketglass/markets/listing';
 import type { Fill } from '@marketglass/markets/model/fill';
 import type { LedgerEntry, LedgerType } from '@marketglass/markets/model/ledger';
 import type { Span } from '@marketglass/markets/paging/by-time';
 import { withUnknownEntries } from '@marketglass/markets/unknown-entries';
-import { PRODUCT_NAMES, readMarkets } from '../market/markets.ts';
+import { PRODUCT_NAMES } from '../market/markets.ts';
 import type { Session } from '../session.ts';
 import { PROFIT_ASSET } from './equity.ts';
 import { listFills, readFillsOfCoins } from './fills.ts';
 import type { LedgerEntry as WalletEntry } from './ledger-entries.ts';
 import { readEntries } from './ledger-sources.ts';
-import { marketNamedIn } from './wallet-history.ts';
+import { contractNamedIn } from './wallet-history.ts';
 import { listBalances } from './wallets.ts';
 
 const SPOT_GAP = 'BTSE gives spot fills only by coin, so the fees on coins that you no longer hold are missing.';
@@ -30,7 +29,7 @@ const TYPES: [RegExp, LedgerType][] = [
 /** BTSE does not say whether an outflow is negative, so the type gives the sign where it can. */
 const OUTFLOW = /^(withdraw(al)?|send|invest)$|transfer_out$/;
 
-function fromWalletEntry(entry: WalletEntry, symbol: string | null): LedgerEntry {
+function fromWalletEntry(entry: WalletEntry): LedgerEntry {
   const { time, wallet, asset, amount } = entry;
   // One transfer or conversion is several entries under one id.
   const leg = hash('sha256', [time, wallet, entry.type, asset, amount].join(), 'base64url').slice(0, 6);
@@ -40,13 +39,15 @@ function fromWalletEntry(entry: WalletEntry, symbol: string | null): LedgerEntry
     type: TYPES.find(([pattern]) => pattern.test(entry.type))?.[1] ?? 'other',
     asset,
     amount: OUTFLOW.test(entry.type) ? -Math.abs(amount) : amount,
-    symbol,
+    symbol: contractNamedIn(entry),
     wallet,
     venueType: entry.type,
   };
 }
 
-function fromFill({ id, orderId, time, symbol, realizedPnl, fee, feeCurrency }: Fill): LedgerEntry[] {
+function fromFill({ id, orderId, time, symbol, market, realizedPnl, fee, feeCurrency }: Fill): LedgerEntry[] {
+  // A spot fee may be in either coin.
+  if (market === 'spot' && feeCurrency === null) return [];
   const shared = { time, symbol, asset: feeCurrency ?? PROFIT_ASSET, wallet: null, venueType: 'fill' };
   return [
     { ...shared, id: `${id}:${orderId}:pnl`, type: 'realized_pnl', amount: realizedPnl ?? 0 },
@@ -58,7 +59,8 @@ async function readSpotFills(session: Session, span: Span): Promise<Listing<Fill
   const held = await listBalances(session, 'spot');
   const coins = held.items.map(({ asset }) => asset).filter((asset) => !['USDT', 'USD'].includes(asset));
   const fills = await readFillsOfCoins(session, coins, span);
-  return held.warnings.reduce(withGap, fills);
+  if (held.complete) return fills;
+  return withGap(fills, `Spot fees may be missing, since the coins held are not all known. ${held.warnings.join(' ')}`);
 }
 
 /** What the rows themselves show to be missing from the totals. */
@@ -67,15 +69,11 @@ function findGaps(fills: Fill[], entries: WalletEntry[]): string[] {
   const firstFill = futures.reduce((first, { time }) => Math.min(first, time), Infinity);
   const unmatched = entries.filter(({ type, time }) => type === 'realized_pnl' && time < firstFill - MINUTE);
   const lastUnmatched = unmatched.reduce((last, { time }) => Math.max(last, time), 0);
-  const blank = fills.filter(
-    ({ market, fee, realizedPnl }) => fee === null || (market !== 'spot' && realizedPnl === null),
-  ).length;
   const liquidations = entries.filter(({ type, amount }) => type === 'liquidation' && amount !== 0).length;
   const unsettled = entries.filter(({ status }) => status.startsWith('unknown_')).length;
   return [
     unmatched.length > 0 &&
       `Profit and fees up to ${isoTime(lastUnmatched)} are missing: the wallet shows profit for which there are no fills.`,
-    blank > 0 && `Fills that lack their profit or their fee: ${blank}.`,
     liquidations > 0 &&
       `Liquidation entries are of type other, since the fills may hold the same loss: ${liquidations}.`,
     unsettled > 0 && `Wallet entries whose status is not known are left out: ${unsettled}.`,
@@ -94,14 +92,8 @@ export async function readLedger(session: Session, span: Span): Promise<Listing<
   ]);
   const fills = read.items.filter((row) => 'orderId' in row);
   const entries = read.items.filter((row) => 'product' in row);
-  // Without the market list the amounts are still right, and only their symbols are lacking.
-  const markets = await readMarkets(session, 'futures').catch((error: unknown) => void expectedFailure(error));
-  const marketOf = marketNamedIn(markets?.items ?? []);
   const settled = entries.filter(({ status, type }) => status === 'completed' && type !== 'realized_pnl');
-  const items = [
-    ...fills.flatMap(fromFill),
-    ...settled.map((entry) => fromWalletEntry(entry, marketOf(entry)?.symbol ?? null)),
-  ];
+  const items = [...fills.flatMap(fromFill), ...settled.map(fromWalletEntry)];
   const gaps = findGaps(fills, entries);
   const ledger = {
     items: items.filter(({ amount }) => amount !== 0),

@@ -1,10 +1,8 @@
-import { gather, type Listing, withGap } from '@marketglass/markets/listing';
+import { gather, type Listing, mapListing, withGap } from '@marketglass/markets/listing';
 import type { OrderFilter } from '@marketglass/markets/model/order';
 import type { Span } from '@marketglass/markets/paging/by-time';
-import { unknownMarket } from '@marketglass/markets/symbols';
-import { listEveryMarket, PRODUCT_NAMES, productOf } from '../market/markets.ts';
-import { select } from '../market/selection.ts';
-import type { BtseMarket } from '../replies/market-list.ts';
+import { marketOf, PRODUCT_NAMES } from '../market/markets.ts';
+import { type Selection, select, shortSymbol } from '../market/selection.ts';
 import type { Session } from '../session.ts';
 import type { LedgerEntry } from './ledger-entries.ts';
 import { readEntries } from './ledger-sources.ts';
@@ -12,48 +10,53 @@ import { readEntries } from './ledger-sources.ts';
 /** Entries of these types arise in one market, whether or not they name it. */
 const MARKET_ENTRY_TYPES = /^(funding|realized_pnl|liquidation)$/;
 
-/** An entry has no symbol field. It can name its market only in its wallet's name or its description. */
-export function marketNamedIn(markets: readonly BtseMarket[]): (entry: LedgerEntry) => BtseMarket | undefined {
-  const namesOf = ({ symbol, id }: BtseMarket) => [
-    symbol,
-    id,
-    ...['PFC', 'PFC-USD', 'PFC-USDT'].map((old) => symbol.replace('-PERP', old)),
-  ];
-  const byName = new Map(markets.flatMap((market) => namesOf(market).map((name) => [name, market] as const)));
-  return ({ wallet, description }) =>
-    `${wallet} ${description}`
-      .toUpperCase()
-      .split(/[^\w-]+/)
-      .map((word) => byName.get(word))
-      .find(Boolean);
+/** BTC-PERP, BTC-260925 or the old BTCPFC, each with or without its quote. */
+const CONTRACT = /(?<![\w-])\w+(-PERP|-\d{6}|PFC)(?=(-USD[TC]?)?(?![\w-]))/;
+
+/**
+ * An entry has no symbol field. It can name its contract only in its wallet's name or its description. The spelling
+ * alone tells which, so a contract that has expired or is missing from the market list keeps its entries.
+ */
+export function contractNamedIn({ wallet, description }: LedgerEntry): string | null {
+  const name = CONTRACT.exec(`${wallet} ${description}`.toUpperCase())?.[0];
+  return name ? shortSymbol({ symbol: name, market: null }) : null;
 }
+
+async function readSpotOf(session: Session, selection: Selection, span: Span): Promise<Listing<LedgerEntry>> {
+  const markets = selection.spotMarkets();
+  const coins = [...new Set(markets.items.map(({ coin }) => coin))];
+  const listing = await readEntries(session, 'spot', span, coins);
+  return { ...listing, items: listing.items.filter(({ asset }) => coins.includes(asset)) };
+}
+
+async function readFuturesOf(session: Session, selection: Selection, span: Span): Promise<Listing<LedgerEntry>> {
+  const listing = await readEntries(session, 'futures', span);
+  const named = listing.items.flatMap((entry) => {
+    const symbol = contractNamedIn(entry);
+    return symbol ? [{ symbol, market: marketOf(symbol, 'futures'), entry }] : [];
+  });
+  const chosen = mapListing(selection.narrow({ ...listing, items: named }), ({ entry }) => entry);
+  const unplaced = listing.items.filter((entry) => MARKET_ENTRY_TYPES.test(entry.type) && !contractNamedIn(entry));
+  if (unplaced.length === 0) return chosen;
+  const problem = `${unplaced.length} entries of funding, profit or liquidation name no market, so they are left out`;
+  return withGap(chosen, `${problem}. Call without symbol to see them.`);
+}
+
+const READ_OF_SYMBOL = { spot: readSpotOf, futures: readFuturesOf };
 
 export async function listWalletHistory(
   session: Session,
   filter: OrderFilter,
   span: Span,
 ): Promise<Listing<LedgerEntry>> {
-  const { symbol } = filter;
   const selection = await select(session, filter);
-  if (selection.listFailure) throw selection.listFailure;
-  const products = selection.products.filter((product) => symbol === undefined || selection.listed(product).length > 0);
-  if (symbol !== undefined && products.length === 0) throw unknownMarket('BTSE', symbol, filter.market);
-  const coins = symbol === undefined ? undefined : [...new Set(selection.listed('spot').map(({ coin }) => coin))];
-  const listing = await gather(
-    products.map((product) => ({
+  return gather(
+    selection.listedProducts().map((product) => ({
       name: `${PRODUCT_NAMES[product]} wallet entries`,
-      load: () => readEntries(session, product, span, coins),
+      load: () =>
+        filter.symbol === undefined
+          ? readEntries(session, product, span)
+          : READ_OF_SYMBOL[product](session, selection, span),
     })),
   );
-  if (!coins) return listing;
-
-  const namesChosen = marketNamedIn(selection.listed('futures'));
-  const items = listing.items.filter((entry) =>
-    entry.product === 'spot' ? coins.includes(entry.asset) : namesChosen(entry),
-  );
-  const namesAny = marketNamedIn((await listEveryMarket(session)).filter((market) => productOf(market) === 'futures'));
-  const unplaced = listing.items.filter((entry) => MARKET_ENTRY_TYPES.test(entry.type) && !namesAny(entry)).length;
-  if (unplaced === 0) return { ...listing, items };
-  const problem = `${unplaced} entries of funding, profit or liquidation name no listed market, so they are left out`;
-  return withGap({ ...listing, items }, `${problem}. Call without symbol to see them.`);
 }

@@ -28,11 +28,12 @@ export async function readMarkets(client: Reader, kind?: Product): Promise<Listi
   return { ...listing, items: listing.items.filter((market) => !kind || productOf(market) === kind) };
 }
 
-/** For choosing rows by their market, where one that the list lacks would lose its rows unnoticed. */
-export async function listEveryMarket(client: Reader): Promise<readonly BtseMarket[]> {
-  const { items, complete, warnings } = await readMarkets(client);
-  if (complete) return items;
-  throw new CodedError('bad_reply', `${warnings.join(' ')} Try again.`);
+/** The markets that could be read, and why some or all of the others could not. */
+export async function readKnownMarkets(client: Reader): Promise<{ known: BtseMarket[]; failure?: CodedError }> {
+  const listing = await readMarkets(client).catch(expectedFailure);
+  if (listing instanceof CodedError) return { known: [], failure: listing };
+  const { items: known, complete, warnings } = listing;
+  return complete ? { known } : { known, failure: new CodedError('bad_reply', `${warnings.join(' ')} Try again.`) };
 }
 
 export const inCoins = (contracts: number | null, contractSize: number | null) =>

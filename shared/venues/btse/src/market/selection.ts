@@ -1,15 +1,12 @@
-import { expectedFailure } from '@marketglass/core/call-scope';
-import { uniqueBy } from '@marketglass/core/collections';
-import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
-import { gather, type Listing, withGap, withNote } from '@marketglass/markets/listing';
+import { gather, type Listing, wholeListing, withGap, withNote } from '@marketglass/markets/listing';
 import type { Market } from '@marketglass/markets/model/market';
 import type { OrderFilter } from '@marketglass/markets/model/order';
 import { readSpelling } from '@marketglass/markets/spelling';
 import { matchEveryMarket, unknownMarket } from '@marketglass/markets/symbols';
 import type { BtseMarket } from '../replies/market-list.ts';
 import type { Session } from '../session.ts';
-import { listEveryMarket, PRODUCT_NAMES, type Product, productOf } from './markets.ts';
+import { PRODUCT_NAMES, type Product, productOf, readKnownMarkets } from './markets.ts';
 
 interface RowOnMarket {
   symbol: string;
@@ -19,9 +16,10 @@ interface RowOnMarket {
 /** The markets that a filter means. */
 export interface Selection {
   products: Product[];
-  /** The product's listed markets that the symbol means. Empty with no symbol, or when the list could not be read. */
-  listed(product: Product): BtseMarket[];
-  listFailure?: CodedError | undefined;
+  /** Those with a market for the symbol, or all where the list has gaps. It throws if there is none. */
+  listedProducts(): Product[];
+  /** The spot markets that the symbol means. It throws if the list's gaps may hide them all. */
+  spotMarkets(): Listing<BtseMarket>;
   /** The `symbol` parameter of a request, when only one market is meant. */
   onlySymbol(product: Product): string | undefined;
   /** Keeps the rows of these markets. A symbol that BTSE does not know is an error, never an empty list. */
@@ -32,7 +30,7 @@ const OWN_SPOT_SPELLING = /^\w+-[A-Z]+$/;
 const SCALED_SYMBOL = /^([KMB]_|10*[KM][A-Z]{2})/;
 
 /** A row may spell BTC-PERP as BTC-PERP-USDT, or by its old name BTCPFC. */
-function shortSymbol({ symbol, market }: RowOnMarket): string {
+export function shortSymbol({ symbol, market }: RowOnMarket): string {
   return market === 'spot' ? symbol : symbol.replace(/PFC(?=-|$)/, '-PERP').replace(/-USDT$/, '');
 }
 
@@ -56,12 +54,19 @@ function productsOf({ symbol, market }: OrderFilter): Product[] {
 export async function select(session: Session, filter: OrderFilter): Promise<Selection> {
   const { symbol } = filter;
   const products = productsOf(filter);
-  if (symbol === undefined) return { products, listed: () => [], onlySymbol: () => undefined, narrow: (all) => all };
+  const whole = (markets: BtseMarket[]) => wholeListing(markets, session.now());
+  if (symbol === undefined) {
+    return {
+      products,
+      listedProducts: () => products,
+      spotMarkets: () => whole([]),
+      onlySymbol: () => undefined,
+      narrow: (all) => all,
+    };
+  }
 
   const spelling = readSpelling('BTSE', symbol);
-  const loaded = await listEveryMarket(session).catch(expectedFailure);
-  const listFailure = loaded instanceof CodedError ? loaded : undefined;
-  const all = loaded instanceof CodedError ? [] : loaded;
+  const { known: all, failure: listFailure } = await readKnownMarkets(session);
   const findMatches = <Listed extends Market>(markets: readonly Listed[]) =>
     matchEveryMarket(
       spelling,
@@ -71,12 +76,22 @@ export async function select(session: Session, filter: OrderFilter): Promise<Sel
   const listed = (product: Product) => matches.filter((market) => productOf(market) === product);
   return {
     products,
-    listed,
-    listFailure,
-    onlySymbol: (product) => (listed(product).length === 1 ? listed(product)[0]?.symbol : undefined),
+    listedProducts() {
+      const found = products.filter((product) => listFailure || listed(product).length > 0);
+      if (found.length === 0) throw unknownMarket('BTSE', symbol, filter.market);
+      return found;
+    },
+    spotMarkets() {
+      const spot = listed('spot');
+      if (listFailure && spot.length === 0) throw listFailure;
+      const isBareCoin = spot.some(({ base, baseInSymbol }) => [base, baseInSymbol].includes(spelling.pair));
+      if (!listFailure || !isBareCoin) return whole(spot);
+      return withGap(whole(spot), `Some spot markets of ${spelling.pair} may be missing: ${listFailure.message}`);
+    },
+    onlySymbol: (product) => (!listFailure && listed(product).length === 1 ? listed(product)[0]?.symbol : undefined),
     narrow(listing) {
       // A market with rows may be newer than the list, or no longer on it.
-      const known = uniqueBy([...listing.items.map(marketFromSymbol), ...all], (market) => market.symbol);
+      const known = [...all, ...listing.items.map(marketFromSymbol)];
       const symbols = new Set(findMatches(known).map((market) => market.symbol));
       const narrowed = { ...listing, items: listing.items.filter((item) => symbols.has(shortSymbol(item))) };
       if (narrowed.items.length > 0 || matches.length > 0) return narrowed;
@@ -108,9 +123,5 @@ export async function gatherSelected<Item extends RowOnMarket>(
 
 /** The products that have a market for the symbol. If the market list cannot be read, all that it could mean. */
 export async function productsWith(session: Session, symbol: string | undefined): Promise<Product[]> {
-  const { products, listed, listFailure } = await select(session, { symbol });
-  if (symbol === undefined || listFailure) return products;
-  const found = products.filter((product) => listed(product).length > 0);
-  if (found.length === 0) throw unknownMarket('BTSE', symbol, undefined);
-  return found;
+  return (await select(session, { symbol })).listedProducts();
 }

@@ -8,6 +8,8 @@ import {
   sideField,
   upperText,
 } from '@marketglass/gate/reply-fields';
+import { rowsOf } from '@marketglass/gate/rows';
+import type { MarketKind } from '@marketglass/markets/model/market';
 import { z } from 'zod';
 import { attachedOrder, code, direction, flag } from './fields.ts';
 
@@ -53,7 +55,7 @@ export const futuresWallet = z.object({
   assetsInUse: holdings.nullish(),
 });
 
-export const fill = z.object({
+const fill = z.object({
   tradeId: identifier,
   orderId: identifier,
   clOrderID: optionalText,
@@ -70,6 +72,15 @@ export const fill = z.object({
   /** BTSE's table of fields spells it this way, and its example reply the other way. */
   realizedPnL: optionalNumeric,
 });
+
+export function lacksMoney(row: FillRow, product: MarketKind): boolean {
+  const lacksProfit = product === 'futures' && (row.realizedPnl ?? row.realizedPnL) === null;
+  return lacksProfit || row.feeAmount === null || row.feeCurrency === null;
+}
+
+/** A fill that lacks its fee or profit stays listed, but the cache must not keep such a list for long. */
+export const fillsOn = (product: MarketKind) =>
+  rowsOf(fill).transform((list) => ({ ...list, complete: !list.rows.some((row) => lacksMoney(row, product)) }));
 
 export const ledgerEntry = z.object({
   orderId: identifier,

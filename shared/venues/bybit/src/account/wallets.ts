@@ -104,23 +104,29 @@ function holdingsIn({ accountType, coins, totalEquity, valuationCurrency }: Over
 
 async function readOtherWallets(session: Session): Promise<Listing<Holding>> {
   const overview = await readOverview(session);
-  return {
-    ...overview,
-    items: overview.items.filter(({ accountType }) => !READ_DIRECTLY.test(accountType)).flatMap(holdingsIn),
-  };
+  const others = overview.items.filter(({ accountType }) => !READ_DIRECTLY.test(accountType));
+  const listing = { ...overview, items: others.flatMap(holdingsIn) };
+  // Other wallets may never list their coins, but Earn does.
+  if (!listing.items.some(({ wallet, isValueOnly, total }) => wallet === 'earn' && isValueOnly && total))
+    return listing;
+  return withGap(listing, "Some balances of Bybit's Earn may be missing, since it gave only their value.");
 }
 
+/** Which to give of Earn where the overview has only its value: that, or the coins that the Earn route lists. */
+type Wanted = 'value' | 'coins';
+
 /** The overview's Earn holds what the Earn route lists, and fixed terms too. So of a coin's two figures the larger is whole. */
-function withEarnOnce(holdings: Holding[]): Holding[] {
+function withEarnOnce(holdings: Holding[], wanted: Wanted): Holding[] {
   const earn = holdings.filter(({ wallet }) => wallet === 'earn');
-  const value = earn.find(({ isValueOnly }) => isValueOnly);
-  const largest = [...groupBy(earn, ({ asset }) => asset).values()].map((rows) =>
+  const coins = earn.filter(({ isValueOnly }) => !isValueOnly);
+  const value = (wanted === 'value' || coins.length === 0) && earn.find(({ isValueOnly }) => isValueOnly);
+  const largest = [...groupBy(coins, ({ asset }) => asset).values()].map((rows) =>
     rows.reduce((a, b) => (b.total > a.total ? b : a)),
   );
   return [...holdings.filter(({ wallet }) => wallet !== 'earn'), ...(value ? [value] : largest)];
 }
 
-async function readHoldings(session: Session): Promise<Listing<Holding>> {
+async function readHoldings(session: Session, wanted: Wanted): Promise<Listing<Holding>> {
   const parts: Part<Holding>[] = [
     { name: "Bybit's unified balances", load: () => readTradingWallets(session) },
     { name: "Bybit's funding balances", load: () => readFundingWallet(session) },
@@ -128,11 +134,20 @@ async function readHoldings(session: Session): Promise<Listing<Holding>> {
     { name: "Bybit's other wallets (fixed Earn, bots, copy trading, loans)", load: () => readOtherWallets(session) },
   ];
   const listing = await gather(parts);
-  return { ...listing, items: withEarnOnce(listing.items.filter(({ total, equity }) => total !== 0 || equity)) };
+  return {
+    ...listing,
+    items: withEarnOnce(
+      listing.items.filter(({ total, equity }) => total !== 0 || equity),
+      wanted,
+    ),
+  };
 }
 
 export async function listBalances(session: Session, wanted?: string): Promise<Listing<Balance>> {
-  const listing = mapListing(await readHoldings(session), ({ equity, isValueOnly, ...balance }): Balance => balance);
+  const listing = mapListing(
+    await readHoldings(session, 'coins'),
+    ({ equity, isValueOnly, ...balance }): Balance => balance,
+  );
   if (!wanted) return listing;
   const name = wanted.toLowerCase();
   const known = new Set([...USUAL_WALLETS, ...listing.items.map(({ wallet }) => wallet)]);
@@ -143,7 +158,7 @@ export async function listBalances(session: Session, wanted?: string): Promise<L
 }
 
 export async function listEquity(session: Session): Promise<Listing<WalletEquity>> {
-  const holdings = await readHoldings(session);
+  const holdings = await readHoldings(session, 'value');
   const items = holdings.items.flatMap(({ wallet, asset, equity, isValueOnly }) =>
     equity ? [{ wallet, asset, quantity: equity, ...(isValueOnly && { isValueOnly }) }] : [],
   );

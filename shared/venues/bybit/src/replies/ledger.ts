@@ -1,23 +1,27 @@
 import { SECOND } from '@marketglass/core/time';
-import { epochMs, numeric, optionalNumeric, optionalText, upperText } from '@marketglass/gate/reply-fields';
+import { epochMs, numeric, optionalNumeric, optionalText, present, upperText } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
 import { pageOf } from './envelope.ts';
 
+/** An entry's id is made from all of its row's fields, so none may be left out. */
+const blankableText = present(optionalText);
+const blankableNumeric = present(optionalNumeric);
+
 /** `change` is `cashFlow` plus `funding` less `fee`. */
 const logRow = z.object({
-  id: optionalText,
-  tradeId: optionalText,
+  id: blankableText,
+  tradeId: blankableText,
   transactionTime: epochMs,
   type: z.string().min(1),
-  category: optionalText,
-  symbol: optionalText,
-  side: optionalText,
+  category: blankableText,
+  symbol: blankableText,
+  side: blankableText,
   currency: upperText,
   change: numeric,
-  cashFlow: optionalNumeric,
-  funding: optionalNumeric,
-  fee: optionalNumeric,
-  cashBalance: optionalNumeric,
+  cashFlow: blankableNumeric,
+  funding: blankableNumeric,
+  fee: blankableNumeric,
+  cashBalance: blankableNumeric,
 });
 export type LogRow = z.output<typeof logRow>;
 export const logReply = pageOf(logRow);
@@ -28,9 +32,9 @@ const fundingWalletRow = z.object({
   currency: upperText,
   ioDirection: z.enum(['I', 'O']),
   txnAmt: numeric,
-  afterAmt: optionalNumeric,
+  afterAmt: blankableNumeric,
   showBusiTypeEn: z.string(),
-  descriptionEn: optionalText,
+  descriptionEn: blankableText,
 });
 export type FundingWalletRow = z.output<typeof fundingWalletRow>;
 export const fundingWalletLogReply = pageOf(fundingWalletRow);

@@ -61,7 +61,9 @@ const order = spreadOrder.extend({
   closeOnTrigger: z.boolean().nullish(),
 });
 export type OrderRow = z.output<typeof order>;
-export const ordersReply = pageOf(order);
+export const ordersReply = pageOf(
+  order.refine(({ triggerPrice, stopOrderType }) => !triggerPrice || stopOrderType, 'its trigger is of no stated type'),
+);
 
 const strategy = z.object({
   strategyId: identifier,

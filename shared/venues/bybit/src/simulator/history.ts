@@ -71,6 +71,7 @@ function logRow({ time, side, fee, funding, profit }: Event) {
     funding: fee ? '' : decimal(funding),
     fee: decimal(fee),
     change: decimal(profit + funding - fee),
+    cashBalance: '',
   };
 }
 
@@ -86,6 +87,7 @@ function depositRow({ time }: { time: number }) {
     ioDirection: 'I',
     txnAmt: '300',
     createTime: String(time / SECOND),
+    afterAmt: '',
     showBusiTypeEn: 'Deposit',
     descriptionEn: 'Deposit',
   };

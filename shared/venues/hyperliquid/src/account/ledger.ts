@@ -43,7 +43,7 @@ function inCollateral<Row extends { coin: string }>(
 function entryOfFill(row: FillRow, part: string, type: LedgerType, asset: string, amount: number): LedgerEntry {
   const { id, time, coin: symbol, dir } = row;
   const wallet = kindOf(symbol) === 'spot' ? 'spot' : walletOf(dexOf(symbol));
-  return { id: `${id}-${part}`, time, type, asset, amount, symbol, wallet, venueType: dir ?? 'fill' };
+  return { id: `${id}-${part}`, time, type, asset, amount, symbol, wallet, venueType: dir ?? 'unknown' };
 }
 
 /** Both sides of each spot trade. A spot fill's `closedPnl` is left out, since an exchange of coins is not profit. */

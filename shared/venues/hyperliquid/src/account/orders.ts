@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from '@marketglass/core/collections';
 import { subtract } from '@marketglass/core/decimal';
 import { wordFor } from '@marketglass/gate/reply-fields';
-import { gather, type Listing } from '@marketglass/markets/listing';
+import { gather, type Listing, wholeListing, withGap } from '@marketglass/markets/listing';
 import { blankOrder, type OpenOrderFilter, type Order } from '@marketglass/markets/model/order';
 import { listingOf } from '@marketglass/markets/row-listing';
 import type { Session } from '../address.ts';
@@ -52,7 +52,17 @@ async function readDexOrders({ client, user }: Session, dex: string): Promise<Li
   const listing = listingOf(await client.read(orders, { user, ...dexParams(dex) }), VENUE, 'orders');
   const parentOf = new Map(listing.items.flatMap(({ oid, children }) => children.map((child) => [child.oid, oid])));
   const rows = uniqueBy([...listing.items.flatMap(({ children }) => children), ...listing.items], ({ oid }) => oid);
-  return { ...listing, items: rows.map((row) => toOrder(row, parentOf.get(row.oid))) };
+  const mayHaveLostParent = (row: OrderRow) =>
+    !listing.complete && row.isTrigger && row.reduceOnly && !row.isPositionTpsl && !parentOf.has(row.oid);
+  const items = rows.map((row) => ({
+    ...toOrder(row, parentOf.get(row.oid)),
+    ...(mayHaveLostParent(row) && { status: 'unknown_status' }),
+  }));
+  if (!rows.some(mayHaveLostParent)) return { ...listing, items };
+  return withGap(
+    { ...listing, items },
+    'The status of a stop is unknown where it may wait for an order that is missing.',
+  );
 }
 
 const TWAP_STATUSES = { activated: 'open', waitingForTrigger: 'open' };
@@ -63,8 +73,8 @@ const twapIdOf = ({ twapId, state }: TwapEvent) => `twap-${twapId ?? `${state.co
 
 /** The history has a row for each change of status, and says nothing of a running TWAP's progress. */
 async function readTwaps({ client, user }: Session): Promise<Listing<Order>> {
-  const listing = listingOf(await client.readHistory(twaps, { user }), VENUE, 'TWAP orders');
-  const items = [...groupBy(listing.items, twapIdOf)].flatMap(([id, events]): Order[] => {
+  const { data, asOf } = await client.readHistory(twaps, { user });
+  const items = [...groupBy(data, twapIdOf)].flatMap(([id, events]): Order[] => {
     if (events.some(({ status }) => TWAP_ENDINGS.includes(status))) return [];
     const { state, status } = events.reduce((latest, event) => (event.time > latest.time ? event : latest));
     const order = {
@@ -82,7 +92,7 @@ async function readTwaps({ client, user }: Session): Promise<Listing<Order>> {
     };
     return [order];
   });
-  return { ...listing, items };
+  return wholeListing(items, asOf);
 }
 
 export async function listOpenOrders(session: Session, filter: OpenOrderFilter): Promise<Listing<Order>> {

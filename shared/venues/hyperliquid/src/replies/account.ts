@@ -71,7 +71,10 @@ const order = z.object({
 });
 export type OrderRow = z.output<typeof order>;
 
-export const ordersReply = rowsOf(order.extend({ children: z.array(order).default([]) }));
+export const ordersReply = rowsOf(order.extend({ children: z.array(order) }));
+
+/** Only fills and TWAPs from well before this time come without a number. */
+export const ALL_NUMBERED_FROM = Date.UTC(2026, 0);
 
 const twapEvent = z.object({
   twapId: identifier.nullish(),
@@ -88,4 +91,7 @@ const twapEvent = z.object({
 });
 export type TwapEvent = z.output<typeof twapEvent>;
 
-export const twapsReply = rowsOf(twapEvent);
+/** One bad event spoils the list, since it may be the one that ended a TWAP. */
+export const twapsReply = z.array(
+  twapEvent.refine(({ twapId, state }) => twapId || state.timestamp < ALL_NUMBERED_FROM, 'it has no twapId'),
+);

@@ -1,7 +1,7 @@
 import { epochMs, identifier, lowerText, numeric, optionalText } from '@marketglass/gate/reply-fields';
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
-import { side } from './account.ts';
+import { ALL_NUMBERED_FROM, side } from './account.ts';
 import { name } from './market.ts';
 
 const fill = z
@@ -19,6 +19,7 @@ const fill = z
     feeToken: optionalText,
     dir: optionalText,
   })
+  .refine(({ tid, time }) => tid || time < ALL_NUMBERED_FROM, 'it has no tid')
   .transform(({ tid, startPosition, ...row }) => ({
     ...row,
     // Old fills have no trade id, and those that the venue makes itself, such as conversions of dust, all have 0.

@@ -25,10 +25,15 @@ const placed = <Row>(row: z.ZodType<Row>) => z.array(row.nullable().catch(null))
 const szDecimals = z.int().nullable().catch(null);
 
 export const perpetualsReply = z.tuple([
-  z.object({
-    universe: z.array(z.object({ name, szDecimals, isDelisted: z.boolean().default(false) })),
-    collateralToken: z.int().optional(),
-  }),
+  z
+    .object({
+      universe: z.array(z.object({ name, szDecimals, isDelisted: z.boolean().default(false) })),
+      collateralToken: z.int().optional(),
+    })
+    .refine(
+      ({ universe, collateralToken }) => collateralToken !== undefined || !universe[0]?.name.includes(':'),
+      "a builder's dex names no collateral",
+    ),
   placed(prices.extend({ oraclePx: nonZeroNumeric, funding: numeric, openInterest: numeric })),
 ]);
 

@@ -104,7 +104,9 @@ export async function readPositions(session: Session): Promise<Listing<Position>
     prices instanceof CodedError
       ? `(${prices.code}): ${prices.message}`
       : 'because Kraken gives no mark price or terms.';
-  return withGap(listing, `The profit on ${unvalued.join(', ')} is missing ${cause}`);
+  const lacking =
+    'mark price, unrealized profit and liquidation price, and either their value or their quantity and stop cover';
+  return withGap(listing, `The positions on ${unvalued.join(', ')} lack their ${lacking} ${cause}`);
 }
 
 const TRIGGERS = new Map([

@@ -10,7 +10,7 @@ import type { Session } from '../session.ts';
 import { walletName } from './account.ts';
 import { accountLog, fills } from './api.ts';
 import { inCoins, readContracts } from './markets.ts';
-import type { LogRow } from './replies.ts';
+import { ITEMISED, type LogRow } from './replies.ts';
 
 const FILLS_A_PAGE = 100;
 const LOG_ROWS_ASKED = 1000;
@@ -50,9 +50,6 @@ export async function readFills(session: Session, span: Span): Promise<Listing<F
     warnings: [...listing.warnings, "Kraken's futures fills have no fee or profit. The ledger has both."],
   };
 }
-
-/** Rows whose own fields hold all of the money that they move. */
-const ITEMISED = /^futures |^(funding rate change|covered liquidation|settlement)$/;
 
 const TYPES_OF_REST = new Map<string, LedgerType>([
   ['conversion', 'trade'],

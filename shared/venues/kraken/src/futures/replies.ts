@@ -12,7 +12,7 @@ import {
 } from '@marketglass/gate/reply-fields';
 import { rowsOf } from '@marketglass/gate/rows';
 import { z } from 'zod';
-import { keyedRows } from '../fields.ts';
+import { keyedRows, usualCode } from '../fields.ts';
 
 const time = z.iso.datetime({ offset: true }).transform(Date.parse);
 
@@ -82,15 +82,21 @@ const balances = z.record(z.string(), numeric);
 
 const wallet = z.discriminatedUnion('type', [
   z.object({ id, type: z.literal('cashAccount'), balances }),
-  z.object({
-    id,
-    type: z.literal('marginAccount'),
-    currency: z.string(),
-    balances,
-    auxiliary: z.object({ af: numeric, pnl: numeric, pv: numeric }),
-    /** `mm` is the price at which the wallet falls to its maintenance margin. */
-    triggerEstimates: z.object({ mm: nonZeroNumeric }).nullish(),
-  }),
+  z
+    .object({
+      id,
+      type: z.literal('marginAccount'),
+      currency: z.string(),
+      balances,
+      auxiliary: z.object({ af: numeric, pnl: numeric, pv: numeric }),
+      /** `mm` is the price at which the wallet falls to its maintenance margin. */
+      triggerEstimates: z.object({ mm: nonZeroNumeric }).nullish(),
+    })
+    .refine(
+      ({ currency, balances: held, auxiliary }) =>
+        auxiliary.pv === 0 || Object.keys(held).map(usualCode).includes(usualCode(currency)),
+      'it has a value and no balance in its own coin',
+    ),
   z.object({
     id,
     type: z.literal('multiCollateralMarginAccount'),
@@ -152,6 +158,10 @@ const fill = z
 
 export const fillsReply = z.object({ fills: rowsOf(fill) }).transform(({ fills }) => fills);
 
+/** Rows whose own fields hold all of the money that they move. */
+export const ITEMISED = /^futures |^(funding rate change|covered liquidation|settlement)$/;
+const ROUNDING = 1e-6;
+
 const logRow = z
   .object({
     id: z.int(),
@@ -162,11 +172,17 @@ const logRow = z
     margin_account: z.string(),
     old_balance: numeric,
     new_balance: numeric,
-    realized_pnl: optionalNumeric,
-    realized_funding: optionalNumeric,
-    fee: optionalNumeric,
-    liquidation_fee: optionalNumeric,
+    realized_pnl: numeric.nullish(),
+    realized_funding: numeric.nullish(),
+    fee: numeric.nullish(),
+    liquidation_fee: numeric.nullish(),
   })
+  .refine((row) => {
+    const parts = [row.realized_pnl, row.realized_funding, row.fee, row.liquidation_fee];
+    if (!parts.includes(undefined) || !ITEMISED.test(row.info) || row.asset === row.contract) return true;
+    const [pnl = 0, funding = 0, fee = 0, liquidationFee = 0] = parts.map((amount) => amount ?? 0);
+    return Math.abs(row.old_balance + pnl + funding - fee - liquidationFee - row.new_balance) < ROUNDING;
+  }, 'a field is left out, and the others do not add up to the change in the balance')
   .transform((row) => ({ ...row, time: row.date }));
 export type LogRow = z.output<typeof logRow>;
 

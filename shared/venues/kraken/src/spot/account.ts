@@ -1,5 +1,5 @@
 import { groupBy } from '@marketglass/core/collections';
-import { divide, subtract, sum } from '@marketglass/core/decimal';
+import { divide, subtract, sum, sumOrNull } from '@marketglass/core/decimal';
 import { wordFor } from '@marketglass/gate/reply-fields';
 import { type Listing, mapListing, withGap } from '@marketglass/markets/listing';
 import type { Balance } from '@marketglass/markets/model/balance';
@@ -26,15 +26,18 @@ export async function readPermissions(session: Session) {
 /** One coin's Earn holdings of every kind make one row. What was drawn from a credit line is taken off the total. */
 export async function readBalances(session: Session): Promise<Listing<Balance>> {
   const [answer, holdingOf] = await Promise.all([session.spot.read(balances), readAssetCodes(session)]);
-  const rows = mapListing(listingOf(answer, 'Kraken', 'spot balances'), (row) => ({ ...row, ...holdingOf(row.id) }));
+  const rows = mapListing(listingOf(answer, 'Kraken', 'spot and Earn balances'), (row) => ({
+    ...row,
+    ...holdingOf(row.id),
+  }));
   const items = [...groupBy(rows.items, ({ wallet, asset }) => `${wallet} ${asset}`).values()].map((group): Balance => {
     const [{ wallet, asset }] = group;
     const total = sum(group.map((row) => subtract(row.balance, row.credit_used ?? 0)));
-    const locked = sum(group.map((row) => row.hold_trade ?? 0));
-    const available = wallet === 'spot' ? Math.max(0, subtract(total, locked)) : null;
+    const locked = sumOrNull(group.map((row) => row.hold_trade));
+    const available = wallet === 'spot' && locked !== null ? Math.max(0, subtract(total, locked)) : null;
     return { wallet, asset, total, available, locked, unrealizedPnl: null };
   });
-  return { ...rows, items: items.filter(({ total, locked }) => total !== 0 || locked !== 0) };
+  return { ...rows, items: items.filter(({ total, locked }) => total || locked) };
 }
 
 /** Kraken lists a margin position once for each trade that opened it, so the trades of one pair and side are summed. */

@@ -105,7 +105,7 @@ const venueTypeOf = ({ type, subtype }: LedgerRow) => (subtype ? `${type} ${subt
 
 export async function readLedger(session: Session, span: Span): Promise<PastRows<LedgerEntry>> {
   const [rows, holdingOf] = await Promise.all([
-    readHistory(session, { name: 'Spot ledger entries', endpoint: ledger }, span),
+    readHistory(session, { name: 'Spot and Earn ledger entries', endpoint: ledger }, span),
     readAssetCodes(session),
   ]);
   const entries = rows.items.flatMap((row): LedgerEntry[] => {

@@ -1,4 +1,5 @@
 import { multiply } from '@marketglass/core/decimal';
+import { badReply } from '@marketglass/gate/reply';
 import { type Listing, withGap } from '@marketglass/markets/listing';
 import { stepOfDecimals } from '@marketglass/markets/lots';
 import type { Market } from '@marketglass/markets/model/market';
@@ -8,10 +9,18 @@ import { usualCode } from '../fields.ts';
 import type { Session } from '../session.ts';
 import { assets, pairs, tickers } from './api.ts';
 
+/** The oldest assets have an X or a Z before their short name. Some new ones only look so, such as ZETA. */
+const MAY_HAVE_PREFIX = /^[XZ][A-Z]{3}$/;
+
 /** Kraken's short name for each asset code: XBT for XXBT. */
-async function readShortNames(session: Session): Promise<Map<string, string>> {
-  const { data } = await session.publicSpot.read(assets);
-  return new Map(data.rows.map(({ id, altname }) => [id, altname]));
+async function readShortNames(session: Session) {
+  const { rows, faults } = (await session.publicSpot.read(assets)).data;
+  const names = new Map(rows.map(({ id, altname }) => [id, altname]));
+  function nameOf(code: string): string {
+    if (names.has(code) || faults.length === 0 || !MAY_HAVE_PREFIX.test(code)) return names.get(code) ?? code;
+    throw badReply('Kraken', assets.path, `does not say which coin ${code} is (${faults[0]})`);
+  }
+  return { nameOf, has: (code: string) => names.has(code) };
 }
 
 const WALLETS_BY_SUFFIX = new Map([
@@ -26,7 +35,7 @@ const WALLETS_BY_SUFFIX = new Map([
 /** Gives a function that reads a balance's code, such as XXBT or DOT28.S, as a wallet and a usual asset code. */
 export async function readAssetCodes(session: Session) {
   const shortNames = await readShortNames(session);
-  const assetOf = (code: string) => usualCode(shortNames.get(code) ?? code);
+  const assetOf = (code: string) => usualCode(shortNames.nameOf(code));
   return (code: string): { wallet: string; asset: string } => {
     const [stem = code, suffix = ''] = code.split('.');
     const wallet = WALLETS_BY_SUFFIX.get(suffix);
@@ -41,14 +50,14 @@ export async function readMarkets(session: Session): Promise<Listing<Market>> {
   const [shortNames, answer] = await Promise.all([readShortNames(session), session.publicSpot.read(pairs)]);
   const listing = listingOf(answer, 'Kraken', 'spot markets');
   const items = listing.items.map((row): Market => {
-    const baseInSymbol = shortNames.get(row.base) ?? row.base;
+    const baseInSymbol = shortNames.nameOf(row.base);
     return {
       symbol: row.altname,
       id: row.id,
       market: 'spot',
       base: usualCode(baseInSymbol),
       baseInSymbol,
-      quote: usualCode(shortNames.get(row.quote) ?? row.quote),
+      quote: usualCode(shortNames.nameOf(row.quote)),
       settle: null,
       contractSize: 1,
       priceStep: row.tick_size,

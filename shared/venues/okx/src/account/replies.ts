@@ -6,6 +6,7 @@ import {
   numeric,
   optionalNumeric,
   optionalText,
+  present,
   sideField,
 } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
@@ -22,8 +23,8 @@ const flag = z
 export const tradingBalanceRow = z.object({
   ccy: name,
   eq: numeric,
-  upl: optionalNumeric,
-  stgyEq: zeroIfBlank,
+  upl: present(optionalNumeric),
+  stgyEq: present(zeroIfBlank),
   availBal: optionalNumeric,
   frozenBal: optionalNumeric,
 });
@@ -104,6 +105,8 @@ const limitPrice = nonZeroNumeric.transform((price) => (price === -1 ? null : pr
 export const algoOrderRow = anyOrder.extend({
   algoId: identifier,
   algoClOrdId: optionalText,
+  slTriggerPx: present(nonZeroNumeric),
+  tpTriggerPx: present(nonZeroNumeric),
   closeFraction: optionalNumeric,
   slOrdPx: limitPrice,
   tpOrdPx: limitPrice,
@@ -182,9 +185,11 @@ export const fillRow = z.object({
 });
 export type FillRow = z.output<typeof fillRow>;
 
+const billCode = z.string().regex(/^\d+$/);
+
 export const fundingBillRow = z.object({
   billId: identifier,
-  type: identifier,
+  type: identifier.pipe(billCode),
   ccy: name,
   balChg: numeric,
   ts: epochMs,
@@ -192,10 +197,10 @@ export const fundingBillRow = z.object({
 export type FundingBillRow = z.output<typeof fundingBillRow>;
 
 export const tradingBillRow = fundingBillRow.extend({
-  subType: optionalText,
+  subType: present(optionalText.pipe(billCode.nullable())),
   instId: optionalText,
   instType: optionalText,
-  posBalChg: zeroIfBlank,
+  posBalChg: present(zeroIfBlank),
   // These two may be blank, but a row without them would hide a profit or a cost.
   pnl: numericOrBlank,
   fee: numericOrBlank,

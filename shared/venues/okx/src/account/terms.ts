@@ -4,6 +4,7 @@ import { divide, multiply } from '@marketglass/core/decimal';
 import type { VenueClient } from '@marketglass/gate/client';
 import { type Listing, withGap } from '@marketglass/markets/listing';
 import type { OrderFilter } from '@marketglass/markets/model/order';
+import { describeUnsized } from '@marketglass/markets/portfolio/wording';
 import { familyOf, kindOf, marketNameOf, matchMarkets, type OkxMarket, readScope, scopeOf } from '../market/markets.ts';
 
 interface Instrument {
@@ -29,8 +30,7 @@ async function findTerms(client: VenueClient, row: Instrument): Promise<{ market
   // A contract that has expired is not listed, but those of one family all have the same size.
   const sibling = listed.find(({ symbol }) => familyOf(symbol) === familyOf(row.instId));
   if (sibling) return { market: { ...sibling, symbol: row.instId, expiresAt: null } };
-  const cause = 'items' in list ? 'OKX does not list its contract size.' : `(${list.code}) ${list.message}`;
-  return { market: named, gap: `The quantities on ${row.instId} are missing: ${cause}` };
+  return { market: named, gap: describeUnsized([row.instId], 'items' in list ? undefined : list) };
 }
 
 /** Keeps the rows that the filter names, and converts each by the terms of its market. */

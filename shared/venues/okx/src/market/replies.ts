@@ -5,6 +5,7 @@ import {
   optionalNumeric,
   optionalStep,
   optionalText,
+  present,
 } from '@marketglass/gate/reply-fields';
 import { z } from 'zod';
 
@@ -28,7 +29,7 @@ const contract = z.object({
   instType: z.enum(['SWAP', 'FUTURES', 'OPTION']),
   uly: z.string().regex(/^[^-]+-[^-]+$/),
   settleCcy: coin,
-  ctType: optionalText,
+  ctType: present(optionalText),
   ctVal: numeric.pipe(z.number().positive()),
   ctMult: numeric.pipe(z.number().positive()),
 });

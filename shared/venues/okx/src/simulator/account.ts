@@ -50,7 +50,14 @@ function ordersOf(today: number) {
     return { ...placed(serial, side, sz), ...unfilled, ordId: idAt(today - serial * DAY), ordType: 'limit', px };
   };
   const algo = (serial: number, ordType: string, side: string, sz: number) => {
-    return { ...placed(serial, side, sz), algoId: idAt(today - serial * DAY), ordType, tdMode: 'cross' };
+    return {
+      ...placed(serial, side, sz),
+      algoId: idAt(today - serial * DAY),
+      ordType,
+      tdMode: 'cross',
+      slTriggerPx: '',
+      tpTriggerPx: '',
+    };
   };
   const solPair = { instType: 'SPOT', instId: 'SOL-USDT', tdMode: 'cash' };
   const stopLoss = { slTriggerPx: priceNear(COINS.BTC, today, 0.88), slOrdPx: -1, reduceOnly: 'true' };
