@@ -81,8 +81,11 @@ test.each([
   expect(records(logs).map(({ text }) => text)).toEqual(['2024-01-02 09:30:00 one', 'two', 'three']);
 });
 
-test("an order that lacks its security's id makes the trades incomplete", async () => {
+test("an order that lacks its security's id goes by its ticker, unless two securities have that ticker", async () => {
   const orders = [order(1, SPY, [[1, 100]]), order(2, SPY, [[-1, 110]], { symbol: { value: 'SPY' } })];
-  const { complete, warnings } = await analyse({ 'orders.json': orders }, 'orders.json');
+  const matched = await analyse({ 'orders.json': orders }, 'orders.json');
+  expect(matched).toMatchObject({ gross_pnl: 10, closed_trades: 1, symbols_left_open: 0, complete: true });
+  const namesake = order(3, { ...SPY, id: 'SPY 2T' }, [[1, 5]]);
+  const { complete, warnings } = await analyse({ 'orders.json': [...orders, namesake] }, 'orders.json');
   expect([complete, warnings.join()]).toEqual([false, expect.stringContaining("lack their security's id")]);
 });

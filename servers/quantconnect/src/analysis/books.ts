@@ -9,6 +9,7 @@ import {
   hasUnknownFills,
   isDelivery,
   type LeanOrder,
+  lacksSecurityId,
   type ReportedTrade,
   rootOf,
   type Security,
@@ -78,8 +79,7 @@ function multiplierWarnings(fills: Fill[], { multiplierOf }: MatchingRules, foll
 function orderWarnings({ orders, complete }: Backtest): Completeness {
   const unknown = orders.filter(hasUnknownFills).length;
   const unread = orders.filter(({ status }) => status.startsWith('unknown_')).filter((order) => !order.events).length;
-  const lacksId = ({ security }: LeanOrder) => security.id === security.ticker;
-  const unidentified = new Set(orders.filter(lacksId).map(({ security }) => security.ticker));
+  const unidentified = new Set(orders.filter(lacksSecurityId).map(({ security }) => security.ticker));
   return mergeWarnings(
     !complete && incomplete('Trades and positions are rebuilt from what could be read, and may be wrong.'),
     unknown > 0 &&
@@ -87,7 +87,7 @@ function orderWarnings({ orders, complete }: Backtest): Completeness {
     unread > 0 && incomplete(`${unread} orders have an unknown status and no events. They are not counted as fills.`),
     orders.some(({ type }) => type?.startsWith('unknown_')) &&
       notice('Some orders are of a type that we do not know. Their fills are counted as ordinary ones.'),
-    orders.some((order) => !lacksId(order) && unidentified.has(order.security.ticker)) &&
+    orders.some((order) => !lacksSecurityId(order) && unidentified.has(order.security.ticker)) &&
       incomplete("Some orders lack their security's id, so they could not be matched with its other orders."),
   );
 }

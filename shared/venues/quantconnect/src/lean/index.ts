@@ -20,7 +20,7 @@ export {
   settlementOf,
 } from './fills.ts';
 export type { Holding } from './holdings.ts';
-export type { Fee, LeanOrder } from './order.ts';
+export { type Fee, type LeanOrder, lacksSecurityId } from './order.ts';
 export type { ReportedTrade } from './reported-trade.ts';
 export {
   exchangeCodeOf,

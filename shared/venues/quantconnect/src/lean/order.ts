@@ -1,4 +1,4 @@
-import { uniqueBy } from '@marketglass/core/collections';
+import { groupBy, uniqueBy } from '@marketglass/core/collections';
 import { multiply, sum } from '@marketglass/core/decimal';
 import { readMarket, readOrderType, readStatus } from './codes.ts';
 import { type OrderEvent, readCurrency, readEvents } from './events.ts';
@@ -112,4 +112,20 @@ function readOrder(value: unknown): LeanOrder {
   };
 }
 
-export const readOrders = (orders: unknown): LeanOrder[] => readEach(orders, 'order', readOrder);
+export const lacksSecurityId = ({ security }: LeanOrder) => security.id === security.ticker;
+
+/** An order that has only a ticker is of the security that the other orders give it, if they give it just one. */
+function withSecurityIds(orders: LeanOrder[]): LeanOrder[] {
+  if (!orders.some(lacksSecurityId)) return orders;
+  const securities = orders.filter((order) => !lacksSecurityId(order)).map(({ security }) => security);
+  const byTicker = groupBy(
+    uniqueBy(securities, ({ id, ticker }) => id + ticker),
+    ({ ticker }) => ticker,
+  );
+  return orders.map((order) => {
+    const candidates = byTicker.get(order.security.ticker);
+    return lacksSecurityId(order) && candidates?.length === 1 ? { ...order, security: candidates[0] } : order;
+  });
+}
+
+export const readOrders = (orders: unknown): LeanOrder[] => withSecurityIds(readEach(orders, 'order', readOrder));
