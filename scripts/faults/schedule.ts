@@ -50,7 +50,7 @@ const KINDS: Kind[] = [
     run: damageTrial,
   },
   { name: 'second page', share: 0.2, fits: ({ name }) => name.endsWith('open_orders'), run: churnTrial },
-  // This large share of one costly subject makes about 1 in 500 of all trials.
+  // This large share of one costly subject makes about 1 in 600 of all trials.
   { name: 'live run', share: 6, fits: ({ label }) => label.endsWith('run_strategy (example)'), run: liveTrial },
 ];
 
