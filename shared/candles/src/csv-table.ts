@@ -1,6 +1,7 @@
-import { type CsvRow, isFigure, isHeaderRow, openCsv } from '@marketglass/core/csv';
+import { type CsvRow, isFigure, isHeaderRow, openCsv, type VisitRow } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import { MAX_BULK_WIDTH, visitInBulk } from './bulk/visit-in-bulk.ts';
 import {
   type ColumnName,
   isNamed,
@@ -44,14 +45,16 @@ function readHeader(top: CsvRow[], at: number, header: CsvRow): { names: ColumnN
 
 export function csvTable(text: string, path?: string): Table {
   if (occursOver(MAX_LINES, text, '\n')) throw tooMany('rows', MAX_FILE_BARS);
-  const { top, separator, some } = openCsv(text);
+  const csv = openCsv(text);
+  const { top, separator } = csv;
   const below = (lastRow: number, repeated?: string[]): Table['some'] => {
     const isRepeat = (cells: string[]) => repeated?.every((name, index) => name === cells[index]?.trim());
-    return (visit, take) =>
-      some(
-        (cells, number) => number > lastRow && !isRepeat(cells) && visit(cells, number),
-        take && ((line) => line.number > lastRow && take(line)),
-      );
+    return (visit, bulk) => {
+      const visitBelow: VisitRow = (cells, number) => number > lastRow && !isRepeat(cells) && visit(cells, number);
+      return bulk && bulk.width <= MAX_BULK_WIDTH && !csv.text.includes('"')
+        ? visitInBulk(csv.text, separator, lastRow, visitBelow, bulk)
+        : csv.some(visitBelow);
+    };
   };
   const zoneAbove = (row: CsvRow) =>
     top

@@ -46,6 +46,16 @@ export class Draft {
     return this.length++;
   }
 
+  /** The same for the bars of `count` rows that follow each other. */
+  reserveRows(firstRow: number, count: number): number {
+    const { length } = this;
+    if (length + count > this.rows.length) this.growTo(2 * length + count);
+    const { rows } = this;
+    for (let at = 0; at < count; at++) rows[length + at] = firstRow + at;
+    this.length += count;
+    return length;
+  }
+
   growTo(capacity: number): void {
     if (capacity <= this.rows.length) return;
     const bars = allocate(capacity, this.fields);

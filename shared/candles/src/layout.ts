@@ -1,7 +1,7 @@
-import type { TakeLine } from '@marketglass/core/csv';
 import { columnKey, isFigure } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
+import type { BulkReader } from './bulk/visit-in-bulk.ts';
 import { inEnglish } from './languages.ts';
 import { MAX_FILE_COLUMNS, tooMany } from './limits.ts';
 import { chooseSides, namesQuote, type SideColumns } from './quotes.ts';
@@ -43,8 +43,8 @@ export interface Layout {
 /** Rows of any origin, with what their columns mean. */
 export interface Table {
   layout: Layout;
-  /** Visits each row until `visit` returns true. A CSV may first offer a row to `take`. */
-  some(visit: (cells: readonly unknown[], number: number) => boolean, take?: TakeLine): boolean;
+  /** Visits each row until `visit` returns true. A CSV may first offer its rows to `bulk`. */
+  some(visit: (cells: readonly unknown[], number: number) => boolean, bulk?: BulkReader): boolean;
   symbol?: string;
   /** The symbol is CoinGecko's id for a coin, such as `bitcoin`, and not a ticker. */
   isCoinId?: boolean;

@@ -1,9 +1,7 @@
 import Papa from 'papaparse';
 import { groupBy } from './collections.ts';
-import { CsvLine } from './csv-line.ts';
 import { CodedError, invalidInput } from './errors.ts';
 import { quote } from './secrets.ts';
-import { keepShapeOf } from './shapes.ts';
 
 export interface CsvRow {
   /** Counted from 1, empty rows included, as a spreadsheet shows it. */
@@ -11,20 +9,16 @@ export interface CsvRow {
   cells: string[];
 }
 
-type VisitRow = (cells: string[], number: number) => boolean;
-
-/** Deals with a line and returns true, or returns false to have it visited as cells. */
-export type TakeLine = (line: CsvLine) => boolean;
+export type VisitRow = (cells: string[], number: number) => boolean;
 
 export interface Csv {
   separator: string;
   /** The first rows that are not empty, trimmed, for finding the header among title rows. */
   top: CsvRow[];
-  /**
-   * Visits each row that is not empty until `visit` returns true. Cells are not trimmed and no row is kept.
-   * In a text with no quotation marks, each line is first offered to `take`, which is several times quicker.
-   */
-  some(visit: VisitRow, take?: TakeLine): boolean;
+  /** All of it, with a line feed between rows. */
+  text: string;
+  /** Visits each row that is not empty until `visit` returns true. Cells are not trimmed and no row is kept. */
+  some(visit: VisitRow): boolean;
 }
 
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -33,7 +27,6 @@ const SAMPLE_CHARACTERS = 1 << 16;
 /** Most visits stop within the first few rows. */
 const FIRST_CHUNK_CHARACTERS = 1 << 12;
 const CHUNK_CHARACTERS = 1 << 15;
-const USUAL_ROW_CHARACTERS = 50;
 const MAX_ROW_CHARACTERS = 1 << 20;
 
 const isFilled = (cell: string) => cell.trim() !== '';
@@ -88,18 +81,11 @@ function rowTooLong(number: number): CodedError {
   return new CodedError('limit_exceeded', `${cause}. Check for a quotation mark that is not closed.`);
 }
 
-function visitLines(text: string, separator: string, visit: VisitRow, take: TakeLine): boolean {
-  const line = new CsvLine(text, separator);
-  const rows = text.length / USUAL_ROW_CHARACTERS;
-  keepShapeOf(line, rows);
-  while (line.advance()) {
-    if (line.length > MAX_ROW_CHARACTERS) throw rowTooLong(line.number);
-    if (line.isWhollyRead && take(line)) continue;
-    const cells = line.text().split(separator);
-    if (cells.some(isFilled) && visit(cells, line.number)) return true;
-  }
-  keepShapeOf(take, rows, 'CSV line taker');
-  return false;
+/** The cells of a row that has no quotation marks, or undefined if it is empty. */
+export function cellsOfLine(line: string, separator: string, number: number): string[] | undefined {
+  if (line.length > MAX_ROW_CHARACTERS) throw rowTooLong(number);
+  const cells = line.replace(/\r$/, '').split(separator);
+  return cells.some(isFilled) ? cells : undefined;
 }
 
 /** Parses a small stretch at a time, so that memory holds only a few rows however long the file is. */
@@ -133,11 +119,10 @@ export function openCsv(raw: string): Csv {
   // Rows are split at line feeds, which old Mac files lack.
   const text = (raw.includes('\r') ? raw.replace(/\r(?!\r?\n)/g, '\n') : raw).replace(/^\uFEFF/, '');
   const separator = chooseSeparator(text.slice(0, SAMPLE_CHARACTERS));
-  const some: Csv['some'] = (visit, take) =>
-    take && !text.includes('"') ? visitLines(text, separator, visit, take) : visitRows(text, separator, visit);
+  const some: Csv['some'] = (visit) => visitRows(text, separator, visit);
   const top: CsvRow[] = [];
   some((cells, number) => top.push({ number, cells: cells.map((cell) => cell.trim()) }) === TOP_ROWS);
-  return { separator, top, some };
+  return { separator, top, text, some };
 }
 
 /** Refuses a row that is wider than the header, since a separator inside a value has then shifted the columns. */

@@ -45,16 +45,33 @@ function refuseShortYearFirst(cells: Cells): void {
   );
 }
 
-/** Reads epoch numbers, and gives nothing for a number that is too small to be one. */
-function epochReader(): (epoch: number) => number | undefined {
+/** The sizes that can only be seconds while no milliseconds have been seen, and those that can only be milliseconds. */
+const PLAIN_SECONDS = { least: 1e9, most: LAST_SECOND - 1, msPerUnit: 1000 };
+const PLAIN_MILLISECONDS = { least: 1e11, most: (LAST_SECOND - 1) * 1000, msPerUnit: 1 };
+
+function scaleEpochs(epochs: Float64Array, { least, most, msPerUnit }: typeof PLAIN_SECONDS): Float64Array {
+  let at = 0;
+  for (; at < epochs.length; at++) {
+    const epoch = epochs[at] ?? Number.NaN;
+    if (!(epoch >= least && epoch <= most)) break;
+    epochs[at] = Math.round(epoch * msPerUnit);
+  }
+  return epochs.subarray(0, at);
+}
+
+function epochReader() {
   let sawMilliseconds = false;
-  return (epoch) => {
-    const size = Math.abs(epoch);
-    sawMilliseconds ||= size >= LAST_SECOND;
-    // Long daily histories pass through 1970, where milliseconds are as small as today's seconds.
-    const isEarly = size < 1e11 && (size >= LAST_SECOND || (sawMilliseconds && epoch % HOUR === 0));
-    const time = isEarly ? epoch : size >= 1e8 ? epochToMs(epoch) : Number.NaN;
-    return Math.abs(time) < LAST_SECOND * 1000 ? time : undefined;
+  return {
+    /** Gives nothing for a number that is too small to be an epoch. */
+    readEpoch(epoch: number): number | undefined {
+      const size = Math.abs(epoch);
+      sawMilliseconds ||= size >= LAST_SECOND;
+      // Long daily histories pass through 1970, where milliseconds are as small as today's seconds.
+      const isEarly = size < 1e11 && (size >= LAST_SECOND || (sawMilliseconds && epoch % HOUR === 0));
+      const time = isEarly ? epoch : size >= 1e8 ? epochToMs(epoch) : Number.NaN;
+      return Math.abs(time) < LAST_SECOND * 1000 ? time : undefined;
+    },
+    readEpochs: (epochs: Float64Array) => scaleEpochs(epochs, sawMilliseconds ? PLAIN_MILLISECONDS : PLAIN_SECONDS),
   };
 }
 
@@ -79,13 +96,19 @@ function isoReader(reading: TimeReading): (text: string) => number {
   };
 }
 
+export interface TimeReader {
+  (cell: string | number): number;
+  /** Reads on through the column's next numbers while they are plainly epochs. It changes those in place, and gives them. */
+  readEpochs(numbers: Float64Array): Float64Array;
+}
+
 /** Reads a column of times. Whether the day or the month comes first is decided once, for all of it. */
-export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: string | number) => number {
-  const readEpoch = epochReader();
+export function timeReader(cells: Cells, reading: TimeReading = {}): TimeReader {
+  const { readEpoch, readEpochs } = epochReader();
   const readIso = isoReader(reading);
   let columnReading: TimeReading | undefined;
   let isCompact: boolean | undefined;
-  return (cell) => {
+  const read = (cell: string | number) => {
     // Writing a number out as text takes longer than all the rest of its row.
     const isEpochNumber = isCompact === false && typeof cell === 'number' && cell >= 1e9 && cell < 1e16;
     const time = isEpochNumber ? readEpoch(cell) : undefined;
@@ -112,4 +135,7 @@ export function timeReader(cells: Cells, reading: TimeReading = {}): (cell: stri
     columnReading ??= { dateOrder: firstAnswer(cells, dateOrderOf), shortYears: true, ...reading };
     return parseTime(text, columnReading);
   };
+  return Object.assign(read, {
+    readEpochs: (numbers: Float64Array) => (isCompact === false ? readEpochs(numbers) : numbers.subarray(0, 0)),
+  });
 }

@@ -1,3 +1,4 @@
+import { wasmStarter } from '@marketglass/core/wasm';
 import type { Operator } from '../rules.ts';
 import { binary } from './kernel.wasm.ts';
 
@@ -22,22 +23,4 @@ export interface Kernel
   cancel: OverRows<Address[]>;
 }
 
-// Node's types leave WebAssembly out.
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
-  Module: new (binary: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Kernel };
-};
-
-const PAGE_BYTES = 65_536;
-
-let compiled: object | undefined;
-
-/** Starts the kernel on a memory of at least `bytes`. That never grows, so views of it stay valid. */
-export function startKernel(bytes: number): { kernel: Kernel; buffer: ArrayBuffer } {
-  const pages = Math.ceil(bytes / PAGE_BYTES);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  compiled ??= new WebAssembly.Module(binary);
-  const { exports } = new WebAssembly.Instance(compiled, { workspace: { memory } });
-  return { kernel: exports, buffer: memory.buffer };
-}
+export const startKernel = wasmStarter<Kernel>(binary);
