@@ -1,9 +1,10 @@
-// Preloaded into a server. It adds the path of each module that the server loads to the file that LOADED_MODULES names.
+// Preloaded into a server. It adds the path of each script that the launcher loads to the file that LOADED_MODULES names.
 const { appendFileSync } = require('node:fs');
-const Module = require('node:module');
+const vm = require('node:vm');
 
-const { load } = Module.prototype;
-Module.prototype.load = function recordAndLoad(path) {
-  appendFileSync(process.env.LOADED_MODULES, `${path}\n`);
-  return load.call(this, path);
+vm.Script = class extends vm.Script {
+  constructor(code, options) {
+    super(code, options);
+    if (options?.filename) appendFileSync(process.env.LOADED_MODULES, `${options.filename}\n`);
+  }
 };

@@ -4,16 +4,20 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { assembled } from '@marketglass/testing/assembled';
 import { describeServer } from '@marketglass/toolkit/manifest';
+import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { build, type Plugin } from 'rolldown';
 import { addLauncher } from './launcher.ts';
 import { notices } from './notices.ts';
 import { piscinaThread } from './piscina.ts';
 import { sideFiles } from './side-files.ts';
+import { unusedModules } from './unused-modules.ts';
 import { unusedSchemas } from './unused-schemas.ts';
 import { bundledViewer } from './viewer.ts';
 
 const definitionPath = resolve('src/main.ts');
-const manifest = describeServer((await import(pathToFileURL(definitionPath).href)).default);
+const definition: ServerDefinition = (await import(pathToFileURL(definitionPath).href)).default;
+const manifest = describeServer(definition);
+const demoEnvironment = (await definition.loadSimulator()).createSimulator().environment;
 
 const GENERATED: Record<string, string> = {
   // Zod compiles each schema on first use. On stdio that would slow the handshake, so it is left on only for HTTP.
@@ -26,6 +30,7 @@ const GENERATED: Record<string, string> = {
     import { runProgram } from '@marketglass/toolkit/cli/run';
     runProgram({
       manifest: JSON.parse(${JSON.stringify(JSON.stringify(manifest))}),
+      demoEnvironment: ${JSON.stringify(demoEnvironment)},
       async loadDefinition() {
         config({ jitless: false });
         return (await import(${JSON.stringify(definitionPath)})).default;
@@ -49,7 +54,7 @@ await build({
   platform: 'node',
   // Optional parts of ccxt, ws and Piscina that we do not use.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
-  plugins: [generatedModules, unusedSchemas, assembled, piscinaThread, bundledViewer, sideFiles, notices],
+  plugins: [generatedModules, unusedModules, unusedSchemas, assembled, piscinaThread, bundledViewer, sideFiles, notices],
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });

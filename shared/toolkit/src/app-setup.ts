@@ -8,6 +8,8 @@ import type { ServerDefinition } from './server.ts';
 export interface AppSetup {
   manifest: Manifest;
   loadDefinition(): Promise<ServerDefinition>;
+  /** The simulator's made-up keys, where the build has written them out. It is then loaded only for a request. */
+  demoEnvironment?: Environment;
   options: Options;
   environment: Environment;
   /** For programs that embed a server, as the tests do. */

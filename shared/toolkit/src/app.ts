@@ -51,7 +51,10 @@ export class App {
     const counter = lazy(async () =>
       (await import('./policy/call-limits.ts')).limitEnforcer(manifest.name, await this.redis()),
     );
-    this.enforcer = new Enforcer(policy, options.maxRisk, counter);
+    // With no limit to count and no Redis to check, the counters' library need not load.
+    this.enforcer = new Enforcer(policy, options.maxRisk, async (tool, caller, limits) => {
+      if (limits.length > 0 || redisUrl) await (await counter())(tool, caller, limits);
+    });
   }
 
   visibleTools(caller: Caller): ToolEntry[] {

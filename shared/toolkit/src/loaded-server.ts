@@ -1,6 +1,6 @@
 import { AllowedFiles } from '@marketglass/core/allowed-files';
 import { lazy } from '@marketglass/core/lazy';
-import { DEFAULT_TIMING, type Runtime } from '@marketglass/core/runtime';
+import { DEFAULT_TIMING, type Runtime, type Simulator } from '@marketglass/core/runtime';
 import { registerSecret } from '@marketglass/core/secrets';
 import { Settings } from '@marketglass/core/settings';
 import type { SharedStore } from '@marketglass/core/shared-store';
@@ -20,10 +20,16 @@ export interface LoadedServer {
   close(): Promise<void>;
 }
 
+async function simulatorOf(server: ServerDefinition, { demoEnvironment }: AppSetup): Promise<Simulator> {
+  const load = lazy(async () => (await server.loadSimulator()).createSimulator());
+  if (!demoEnvironment) return load();
+  return { environment: demoEnvironment, venue: async (request) => (await load()).venue(request) };
+}
+
 export async function loadServer(setup: AppSetup, sharedStore: SharedStore | undefined): Promise<LoadedServer> {
   const { loadDefinition, options, environment, overrides } = setup;
   const server = await loadDefinition();
-  const demo = options.demo ? (await server.loadSimulator()).createSimulator() : undefined;
+  const demo = options.demo ? await simulatorOf(server, setup) : undefined;
   const cleanUps: (() => void | Promise<void>)[] = [];
   const runtime: Runtime = {
     settings: new Settings(demo?.environment ?? environment),

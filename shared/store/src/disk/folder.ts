@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { chmod, lstat, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -30,19 +31,21 @@ export async function storeFolderIn(dataDir: string | undefined): Promise<string
   return resolve(parent, `marketglass-store-${STORE_FORMAT}`);
 }
 
-/** False if the folder is absent. It refuses a link or another user's folder, whose entries could be read or forged. */
-export async function isOwnFolder(folder: string): Promise<boolean> {
+/** Undefined if the folder is absent. It refuses a link or another user's folder, whose entries could be read or forged. */
+async function statOwnFolder(folder: string): Promise<Stats | undefined> {
   const stats = await lstat(folder).catch(ignoreMissing);
-  if (!stats) return false;
-  if (stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)) return true;
+  if (!stats || (stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid))) return stats;
   throw new Error(`${folder} is not a folder of this user's own`);
 }
 
-export async function makeOwnFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-  await isOwnFolder(folder);
-  const { mode } = await lstat(folder);
+export const isOwnFolder = async (folder: string) => (await statOwnFolder(folder)) !== undefined;
+
+/** Gives true if the folder is new. */
+export async function makeOwnFolder(folder: string): Promise<boolean> {
+  if (await mkdir(folder, { recursive: true, mode: OWNER_ONLY_FOLDER })) return true;
+  const { mode = 0 } = (await statOwnFolder(folder)) ?? {};
   if (mode & OPEN_TO_OTHERS) await chmod(folder, mode & OWNER_ONLY_FOLDER);
+  return false;
 }
 
 /** cacache takes no modes, so a file that it wrote, and each folder up to `top`, are closed to others afterwards. */

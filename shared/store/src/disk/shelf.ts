@@ -23,6 +23,9 @@ const HEADROOM = 0.1;
 /** A file that no entry names may belong to a write under way, until it is this old. */
 const ABANDONED_AFTER_MS = MINUTE;
 
+/** Files that a sweep empties. The first's size counts what was written since, and the second's time says when it was. */
+const MARKS = ['written', 'swept'] as const;
+
 const blocksOf = (bytes: number) => Math.ceil(bytes / BLOCK_BYTES) + EXTRA_BLOCKS;
 
 /** One kind's bytes: a cacache folder, with the locks and the cap that cacache lacks. An id is a SHA-256 in hex. */
@@ -46,12 +49,15 @@ export class Shelf {
   /** Writes what `makeContent` gives. No other process writes this entry from before it is called until then. */
   async replace(id: string, makeContent: () => Promise<string>): Promise<void> {
     // Each time, since the folder may have been cleared.
-    for (const folder of [dirname(this.#folder), this.#folder, join(this.#folder, 'tmp')]) await makeOwnFolder(folder);
+    await makeOwnFolder(dirname(this.#folder));
+    const isNew = await makeOwnFolder(this.#folder);
+    // A new folder has nothing to sweep.
+    await Promise.all([makeOwnFolder(join(this.#folder, 'tmp')), isNew && this.#mark('swept')]);
     await withLock(join(this.#folder, 'tmp', `${id}.lock`), async () => {
       const content = Buffer.from(await makeContent());
       if (content.length > this.#rules.maxBytes / 2) return;
-      await this.#count(content.length);
-      await this.#put(id, content);
+      const [old] = await Promise.all([cacache.get.info(this.#folder, id), this.#count(content.length)]);
+      await this.#put(id, content, old?.path);
     });
     await this.#sweepIfDue();
   }
@@ -65,14 +71,13 @@ export class Shelf {
     return content ? Buffer.from(content) : undefined;
   }
 
-  async #put(id: string, content: Buffer): Promise<void> {
-    const old = await cacache.get.info(this.#folder, id);
+  async #put(id: string, content: Buffer, oldPath: string | undefined): Promise<void> {
     await cacache.put(this.#folder, id, content, { algorithms: ['sha256'] });
     // The index only grows, unless it is rewritten with the latest line alone.
-    if (old) await cacache.index.compact(this.#folder, id, () => true);
+    if (oldPath) await cacache.index.compact(this.#folder, id, () => true);
     const written = await cacache.get.info(this.#folder, id);
     if (!written) return;
-    if (old && old.path !== written.path) await removeWithFolder(old.path);
+    if (oldPath && oldPath !== written.path) await removeWithFolder(oldPath);
     await Promise.all([written.path, this.#indexPath(id)].map((file) => closeToOthers(file, dirname(this.#folder))));
   }
 
@@ -86,14 +91,17 @@ export class Shelf {
     return appendFile(join(this.#folder, 'written'), Buffer.alloc(blocksOf(bytes)), { mode: OWNER_ONLY_FILE });
   }
 
+  #mark(name: (typeof MARKS)[number]): Promise<void> {
+    return writeFile(join(this.#folder, name), '', { mode: OWNER_ONLY_FILE });
+  }
+
   async #sweepIfDue(maxAgeMs = DAY): Promise<void> {
-    const marks = ['written', 'swept'].map((name) => join(this.#folder, name));
-    const [written, swept] = await Promise.all(marks.map((mark) => stat(mark).catch(ignoreMissing)));
+    const [written, swept] = await Promise.all(MARKS.map((name) => stat(join(this.#folder, name)).catch(ignoreMissing)));
     const hasRoom = written && written.size * BLOCK_BYTES < this.#rules.maxBytes * HEADROOM;
     if (this.#isSweeping || (hasRoom && swept && Math.abs(Date.now() - swept.mtimeMs) < maxAgeMs)) return;
     this.#isSweeping = true;
     try {
-      await Promise.all(marks.map((mark) => writeFile(mark, '', { mode: OWNER_ONLY_FILE })));
+      await Promise.all(MARKS.map((name) => this.#mark(name)));
       await this.#sweep();
     } finally {
       this.#isSweeping = false;

@@ -29,7 +29,7 @@ async function dispatch(app: App): Promise<number> {
 }
 
 /** The whole program of a built server. */
-export async function runProgram(server: Pick<AppSetup, 'manifest' | 'loadDefinition'>): Promise<void> {
+export async function runProgram(server: Omit<AppSetup, 'options' | 'environment'>): Promise<void> {
   let app: App | undefined;
   // A client may close our stderr, and the log is no reason to stop serving.
   process.stderr.on('error', () => {});

@@ -16,12 +16,12 @@ type CountCall = (tool: ToolEntry, caller: string, limits: Limit[]) => Promise<v
 export class Enforcer {
   readonly #policy: Policy;
   readonly #maxRisk: Risk;
-  readonly #loadCounter: () => Promise<CountCall>;
+  readonly #count: CountCall;
 
-  constructor(policy: Policy, maxRisk: Risk, loadCounter: () => Promise<CountCall>) {
+  constructor(policy: Policy, maxRisk: Risk, count: CountCall) {
     this.#policy = policy;
     this.#maxRisk = maxRisk;
-    this.#loadCounter = loadCounter;
+    this.#count = count;
   }
 
   shows(tool: ToolEntry, caller: Caller): boolean {
@@ -44,7 +44,7 @@ export class Enforcer {
       throw new CodedError('policy_denied', `${tool.name} is refused: ${reason}. Ask whoever runs this server.`);
     }
     if (tool.neverLimited || (tool.risk === 'read' && limits.length === 0)) return;
-    await (await this.#loadCounter())(tool, caller.name, limits);
+    await this.#count(tool, caller.name, limits);
   }
 
   #reasonToHide({ name, risk }: ToolEntry, caller: Caller): string | undefined {

@@ -111,8 +111,8 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
           [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
           context.signal,
         );
-        const run = await keepRun(context, presentBacktest(report, loaded, args), report);
-        await keepSeries(context, run.result.run_id ?? '', detail, series);
+        const { run, kept } = keepRun(context, presentBacktest(report, loaded, args), report);
+        await Promise.all([kept, keepSeries(context, run.result.run_id ?? '', detail, series)]);
         if (args.generate_chart) context.attachFigure(await figureOf(run, context, zoneMs, series), RUN_NUMBERS);
         return run.result;
       });

@@ -83,8 +83,8 @@ function isIntact(owner: Owner, id: string, value: unknown): boolean {
   );
 }
 
-/** Keeps a run for its caller. The id follows from the content, so repeating a call takes no more room. */
-export async function keepRun(owner: Owner, plain: BacktestResult, report: Report): Promise<Run> {
+/** Keeps a run for its caller, by the time `kept` resolves. The id follows from the content, so a repeat takes no more room. */
+export function keepRun(owner: Owner, plain: BacktestResult, report: Report): { run: Run; kept: Promise<void> } {
   const trades = firstTrades(report.trades, MAX_KEPT_TRADES);
   const packed = encode(trades);
   const details = report.tradeDetails?.slice(0, MAX_KEPT_TRADES);
@@ -94,8 +94,8 @@ export async function keepRun(owner: Owner, plain: BacktestResult, report: Repor
   const common = { result: { run_id: id, ...plain }, symbols, details, performance, ranAt: isoTime(Date.now()) };
   // A key may have been typed into a script's title, an input or an order's comment.
   const stored: StoredRun = { ...withoutSecrets(common), trades: packed, curve: mapCurve(report.chartCurve, encode) };
-  await cacheOf(owner.runtime).set(slotOf(owner, id), stored);
-  return { ...common, trades, curve: report.chartCurve };
+  const kept = cacheOf(owner.runtime).set(slotOf(owner, id), stored);
+  return { run: { ...common, trades, curve: report.chartCurve }, kept };
 }
 
 export async function findRun(owner: Owner, id: string): Promise<Run> {
