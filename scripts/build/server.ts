@@ -19,6 +19,11 @@ const definition: ServerDefinition = (await import(pathToFileURL(definitionPath)
 const manifest = describeServer(definition);
 const demoEnvironment = (await definition.loadSimulator()).createSimulator().environment;
 
+const recipe = definition.tools.find((tool) => tool.recipe)?.recipe;
+
+/** Code that gives this data. V8 reads JSON faster than it does JavaScript. */
+const parsed = (data: unknown) => `JSON.parse(${JSON.stringify(JSON.stringify(data))})`;
+
 const GENERATED: Record<string, string> = {
   // Zod compiles each schema on first use. On stdio that would slow the handshake, so it is left on only for HTTP.
   uncompiled: `
@@ -28,14 +33,22 @@ const GENERATED: Record<string, string> = {
     import 'uncompiled';
     import { config } from 'zod';
     import { runProgram } from '@marketglass/toolkit/cli/run';
+    async function loadDefinition() {
+      config({ jitless: false });
+      return (await import(${JSON.stringify(definitionPath)})).default;
+    }
     runProgram({
-      manifest: JSON.parse(${JSON.stringify(JSON.stringify(manifest))}),
-      demoEnvironment: ${JSON.stringify(demoEnvironment)},
-      async loadDefinition() {
-        config({ jitless: false });
-        return (await import(${JSON.stringify(definitionPath)})).default;
-      },
+      manifest: ${parsed(manifest)},
+      demoEnvironment: ${parsed(demoEnvironment)},
+      loadDefinition,
+      ${recipe ? "loadApart: async () => (await import('apart')).makeApart(loadDefinition)," : ''}
     });`,
+  apart: `
+    import { config } from 'zod';
+    import { makeTools } from '${recipe?.module}';
+    config({ jitless: false });
+    export const makeApart = (loadDefinition) =>
+      makeTools(${parsed(recipe?.settings)}, async () => (await loadDefinition()).tools.find((tool) => tool.recipe).recipe.venues);`,
   // The SDK's default validator is Ajv, which serves only elicitation. We use none, and it would slow every start.
   '@modelcontextprotocol/server/_shims': `
     export const process = globalThis.process;
@@ -54,7 +67,16 @@ await build({
   platform: 'node',
   // Optional parts of ccxt, ws and Piscina that we do not use.
   external: [/^protobufjs/, 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
-  plugins: [generatedModules, unusedModules, unusedSchemas, assembled, piscinaThread, bundledViewer, sideFiles, notices],
+  plugins: [
+    generatedModules,
+    unusedModules,
+    unusedSchemas,
+    assembled,
+    piscinaThread,
+    bundledViewer,
+    sideFiles,
+    notices,
+  ],
   // CommonJS, since only that can be started from kept bytecode on Node 20.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, strict: true, minify: true, comments: false },
 });

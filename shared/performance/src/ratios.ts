@@ -18,24 +18,32 @@ export function ratiosOf({ start, values }: Steps, periodsPerYear: number) {
   return { ...figures, volatility_pct: finiteOrNull(100 * volatilityOf(totals, bars) * Math.sqrt(periodsPerYear)) };
 }
 
-/** Nothing is earned or lost after ruin. */
-function returnAt({ start, values }: Steps, step: number): number {
-  const before = step > 0 ? values[step - 1]! : start;
-  return before > 0 ? returnBetween(before, Math.max(0, values[step]!)) : 0;
+/** Each step's return, and their mean. Nothing is earned or lost after ruin. */
+function returnsOf({ start, values }: Steps) {
+  const returns = new Float64Array(values.length);
+  let sum = 0;
+  for (let step = 0, before = start; step < values.length; step++) {
+    const value = values[step]!;
+    const change = before > 0 ? returnBetween(before, Math.max(0, value)) : 0;
+    returns[step] = change;
+    sum += change;
+    before = value;
+  }
+  return { returns, mean: sum / values.length };
 }
 
 /** How a curve moves with its benchmark. Both must be valued at the same times. */
 export function relativeRatios(own: Steps, benchmark: Steps, periodsPerYear: number) {
   const steps = own.values.length;
-  const ownMean = meanOf(steps, (step) => returnAt(own, step));
-  const benchmarkMean = meanOf(steps, (step) => returnAt(benchmark, step));
+  const { returns: ownReturns, mean: ownMean } = returnsOf(own);
+  const { returns: benchmarkReturns, mean: benchmarkMean } = returnsOf(benchmark);
   let ownSquares = 0;
   let benchmarkSquares = 0;
   let products = 0;
   let excessSquares = 0;
   for (let step = 0; step < steps; step++) {
-    const ownMove = returnAt(own, step) - ownMean;
-    const benchmarkMove = returnAt(benchmark, step) - benchmarkMean;
+    const ownMove = ownReturns[step]! - ownMean;
+    const benchmarkMove = benchmarkReturns[step]! - benchmarkMean;
     ownSquares += ownMove ** 2;
     benchmarkSquares += benchmarkMove ** 2;
     products += ownMove * benchmarkMove;
@@ -51,10 +59,4 @@ export function relativeRatios(own: Steps, benchmark: Steps, periodsPerYear: num
     alpha_pct: finiteOrNull(100 * (ownMean - beta * benchmarkMean) * periodsPerYear),
     information_ratio: finiteOrNull(annualRatio(ownMean - benchmarkMean, trackingError, periodsPerYear)),
   };
-}
-
-function meanOf(count: number, valueAt: (index: number) => number): number {
-  let sum = 0;
-  for (let index = 0; index < count; index++) sum += valueAt(index);
-  return sum / count;
 }

@@ -52,8 +52,8 @@ export class Cache {
     return found?.value as T | undefined;
   }
 
-  async set(slot: Slot, value: unknown): Promise<void> {
-    const entry = encode(value);
+  async set(slot: Slot, value: unknown, json = JSON.stringify(value)): Promise<void> {
+    const entry = { value, json };
     if (slot.kind !== 'markets') await this.#memory.write(slot, entry);
     if (hasSecretText(entry)) return;
     await Promise.all((await this.#outerTiers(slot)).map((tier) => tier.write(slot, entry)));

@@ -82,7 +82,8 @@ export class App {
       admitted = true;
       const mayExecute = this.options.maxRisk === 'execute' && caller.maxRisk === 'execute';
       const invocation = { caller: caller.name, mayExecute, signal: own.signal, usage, reportProgress, showsPages };
-      const result = await (await this.load()).tool(tool.name)(args, invocation);
+      const run = await (await this.load()).tool(tool);
+      const result = await run(args, invocation);
       return showsPages ? result : withoutPage(result);
     } catch (error) {
       failure = signal.aborted
@@ -119,10 +120,12 @@ export class App {
 }
 
 function withPrefix(setup: AppSetup): AppSetup {
+  const { manifest, loadApart } = setup;
   return {
     ...setup,
-    manifest: withRenamedTexts(withPrefixedTools(setup.manifest)),
+    manifest: withRenamedTexts(withPrefixedTools(manifest)),
     loadDefinition: async () => withPrefixedTools(await setup.loadDefinition()),
+    loadApart: loadApart && (async () => withPrefixedTools({ name: manifest.name, tools: await loadApart() }).tools),
   };
 }
 

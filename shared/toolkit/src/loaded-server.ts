@@ -7,29 +7,29 @@ import type { SharedStore } from '@marketglass/core/shared-store';
 import type { AppSetup } from './app-setup.ts';
 import { type GuardedTool, guardTool } from './boundary.ts';
 import { diskSettingsOf } from './disk-settings.ts';
+import type { ToolEntry } from './manifest.ts';
 import type { ServerDefinition } from './server.ts';
-import type { Tool } from './tool.ts';
 import { hintRenamer } from './tool-names.ts';
 
-/** A server with its code loaded and its adapter built. */
+/** A server that is ready for calls. Its code is loaded as they need it. */
 export interface LoadedServer {
-  definition: ServerDefinition;
-  venue: unknown;
   runtime: Runtime;
-  tool(name: string): GuardedTool;
+  /** All of its code, with its adapter built. */
+  whole(): Promise<{ definition: ServerDefinition; venue: unknown }>;
+  tool(entry: ToolEntry): Promise<GuardedTool>;
   close(): Promise<void>;
 }
 
-async function simulatorOf(server: ServerDefinition, { demoEnvironment }: AppSetup): Promise<Simulator> {
-  const load = lazy(async () => (await server.loadSimulator()).createSimulator());
+async function simulatorOf({ loadDefinition, demoEnvironment }: AppSetup): Promise<Simulator> {
+  const load = lazy(async () => (await (await loadDefinition()).loadSimulator()).createSimulator());
   if (!demoEnvironment) return load();
   return { environment: demoEnvironment, venue: async (request) => (await load()).venue(request) };
 }
 
 export async function loadServer(setup: AppSetup, sharedStore: SharedStore | undefined): Promise<LoadedServer> {
-  const { loadDefinition, options, environment, overrides } = setup;
-  const server = await loadDefinition();
-  const demo = options.demo ? await simulatorOf(server, setup) : undefined;
+  const { manifest, loadDefinition, options, environment, overrides } = setup;
+  const loadApart = setup.loadApart && lazy(setup.loadApart);
+  const demo = options.demo ? await simulatorOf(setup) : undefined;
   const cleanUps: (() => void | Promise<void>)[] = [];
   const runtime: Runtime = {
     settings: new Settings(demo?.environment ?? environment),
@@ -45,28 +45,33 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     ...overrides,
   };
   // A key can turn up in a result, typed into a file or a tag, before any request has read it.
-  for (const { name, secret } of server.variables) {
+  for (const { name, secret } of manifest.variables) {
     if (secret) registerSecret(environment[name]?.trim() ?? '');
   }
-  const venue = server.connect?.(runtime);
-  function guard(tool: Tool<unknown>): GuardedTool {
-    const guarded = guardTool(tool, venue, runtime, hintRenamer(setup.manifest));
-    if (!tool.isLong) return guarded;
-    const long = lazy(async () =>
-      (await import('./jobs/long-tool.ts')).withJobs({ server: server.name, tool, guarded, runtime }),
-    );
-    return async (raw, invocation) => (await long())(raw, invocation);
+  const whole = lazy(async () => {
+    const definition = await loadDefinition();
+    return { definition, venue: definition.connect?.(runtime) };
+  });
+  async function findTool({ name, isApart }: ToolEntry) {
+    const { definition, venue } =
+      isApart && loadApart ? { definition: { tools: await loadApart() }, venue: undefined } : await whole();
+    const tool = definition.tools.find((candidate) => candidate.name === name);
+    if (!tool) throw new Error(`the build lists ${name} but does not hold it`);
+    return { tool: tool, venue };
   }
-  const guarded = new Map<string, GuardedTool>();
+  async function guard(entry: ToolEntry): Promise<GuardedTool> {
+    const { tool, venue } = await findTool(entry);
+    const guarded = guardTool(tool, venue, runtime, hintRenamer(manifest));
+    if (!tool.isLong) return guarded;
+    return (await import('./jobs/long-tool.ts')).withJobs({ server: manifest.name, tool, guarded, runtime });
+  }
+  const guarded = new Map<string, Promise<GuardedTool>>();
   return {
-    definition: server,
-    venue,
     runtime,
-    tool(name) {
-      const definition = server.tools.find((tool) => tool.name === name);
-      if (!definition) throw new Error(`the build lists ${name} but does not hold it`);
-      const tool = guarded.get(name) ?? guard(definition);
-      guarded.set(name, tool);
+    whole,
+    tool(entry) {
+      const tool = guarded.get(entry.name) ?? guard(entry);
+      guarded.set(entry.name, tool);
       return tool;
     },
     async close() {

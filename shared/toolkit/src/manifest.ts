@@ -22,6 +22,8 @@ export interface ToolEntry {
   executeArgument?: string | undefined;
   neverLimited: boolean;
   isLong: boolean;
+  /** Whether it can be loaded without the rest of the server. */
+  isApart: boolean;
   deadlineMs: number;
   routes: string[];
   inputSchema: JsonSchema;
@@ -64,6 +66,7 @@ function describeTool(tool: Tool): ToolEntry {
     executeArgument: tool.executeArgument,
     neverLimited: tool.neverLimited ?? false,
     isLong,
+    isApart: tool.recipe !== undefined,
     deadlineMs: tool.deadlineMs ?? DEFAULT_TIMING.callMs,
     routes: [...new Set(tool.routes.map(routeLabel))].sort(),
     inputSchema,

@@ -33,6 +33,16 @@ export interface ToolContext<Venue> {
   attachFigure(figure: Figure, numbers: string): void;
 }
 
+/** How the build can make some tools apart from their server, so that a call which reads no venue loads none. */
+export interface Recipe {
+  /** Its `makeTools(settings, loadVenues)` gives the tools. */
+  module: string;
+  /** Plain data, which the build writes out. */
+  settings: object;
+  /** What `loadVenues` must give. */
+  venues: unknown;
+}
+
 type RiskClass =
   | { risk: Extract<Risk, 'read'>; riskReason?: string; neverLimited?: never }
   | {
@@ -67,6 +77,8 @@ export interface ToolBody<Venue, Input extends z.ZodObject, Output extends z.Zod
   serveQueue?(runtime: Runtime, stopped: Promise<void>): Promise<void>;
   /** The arguments that make it attach a figure, if not `generate_chart: true`. Empty for a tool that always does. */
   drawsWith?: RawArguments;
+  /** All of a server's tools that have one must have the same. */
+  recipe?: Recipe;
   /** Returns data or throws a `CodedError`. */
   run(args: z.output<Input>, context: ToolContext<Venue>): Promise<z.input<Output>>;
 }

@@ -96,7 +96,9 @@ export class Shelf {
   }
 
   async #sweepIfDue(maxAgeMs = DAY): Promise<void> {
-    const [written, swept] = await Promise.all(MARKS.map((name) => stat(join(this.#folder, name)).catch(ignoreMissing)));
+    const [written, swept] = await Promise.all(
+      MARKS.map((name) => stat(join(this.#folder, name)).catch(ignoreMissing)),
+    );
     const hasRoom = written && written.size * BLOCK_BYTES < this.#rules.maxBytes * HEADROOM;
     if (this.#isSweeping || (hasRoom && swept && Math.abs(Date.now() - swept.mtimeMs) < maxAgeMs)) return;
     this.#isSweeping = true;

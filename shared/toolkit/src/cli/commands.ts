@@ -60,7 +60,8 @@ export const COMMON_COMMANDS: Record<string, Command> = {
 };
 
 async function runOwnCommand(app: App, name: string, operands: string[]): Promise<number> {
-  const { definition, runtime } = await app.load();
+  const { whole, runtime } = await app.load();
+  const { definition } = await whole();
   const command = definition.commands?.find((candidate) => candidate.name === name);
   return (await command?.run(operands, runtime)) ?? 1;
 }

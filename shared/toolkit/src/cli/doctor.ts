@@ -24,7 +24,8 @@ async function checkRedis(redis: RedisConnection): Promise<string> {
 }
 
 export async function run(app: App): Promise<number> {
-  const { definition, venue, runtime } = await app.load();
+  const { whole, runtime } = await app.load();
+  const { definition, venue } = await whole();
   const connection = await app.redis();
   const redis = connection ? [{ name: 'Redis', run: () => checkRedis(connection) }] : [];
   const checks = [];

@@ -16,6 +16,8 @@ async function serve(app: App): Promise<number> {
   if (port === undefined) await serveOnStdio(app, stopped);
   else await (await import('../http/serve.ts')).serveOnHttp(app, port, stopped);
   await app.close();
+  // Left to end by itself, Node would first take its heap apart.
+  process.once('beforeExit', () => process.exit());
   // Output that nobody reads would keep the process alive for ever.
   void stopped.then(() => setTimeout(() => process.exit(0), FLUSH_MS).unref());
   return 0;

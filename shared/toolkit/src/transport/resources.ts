@@ -73,7 +73,8 @@ export function serveResources(server: Server, app: App, caller: Caller, callOf:
       if (!parts || !tool) continue;
       const { mimeType = JSON_TYPE } = resource;
       // A built manifest is plain data, so a fixed text comes from the server's code.
-      const text = await (await app.load()).definition.resources?.find((own) => own.uri === uri)?.loadText?.();
+      const { definition } = await (await app.load()).whole();
+      const text = await definition.resources?.find((own) => own.uri === uri)?.loadText?.();
       if (text !== undefined) return { contents: [{ uri, mimeType, text: app.renameHints(text) }] };
       const args = Object.entries(parts).map(([name, value]) => [name, unescapeUrlPart(String(value))]);
       const result = await app.callTool(tool, Object.fromEntries(args), callOf(context));

@@ -60,8 +60,8 @@ const pineSettings = {
 export const PINE_ONLY = Object.keys(pineSettings) as (keyof typeof pineSettings)[];
 
 /** The arguments that a backtest and a sweep share. */
-export function studyInput({ venues, zoneMinutes }: BacktestOptions) {
-  const ids = venues.map(({ id }, place) => (place === 0 ? `${id} (default)` : id));
+export function studyInput({ exchanges: offered, zoneMinutes }: BacktestOptions) {
+  const ids = offered.map((id, place) => (place === 0 ? `${id} (default)` : id));
   const exchanges = ids.length > MAX_NAMED_EXCHANGES ? [ids[0], 'or any that offers candles'] : ids;
   return {
     strategy_config: strategyConfigSchema.optional(),

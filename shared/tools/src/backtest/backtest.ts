@@ -7,7 +7,7 @@ import { GUIDE_URI } from '../pine/guide-resource.ts';
 import { DEFAULT_BALANCE, exampleStrategy, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
 import { openStrategy } from './open-strategy.ts';
-import { type BacktestOptions, candleRoutesOf } from './options.ts';
+import type { BacktestOptions } from './options.ts';
 import { backtestOutput, presentBacktest } from './results/backtest-result.ts';
 import { findSeries, keepSeries } from './results/kept-series.ts';
 import { presentRunReport } from './results/run-report.ts';
@@ -83,7 +83,7 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
       `With a run_id, action "chart" draws that run, and "report" adds its monthly returns and drawdowns. See list_indicators and ${GUIDE_URI}. Example: ${JSON.stringify(example)}`,
     risk: 'execute',
     riskReason: "Runs a simulation or a Pine script on the server's processors and may fetch many pages of candles.",
-    routes: candleRoutesOf(options),
+    routes: options.routes,
     deadlineMs: 5 * MINUTE,
     input: z.object({
       action: z.enum(['run', 'chart', 'report']).default('run'),

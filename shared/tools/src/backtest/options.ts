@@ -1,14 +1,15 @@
 import { invalidInput } from '@marketglass/core/errors';
+import type { Route } from '@marketglass/core/route';
 import type { Runtime } from '@marketglass/core/runtime';
 import { quote } from '@marketglass/core/secrets';
 import type { CandleSource } from '@marketglass/markets/capabilities';
 import type { Candles } from '@marketglass/markets/model/candles';
 import type { Venue } from '@marketglass/markets/venue';
 
+export type CandleVenues = readonly [Venue<CandleSource>, ...Venue<CandleSource>[]];
+
 /** What a server says about itself to mount the backtest tools. */
-export interface BacktestOptions {
-  /** The venues that `exchange` may name. The first is the default. */
-  venues: readonly [Venue<CandleSource>, ...Venue<CandleSource>[]];
+export interface BacktestSettings {
   /** A market that the simulated venue lists, for the examples. */
   exampleSymbol: string;
   defaultTimeframe: string;
@@ -19,10 +20,16 @@ export interface BacktestOptions {
   wholeShares: boolean;
 }
 
-export const candleRoutesOf = ({ venues }: BacktestOptions) => venues.flatMap(({ routes }) => routes.candles);
+export interface BacktestOptions extends BacktestSettings {
+  /** The venues that `exchange` may name. The first is the default. */
+  exchanges: readonly string[];
+  /** Their routes for candles. */
+  routes: readonly Route[];
+  loadVenues(): Promise<CandleVenues>;
+}
 
 /** The candles of the venue that `exchange` names, read through its default account. */
-export function candlesFrom({ venues }: BacktestOptions, exchange: string, runtime: Runtime): Candles {
+export function candlesFrom(venues: CandleVenues, exchange: string, runtime: Runtime): Candles {
   const venue = venues.find(({ id }) => id === exchange.trim().toLowerCase());
   if (venue) return venue.accounts(runtime).get().candles;
   const ids = venues.map(({ id }) => id).join(', ');

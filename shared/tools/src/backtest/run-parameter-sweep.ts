@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { exampleStrategy, studyInput, translateStudy } from './arguments.ts';
 import { loadStudy } from './data/load.ts';
 import { openStrategy } from './open-strategy.ts';
-import { type BacktestOptions, candleRoutesOf } from './options.ts';
+import type { BacktestOptions } from './options.ts';
 import { presentSweep, sweepOutput } from './results/sweep-result.ts';
 import { sweepInParallel } from './threads/parallel-sweep.ts';
 import { poolOf } from './threads/pool.ts';
@@ -66,7 +66,7 @@ export function sweepTool(options: BacktestOptions): Tool<unknown> {
       'heat map. With pine, grid keys are input names. Other arguments are as in `backtest`.',
     risk: 'execute',
     riskReason: "Runs many simulations on all of the server's processors.",
-    routes: candleRoutesOf(options),
+    routes: options.routes,
     deadlineMs: 15 * MINUTE,
     isLong: true,
     serveQueue: async (runtime, stopped) => (await import('./threads/sweep-worker.ts')).serveSweeps(runtime, stopped),

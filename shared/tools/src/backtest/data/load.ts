@@ -67,9 +67,10 @@ async function loadFetched(
   timeframe: Timeframe,
 ): Promise<Loaded> {
   const { options, needs, findFeeds, checkSize = () => {} } = request;
-  const { exchange = options.venues[0].id, funding = true } = request.args;
+  const venues = await options.loadVenues();
+  const { exchange = venues[0].id, funding = true } = request.args;
   const args = { ...request.args, exchange, funding };
-  const source = candlesFrom(options, exchange, context.runtime);
+  const source = candlesFrom(venues, exchange, context.runtime);
   const fetch = {
     source,
     timeframe,

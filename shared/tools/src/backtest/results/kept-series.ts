@@ -25,8 +25,18 @@ function pack(leaf: unknown): unknown {
 const unpack = (leaf: unknown) =>
   typeof leaf === 'object' && leaf && 'base64' in leaf ? decode(String(leaf.base64)) : leaf;
 
-export const keepSeries = (owner: Owner, id: string, detail: Detail, series: RunSeries) =>
-  cacheOf(owner.runtime).set(slotOf(owner, id, detail), mapLeaves(series, pack));
+/** `JSON.stringify` takes milliseconds to find that base64 needs no escapes, so the columns are put in afterwards. */
+function toJson(packed: unknown): string {
+  const columns: unknown[] = [];
+  const setAside = (key: string, value: unknown) => (key === 'base64' ? columns.push(value) && '' : value);
+  const [first = '', ...rest] = JSON.stringify(packed, setAside).split('"base64":""');
+  return rest.reduce((json, after, at) => `${json}"base64":"${columns[at]}"${after}`, first);
+}
+
+export function keepSeries(owner: Owner, id: string, detail: Detail, series: RunSeries): Promise<void> {
+  const packed = mapLeaves(series, pack);
+  return cacheOf(owner.runtime).set(slotOf(owner, id, detail), packed, toJson(packed));
+}
 
 /** The finest that are kept. Undefined once they are evicted, and for a run that an earlier release stored. */
 export async function findSeries(owner: Owner, id: string): Promise<RunSeries | undefined> {
