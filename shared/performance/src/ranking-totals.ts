@@ -49,29 +49,27 @@ export class RankingTotals extends ReturnTotals {
     quantity: number,
     basis = 0,
   ): number {
-    const { sums, prices: marketPrices } = this.#market;
-    if (prices !== marketPrices || to <= from) return this.#addEach(prices, from, to, cash, quantity, basis);
+    const market = this.#market;
+    if (prices !== market.prices || to <= from + 1) return this.#addEach(prices, from, to, cash, quantity, basis);
+    const { sums } = market;
     const firstEquity = cash + quantity * (prices[from]! - basis);
-    if (to > from + 1) {
-      const first = 3 * from;
-      const last = 3 * (to - 1);
-      const lossSquares = sums[last + 2]! - sums[first + 2]!;
-      const isAllIn = Math.abs(cash - quantity * basis) < NO_CASH * firstEquity;
-      const isPrecise = lossSquares > MIN_SHARE_OF_SUM * sums[last + 1]!;
-      if (!(isAllIn && isPrecise)) return this.#addEach(prices, from, to, cash, quantity, basis);
-      this.sum += sums[last]! - sums[first]!;
-      this.squares += sums[last + 1]! - sums[first + 1]!;
-      this.lossSquares += lossSquares;
-    } else if (firstEquity <= 0) {
-      return from;
-    }
+    const first = 3 * from;
+    const last = 3 * (to - 1);
+    const lossSquares = sums[last + 2]! - sums[first + 2]!;
+    const isAllIn = Math.abs(cash - quantity * basis) < NO_CASH * firstEquity;
+    const isPrecise = lossSquares > MIN_SHARE_OF_SUM * sums[last + 1]!;
+    if (!(isAllIn && isPrecise)) return this.#addEach(prices, from, to, cash, quantity, basis);
+    this.sum += sums[last]! - sums[first]!;
+    this.squares += sums[last + 1]! - sums[first + 1]!;
+    this.lossSquares += lossSquares;
     // The first bar's return starts from the equity before the fill, and so bears its costs.
-    const change = (firstEquity - this.equity) / this.equity;
-    this.sum += change;
-    this.squares += change * change;
-    this.lossSquares += (change * (change - Math.abs(change))) / 2;
+    this.addReturnTo(firstEquity);
     this.equity = cash + quantity * (prices[to - 1]! - basis);
     return to;
+  }
+
+  override addBar(equity: number): void {
+    this.addReturnTo(equity);
   }
 
   #addEach(prices: Float64Array, from: number, to: number, cash: number, quantity: number, basis: number): number {

@@ -66,6 +66,21 @@ export class ReturnTotals {
     return bar;
   }
 
+  /** Adds one bar, whose equity is above zero. */
+  addBar(equity: number): void {
+    if (equity > this.peak) this.peak = equity;
+    else if (equity <= this.peak * this.trough) this.trough = equity / this.peak;
+    this.addReturnTo(equity);
+  }
+
+  protected addReturnTo(equity: number): void {
+    const change = (equity - this.equity) / this.equity;
+    this.sum += change;
+    this.squares += change * change;
+    this.lossSquares += (change * (change - Math.abs(change))) / 2;
+    this.equity = equity;
+  }
+
   /** Adds the last return of a ruined account, which is -100%. */
   addRuin(): void {
     this.sum -= 1;

@@ -4,17 +4,21 @@ import { blend, overDefined, type Series } from './series.ts';
 // make a price cross its own average, so each average counts the equal values and gives their value exactly.
 
 export const sma = overDefined((input, period, output) => {
+  const { length } = input;
   let total = 0;
-  let equal = 0;
-  let previous = Number.NaN;
-  for (let bar = 0; bar < input.length; bar++) {
+  let lastChange = 0;
+  for (let bar = 0; bar < period - 1; bar++) {
+    if (input[bar] !== input[lastChange]) lastChange = bar;
+    total += input[bar]!;
+  }
+  let previous = +input[lastChange]!;
+  for (let bar = period - 1, first = 0; bar < length; bar++, first++) {
     const value = input[bar]!;
-    equal = value === previous ? equal + 1 : 1;
+    if (value !== previous) lastChange = bar;
     previous = value;
     total += value;
-    if (bar < period - 1) continue;
-    output[bar] = equal >= period ? value : total / period;
-    total -= input[bar - period + 1]!;
+    output[bar] = lastChange <= first ? value : total / period;
+    total -= input[first]!;
   }
 });
 

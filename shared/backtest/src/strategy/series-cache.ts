@@ -36,13 +36,18 @@ export class SeriesCache<Value> {
     this.#entries = wanted <= THREAD_BYTES ? threadEntries : newEntries(Math.min(wanted, MAX_BYTES));
   }
 
-  get(id: string): Value | undefined {
-    return this.#entries.get(this.#prefix + id)?.value as Value | undefined;
+  /** Making a key takes longer than finding its value, so a caller in a hot loop keeps it. */
+  keyOf(id: string): string {
+    return this.#prefix + id;
+  }
+
+  get(key: string): Value | undefined {
+    return this.#entries.get(key)?.value as Value | undefined;
   }
 
   /** `arrays` are the value's memory. Making room recycles that of the least recently used values, on any cache. */
-  set(id: string, value: Value, arrays: readonly Float64Array[]): void {
+  set(key: string, value: Value, arrays: readonly Float64Array[]): void {
     const size = arrays.reduce((total, { buffer }) => total + buffer.byteLength + BYTES_AROUND_A_SERIES, 0);
-    this.#entries.set(this.#prefix + id, { value, arrays }, { size });
+    this.#entries.set(key, { value, arrays }, { size });
   }
 }

@@ -7,6 +7,8 @@ import type { Settings } from '../settings.ts';
 import type { Instrument } from './instrument.ts';
 import { PRICE_TOLERANCE } from './stops.ts';
 
+const RISK_MARGIN = 1e-9;
+
 /** Cash and at most one position. Bars are valued in stretches, since nothing but the price moves between two fills. */
 export class Account {
   readonly #instrument: Instrument;
@@ -16,8 +18,13 @@ export class Account {
   readonly #returns: ReturnTotals;
   readonly #trades: TradeTotals;
   readonly #journal: Journal;
+  readonly #keepsTrades: boolean;
+  readonly #paysFunding: boolean;
   #cash = Number.NaN;
   #quantity = 0;
+  #side = 0;
+  /** False where the market's extremes show that the open position cannot be ruined, as they do for most. */
+  #isAtRisk = false;
   #cashBeforeEntry = Number.NaN;
   #entryPrice = Number.NaN;
   #entered: Moment = 0;
@@ -35,6 +42,8 @@ export class Account {
     this.#returns = sink.returns;
     this.#trades = sink.trades;
     this.#journal = sink.journal;
+    this.#keepsTrades = Boolean(sink.journal.trades ?? sink.journal.holdings);
+    this.#paysFunding = instrument.charges.length > 0;
     this.#cash = sink.returns.equity;
     this.#bar = firstBar;
   }
@@ -47,7 +56,7 @@ export class Account {
   enter(side: number, moment: Moment, price: number): boolean {
     const fees = this.#fees;
     const { slippage, trade_size_pct } = this.#settings;
-    const { charges, wholeShares } = this.#instrument;
+    const { wholeShares } = this.#instrument;
     const fillPrice = price * (1 + side * slippage);
     const budget = (trade_size_pct / 100) * this.#cash;
     const affordable = this.#tariffFees
@@ -58,8 +67,8 @@ export class Account {
       this.#trades.unaffordable++;
       return false;
     }
-    this.#markToMarket(barOf(moment));
-    while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#nextCharge++;
+    this.#markCash(barOf(moment));
+    while (this.#isChargeDue(moment)) this.#nextCharge++;
     this.#cashBeforeEntry = this.#cash;
     this.#entryPrice = fillPrice;
     this.#entered = moment;
@@ -70,6 +79,8 @@ export class Account {
     this.#cash -= this.#quantity * fillPrice + this.#costs;
     this.#trades.fees += this.#costs;
     this.#trades.opened++;
+    this.#side = side;
+    this.#weighRisk();
     return true;
   }
 
@@ -77,15 +88,14 @@ export class Account {
     const bar = barOf(moment);
     this.#advanceTo(bar);
     if (this.isRuined) return;
-    const { charges } = this.#instrument;
-    while (this.#nextCharge < charges.length && charges[this.#nextCharge]!.due <= moment) this.#payFunding();
-    const fillPrice = price * (1 - Math.sign(this.#quantity) * this.#settings.slippage);
+    while (this.#isChargeDue(moment)) this.#payFunding();
+    const fillPrice = price * (1 - this.#side * this.#settings.slippage);
     const fee = this.#tariffFees
       ? this.#exitCharges(this.#tariffFees, bar, fillPrice)
       : Math.abs(this.#quantity) * fillPrice * this.#fees;
     const pnl = this.#pnlAt(fillPrice) - fee;
     // A stop cuts the bar's adverse move short. Any other exit after the open may have come after the worst of it.
-    const sawRange = moment === closeOf(bar) && reason !== 'stop_loss' && reason !== 'trailing_stop';
+    const sawRange = this.#isAtRisk && moment === closeOf(bar) && reason !== 'stop_loss' && reason !== 'trailing_stop';
     if (this.#cashBeforeEntry + pnl <= 0 || (sawRange && this.#firstRuinous(bar, bar + 1) === bar)) {
       this.#ruin(moment);
       return;
@@ -119,12 +129,21 @@ export class Account {
 
   /** Pays the funding of the bars before `end`, and values them. */
   #advanceTo(end: number): void {
+    if (this.#paysFunding) this.#payFundingBefore(end);
+    if (this.#quantity === 0) this.#markCash(end);
+    else this.#markToMarket(end);
+  }
+
+  #isChargeDue(moment: Moment): boolean {
+    return this.#paysFunding && (this.#instrument.charges[this.#nextCharge]?.due ?? Infinity) <= moment;
+  }
+
+  #payFundingBefore(end: number): void {
     const { charges } = this.#instrument;
     while (this.#quantity !== 0 && this.#nextCharge < charges.length && charges[this.#nextCharge]!.bar < end) {
       this.#markToMarket(charges[this.#nextCharge]!.bar);
       this.#payFunding();
     }
-    this.#markToMarket(end);
   }
 
   #payFunding(): void {
@@ -132,6 +151,15 @@ export class Account {
     this.#cash -= paid;
     this.#costs += paid;
     this.#trades.funding += paid;
+    this.#weighRisk();
+  }
+
+  /** With no position, every return after the first is zero and adds nothing. */
+  #markCash(end: number): void {
+    if (this.#bar >= end || this.isRuined) return;
+    this.#returns.addBar(this.#cash);
+    this.#journal.equity?.fill(this.#cash, this.#bar, end);
+    this.#bar = end;
   }
 
   #markToMarket(end: number): void {
@@ -140,23 +168,27 @@ export class Account {
     const { close } = this.#instrument.bars;
     const cash = this.#cash;
     const quantity = this.#quantity;
-    // With no position, every return after the first is zero and adds nothing.
-    const last = quantity === 0 ? from + 1 : end;
-    const survived = quantity === 0 ? last : this.#firstRuinous(from, last);
+    const survived = this.#isAtRisk ? this.#firstRuinous(from, end) : end;
     const reached = this.#returns.addPosition(close, from, survived, cash, quantity);
     const { equity } = this.#journal;
     if (equity) for (let bar = from; bar < end; bar++) equity[bar] = cash + quantity * close[bar]!;
     this.#bar = end;
-    if (reached < last) this.#ruin(closeOf(reached));
+    if (reached < end) this.#ruin(closeOf(reached));
+  }
+
+  /** A long is at risk only if it owes funding. The margin is far wider than any rounding. */
+  #weighRisk(): void {
+    const { lowest, highest } = this.#instrument;
+    const worstPrice = this.#side > 0 ? lowest * (1 - RISK_MARGIN) : highest * (1 + RISK_MARGIN);
+    this.#isAtRisk = !(this.#cash + this.#quantity * worstPrice > 0);
   }
 
   /** The first of these bars whose range, since the entry, holds a price that leaves no equity. `to` if none does. */
   #firstRuinous(from: number, to: number): number {
-    const { bars, lowest, highest } = this.#instrument;
-    const side = Math.sign(this.#quantity);
-    // Prices are multiplied by the side, so a short reads as a long. A long is at risk only if it owes funding.
+    const { bars } = this.#instrument;
+    const side = this.#side;
+    // Prices are multiplied by the side, so a short reads as a long.
     const level = side * (-this.#cash / this.#quantity) * (1 + side * PRICE_TOLERANCE);
-    if (side * (side > 0 ? lowest : highest) > level) return to;
     const adverse = side > 0 ? bars.low : bars.high;
     for (let bar = Math.max(from, barOf(this.#entered + 1)); bar < to; bar++) {
       if (side * adverse[bar]! <= level) return bar;
@@ -179,19 +211,22 @@ export class Account {
   }
 
   #record(left: Moment, exitPrice: number, pnl: number, reason: ExitReason): void {
-    const { index: market, bars, fillsAtOpen } = this.#instrument;
     const bar = barOf(left);
-    const entryBar = barOf(this.#entered);
     // The bar of a fill at the close counts for the entry, so it does not count for the exit as well.
-    const countsLastBar = reason === 'open' || (fillsAtOpen && left === closeOf(bar));
-    this.#trades.barsHeld += bar - entryBar + +countsLastBar;
+    const countsLastBar = reason === 'open' || (this.#instrument.fillsAtOpen && left === closeOf(bar));
+    this.#trades.barsHeld += bar - barOf(this.#entered) + +countsLastBar;
+    if (this.#keepsTrades) this.#writeDown(left, exitPrice, pnl, reason);
+  }
+
+  #writeDown(left: Moment, exitPrice: number, pnl: number, reason: ExitReason): void {
+    const { index: market, bars } = this.#instrument;
     this.#journal.holdings?.push({ market, quantity: this.#quantity, entered: this.#entered, left });
     this.#journal.trades?.push({
       market,
       quantity: this.#quantity,
-      entryTime: bars.time[entryBar]!,
+      entryTime: bars.time[barOf(this.#entered)]!,
       entryPrice: this.#entryPrice,
-      exitTime: bars.time[bar]!,
+      exitTime: bars.time[barOf(left)]!,
       exitPrice,
       pnl,
       reason,

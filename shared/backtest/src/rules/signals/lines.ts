@@ -4,23 +4,13 @@ import type { SeriesCache } from '../../strategy/series-cache.ts';
 import type { SeriesOperand } from '../operand.ts';
 import { Line } from './comparer.ts';
 
-/** Rules never change an indicator, so its id is worked out once. */
-const ids = new WeakMap<Indicator, string>();
-
-function idOf(indicator: Indicator): string {
-  let id = ids.get(indicator);
-  if (id === undefined) {
-    id = indicatorId(indicator);
-    ids.set(indicator, id);
-  }
-  return id;
-}
-
 /** One market's series, each computed once and kept while there is room. */
 export class Lines {
   readonly #bars: Bars;
   readonly #market: number;
   readonly #columns = new Map<string, Line>();
+  /** Rules never change an indicator, so its key is worked out once. */
+  readonly #keys = new WeakMap<Indicator, string>();
   readonly #indicators: SeriesCache<Line[]>;
 
   constructor(bars: Bars, market: number, cache: SeriesCache<Line[]>) {
@@ -37,15 +27,21 @@ export class Lines {
       return line;
     }
     const indicator = indicators[operand.indicator]!;
-    const id = idOf(indicator) + this.#market;
-    const fields = this.#indicators.get(id) ?? this.#add(id, indicator);
+    const key = this.#keys.get(indicator) ?? this.#makeKey(indicator);
+    const fields = this.#indicators.get(key) ?? this.#add(key, indicator);
     return fields[operand.field]!;
   }
 
-  #add(id: string, indicator: Indicator): Line[] {
+  #makeKey(indicator: Indicator): string {
+    const key = this.#indicators.keyOf(indicatorId(indicator) + this.#market);
+    this.#keys.set(indicator, key);
+    return key;
+  }
+
+  #add(key: string, indicator: Indicator): Line[] {
     const series = computeIndicator(indicator, this.#bars);
     const fields = series.map((values) => new Line(values));
-    this.#indicators.set(id, fields, series);
+    this.#indicators.set(key, fields, series);
     return fields;
   }
 }
