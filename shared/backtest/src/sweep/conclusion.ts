@@ -4,7 +4,7 @@ import { fewTradesWarnings } from '../report/warnings.ts';
 import { portfolioBenchmark } from '../simulation/benchmark.ts';
 import type { Strategy } from '../strategy/strategy.ts';
 import { type Grid, neighboursOf, placeOn, valuesAt, valuesByPath } from './grid.ts';
-import { findingOf, MIN_CLOSED_TRADES, weighLuck } from './luck.ts';
+import { findingOf, MIN_CLOSED_TRADES, timingOfWinner, weighLuck } from './luck.ts';
 import type { Scored, Search } from './search.ts';
 import { LEFT_OUT, type Sweep } from './sweep.ts';
 import { walkForward } from './walk-forward.ts';
@@ -58,10 +58,11 @@ function rankingWarnings({ objective, minTrades }: Sweep, scores: Float64Array):
   return [...(last > 0 ? [ranksLast] : []), ...(thin > 0 ? [leftOut] : [])];
 }
 
+type Ranking = ReturnType<typeof rank>;
 export type Conclusion = ReturnType<typeof conclude>;
 
-/** Ranks a finished search and says how far its winner can be trusted. */
-export function conclude({ strategy, sweep, evaluator }: Search, { scores, choices }: Scored, top: number) {
+/** Ranks a finished search, and runs its best again in full. */
+export function rank({ strategy, sweep, evaluator }: Search, { scores, choices }: Scored, top: number) {
   const { grid } = sweep;
   const { portfolio } = evaluator;
   const rowOf = (combination: number) => {
@@ -83,9 +84,8 @@ export function conclude({ strategy, sweep, evaluator }: Search, { scores, choic
   const won = Number.isFinite(scores[winner]) ? best[0] : undefined;
   const metrics = won?.afterCosts ?? won?.metrics;
   const neighbours = metrics ? neighboursOf(grid, winner) : [];
-  const luck = metrics && !won?.readsFuture ? weighLuck(evaluator, winner, metrics) : undefined;
+  const timing = metrics && !won?.readsFuture ? timingOfWinner(evaluator, winner, metrics) : undefined;
   const whyNoLuck = won?.readsFuture ? 'the winner reads the future' : "the winner's returns do not vary";
-  const finding = metrics && findingOf(luck?.probability ?? 0, metrics, metrics.closed_trades >= MIN_CLOSED_TRADES);
   const tested = sweep.folds.length > 0 ? walkForward(sweep, evaluator, choices) : undefined;
   const warnings = metrics
     ? [
@@ -95,7 +95,7 @@ export function conclude({ strategy, sweep, evaluator }: Search, { scores, choic
         ...(strategy.winnerWarnings?.(values) ?? []),
         ...gridWarnings(strategy, grid, winner),
         ...rankingWarnings(sweep, scores),
-        ...(luck ? [] : [`deflated_sharpe, lucky_sharpe are null: ${whyNoLuck}.`]),
+        ...(timing ? [] : [`deflated_sharpe, lucky_sharpe are null: ${whyNoLuck}.`]),
       ]
     : [whyNoWinner(strategy, sweep)];
   return {
@@ -104,11 +104,23 @@ export function conclude({ strategy, sweep, evaluator }: Search, { scores, choic
     best,
     neighbours: neighbours.map(rowOf),
     benchmark: portfolioBenchmark(portfolio, portfolio.window),
-    deflatedSharpe: luck?.probability ?? null,
-    luckySharpe: luck?.luckySharpe ?? null,
     /** Undefined if there is no winner. */
-    finding: won?.readsFuture ? ('reads_future' as const) : finding,
+    evidence: metrics && { metrics, timing, readsFuture: won?.readsFuture ?? false, tries: grid.combinations },
     walkForward: tested,
     warnings: [...warnings, ...(tested?.warnings ?? []), ...description.warnings],
+  };
+}
+
+/** Says how far a ranking's winner can be trusted, given how alike the tries are. */
+export function conclude({ evidence, ...ranking }: Ranking, correlation: number) {
+  if (!evidence) return { ...ranking, deflatedSharpe: null, luckySharpe: null, finding: undefined };
+  const { metrics, timing, readsFuture, tries } = evidence;
+  const luck = timing && weighLuck(timing, tries, correlation);
+  const finding = findingOf(luck?.probability ?? 0, metrics, metrics.closed_trades >= MIN_CLOSED_TRADES);
+  return {
+    ...ranking,
+    deflatedSharpe: luck?.probability ?? null,
+    luckySharpe: luck?.luckySharpe ?? null,
+    finding: readsFuture ? ('reads_future' as const) : finding,
   };
 }

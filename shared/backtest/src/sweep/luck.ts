@@ -65,7 +65,7 @@ function timingOn(evaluator: Evaluator, span: Span) {
 }
 
 /** How alike the timing of the grid's tries is, from 0 to `MAX_CORRELATION`. */
-function correlationOfTries(evaluator: Evaluator): number {
+export function correlationOfTries(evaluator: Evaluator): number {
   const { portfolio, grid } = evaluator;
   const { to } = portfolio.window;
   const bars = Math.min(to, Math.max(MIN_SAMPLE_BARS, Math.ceil(to * SAMPLE_SHARE)));
@@ -76,24 +76,30 @@ function correlationOfTries(evaluator: Evaluator): number {
   return Math.min(MAX_CORRELATION, Math.max(0, meanCorrelation(sampledGains(), bars)));
 }
 
+export type WinnersTiming = NonNullable<ReturnType<typeof timingOfWinner>>;
+
+/** Undefined if the winner's returns do not vary. */
+export function timingOfWinner(evaluator: Evaluator, winner: number, { sharpe_ratio: sharpe }: Metrics) {
+  const { study, window, timeline } = evaluator.portfolio;
+  const { score, deviation, returns } = timingOn(evaluator, window)(winner);
+  if (sharpe === null || !Number.isFinite(score)) return undefined;
+  const bars = timeline.length;
+  return {
+    score,
+    sharpe,
+    sharpePerScore: annualRatio(deviation / bars, volatilityOf(returns, bars), study.periodsPerYear),
+  };
+}
+
 /**
  * Weighs the winner's timing against the best that the grid's tries would reach by luck. No try scores above the best
  * of them, so this holds whichever objective chose the winner.
  */
-export function weighLuck(evaluator: Evaluator, winner: number, { sharpe_ratio: sharpe }: Metrics) {
-  const { portfolio, grid } = evaluator;
-  const { study, window, timeline } = portfolio;
-  const { score, deviation, returns } = timingOn(evaluator, window)(winner);
-  if (sharpe === null || !Number.isFinite(score)) return undefined;
-  const correlation = correlationOfTries(evaluator);
-  const beyondLuck = (score - expectedBest(grid.combinations, 1 - correlation)) * deviation;
-  const bars = timeline.length;
+export function weighLuck({ score, sharpe, sharpePerScore }: WinnersTiming, tries: number, correlation: number) {
   return {
-    probability: chanceBestIsBelow(score, grid.combinations, correlation),
+    probability: chanceBestIsBelow(score, tries, correlation),
     /** The winner's Sharpe ratio, had its timing earned only what the luckiest try's would. */
-    luckySharpe: finiteOrNull(
-      sharpe - annualRatio(beyondLuck / bars, volatilityOf(returns, bars), study.periodsPerYear),
-    ),
+    luckySharpe: finiteOrNull(sharpe - (score - expectedBest(tries, 1 - correlation)) * sharpePerScore),
   };
 }
 

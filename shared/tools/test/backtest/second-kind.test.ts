@@ -1,7 +1,8 @@
 // A kind of strategy that shares no code with the JSON rules, run by the same reports, sweeps and verdicts.
 import { runBacktest } from '@marketglass/backtest/report/report';
 import { closeOf } from '@marketglass/backtest/simulation/moment';
-import { conclude } from '@marketglass/backtest/sweep/conclusion';
+import { conclude, rank } from '@marketglass/backtest/sweep/conclusion';
+import { correlationOfTries } from '@marketglass/backtest/sweep/luck';
 import { needsOfGrid, readGrid } from '@marketglass/backtest/sweep/read-grid';
 import { Search } from '@marketglass/backtest/sweep/search';
 import { foldsOf } from '@marketglass/backtest/sweep/sweep';
@@ -90,7 +91,10 @@ function sweep(loaded) {
   // The copy proves that a sweep holds no closure, and so could be sent to a thread.
   const plan = structuredClone({ study: loaded.study, grid, objective: 'sharpe_ratio', minTrades: 0, folds });
   const search = new Search(strategy, plan);
-  const conclusion = conclude(search, search.score(0, grid.combinations), 7);
+  const conclusion = conclude(
+    rank(search, search.score(0, grid.combinations), 7),
+    correlationOfTries(search.evaluator),
+  );
   return sweepOutput.parse(presentSweep(conclusion, plan, loaded, {}));
 }
 

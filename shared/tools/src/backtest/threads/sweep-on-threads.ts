@@ -1,5 +1,7 @@
+import { conclude } from '@marketglass/backtest/sweep/conclusion';
 import type { Scored } from '@marketglass/backtest/sweep/search';
 import type { Runtime } from '@marketglass/core/runtime';
+import { withAbortOnFailure } from '@marketglass/jobs/abort-on-failure';
 import { type Range, runInSlices } from '@marketglass/jobs/slices';
 import { barsIn, type Pool, poolToRun } from './pool.ts';
 import { Scoreboard } from './scoreboard.ts';
@@ -27,6 +29,8 @@ export class SweepOnThreads {
   readonly #bars: number;
   readonly #firstSize: number;
   #tasksSent = 0;
+  /** The most threads that have scored it at once. */
+  #lanes = 1;
 
   constructor(runtime: Runtime, plan: SweepPlan) {
     this.#pool = poolToRun(runtime, plan.source, plan.sweep.study);
@@ -46,6 +50,7 @@ export class SweepOnThreads {
     const count = range.to - range.from;
     const worthwhile = Math.ceil((count * this.#bars) / PACES[this.#plan.source.kind].threadBars);
     const lanes = Math.min(this.#pool.threads, count, worthwhile);
+    this.#lanes = Math.max(this.#lanes, lanes);
     const run = async (slice: Range, signal: AbortSignal) => {
       const scored = await this.#ask(lanes, (ticket) => this.#pool.runSlice('scoreSlice', [ticket, slice], signal));
       board.add(slice, scored);
@@ -61,8 +66,16 @@ export class SweepOnThreads {
     return { scores: board.scores, choices: board.choices };
   }
 
-  conclude({ scores, choices }: Scored, top: number, signal: AbortSignal) {
-    return this.#ask(1, (ticket) => this.#pool.run('conclude', [ticket, { scores, choices }, top], signal));
+  /** The tries are compared on a second thread meanwhile, if one has been working on the sweep. */
+  async conclude({ scores, choices }: Scored, top: number, cancelled: AbortSignal) {
+    const isAlone = this.#lanes === 1;
+    const [ranked, compared] = await withAbortOnFailure(cancelled, (signal) =>
+      Promise.all([
+        this.#ask(1, (ticket) => this.#pool.run('rank', [ticket, { scores, choices }, top, isAlone], signal)),
+        isAlone ? undefined : this.#ask(1, (ticket) => this.#pool.run('compareTries', [ticket], signal)),
+      ]),
+    );
+    return conclude(ranked.ranking, (compared ?? ranked).correlation);
   }
 
   close(): void {

@@ -1,6 +1,7 @@
 import type { Guard } from '@marketglass/backtest/pine/source';
 import { compileStrategy, type StrategySource } from '@marketglass/backtest/strategy/compile';
-import { conclude } from '@marketglass/backtest/sweep/conclusion';
+import { rank } from '@marketglass/backtest/sweep/conclusion';
+import { correlationOfTries } from '@marketglass/backtest/sweep/luck';
 import { type Scored, Search } from '@marketglass/backtest/sweep/search';
 import type { Sweep } from '@marketglass/backtest/sweep/sweep';
 import type { Range } from '@marketglass/jobs/slices';
@@ -40,10 +41,17 @@ export function sweepRoutines(guard: Guard) {
       const startedAt = performance.now();
       return search && { ...search.score(from, to), ms: performance.now() - startedAt, wasCold };
     },
-    async conclude(ticket: SweepTicket, scored: Scored, top: number) {
+    async compareTries(ticket: SweepTicket) {
+      const search = await searchOf(ticket);
+      return search && { correlation: correlationOfTries(search.evaluator) };
+    },
+    /** With `isAlone`, it also does the work of `compareTries`. */
+    async rank(ticket: SweepTicket, scored: Scored, top: number, isAlone: boolean) {
       const search = await searchOf(ticket);
       open.delete(ticket.id);
-      return search && conclude(search, scored, top);
+      if (!search) return undefined;
+      const ranking = rank(search, scored, top);
+      return { ranking, correlation: isAlone && ranking.evidence?.timing ? correlationOfTries(search.evaluator) : 0 };
     },
   };
 }
