@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { isMainThread } from 'node:worker_threads';
 import { CodedError, invalidInput } from './errors.ts';
 import { binaryFormatOf, type FileContents, unreadFormat } from './file-formats.ts';
 import { requireHeap } from './heap.ts';
@@ -22,7 +24,8 @@ export function checkFileSize({ path, bytes }: FileOnDisk, maxBytes: number): vo
 export async function readFileContents(file: FileOnDisk, maxBytes: number): Promise<FileContents> {
   if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
   checkFileSize(file, maxBytes);
-  const contents = { path: file.path, bytes: await readFile(file.path) };
+  // Another thread has nothing else to do meanwhile, and waiting for each step takes longer than the reading.
+  const contents = { path: file.path, bytes: await (isMainThread ? readFile : readFileSync)(file.path) };
   switch (binaryFormatOf(contents.bytes)) {
     case 'a zip archive':
       return (await import('./archives.ts')).unzipOnlyFile(contents, maxBytes);

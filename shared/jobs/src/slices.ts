@@ -56,7 +56,7 @@ export async function runInSlices({ range, firstSize, lanes, run }: Slicing, can
   async function runLane(part: Range, signal: AbortSignal) {
     while (lengthOf(part) > 0) {
       // The last slices are shorter, so that the lanes end together.
-      const share = Math.ceil(lanes === 1 ? size : Math.max(lengthOf(part) / 2, size / 4));
+      const share = Math.ceil(lanes === 1 ? size : Math.max(0.75 * lengthOf(part), size / 4));
       const slice = { from: part.from, to: Math.min(part.to, part.from + Math.min(size, share)) };
       part.from = slice.to;
       size = nextSize(lengthOf(slice), await run(slice, signal));

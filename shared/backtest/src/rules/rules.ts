@@ -122,8 +122,12 @@ export function warmUpOf({ indicators }: Rules): number {
 
 /** The columns of the candles that the conditions and the indicators read. */
 export function columnsOf({ indicators, entry_conditions, exit_conditions }: Rules): Column[] {
-  const operands = [...entry_conditions, ...exit_conditions].flatMap(({ left, right }) => [left, right]);
-  return [...operands.filter((operand) => typeof operand === 'string'), ...indicators.flatMap(inputsOf)];
+  const columns: Column[] = [];
+  for (const { left, right } of [...entry_conditions, ...exit_conditions]) {
+    if (typeof left === 'string') columns.push(left);
+    if (typeof right === 'string') columns.push(right);
+  }
+  return columns.concat(...indicators.map(inputsOf));
 }
 
 export function describeCondition({ left, operator, right, side }: Condition, { indicators }: Rules): string {

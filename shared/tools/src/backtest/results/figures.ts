@@ -4,8 +4,8 @@ import { z } from 'zod';
 
 /** Drops the binary noise of a long computation from every number in a result. */
 export function rounded<Result>(result: Result): Result {
-  return JSON.parse(JSON.stringify(result), (_, value: unknown) =>
-    typeof value === 'number' ? Number(value.toPrecision(11)) : value,
+  return JSON.parse(
+    JSON.stringify(result, (_, value: unknown) => (typeof value === 'number' ? Number(value.toPrecision(11)) : value)),
   );
 }
 
