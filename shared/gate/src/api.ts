@@ -51,6 +51,8 @@ export interface VenueApi {
   rateWindows: readonly RateWindow[];
   /** How many times the usual `requestMs` a reply may take, for a venue that is slow by nature. */
   timeoutFactor?: number;
+  /** Set where one call may read hundreds of long replies. Each is then read with pauses, in which other calls can run. */
+  givesWay?: boolean;
   /** The failure that a reply reports in the venue's own way, whatever its HTTP status. Its `retryAfterMs` pauses the API. */
   readFailure(reply: Reply): CodedError | undefined;
   timeRefusal?: TimeRefusal;

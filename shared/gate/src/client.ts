@@ -97,10 +97,10 @@ export class VenueClient {
     const load = () =>
       withRetries(this.#runtime.timing, async () => {
         const reply = await (endpoint.signed ? send() : keptOrSent(key, this.clock, send));
-        await giveWay(reply.text);
+        await giveWay(this.#api, reply.text);
         const data = readBody(this.#api.name, endpoint.path, endpoint.reply, reply);
         // The caller will encode it for the store.
-        await giveWay(reply.text);
+        await giveWay(this.#api, reply.text);
         const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
         return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
       });

@@ -103,7 +103,7 @@ export class Gate {
         const response = await this.#transport(request, signal);
         const text = redact(await this.#readCapped(response), secrets);
         const asOf = Date.now();
-        await giveWay(text);
+        await giveWay(this.#api, text);
         return { status: response.status, headers: response.headers, text, json: parseJson(text), asOf };
       } catch (error) {
         if (error instanceof CodedError) throw error;

@@ -15,5 +15,6 @@ export const api: VenueApi = {
   rateWindows: [{ weight: PER_SECOND, seconds: 1 }],
   // QuantConnect's own server waits 30 s, and large results take much of that.
   timeoutFactor: 3,
+  givesWay: true,
   readFailure,
 };
