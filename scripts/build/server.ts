@@ -6,6 +6,7 @@ import { assembled } from '@marketglass/testing/assembled';
 import { describeServer } from '@marketglass/toolkit/manifest';
 import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { build, type Plugin } from 'rolldown';
+import { apartModule, asCode } from './apart.ts';
 import { addLauncher } from './launcher.ts';
 import { notices } from './notices.ts';
 import { piscinaThread } from './piscina.ts';
@@ -19,10 +20,7 @@ const definition: ServerDefinition = (await import(pathToFileURL(definitionPath)
 const manifest = describeServer(definition);
 const demoEnvironment = (await definition.loadSimulator()).createSimulator().environment;
 
-const recipe = definition.tools.find((tool) => tool.recipe)?.recipe;
-
-/** Code that gives this data. V8 reads JSON faster than it does JavaScript. */
-const parsed = (data: unknown) => `JSON.parse(${JSON.stringify(JSON.stringify(data))})`;
+const apart = await apartModule(definition);
 
 const GENERATED: Record<string, string> = {
   // Zod compiles each schema on first use. On stdio that would slow the handshake, so it is left on only for HTTP.
@@ -33,22 +31,18 @@ const GENERATED: Record<string, string> = {
     import 'uncompiled';
     import { config } from 'zod';
     import { runProgram } from '@marketglass/toolkit/cli/run';
-    async function loadDefinition() {
+    const withCompiledSchemas = (load) => () => {
       config({ jitless: false });
-      return (await import(${JSON.stringify(definitionPath)})).default;
-    }
+      return load();
+    };
+    const loadDefinition = withCompiledSchemas(async () => (await import(${JSON.stringify(definitionPath)})).default);
     runProgram({
-      manifest: ${parsed(manifest)},
-      demoEnvironment: ${parsed(demoEnvironment)},
+      manifest: ${asCode(manifest)},
+      demoEnvironment: ${asCode(demoEnvironment)},
       loadDefinition,
-      ${recipe ? "loadApart: async () => (await import('apart')).makeApart(loadDefinition)," : ''}
+      loadApart: ${apart && "withCompiledSchemas(async () => (await import('apart')).makeApart(loadDefinition))"},
     });`,
-  apart: `
-    import { config } from 'zod';
-    import { makeTools } from '${recipe?.module}';
-    config({ jitless: false });
-    export const makeApart = (loadDefinition) =>
-      makeTools(${parsed(recipe?.settings)}, async () => (await loadDefinition()).tools.find((tool) => tool.recipe).recipe.venues);`,
+  apart: apart ?? '',
   // The SDK's default validator is Ajv, which serves only elicitation. We use none, and it would slow every start.
   '@modelcontextprotocol/server/_shims': `
     export const process = globalThis.process;

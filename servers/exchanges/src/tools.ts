@@ -11,6 +11,7 @@ const DEFAULT_CANDLES = sourceOf(findExchange('binance'), 'candles');
 
 const backtester = backtestTools({
   venues: [DEFAULT_CANDLES, ...sourcesOf('candles').filter((source) => source !== DEFAULT_CANDLES)],
+  namePrefix: `${PREFIX}_`,
   exampleSymbol: 'BTC/USDT',
   defaultTimeframe: '4h',
   zoneMinutes: 0,
@@ -26,5 +27,5 @@ export const tools = [
   ...accountListTools(PREFIX, ACCOUNT_VENUES),
   ...publicDataTools,
   ...screenTools,
-  ...backtester.map((tool) => ({ ...tool, name: `${PREFIX}_${tool.name}` })),
+  ...backtester,
 ];

@@ -25,7 +25,7 @@ export async function readFileContents(file: FileOnDisk, maxBytes: number): Prom
   if (file.isFolder) throw invalidInput(`${quote(file.path)} is a folder. Name a file in it.`);
   checkFileSize(file, maxBytes);
   // Another thread has nothing else to do meanwhile, and waiting for each step takes longer than the reading.
-  const contents = { path: file.path, bytes: await (isMainThread ? readFile : readFileSync)(file.path) };
+  const contents = { path: file.path, bytes: isMainThread ? await readFile(file.path) : readFileSync(file.path) };
   switch (binaryFormatOf(contents.bytes)) {
     case 'a zip archive':
       return (await import('./archives.ts')).unzipOnlyFile(contents, maxBytes);

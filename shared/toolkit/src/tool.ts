@@ -34,7 +34,7 @@ export interface ToolContext<Venue> {
 }
 
 /** How the build can make some tools apart from their server, so that a call which reads no venue loads none. */
-export interface Recipe {
+interface Recipe {
   /** Its `makeTools(settings, loadVenues)` gives the tools. */
   module: string;
   /** Plain data, which the build writes out. */

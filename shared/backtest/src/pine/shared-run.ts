@@ -8,9 +8,9 @@ import type { Grid } from '../sweep/grid.ts';
 export function sharedRun(script: Script, study: Study, { axes }: Grid): Script['run'] {
   const cache = new SeriesCache<Float64Array>(study, 'sweep');
   const store: SeriesStore = {
-    get: (key) => cache.get(key),
+    get: (key) => cache.get(cache.keyOf(key)),
     allocate: allocateSeries,
-    set: (key, values) => cache.set(key, values, [values]),
+    set: (key, values) => cache.set(cache.keyOf(key), values, [values]),
   };
   const varied = axes.filter(({ values }) => values.length > 1).map(({ id }) => id);
   return script.sharing(varied, store);

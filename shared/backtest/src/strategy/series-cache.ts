@@ -9,6 +9,9 @@ const MAX_BYTES = 400e6;
 const SERIES_TO_FIT = { sweep: 30, single: 14 };
 const BYTES_AROUND_A_SERIES = 1000;
 
+/** A series' id, made apart from those of every other cache. */
+export type SeriesKey = string & { isSeriesKey: true };
+
 interface Entry {
   value: unknown;
   arrays: readonly Float64Array[];
@@ -37,16 +40,16 @@ export class SeriesCache<Value> {
   }
 
   /** Making a key takes longer than finding its value, so a caller in a hot loop keeps it. */
-  keyOf(id: string): string {
-    return this.#prefix + id;
+  keyOf(id: string): SeriesKey {
+    return (this.#prefix + id) as SeriesKey;
   }
 
-  get(key: string): Value | undefined {
+  get(key: SeriesKey): Value | undefined {
     return this.#entries.get(key)?.value as Value | undefined;
   }
 
   /** `arrays` are the value's memory. Making room recycles that of the least recently used values, on any cache. */
-  set(key: string, value: Value, arrays: readonly Float64Array[]): void {
+  set(key: SeriesKey, value: Value, arrays: readonly Float64Array[]): void {
     const size = arrays.reduce((total, { buffer }) => total + buffer.byteLength + BYTES_AROUND_A_SERIES, 0);
     this.#entries.set(key, { value, arrays }, { size });
   }

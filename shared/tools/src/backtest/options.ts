@@ -10,6 +10,8 @@ export type CandleVenues = readonly [Venue<CandleSource>, ...Venue<CandleSource>
 
 /** What a server says about itself to mount the backtest tools. */
 export interface BacktestSettings {
+  /** Goes before each tool's name. */
+  namePrefix?: string;
   /** A market that the simulated venue lists, for the examples. */
   exampleSymbol: string;
   defaultTimeframe: string;

@@ -11,7 +11,8 @@ export function makeTools(
   loadVenues: () => Promise<CandleVenues>,
 ): Tool<unknown>[] {
   const options = { ...settings, loadVenues };
-  return [backtestTool(options), getBacktestTrades, sweepTool(options), listIndicators];
+  const tools = [backtestTool(options), getBacktestTrades, sweepTool(options), listIndicators];
+  return tools.map((tool) => ({ ...tool, name: `${settings.namePrefix ?? ''}${tool.name}` }));
 }
 
 /** `exchange` may name any of the `venues`, and the first is the default. */

@@ -1,6 +1,6 @@
 import type { Bars } from '@marketglass/core/bars';
 import { columnOf, computeIndicator, type Indicator, indicatorId } from '../../indicators/indicator.ts';
-import type { SeriesCache } from '../../strategy/series-cache.ts';
+import type { SeriesCache, SeriesKey } from '../../strategy/series-cache.ts';
 import type { SeriesOperand } from '../operand.ts';
 import { Line } from './comparer.ts';
 
@@ -10,7 +10,7 @@ export class Lines {
   readonly #market: number;
   readonly #columns = new Map<string, Line>();
   /** Rules never change an indicator, so its key is worked out once. */
-  readonly #keys = new WeakMap<Indicator, string>();
+  readonly #keys = new WeakMap<Indicator, SeriesKey>();
   readonly #indicators: SeriesCache<Line[]>;
 
   constructor(bars: Bars, market: number, cache: SeriesCache<Line[]>) {
@@ -32,13 +32,13 @@ export class Lines {
     return fields[operand.field]!;
   }
 
-  #makeKey(indicator: Indicator): string {
+  #makeKey(indicator: Indicator): SeriesKey {
     const key = this.#indicators.keyOf(indicatorId(indicator) + this.#market);
     this.#keys.set(indicator, key);
     return key;
   }
 
-  #add(key: string, indicator: Indicator): Line[] {
+  #add(key: SeriesKey, indicator: Indicator): Line[] {
     const series = computeIndicator(indicator, this.#bars);
     const fields = series.map((values) => new Line(values));
     this.#indicators.set(key, fields, series);
