@@ -8,6 +8,7 @@ import type { ServerDefinition } from '@marketglass/toolkit/server';
 import { build, type Plugin } from 'rolldown';
 import { apartModule, asCode } from './apart.ts';
 import { addLauncher } from './launcher.ts';
+import { lazySchemas } from './lazy-schemas.ts';
 import { notices } from './notices.ts';
 import { piscinaThread } from './piscina.ts';
 import { sideFiles } from './side-files.ts';
@@ -65,6 +66,7 @@ await build({
     generatedModules,
     unusedModules,
     unusedSchemas,
+    lazySchemas,
     assembled,
     piscinaThread,
     bundledViewer,

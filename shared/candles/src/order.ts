@@ -1,3 +1,4 @@
+import { nextBreak } from '@marketglass/core/bars';
 import { invalidInput } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import { isoTime } from '@marketglass/core/time';
@@ -20,9 +21,12 @@ function conflict({ rows, bars, symbol }: Draft, first: number, second: number, 
 }
 
 function alwaysRises(time: Float64Array): boolean {
-  let at = 1;
-  while (at < time.length && (time[at] ?? 0) > (time[at - 1] ?? 0)) at++;
-  return at >= time.length;
+  for (let at = 1; at < time.length; ) {
+    const step = (time[at] ?? 0) - (time[at - 1] ?? 0);
+    if (!(step > 0)) return false;
+    at = nextBreak(time, at + 1, step);
+  }
+  return true;
 }
 
 /** Oldest first, with identical rows merged. With `keepRepeats`, rows at one time stay in the order they happened. */

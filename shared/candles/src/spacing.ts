@@ -1,3 +1,4 @@
+import { nextBreak } from '@marketglass/core/bars';
 import { DAY, HOUR, MINUTE, SECOND } from '@marketglass/core/time';
 import { parseTimeframe, type Timeframe, timeframeOf } from '@marketglass/core/timeframe';
 
@@ -49,9 +50,8 @@ function sortedSteps(time: Float64Array): Float64Array {
   const middle = steps.length >> 1;
   const usual = (time[middle + 1] ?? 0) - (time[middle] ?? 0);
   let others = 0;
-  for (let at = 0; at < steps.length; at++) {
-    const step = (time[at + 1] ?? 0) - (time[at] ?? 0);
-    if (step !== usual) steps[others++] = nominal(step);
+  for (let bar = nextBreak(time, 1, usual); bar < time.length; bar = nextBreak(time, bar + 1, usual)) {
+    steps[others++] = nominal((time[bar] ?? 0) - (time[bar - 1] ?? 0));
   }
   const sorted = steps.subarray(0, others).sort();
   const shorter = sorted.findLastIndex((step) => step < nominal(usual)) + 1;

@@ -70,3 +70,13 @@ export function quoteVolumesOf({ high, low, close, volume, quoteVolume }: Bars):
     return Number.isNaN(given) ? amount * typicalPrice(high[bar] ?? 0, low[bar] ?? 0, close[bar] ?? 0) : given;
   });
 }
+
+/**
+ * The first bar from `from` on that does not open `step` after the one before it, or the count of bars. Nearly all do,
+ * so checks of the times skip along with this one loop, and a fresh process has only it to optimize.
+ */
+export function nextBreak(time: Float64Array, from: number, step: number): number {
+  let bar = from;
+  while (bar < time.length && (time[bar] ?? 0) - (time[bar - 1] ?? 0) === step) bar++;
+  return bar;
+}

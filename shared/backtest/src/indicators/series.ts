@@ -16,9 +16,12 @@ const whollyDefined = new WeakSet<Series>();
 
 function firstUndefined(input: Series, from: number): number {
   if (whollyDefined.has(input)) return input.length;
+  if (from === 0 && !input.includes(Number.NaN)) {
+    if (!isLent(input)) whollyDefined.add(input);
+    return input.length;
+  }
   let bar = from;
   while (bar < input.length && !Number.isNaN(input[bar])) bar++;
-  if (bar - from === input.length && !isLent(input)) whollyDefined.add(input);
   return bar;
 }
 

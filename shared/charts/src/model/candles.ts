@@ -38,38 +38,50 @@ export function joinBars(prices: Prices, size: number): Prices {
   const bars = prices.time.length;
   const groups = Math.ceil(bars / size);
   const { open, high, low, close, volume } = prices;
+  const { highs, lows, volumes } = extremesOf(prices, groups, size);
   const lastOf = (values: Values) => pick(values, groups, size, size - 1, bars);
   return {
     ...prices,
     time: pick(prices.time, groups, size, 0, bars),
     open: open && pick(open, groups, size, 0, bars),
-    high: high && fold(high, groups, size, higher, Number.NEGATIVE_INFINITY),
-    low: low && fold(low, groups, size, lower, Number.POSITIVE_INFINITY),
+    high: high && highs,
+    low: low && lows,
     close: lastOf(close),
-    volume: volume && fold(volume, groups, size, plus, 0),
+    volume: volume && volumes,
     plots: prices.plots?.map((plot) => ({ ...plot, values: lastOf(plot.values) })),
   };
 }
 
-// Every backtest joins its bars, so this works column by column and makes no object for a candle.
-const higher = (most: number, value: number) => (Number.isNaN(value) ? most : Math.max(most, value));
-const lower = (least: number, value: number) => (Number.isNaN(value) ? least : Math.min(least, value));
-const plus = (sum: number, value: number) => sum + (value || 0);
+// Every backtest joins its bars, often before V8 has optimized anything. So these loops make no call and no object.
 
 /** The value `offset` bars into each group, or at the last bar for a group that ends sooner. */
 function pick(values: Values, groups: number, size: number, offset: number, bars: number) {
   const picked = new Float64Array(groups);
-  for (let group = 0; group < groups; group++) {
-    picked[group] = valueAt(values, Math.min(bars - 1, group * size + offset));
-  }
+  let group = 0;
+  for (let bar = offset; bar < bars; bar += size) picked[group++] = values[bar] ?? Number.NaN;
+  if (group < groups) picked[group] = valueAt(values, bars - 1);
   return picked;
 }
 
-function fold(values: Values, groups: number, size: number, add: typeof plus, empty: number) {
-  const folded = new Float64Array(groups).fill(empty);
-  for (let bar = 0; bar < values.length; bar++) {
-    const group = Math.floor(bar / size);
-    folded[group] = add(folded[group] ?? empty, valueAt(values, bar));
+/** Each group's highest high, lowest low and total volume. A gap adds nothing. */
+function extremesOf({ time, high = [], low = [], volume = [] }: Prices, groups: number, size: number) {
+  const highs = new Float64Array(groups);
+  const lows = new Float64Array(groups);
+  const volumes = new Float64Array(groups);
+  for (let group = 0, bar = 0; group < groups; group++) {
+    let highest = Number.NEGATIVE_INFINITY;
+    let lowest = Number.POSITIVE_INFINITY;
+    let total = 0;
+    for (const end = bar + size; bar < end && bar < time.length; bar++) {
+      const barHigh = high[bar] ?? highest;
+      const barLow = low[bar] ?? lowest;
+      if (barHigh > highest) highest = barHigh;
+      if (barLow < lowest) lowest = barLow;
+      total += volume[bar] || 0;
+    }
+    highs[group] = highest;
+    lows[group] = lowest;
+    volumes[group] = total;
   }
-  return folded;
+  return { highs, lows, volumes };
 }

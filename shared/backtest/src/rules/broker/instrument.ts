@@ -26,20 +26,19 @@ export interface Instrument {
   highest: number;
 }
 
-function lowestOf(prices: Float64Array): number {
+function extremesOf({ low, high }: Bars) {
   let lowest = Infinity;
-  for (let bar = 0; bar < prices.length; bar++) if (prices[bar]! < lowest) lowest = prices[bar]!;
-  return lowest;
-}
-
-function highestOf(prices: Float64Array): number {
   let highest = -Infinity;
-  for (let bar = 0; bar < prices.length; bar++) if (prices[bar]! > highest) highest = prices[bar]!;
-  return highest;
+  for (let bar = 0; bar < low.length; bar++) {
+    if (low[bar]! < lowest) lowest = low[bar]!;
+    if (high[bar]! > highest) highest = high[bar]!;
+  }
+  return { lowest, highest };
 }
 
 export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market, index: number): Instrument {
   const { bars, lacksOpens = false } = market;
+  const { lowest, highest } = extremesOf(bars);
   return {
     index,
     bars,
@@ -51,7 +50,7 @@ export function instrumentOf({ barMs, fill, wholeShares }: Study, market: Market
     fillsAtOpen: fill === 'next_open' && !lacksOpens,
     lacksOpens,
     wholeShares,
-    lowest: lowestOf(bars.low),
-    highest: highestOf(bars.high),
+    lowest,
+    highest,
   };
 }

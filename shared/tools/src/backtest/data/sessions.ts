@@ -1,5 +1,5 @@
 import { firstFrom } from '@marketglass/backtest/simulation/study';
-import type { Bars } from '@marketglass/core/bars';
+import { type Bars, nextBreak } from '@marketglass/core/bars';
 import { DAY, HOUR } from '@marketglass/core/time';
 import type { Gap } from '@marketglass/markets/model/candles';
 
@@ -73,10 +73,9 @@ export function couldBeOneSession(time: Float64Array, barMs: number): boolean {
 /** Finds missing bars. In a market that closes, nights, weekends, holidays and a daily break are not gaps. */
 export function gapsIn(time: Float64Array, barMs: number, closes: boolean): Gap[] {
   const breaks: Gap[] = [];
-  for (let bar = 1; bar < time.length; bar++) {
+  for (let bar = nextBreak(time, 1, barMs); bar < time.length; bar = nextBreak(time, bar + 1, barMs)) {
     const start = (time[bar - 1] ?? 0) + barMs;
     const end = time[bar] ?? 0;
-    if (end === start) continue;
     const bars = Math.round((end - start) / barMs);
     if (bars > 0) breaks.push({ start, end, bars });
   }
