@@ -44,10 +44,12 @@ export function relativeRatios(own: Steps, benchmark: Steps, periodsPerYear: num
   for (let step = 0; step < steps; step++) {
     const ownMove = ownReturns[step]! - ownMean;
     const benchmarkMove = benchmarkReturns[step]! - benchmarkMean;
-    ownSquares += ownMove ** 2;
-    benchmarkSquares += benchmarkMove ** 2;
+    const excess = ownMove - benchmarkMove;
+    // `** 2` is several times slower until V8 has optimized the loop.
+    ownSquares += ownMove * ownMove;
+    benchmarkSquares += benchmarkMove * benchmarkMove;
     products += ownMove * benchmarkMove;
-    excessSquares += (ownMove - benchmarkMove) ** 2;
+    excessSquares += excess * excess;
   }
   const beta = products / benchmarkSquares;
   // A curve that only holds its benchmark differs from it by rounding error, which is no ratio's denominator.

@@ -14,8 +14,7 @@ import { presentRunReport } from './results/run-report.ts';
 import { MAX_CANDLES, type RunSeries } from './results/run-series.ts';
 import { findRun, keepRun, type Run } from './results/runs.ts';
 import { admitted } from './threads/admission.ts';
-import { isShortFirstRun, MAIN_THREAD } from './threads/first-run.ts';
-import { poolToRun } from './threads/pool.ts';
+import { placesToRun } from './threads/first-run.ts';
 
 const PAGED = 'get_backtest_trades pages the trades, or with candles: true the candles, plots and equity.';
 const RUN_NUMBERS = `In equity and monthly_pnl. ${PAGED}`;
@@ -102,11 +101,10 @@ export function backtestTool(options: BacktestOptions): Tool<unknown> {
       if (run_id ?? metrics_json) throw invalidInput('run_id and metrics_json go with action "chart" or "report".');
       const strategy = await openStrategy(args, context, example);
       return await admitted(context.runtime, async () => {
-        const here = (await isShortFirstRun(strategy, args, context.runtime)) ? MAIN_THREAD : undefined;
-        const loaded = await loadStudy({ options, args, ...strategy, reader: here }, context);
+        const { reader, runnerOf } = await placesToRun(strategy, args, context.runtime);
+        const loaded = await loadStudy({ options, args, ...strategy, reader }, context);
         const detail = args.generate_chart ? 'drawn' : 'undrawn';
-        const pool = here ?? poolToRun(context.runtime, strategy.source, loaded.study);
-        const { report, series } = await pool.run(
+        const { report, series } = await runnerOf(loaded.study).run(
           'runBacktest',
           [strategy.source, loaded.study, zoneMs, MAX_CANDLES[detail]],
           context.signal,

@@ -27,3 +27,14 @@ test('one whose indicators may be slow goes to a thread', async () => {
   await call('backtest', { strategy_config: crossOf('cci', 5, 5000), ohlcv_json });
   expect(routines()).toEqual([]);
 });
+
+test.each([
+  ['30d', ['runBacktest']],
+  ['6y', []],
+])('one on %s of fetched hourly candles runs there only if they are few', async (period, expected) => {
+  const routines = watchMainThread();
+  const { call } = await backtester();
+  const strategy_config = { ...crossOf('sma', 5, 20), symbols: ['BTC/USDT'], timeframe: '1h' };
+  expect((await call('backtest', { strategy_config, period })).total_trades).toBeGreaterThan(0);
+  expect(routines()).toEqual(expected);
+});

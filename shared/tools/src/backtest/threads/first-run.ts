@@ -1,12 +1,14 @@
 // Starting a thread takes longer than a small backtest does, and a command in a terminal makes only one call. So a
 // server's first backtest runs on the main thread if it is sure to be short. It holds other calls up for about as long
 // as loading the tools' code just did.
+import type { Study } from '@marketglass/backtest/simulation/study';
 import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import type { StudyArguments } from '../arguments.ts';
 import type { OpenStrategy } from '../open-strategy.ts';
-import { isTextWithin, type Pool } from './pool.ts';
+import { barsIn, isTextWithin, type Pool, poolToRun } from './pool.ts';
 
-/** About 50,000 bars. */
+const MAX_BARS = 50_000;
+/** About as many bars, as text. */
 const MAX_BYTES = 3e6;
 /** Some indicators go through their whole period on every bar. */
 const MAX_INDICATORS_TIMES_WARM_UP = 4000;
@@ -22,15 +24,23 @@ export const MAIN_THREAD: Pick<Pool, 'run'> = {
 };
 
 /** The reader reports a file that cannot be opened. */
-async function hasFewCandles({ ohlcv_json: text, ohlcv_file: path }: StudyArguments, runtime: Runtime) {
-  if (text !== undefined) return text.length <= MAX_BYTES;
-  if (path === undefined) return false;
+async function isShortText({ ohlcv_json: text, ohlcv_file: path }: StudyArguments, runtime: Runtime) {
+  if (path === undefined) return (text?.length ?? 0) <= MAX_BYTES;
   return await isTextWithin(await runtime.files.locate(path), MAX_BYTES).catch(() => false);
 }
 
-export async function isShortFirstRun({ source, needs }: OpenStrategy, args: StudyArguments, runtime: Runtime) {
+function hasLightRules({ source, needs }: OpenStrategy): boolean {
+  if (source.kind !== 'rules') return false;
+  return (source.config.indicators?.length ?? 0) * needs.warmUpBars <= MAX_INDICATORS_TIMES_WARM_UP;
+}
+
+/** Where a backtest reads supplied candles, if not on the usual threads, and where it runs once they are loaded. */
+export async function placesToRun(strategy: OpenStrategy, args: StudyArguments, runtime: Runtime) {
   const isFirst = backtestsOf(runtime).count++ === 0;
-  if (!isFirst || source.kind !== 'rules') return false;
-  const indicators = source.config.indicators?.length ?? 0;
-  return indicators * needs.warmUpBars <= MAX_INDICATORS_TIMES_WARM_UP && (await hasFewCandles(args, runtime));
+  const mayRunHere = isFirst && hasLightRules(strategy) && (await isShortText(args, runtime));
+  return {
+    reader: mayRunHere ? MAIN_THREAD : undefined,
+    runnerOf: (study: Study) =>
+      mayRunHere && barsIn(study) <= MAX_BARS ? MAIN_THREAD : poolToRun(runtime, strategy.source, study),
+  };
 }
