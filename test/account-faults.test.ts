@@ -182,3 +182,13 @@ describe('BTSE', () => {
     expect(await call('btse_get_trade_history', week)).toMatchObject({ complete: true });
   });
 });
+
+test("Kraken's trade rows are whole with no liquidation fee, even where their rounded figures do not add up", async () => {
+  function asRecorded({ logs }) {
+    for (const row of logs.filter(({ info }) => info === 'futures trade')) {
+      Object.assign(row, { liquidation_fee: undefined, old_balance: row.old_balance + 0.0001 });
+    }
+  }
+  const { faulted, healthy } = await answers('kraken', 'pnl', /account-log/, asRecorded, WEEK);
+  expect(faulted).toEqual(healthy);
+});

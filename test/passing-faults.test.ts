@@ -165,3 +165,65 @@ test("a finished backtest's summary that lacks a part is not kept for good", asy
   await heal(HOUR);
   expect((await call('read_backtest', BACKTEST_EXAMPLE)).runtime_statistics).toHaveProperty('Equity');
 });
+
+/** Leaves `key` out of the last object in a reply that has it. */
+const withoutLast = (key) => (body) => {
+  const holders = (part) =>
+    typeof part === 'object' && part !== null
+      ? [...(key in part ? [part] : []), ...Object.values(part).flatMap(holders)]
+      : [];
+  delete holders(body).at(-1)?.[key];
+};
+const search = (exchange) => ['exchanges', 'exchanges_search_markets', { exchange, query: 'btc' }];
+const JANUARY = { exchange: 'binance', symbol: 'BTC/USDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' };
+const PAST_DAY = { market: 'futures', start: '2026-06-13', end: '2026-06-14' };
+const ofBacktest = (tool) => ['quantconnect', tool, BACKTEST_EXAMPLE];
+const crashed = ({ backtest }) => void Object.assign(backtest, { status: 'Runtime Error', error: 'Boom', name: null });
+
+// biome-ignore format: one fault a line
+test.each([
+  ["an insight's direction", ...ofBacktest('read_backtest_insights'), /read.insights/, withoutLast('direction')],
+  ["an insight's weight", ...ofBacktest('read_backtest_insights'), /read.insights/, withoutLast('weight')],
+  ["an order's fill time", ...ofBacktest('read_backtest_orders'), /orders.read/, withoutLast('lastFillTime')],
+  ["a backtest's progress", ...ofBacktest('read_backtest'), /backtests.read/, withoutLast('progress')],
+  ["a crashed backtest's name", ...ofBacktest('read_backtest'), /backtests.read/, crashed],
+  ["a bar's volume", 'exchanges', 'exchanges_get_candles', JANUARY, /klines/, (bars) => bars.with(0, bars[0].with(5, null))],
+  ["a bar's quote volume", 'exchanges', 'exchanges_get_candles', JANUARY, /klines/, (bars) => bars.with(0, bars[0].with(7, ''))],
+  ["a BTSE fill's contract size", 'btse', 'btse_get_trade_history', PAST_DAY, /trade_history/, withoutLast('contractSize')],
+  ["Binance's status", ...search('binance'), /api.v3.exchangeInfo/, withoutLast('status')],
+  ["Bitget's fee", ...search('bitget'), /public.symbols/, withoutLast('takerFeeRate')],
+  ["BTSE's step", ...search('btse'), /v1.markets/, withoutLast('minPriceIncrement')],
+  ["Bybit's step", ...search('bybit'), /instruments-info/, withoutLast('tickSize')],
+  ["Coinbase's step", ...search('coinbase'), /products/, withoutLast('price_increment')],
+  ["HitBTC's step", ...search('hitbtc'), /public.symbol/, (body) => void delete body.BTCUSDT.tick_size],
+  ["Hyperliquid's step", ...search('hyperliquid'), /"metaAndAssetCtxs/, withoutLast('szDecimals')],
+  ["Kraken's step", ...search('kraken'), /AssetPairs/, withoutLast('tick_size')],
+  ["Kraken Futures' step", ...search('kraken'), /v3.instruments/, withoutLast('tickSize')],
+  ["OKX's step", ...search('okx'), /public.instruments/, withoutLast('tickSz')],
+])('a reply that lacks %s is fetched again, and then kept', async (_, server, tool, args, path, spoil) => {
+  const { call, heal, wait, requests } = await faulty(server, path, spoil);
+  async function ask() {
+    requests.length = 0;
+    const answer = await call(tool, args);
+    return { answer, asked: requests.filter((sent) => path.test(`${sent.path} ${sent.body}`)).length };
+  }
+  await ask();
+  await heal();
+  const healed = await ask();
+  expect(healed.asked).toBeGreaterThan(0);
+  await wait();
+  expect((await ask()).asked).toBe(0);
+  const sound = await faulty(server, /^$/, () => {});
+  expect(healed.answer).toEqual(await sound.call(tool, args));
+});
+
+test("BlinkX's instrument list with a row that cannot be read is fetched again, and then kept", async () => {
+  const { call, heal, wait, requests } = await faulty('blinkx', /instruments\/NSE/, (csv) => `${csv}\n1,2\n`);
+  const lists = () => requests.filter(({ path }) => path.endsWith('instruments/NSE')).length;
+  const ask = () => call('blinkx_search_instruments', { query: 'TCS', exchange: 'NSE' });
+  expect(await ask()).toMatchObject({ complete: false });
+  await heal();
+  expect(await ask()).toMatchObject({ complete: true, warnings: [] });
+  await wait().then(ask);
+  expect(lists()).toBe(2);
+});

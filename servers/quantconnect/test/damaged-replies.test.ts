@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ok, order, quantconnect, SPY, sent } from './support.ts';
 
 const BOTH = { backtests: [BACKTEST_EXAMPLE, { ...BACKTEST_EXAMPLE, backtest_id: DEMO_VARIANT }] };
+const LIVE = { ...PROJECT_EXAMPLE, live: true };
 const FIGURES = { gross_pnl: 9316.92, total_fees: 603, closed_trades: 299, complete: true };
 
 /** The simulated venue, whose first real answer on `route` is changed by `damage`. */
@@ -136,4 +137,35 @@ test("a crashed run's error is given without its curve, and a warning names its 
   const read = await call('read_backtest', BACKTEST_EXAMPLE);
   expect(read).toMatchObject({ error: 'Boom', end: null, complete: false });
   expect(read.warnings.join()).toContain('end is null, since the equity curve could not be read (bad_reply)');
+});
+
+test.each([
+  [
+    'backtests/read',
+    without('name', ({ backtest }) => backtest),
+    BACKTEST_EXAMPLE,
+    `backtest ${BACKTEST_EXAMPLE.backtest_id}`,
+  ],
+  ['live/read', without('projectName', (body) => body), LIVE, `live project ${LIVE.project_id}`],
+])('a report makes up no name when %s gives none', async (route, damage, args, id) => {
+  const { call } = await damagedOnce(route, damage);
+  expect(await call('read_backtest_performance', args)).toMatchObject({
+    name: null,
+    picture: { title: `unknown name, ${id}` },
+  });
+});
+
+test.each([
+  ['parameterSet', 'parameters'],
+  ['statistics', 'statistics'],
+])('a comparison with a live run says that a backtest came without %s', async (field, part) => {
+  const { call } = await damagedOnce(
+    'backtests/read',
+    without(field, ({ backtest }) => backtest),
+  );
+  const { complete, warnings } = await call('compare_backtests', { backtests: [LIVE, BACKTEST_EXAMPLE] });
+  expect(complete).toBe(false);
+  expect(warnings.filter((warning) => warning.includes('did not send'))).toEqual([
+    `b: Its ${part} are missing, since QuantConnect did not send them.`,
+  ]);
 });

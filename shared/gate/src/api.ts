@@ -19,7 +19,7 @@ export interface Endpoint<Data = unknown> extends Route {
   reply: z.ZodType<Data>;
   /** How long an answer stays in the cache. Without it, identical requests are shared only while in flight. */
   keepMs?: number;
-  /** False for an answer that has the right shape and yet cannot be this request's, which is then not kept for long. */
+  /** False for an answer that can be read, yet lacks a usual field or cannot be this request's. It is not kept for long. */
   isPlausible?(data: Data): boolean;
 }
 

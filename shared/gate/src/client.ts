@@ -7,7 +7,7 @@ import type { Endpoint, TimeRefusal, VenueApi } from './api.ts';
 import { clockOf, offsetOf, type VenueClock } from './clock.ts';
 import { Gate, type WireRequest } from './gate.ts';
 import { giveWay } from './give-way.ts';
-import { isLoadingMarkets, keptOrSent, loadMarketList } from './kept-replies.ts';
+import { isLoadingMarkets, isWorthKeeping, keptOrSent, loadMarketList } from './kept-replies.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
 import { hasBadRows } from './rows.ts';
@@ -24,6 +24,8 @@ export interface Answer<Data> {
   receivedAt?: number;
   /** The reply's Date header, where it had one. */
   venueTime?: number | undefined;
+  /** Set where the route's `isPlausible` doubts it. */
+  isFlawed?: boolean;
 }
 
 export interface Connection {
@@ -102,13 +104,15 @@ export class VenueClient {
         // The caller will encode it for the store.
         await giveWay(this.#api, reply.text);
         const venueTime = Date.parse(reply.headers.get('date') ?? '') || undefined;
-        return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime };
+        const doubt = endpoint.isPlausible?.(data) === false && { isFlawed: true };
+        return { data, asOf: this.clock.timeAt(reply.asOf), receivedAt: reply.asOf, venueTime, ...doubt };
       });
     if (endpoint.keepMs === KEEP.markets && !endpoint.signed) return loadMarketList(this.#runtime, key, load);
     const { keepMs = 0 } = endpoint;
     // A faulty answer may be right the next time.
-    const isFaulty = (data: Data) => hasBadRows(data) || endpoint.isPlausible?.(data) === false;
-    const lifeOf = ({ data }: Answer<Data>) => (keepMs > KEEP.live && isFaulty(data) ? KEEP.live : keepMs);
+    const isFaulty = (answer: Answer<Data>) =>
+      keepMs === KEEP.markets ? !isWorthKeeping(this.#runtime, key, answer) : hasBadRows(answer);
+    const lifeOf = (answer: Answer<Data>) => (keepMs > KEEP.live && isFaulty(answer) ? KEEP.live : keepMs);
     return isLoadingMarkets() ? load() : cacheOf(this.#runtime).load(key, lifeOf, load);
   }
 

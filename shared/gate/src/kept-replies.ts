@@ -52,8 +52,8 @@ interface Loaded<Value> {
 /** The lists that had bad rows when they were last fetched, each with the usage of the call that fetched it. */
 const flawedListsOf = perRuntime(() => new Map<string, Usage>());
 
-/** Bad rows may be a passing fault, so they are kept only when two calls running get them. */
-function isWorthKeeping(runtime: Runtime, key: string, value: unknown): boolean {
+/** Bad rows and blanks may be a passing fault, so they are kept only when two calls running get them. */
+export function isWorthKeeping(runtime: Runtime, key: string, value: unknown): boolean {
   const flawedLists = flawedListsOf(runtime);
   const earlierCall = flawedLists.get(key);
   flawedLists.delete(key);

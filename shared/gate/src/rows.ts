@@ -29,9 +29,20 @@ export function countSent({ rows, faults }: Rows<unknown>): number {
   return rows.length + faults.length;
 }
 
-/** Whether a reply, or a listing made from one, lacks rows that could not be read. The rows themselves are not searched. */
+/** Whether a reply, or a listing made from one, lacks rows or parts of them. The rows themselves are not searched. */
 export function hasBadRows(value: unknown): boolean {
   if (!isRecord(value)) return false;
-  if (value.complete === false || (Array.isArray(value.faults) && value.faults.length > 0)) return true;
+  if (value.complete === false || value.isFlawed === true) return true;
+  if (Array.isArray(value.faults) && value.faults.length > 0) return true;
   return Object.values(value).some(hasBadRows);
+}
+
+const isBlank = (value: unknown) => value === null || value === undefined;
+
+/** Whether any of these values, which the venue always sends, had to be left blank. */
+export const hasBlank = (...values: unknown[]) => values.some(isBlank);
+
+/** Whether one of these fields is blank in some rows only. A field that every row lacks may just be the venue's way. */
+export function isUneven<Row>(rows: readonly Row[], ...fields: (keyof Row)[]): boolean {
+  return fields.some((field) => new Set(rows.map((row) => isBlank(row[field]))).size > 1);
 }

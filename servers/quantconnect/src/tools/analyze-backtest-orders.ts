@@ -29,7 +29,7 @@ import type { Context } from './support/context.ts';
 import { tryCurves, whyThinned } from './support/equity-curve.ts';
 import { symbolFilter } from './support/order-filter.ts';
 import { readTool } from './support/read-tool.ts';
-import { isSimulated, runNameOf } from './support/runs.ts';
+import { isSimulated, runTitleOf } from './support/runs.ts';
 import { readRun, type Source, sourceOf } from './support/source.ts';
 import { missingOrdersWarning, requireTrades } from './support/source-kinds.ts';
 import { amount, fitTogether, resultFooter, text } from './support/tables.ts';
@@ -205,7 +205,7 @@ export const analyzeBacktestOrders = readTool({
     const name = backtest.summary?.name;
     if (args.generate_chart) {
       const heading = {
-        title: runNameOf(source, name),
+        title: runTitleOf(source, name),
         subtitle: describe(args),
         isSimulated: isSimulated(source, context),
       };

@@ -14,7 +14,7 @@ import {
 import { type Context, reporterOf } from './support/context.ts';
 import { localChart } from './support/local-chart.ts';
 import { readTool } from './support/read-tool.ts';
-import { runNameOf } from './support/runs.ts';
+import { runTitleOf } from './support/runs.ts';
 import { sourceOf } from './support/source.ts';
 
 async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Context) {
@@ -22,7 +22,7 @@ async function cloudChart(ids: BacktestIds, request: ChartRequest, context: Cont
   const name = summary.chartNames.length > 0 ? nameAmong(request.name, summary.chartNames, 'chart') : request.name;
   const chart = { name, from: request.from, to: request.to };
   const { data: series, asOf } = await context.venue.backtestChart(ids, summary, chart, reporterOf(context));
-  const run = { name: runNameOf(ids, summary.name), currency: summary.accountCurrency };
+  const run = { name: runTitleOf(ids, summary.name), currency: summary.accountCurrency };
   return { name, series, run, asOf, completeness: runWarnings(summary) };
 }
 

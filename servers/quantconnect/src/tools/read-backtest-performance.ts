@@ -31,8 +31,9 @@ import {
   runRoutes,
   runSource,
   runSourceOf,
+  runTitleOf,
 } from './support/runs.ts';
-import { amount, resultFooter, text } from './support/tables.ts';
+import { amount, resultFooter, shownText, text } from './support/tables.ts';
 
 /** A cloud backtest's trades are put on the picture only if they take ten requests at most. */
 const MAX_ORDERS_FOR_PICTURE = 1000;
@@ -91,7 +92,7 @@ export const readBacktestPerformance = readTool({
     generate_chart: z.boolean().default(true),
   }),
   output: z.object({
-    name: z.string(),
+    name: text,
     currency: text,
     ...reportOutput,
     lean_return_pct: amount,
@@ -129,7 +130,7 @@ export const readBacktestPerformance = readTool({
     const setting = { top: args.top, timezone: args.timezone, benchmark: "The algorithm's own", thinnedBecause };
     const { warnings, ...shown } = presentReport(report, setting);
     const currency = await currencyOf(run, context);
-    const name = clip(runNameOf(source, run.summary?.name), 200);
+    const name = shownText(runNameOf(source, run.summary?.name), 200);
     const footer = resultFooter(
       curves.asOf,
       curves,
@@ -148,7 +149,7 @@ export const readBacktestPerformance = readTool({
       const figure = {
         ...performanceFigure(report, equity, report.benchmarkRatios ? curves.benchmark : []),
         ...trades,
-        title: name,
+        title: clip(runTitleOf(source, run.summary?.name), 200),
         subtitle: `${isLive ? 'Live' : 'LEAN backtest'}, months in ${args.timezone}`,
         isSimulated: isSimulated(source, context),
         currency,

@@ -12,12 +12,20 @@ export interface Page {
   routes: CandleRoute[];
 }
 
+const countVolumes = (bar: Candle) => Number(!Number.isNaN(bar[5])) + Number(bar[6] !== undefined);
+
+/** The bars that lack a volume which others in the reply have. Some markets have none at all. */
+function lackingVolume(bars: Candle[]): Candle[] {
+  const most = bars.reduce((count, bar) => Math.max(count, countVolumes(bar)), 0);
+  return bars.filter((bar) => countVolumes(bar) < most);
+}
+
 /** Fetches the bars at given open times. It goes by time, never by the length of a reply or a venue's edge rules. */
 export class Download {
   readonly candles = new Map<number, Candle>();
   /** Open times for which no route had a bar. */
   readonly absent: number[] = [];
-  /** Open times of pages that drew a warning, which caching their bars would lose, or whose reply is in doubt. */
+  /** Open times of pages that drew a warning, which caching their bars would lose, or whose reply is in doubt or has blanks. */
   readonly uncacheable = new Set<number>();
   readonly warnings = new Map<'off_grid' | 'conflict', string>();
   asOf: number | undefined;
@@ -91,6 +99,7 @@ export class Download {
     // A reply with only other times' bars may be the answer to another request, and is no proof that these have none.
     const isElsewhere = rows.length === 0 && answer.data.length > 0;
     if (!this.#addRows(rows) || isElsewhere) for (const open of opens) this.uncacheable.add(open);
+    for (const [open] of lackingVolume(answer.data)) this.uncacheable.add(open);
   }
 
   /** Returns false if the rows drew a warning. */

@@ -2,13 +2,13 @@ import type { Endpoint } from '@marketglass/gate/api';
 import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import { KEEP } from '@marketglass/store/cache';
 import { readFailure } from './failures.ts';
-import { fundingReply, klinesReply, marketsReply } from './replies/candle-source.ts';
+import { fundingReply, klinesReply, marketsReply, statesAllTerms } from './replies/candle-source.ts';
 
 const SPOT_PREFIX = '/api/v3';
 const FUTURES_PREFIX = '/fapi/v1';
 const spotRoute = { api: 'binance', method: 'GET' } as const;
 const futuresRoute = { api: 'binance-futures', method: 'GET' } as const;
-const marketList = { reply: marketsReply, keepMs: KEEP.markets };
+const marketList = { reply: marketsReply, keepMs: KEEP.markets, isPlausible: statesAllTerms };
 
 /** The permission sets are most of the spot list's size. */
 export const SPOT_LIST_PARAMS = { showPermissionSets: false };

@@ -1,7 +1,9 @@
 import type { Endpoint } from '@marketglass/gate/api';
+import { isUneven } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import type { z } from 'zod';
 import * as candleRoutes from './candle-api.ts';
+import { statesAllTerms } from './replies/candle-source.ts';
 import * as ledger from './replies/ledger.ts';
 import * as market from './replies/market.ts';
 import * as trading from './replies/trading.ts';
@@ -23,10 +25,14 @@ function routesOf(api: string) {
     secretFields: ['X-MBX-APIKEY', 'signature'],
   });
   const list: typeof open = (...route) => ({ ...open(...route), keepMs: KEEP.markets });
+  const fundingTerms = (path: string): Endpoint<z.output<typeof market.fundingTermsReply>> => ({
+    ...list(path, 1, market.fundingTermsReply),
+    isPlausible: (rows) => !isUneven(rows, 'fundingIntervalHours'),
+  });
   const time = (path: string) => ({ ...open(path, 1, market.timeReply), keepMs: 0 });
   // A long ledger's pages would stay in memory after they are summed.
   const income = (path: string, weight: number) => ({ ...signed(path, weight, ledger.incomeReply), keepMs: 0 });
-  return { api, open, signed, list, time, income };
+  return { api, open, signed, list, fundingTerms, time, income };
 }
 
 const api = routesOf(candleRoutes.spotApi.id);
@@ -77,7 +83,7 @@ export const linear = {
   time: fapi.time('/fapi/v1/time'),
   tickers: fapi.open('/fapi/v1/ticker/24hr', 40, market.tickersReply),
   marks: fapi.open('/fapi/v1/premiumIndex', 10, market.marksReply),
-  fundingTerms: fapi.list('/fapi/v1/fundingInfo', 1, market.fundingTermsReply),
+  fundingTerms: fapi.fundingTerms('/fapi/v1/fundingInfo'),
   wallet: fapi.signed('/fapi/v3/account', 5, wallets.futuresWalletReply),
   positions: fapi.signed('/fapi/v3/positionRisk', 5, trading.positionsReply),
   symbolConfig: fapi.signed('/fapi/v1/symbolConfig', 5, trading.symbolConfigReply),
@@ -90,12 +96,12 @@ export const linear = {
 /** COIN-M futures. */
 export const inverse = {
   time: dapi.time('/dapi/v1/time'),
-  markets: dapi.list('/dapi/v1/exchangeInfo', 1, market.inverseMarketsReply),
+  markets: { ...dapi.list('/dapi/v1/exchangeInfo', 1, market.inverseMarketsReply), isPlausible: statesAllTerms },
   klines: { ...linear.klines, api: dapi.api, path: '/dapi/v1/klines' },
   funding: { ...linear.funding, api: dapi.api, path: '/dapi/v1/fundingRate' },
   tickers: dapi.open('/dapi/v1/ticker/24hr', 40, market.tickersReply),
   marks: dapi.open('/dapi/v1/premiumIndex', 10, market.marksReply),
-  fundingTerms: dapi.list('/dapi/v1/fundingInfo', 1, market.fundingTermsReply),
+  fundingTerms: dapi.fundingTerms('/dapi/v1/fundingInfo'),
   wallet: dapi.signed('/dapi/v1/account', 5, wallets.futuresWalletReply),
   positions: dapi.signed('/dapi/v1/positionRisk', 1, trading.positionsReply),
   orders: dapi.signed('/dapi/v1/openOrders', 40, trading.ordersReply),

@@ -9,7 +9,7 @@ const KEY_HEADERS = ['ACCESS-KEY', 'ACCESS-SIGN', 'ACCESS-PASSPHRASE'];
 export function publicEndpoint<Data>(
   path: string,
   data: z.ZodType<Data>,
-  options: Pick<Endpoint, 'perSecond' | 'keepMs'> = {},
+  options: Pick<Endpoint<Data>, 'perSecond' | 'keepMs' | 'isPlausible'> = {},
 ): Endpoint<Data> {
   const reply = z.object({ code: z.literal(SUCCESS), data }).transform((body) => body.data as Data);
   return { api: 'bitget', method: 'GET', path: `/api/${path}`, perSecond: 20, reply, ...options };

@@ -2,6 +2,7 @@ import { checked } from '@marketglass/core/checked';
 import { columnKey, openCsv } from '@marketglass/core/csv';
 import { invalidInput } from '@marketglass/core/errors';
 import type { Endpoint } from '@marketglass/gate/api';
+import { hasBlank } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import { API_ID, SIGNED } from './reply-parts.ts';
@@ -70,7 +71,19 @@ function readList(text: string): InstrumentList {
 }
 
 const reply = z.string().transform(checked(readList));
-const list = { method: 'GET', path: '/instruments/{exchange}', perSecond: 3, reply, keepMs: KEEP.markets } as const;
+const lacksTerm = ({ market, lotSize, tickSize, expiry, strike }: InstrumentRow) =>
+  (market !== 'index' && hasBlank(lotSize, tickSize)) ||
+  (['future', 'option'].includes(market) && expiry === '') ||
+  (market === 'option' && strike === null);
+const isPlausible = ({ instruments, unreadRows }: InstrumentList) => unreadRows === 0 && !instruments.some(lacksTerm);
+const list = {
+  method: 'GET',
+  path: '/instruments/{exchange}',
+  perSecond: 3,
+  reply,
+  keepMs: KEEP.markets,
+  isPlausible,
+} as const;
 
 /** Above `/SmartApi` the list is reported to need no login. The documentation gives both addresses. */
 export const openInstruments: Endpoint<InstrumentList> = { ...list, api: `${API_ID}-open` };

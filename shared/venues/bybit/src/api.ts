@@ -2,7 +2,15 @@ import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import { KEEP } from '@marketglass/store/cache';
 import { RefusedTime, readFailure } from './failures.ts';
 import { fundingWalletLogReply, logReply } from './replies/ledger.ts';
-import { instrumentsReply, klineReply, paymentsReply, tickersReply, timeReply } from './replies/market.ts';
+import {
+  type InstrumentRow,
+  instrumentsReply,
+  klineReply,
+  lacksTerm,
+  paymentsReply,
+  tickersReply,
+  timeReply,
+} from './replies/market.ts';
 import { executionsReply, ordersReply, positionsReply, spreadOrdersReply, strategiesReply } from './replies/trading.ts';
 import {
   accountReply,
@@ -18,7 +26,13 @@ const signed = { ...open, signed: true, secretFields: ['X-BAPI-API-KEY', 'X-BAPI
 
 export const endpoints = {
   time: { ...open, path: '/v5/market/time', reply: timeReply },
-  instruments: { ...open, path: '/v5/market/instruments-info', reply: instrumentsReply, keepMs: KEEP.markets },
+  instruments: {
+    ...open,
+    path: '/v5/market/instruments-info',
+    reply: instrumentsReply,
+    keepMs: KEEP.markets,
+    isPlausible: ({ rows }: { rows: InstrumentRow[] }) => !rows.some(lacksTerm),
+  },
   tickers: { ...open, path: '/v5/market/tickers', reply: tickersReply, keepMs: KEEP.live },
   klines: { ...open, path: '/v5/market/kline', reply: klineReply },
   payments: { ...open, path: '/v5/market/funding/history', reply: paymentsReply },

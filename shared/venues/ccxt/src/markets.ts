@@ -1,5 +1,6 @@
-import { countBy, isRecord, uniqueBy } from '@marketglass/core/collections';
+import { countBy, groupBy, isRecord, uniqueBy } from '@marketglass/core/collections';
 import { loadMarketList } from '@marketglass/gate/kept-replies';
+import { isUneven } from '@marketglass/gate/rows';
 import type { Listing } from '@marketglass/markets/listing';
 import { stepInBase } from '@marketglass/markets/lots';
 import type { Market, MarketKind } from '@marketglass/markets/model/market';
@@ -88,7 +89,15 @@ async function fetchMarkets(exchange: Exchange) {
   };
 }
 
-async function loadMarkets(session: Session): Promise<Listing<CcxtMarket>> {
+/** Exchanges differ in the terms that they state, but each states the same ones for all markets of a kind. */
+function hasUnevenTerms(markets: CcxtMarket[]): boolean {
+  const kinds = groupBy(markets, ({ market, isInverse }) => `${market} ${isInverse}`);
+  return [...kinds.values()].some((kind) =>
+    isUneven(kind, 'priceStep', 'quantityStep', 'contractSize', 'expiresAt', 'isTrading'),
+  );
+}
+
+async function loadMarkets(session: Session): Promise<Listing<CcxtMarket> & { isFlawed?: true }> {
   const outcome = await session.run(fetchMarkets);
   const { currencies, markets, hasSteps } = outcome.data;
   // One bad reply among several would otherwise just shorten the list.
@@ -112,7 +121,8 @@ async function loadMarkets(session: Session): Promise<Listing<CcxtMarket>> {
     hidden > 0 && `${hidden} of ${session.name}'s markets are left out, since ccxt gives them the symbol of another.`,
     hasSkippedMarket(outcome.bodies, ids) && `${session.name}'s market list has rows that could not be read.`,
   ];
-  return withGaps({ ...listing, items: withDistinctSymbols(items) }, gaps);
+  const read = withGaps({ ...listing, items: withDistinctSymbols(items) }, gaps);
+  return hasUnevenTerms(items) ? { ...read, isFlawed: true } : read;
 }
 
 const sessionKeys = new WeakMap<Session, string>();

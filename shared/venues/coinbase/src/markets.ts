@@ -1,6 +1,7 @@
 import { multiply } from '@marketglass/core/decimal';
 import { loadMarketList } from '@marketglass/gate/kept-replies';
 import { badReply } from '@marketglass/gate/reply';
+import { hasBlank } from '@marketglass/gate/rows';
 import { gather, type Listing, mapListing } from '@marketglass/markets/listing';
 import { stepInBase } from '@marketglass/markets/lots';
 import type { Market, MarketKind } from '@marketglass/markets/model/market';
@@ -59,12 +60,16 @@ export async function readProducts(session: Session, kind: MarketKind): Promise<
   return { ...listing, items: listing.items.filter(({ product_id }) => !isInternational(product_id)) };
 }
 
+const lacksTerm = ({ market, priceStep, quantityStep, expiresAt }: Market) =>
+  hasBlank(priceStep, quantityStep) || (market === 'future' && hasBlank(expiresAt));
+
 /** A list with a bad row is refused, since that market would look unlisted for as long as the list is kept. */
 export function readMarkets(session: Session, kind: MarketKind): Promise<Listing<Market>> {
   return loadMarketList(session.runtime, `${session.public.cacheScope} ${kind} markets`, async () => {
     const listing = await readProducts(session, kind);
     if (!listing.complete) throw badReply('Coinbase', api.products.path, 'has a market that cannot be read');
-    return mapListing(listing, toMarket);
+    const markets = mapListing(listing, toMarket);
+    return markets.items.some(lacksTerm) ? { ...markets, isFlawed: true } : markets;
   });
 }
 

@@ -34,8 +34,15 @@ function ofUser<Data>(type: string, reply: z.ZodType<Data>, fields: string[] = [
 const SPAN = ['startTime', 'endTime'];
 
 export const dexes = { ...info('perpDexs', dexesReply), keepMs: KEEP.markets };
-export const perpetuals = info('metaAndAssetCtxs', perpetualsReply, ['dex']);
-export const spot = info('spotMetaAndAssetCtxs', spotReply);
+const haveSteps = (assets: { szDecimals: number | null }[]) => assets.every(({ szDecimals }) => szDecimals !== null);
+export const perpetuals: Endpoint<z.output<typeof perpetualsReply>> = {
+  ...info('metaAndAssetCtxs', perpetualsReply, ['dex']),
+  isPlausible: ([{ universe }]) => haveSteps(universe),
+};
+export const spot: Endpoint<z.output<typeof spotReply>> = {
+  ...info('spotMetaAndAssetCtxs', spotReply),
+  isPlausible: ([{ tokens }]) => haveSteps(tokens),
+};
 export const candles = { ...info('candleSnapshot', candlesReply, ['req']), keepMs: 0 };
 export const pastRates = info('fundingHistory', pastRatesReply, ['coin', ...SPAN]);
 

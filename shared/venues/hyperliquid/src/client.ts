@@ -56,8 +56,8 @@ export class InfoClient extends VenueClient {
   readTerms<Terms>(endpoint: Endpoint<[Terms, unknown]>, params: Params = {}): Promise<Answer<Terms>> {
     const key = `${this.cacheScope} terms ${JSON.stringify([endpoint.body?.fixed, params])}`;
     return loadMarketList(this.runtime, key, async () => {
-      const { data, asOf } = await this.read(endpoint, params);
-      return { data: data[0], asOf };
+      const { data, asOf, isFlawed } = await this.read(endpoint, params);
+      return { data: data[0], asOf, isFlawed };
     });
   }
 }

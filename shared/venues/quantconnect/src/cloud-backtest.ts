@@ -3,6 +3,7 @@ import { CodedError, type ErrorCode } from '@marketglass/core/errors';
 import type { Answer } from '@marketglass/gate/client';
 import { type ReportProgress, scan } from '@marketglass/markets/paging/by-offset';
 import { KEEP } from '@marketglass/store/cache';
+import { ordersHaveBlanks, summaryHasBlanks } from './blanks.ts';
 import { isValidSummary } from './cache-checks.ts';
 import type { QuantConnectClient } from './client.ts';
 import { type Completeness, incomplete, mergeWarnings } from './completeness.ts';
@@ -23,30 +24,13 @@ const MAX_ORDERS = 50_000;
 /** After one of these failures, asking for the rows would fail too. */
 const FATAL_CODES: readonly ErrorCode[] = ['not_configured', 'auth', 'rate_limited', 'timeout'];
 
-/** Whether a finished run's summary has every part that it should. Its statistics can come a moment after its end. */
-function isWhole(summary: Summary): boolean {
-  const { statistics, runtimeStatistics, chartNames, tradeTotals, trades } = summary;
-  const facts = [summary.name, summary.status, summary.createdAt, summary.start, summary.end];
-  const hasGap = ({ side, entryTime, exitTime, entryPrice, exitPrice, fees, mae, mfe }: ReportedTrade) =>
-    [side, entryTime, exitTime, entryPrice, exitPrice, fees, mae, mfe].includes(null);
-  return (
-    ![...facts, ...Object.values(tradeTotals)].includes(null) &&
-    [statistics, runtimeStatistics, chartNames].every((part) => Object.keys(part).length > 0) &&
-    listedTrades(summary) !== null &&
-    !trades.some(hasGap)
-  );
-}
-
-/** A part may be missing from one reply alone, so only a whole summary is kept, or that of a run which crashed. */
 function cachedSummary(client: QuantConnectClient, ids: BacktestIds, key: unknown): Promise<Answer<Summary>> {
-  let keepMs: number = KEEP.live;
+  const keepMs = ({ data }: Answer<Summary>) => (data.isFinished && !summaryHasBlanks(data) ? KEEP.forever : KEEP.live);
   async function load() {
     const { data, asOf } = await client.read(backtests.read, ids);
-    const { summary, hasParameters } = data.backtest;
-    if (summary.isFinished && (summary.error || (hasParameters && isWhole(summary)))) keepMs = KEEP.forever;
-    return { data: summary, asOf };
+    return { data: data.backtest, asOf };
   }
-  return client.cached(backtests.read, key, () => keepMs, load, isValidSummary);
+  return client.cached(backtests.read, key, keepMs, load, isValidSummary);
 }
 
 export async function readCloudSummary(client: QuantConnectClient, ids: BacktestIds): Promise<Answer<Summary>> {
@@ -103,6 +87,7 @@ function orderListOf(
     isFinal,
     expected: isFinal ? summary?.orderCount : null,
     doubtsEmpty: true,
+    hasBlanks: ordersHaveBlanks,
     idOf: (order: LeanOrder) => order.id,
     // Ids count up from 1, so row n holds an id above n.
     isBefore: (order: LeanOrder, start: number) => start > 0 && (order.id ?? 0) <= start,

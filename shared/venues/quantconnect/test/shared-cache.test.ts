@@ -12,6 +12,7 @@ const IDS = { projectId: 1, backtestId: 'b' };
 const DATE = '2024-01-01 00:00:00';
 const backtest = {
   ...{ name: 'Run', status: 'Completed.', completed: true, created: DATE, backtestStart: DATE, backtestEnd: DATE },
+  progress: 1,
   statistics: { 'Total Orders': '1' },
   runtimeStatistics: { Equity: '$1.00' },
   totalPerformance: {

@@ -6,7 +6,7 @@ import { chartAnswer, chartInput, chartOutput, nameAmong, unwrapChart } from '..
 import { reporterOf } from '../support/context.ts';
 import { localChart } from '../support/local-chart.ts';
 import { readTool } from '../support/read-tool.ts';
-import { runNameOf } from '../support/runs.ts';
+import { runTitleOf } from '../support/runs.ts';
 import { liveSourceOf } from '../support/source.ts';
 
 export const readLiveChart = readTool({
@@ -27,7 +27,7 @@ export const readLiveChart = readTool({
     const name = charts.length > 0 ? nameAmong(args.name, charts, 'chart') : args.name;
     const chart = { name, from: args.from, to: args.to };
     const { data: series, asOf } = await context.venue.liveChart(projectId, chart, reporterOf(context));
-    const run = { name: runNameOf({ projectId }, projectName), currency: null };
+    const run = { name: runTitleOf({ projectId }, projectName), currency: null };
     return chartAnswer({ name, series, run, asOf }, args, context);
   },
 });

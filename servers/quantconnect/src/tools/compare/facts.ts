@@ -7,13 +7,17 @@ import { checkCashFlows } from '../../analysis/cash-flows.ts';
 import type { Period } from '../../analysis/comparison/period.ts';
 import type { Context } from '../support/context.ts';
 import { datesCovered, readCurvesIfAny, whyThinned } from '../support/equity-curve.ts';
-import { currencyOf, type OpenRun, runNameOf } from '../support/runs.ts';
+import { currencyOf, type OpenRun, runTitleOf } from '../support/runs.ts';
+
+type Part = 'statistics' | 'parameters';
 
 export interface RunFacts {
   label: string;
   name: string;
   /** Null for a source that holds orders or trades alone. */
-  stated: Record<'statistics' | 'parameters', TextMap> | null;
+  stated: Record<Part, TextMap> | null;
+  /** The parts that every cloud backtest has, and that QuantConnect did not send. */
+  unsent: Part[];
   start: number | null;
   end: number | null;
   /** The dates that it is compared over. */
@@ -37,6 +41,12 @@ function periodOf({ local }: OpenRun, stated: (number | null)[], hasCurve: boole
   return { start: times.reduce((a, b) => Math.min(a, b)), end: times.reduce((a, b) => Math.max(a, b)) };
 }
 
+function unsentParts({ source, summary }: OpenRun): Part[] {
+  if (!('backtestId' in source) || !summary) return [];
+  const statistics: Part[] = Object.keys(summary.statistics).length === 0 ? ['statistics'] : [];
+  return summary.lacksParameters ? [...statistics, 'parameters'] : statistics;
+}
+
 export async function factsOf(run: OpenRun, label: string, context: Context): Promise<RunFacts> {
   const { source, summary } = run;
   // The curve also sets the dates over which runs are compared, so one that cannot be read fails the call.
@@ -47,8 +57,9 @@ export async function factsOf(run: OpenRun, label: string, context: Context): Pr
   const { whyNoReturns, caveat } = checkCashFlows(run, equity);
   return {
     label,
-    name: runNameOf(source, summary?.name),
+    name: runTitleOf(source, summary?.name),
     stated: summary && { statistics: summary.statistics, parameters: summary.parameters },
+    unsent: unsentParts(run),
     start,
     end,
     period: periodOf(run, [start, end], equity.length > 0),
@@ -67,7 +78,7 @@ export async function factsOf(run: OpenRun, label: string, context: Context): Pr
   };
 }
 
-export function sideBySide(key: string, runs: RunFacts[], part: 'statistics' | 'parameters'): Row[] {
+export function sideBySide(key: string, runs: RunFacts[], part: Part): Row[] {
   const known = runs.filter(({ stated }) => stated);
   const maps = known.map(({ stated }) => new Map(Object.entries(stated?.[part] ?? {})));
   // Two hidden values may differ, so they are never left out as equal.
@@ -95,7 +106,8 @@ export function datesAndCurrency(runs: RunFacts[]): Row[] {
 }
 
 export function absenceNotes(run: RunFacts, runs: RunFacts[]): Completeness {
-  const lacks = (part: 'statistics' | 'parameters') => {
+  const lacks = (part: Part) => {
+    if (run.unsent.includes(part)) return incomplete(`Its ${part} are missing, since QuantConnect did not send them.`);
     const has = ({ stated }: RunFacts) => Object.keys(stated?.[part] ?? {}).length > 0;
     return !has(run) && (!run.stated || runs.some(has)) && notice(`This source holds no ${part}.`);
   };

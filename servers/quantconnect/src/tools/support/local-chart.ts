@@ -9,7 +9,7 @@ import {
 } from '@marketglass/venue-quantconnect/files';
 import { type ChartRequest, nameAmong } from './chart-answer.ts';
 import type { Context } from './context.ts';
-import { runNameOf } from './runs.ts';
+import { runTitleOf } from './runs.ts';
 
 export async function localChart(path: string, request: ChartRequest, { runtime }: Context, { isLive = false } = {}) {
   const run = await (isLive ? openLiveRun : openLocalRun)(path, runtime);
@@ -19,7 +19,7 @@ export async function localChart(path: string, request: ChartRequest, { runtime 
   return {
     name,
     series,
-    run: { name: runNameOf({ path }, summary?.name), currency: summary?.accountCurrency ?? null },
+    run: { name: runTitleOf({ path }, summary?.name), currency: summary?.accountCurrency ?? null },
     asOf: Date.now(),
     completeness: mergeWarnings(stateWarnings(run, { isLive }), thinnedChartWarning(run), completeness),
   };

@@ -120,13 +120,22 @@ export async function currencyOf(run: OpenRun, context: Context): Promise<string
   return statedCurrencyOf(summary);
 }
 
-/** The LEAN CLI names every backtest `local`, so such a run goes by the path that it was asked for by. */
-export function runNameOf(source: RunSource, name: string | null | undefined): string {
-  const own = name === 'local' ? null : name;
-  if ('path' in source) return own || source.path.split(/[\\/]/).filter(Boolean).slice(-3).join('/');
-  return 'backtestId' in source
-    ? own || `Backtest ${source.backtestId}`
-    : `${own || `Project ${source.projectId}`} (live)`;
+/** Null where QuantConnect sent none. The LEAN CLI names every backtest `local`, so a file may go by its path. */
+export function runNameOf(source: RunSource, name: string | null | undefined): string | null {
+  if ('path' in source) {
+    return name && name !== 'local' ? name : source.path.split(/[\\/]/).filter(Boolean).slice(-3).join('/');
+  }
+  if (!name) return null;
+  return 'backtestId' in source ? name : `${name} (live)`;
+}
+
+/** A picture's heading. Without the run's name it says so, and gives the id that the run was asked for by. */
+export function runTitleOf(source: RunSource, name: string | null | undefined): string {
+  const id =
+    'backtestId' in source
+      ? `backtest ${source.backtestId}`
+      : 'projectId' in source && `live project ${source.projectId}`;
+  return runNameOf(source, name) ?? `unknown name, ${id}`;
 }
 
 export const isSimulated = (source: RunSource, { runtime }: Context) => runtime.demo && !('path' in source);

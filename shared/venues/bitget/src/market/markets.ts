@@ -1,5 +1,6 @@
 import type { VenueClient } from '@marketglass/gate/client';
 import { nonZeroNumeric, optionalNumeric, optionalText } from '@marketglass/gate/reply-fields';
+import { hasBlank } from '@marketglass/gate/rows';
 import { lotOf } from '@marketglass/markets/lots';
 import type { Market } from '@marketglass/markets/model/market';
 import type { MarketLists } from '@marketglass/markets/symbols';
@@ -150,9 +151,21 @@ const coinMarginedRow = sharedFields
     }),
   );
 
-const spotSymbols = publicEndpoint('v2/spot/public/symbols', z.array(spotRow), { keepMs: KEEP.markets });
-const contracts = publicEndpoint('v2/mix/market/contracts', z.array(contractRow), { keepMs: KEEP.markets });
-const instruments = publicEndpoint('v3/market/instruments', z.array(coinMarginedRow), { keepMs: KEEP.markets });
+function lacksTerm(listed: Omit<BitgetMarket, 'productType'>): boolean {
+  const { market, status, priceStep, quantityStep, quoteQuantityStep, makerFee, takerFee } = listed;
+  const ofContract = [listed.maxLeverage, market === 'future' ? listed.expiresAt : listed.fundingHours];
+  const least = listed.minValueUsdt ?? listed.minQuantity;
+  const ofAll = [status, priceStep, quantityStep ?? quoteQuantityStep, makerFee, takerFee, least];
+  return hasBlank(...ofAll, ...(market === 'spot' ? [] : ofContract));
+}
+
+function marketList<Listed extends Omit<BitgetMarket, 'productType'>>(path: string, row: z.ZodType<Listed>) {
+  return publicEndpoint(path, z.array(row), { keepMs: KEEP.markets, isPlausible: (all) => !all.some(lacksTerm) });
+}
+
+const spotSymbols = marketList('v2/spot/public/symbols', spotRow);
+const contracts = marketList('v2/mix/market/contracts', contractRow);
+const instruments = marketList('v3/market/instruments', coinMarginedRow);
 
 export const MARKET_ENDPOINTS = [spotSymbols, contracts, instruments];
 

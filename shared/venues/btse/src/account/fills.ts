@@ -26,6 +26,7 @@ async function readFills(session: Session, product: Product, span: Span, symbol:
   const read = await readHistory<FillRow>(
     {
       name,
+      usualFields: ['contractSize'],
       readPage: singlePageReader(session, fills[product], name, paramsOf),
       // Both sides of a trade with oneself have the same trade id.
       keyOf: ({ tradeId, orderId }) => `${tradeId} ${orderId}`,

@@ -2,7 +2,7 @@ import { expectedFailure } from '@marketglass/core/call-scope';
 import { DAY, MINUTE } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/gate/api';
 import type { Params } from '@marketglass/gate/client';
-import { countSent, type Rows } from '@marketglass/gate/rows';
+import { countSent, isUneven, type Rows } from '@marketglass/gate/rows';
 import type { History } from '@marketglass/markets/capabilities';
 import type { Listing } from '@marketglass/markets/listing';
 import type { HistoryFilter } from '@marketglass/markets/model/fill';
@@ -62,6 +62,8 @@ interface HistoryRoute<Row> {
   keyOf(row: Row): string;
   /** How many markets are read from this route at once. They share one budget of requests. */
   sharedBy?: number;
+  /** A window in which only some rows have one of these is not kept for long. */
+  usualFields: (keyof Row)[];
 }
 
 /** Reads a route that takes a `count` and has no further pages. */
@@ -81,7 +83,7 @@ export function singlePageReader<Row extends Timed>(
 }
 
 export function readHistory<Row extends Timed>(
-  { name, readPage, keyOf, sharedBy = 1 }: HistoryRoute<Row>,
+  { name, readPage, keyOf, usualFields, sharedBy = 1 }: HistoryRoute<Row>,
   span: Span,
 ): Promise<Listing<Row>> {
   function readWindow(window: Window) {
@@ -93,6 +95,7 @@ export function readHistory<Row extends Timed>(
     const keeping: Keeping = {
       keepMs: isSettled(window) ? KEEP_SETTLED_MS : KEEP.live,
       isPlausible: ({ rows }) =>
+        !isUneven(rows as Row[], ...usualFields) &&
         (rows.length > 0 || !window.holdsRows) &&
         rows.every(({ timestamp }) => timestamp >= range.startTime && timestamp <= window.end),
     };

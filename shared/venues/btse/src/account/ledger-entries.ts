@@ -52,11 +52,13 @@ export type LedgerEntry = ReturnType<typeof toEntry>;
 /** One transfer or conversion is several entries under one id. */
 const keyOf = (row: LedgerRow) => [row.orderId, row.timestamp, row.wallet, row.type, row.currency, row.amount].join();
 
+const usualFields: (keyof LedgerRow)[] = ['wallet', 'fees'];
+
 /** Reads spot v3.2 or futures v2.3, which cover every coin and wallet in one request. */
 export async function readLegacyEntries(session: Session, product: Product, span: Span): Promise<Listing<LedgerEntry>> {
   const name = `${product} wallet entries`;
   const readPage = singlePageReader(session, ledgers[product], name);
-  return mapListing(await readHistory({ name, readPage, keyOf }, span), (row) => toEntry(row, product));
+  return mapListing(await readHistory({ name, readPage, keyOf, usualFields }, span), (row) => toEntry(row, product));
 }
 
 /**
@@ -93,6 +95,7 @@ export async function readWalletEntries(session: Session, query: WalletQuery, sp
     {
       name,
       keyOf,
+      usualFields,
       readPage: ({ range, keeping }) => readNumberedPages(session, { ...query, ...range }, keeping, name),
     },
     span,

@@ -1,5 +1,5 @@
 import { nonZeroNumeric, optionalStep, optionalText } from '@marketglass/gate/reply-fields';
-import { rowsOf } from '@marketglass/gate/rows';
+import { hasBlank, rowsOf } from '@marketglass/gate/rows';
 import { lotOf, stepInBase } from '@marketglass/markets/lots';
 import type { Market } from '@marketglass/markets/model/market';
 import { z } from 'zod';
@@ -57,5 +57,8 @@ const listedMarket = z
 
 export const marketList = z
   .object({ symbols: rowsOf(listedMarket).refine(({ rows }) => rows.length > 0, 'it lists no market') })
-  // A contract with no size stays listed, but the cache must not keep such a list for its hour.
-  .transform(({ symbols }) => ({ ...symbols, complete: symbols.rows.every((row) => row.contractSize !== null) }));
+  // A market that lacks a term stays listed, but the cache must not keep such a list for its hour.
+  .transform(({ symbols }) => ({
+    ...symbols,
+    isFlawed: symbols.rows.some((row) => hasBlank(row.contractSize, row.priceStep, row.quantityStep, row.isTrading)),
+  }));

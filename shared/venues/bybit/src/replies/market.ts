@@ -7,6 +7,7 @@ import {
   optionalStep,
   upperText,
 } from '@marketglass/gate/reply-fields';
+import { hasBlank } from '@marketglass/gate/rows';
 import { paymentAt } from '@marketglass/markets/funding';
 import { z } from 'zod';
 import { pageOf, resultOf } from './envelope.ts';
@@ -30,6 +31,18 @@ const instrument = z.object({
 });
 export type InstrumentRow = z.output<typeof instrument>;
 export const instrumentsReply = pageOf(instrument);
+
+/** Only a contract has `qtyStep`. It is either dated or pays funding. */
+export function lacksTerm({
+  priceFilter,
+  lotSizeFilter: lots,
+  launchTime,
+  deliveryTime,
+  fundingInterval,
+}: InstrumentRow) {
+  const ofContract = lots?.qtyStep ? [launchTime, deliveryTime ?? fundingInterval] : [];
+  return hasBlank(priceFilter?.tickSize, lots?.qtyStep ?? lots?.basePrecision, ...ofContract);
+}
 
 const ticker = z.object({
   symbol: z.string().min(1),

@@ -179,7 +179,9 @@ const logRow = z
   })
   .refine((row) => {
     const parts = [row.realized_pnl, row.realized_funding, row.fee, row.liquidation_fee];
-    if (!parts.includes(undefined) || !ITEMISED.test(row.info) || row.asset === row.contract) return true;
+    // Real trade rows have no liquidation_fee, and figures that are rounded, so they are not held to the sum.
+    const usual = row.info.includes('liquidation') ? parts : parts.slice(0, -1);
+    if (!usual.includes(undefined) || !ITEMISED.test(row.info) || row.asset === row.contract) return true;
     const [pnl = 0, funding = 0, fee = 0, liquidationFee = 0] = parts.map((amount) => amount ?? 0);
     return Math.abs(row.old_balance + pnl + funding - fee - liquidationFee - row.new_balance) < ROUNDING;
   }, 'a field is left out, and the others do not add up to the change in the balance')

@@ -76,10 +76,9 @@ const listedBacktest = z.object({
 });
 
 const sentBacktest = readBy((sent) => ({
-  summary: readSummary(sent, readSentTrade),
-  // A summary cannot tell a run with no parameters from a reply that left them out.
-  hasParameters: resultFields(sent).parameterSet !== undefined,
-})).refine(({ summary }) => summary.isFinished !== null || summary.status !== null, 'it has no status');
+  ...readSummary(sent, readSentTrade),
+  ...(resultFields(sent).parameterSet === undefined && { lacksParameters: true }),
+})).refine(({ isFinished, status }) => isFinished !== null || status !== null, 'it has no status');
 
 export const backtests = {
   list: endpoint(

@@ -19,6 +19,8 @@ export interface Summary {
   accountCurrency: string | null;
   orderCount: number | null;
   parameters: TextMap;
+  /** Set where the API left them out, which is not the same as a run that has none. */
+  lacksParameters?: boolean;
   statistics: TextMap;
   runtimeStatistics: TextMap;
   chartNames: string[];

@@ -2,6 +2,7 @@ import { currentScope } from '@marketglass/core/call-scope';
 import { CodedError } from '@marketglass/core/errors';
 import type { Runtime } from '@marketglass/core/runtime';
 import type { Block, RowList } from '@marketglass/markets/paging/by-offset';
+import { ordersHaveBlanks } from '../blanks.ts';
 import type { LeanOrder } from '../lean/order.ts';
 import { heldBy } from '../memory/held.ts';
 import { sizeOfOrders } from '../memory/sizes.ts';
@@ -26,7 +27,7 @@ export function holdingOrders(list: RowList<LeanOrder>, key: string, runtime: Ru
     const read = await list.block(start);
     const kept = held.get<HeldOrders>(key) ?? { blocks: new Map(), bytes: 0 };
     // The store decides whether a last block can be trusted.
-    if (read.isLast || kept.blocks.has(start)) return read;
+    if (read.isLast || ordersHaveBlanks(read.rows) || kept.blocks.has(start)) return read;
     const bytes = kept.bytes + sizeOfOrders(read.rows);
     if (bytes < held.maxBytes) held.set(key, { blocks: kept.blocks.set(start, read), bytes }, bytes);
     else if (mustFit) {

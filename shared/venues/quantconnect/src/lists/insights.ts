@@ -1,4 +1,5 @@
 import type { ReportProgress, RowList } from '@marketglass/markets/paging/by-offset';
+import { insightsHaveBlanks } from '../blanks.ts';
 import type { QuantConnectClient } from '../client.ts';
 import { type BacktestIds, readRunState } from '../cloud-backtest.ts';
 import { findDeployment, type LiveIds, latestDeploymentId } from '../deployments.ts';
@@ -6,7 +7,7 @@ import { backtests, type Insight } from '../endpoints/backtests.ts';
 import { live } from '../endpoints/live.ts';
 import { pagedList, type RunList } from './paged-list.ts';
 
-const INSIGHTS = { noun: 'insights', width: 100, idOf: ({ id }: Insight) => id };
+const INSIGHTS = { noun: 'insights', width: 100, idOf: ({ id }: Insight) => id, hasBlanks: insightsHaveBlanks };
 
 export async function backtestInsights(
   client: QuantConnectClient,

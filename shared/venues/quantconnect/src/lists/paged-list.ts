@@ -30,6 +30,8 @@ export interface PagedQuery<Row> extends Omit<OffsetSource<Row>, 'venue' | 'path
   bounds?: [start: string, end: string];
   /** Whether the list can no longer change. */
   isFinal: boolean;
+  /** Whether some rows lack a field. Another reply may have it, so they are not kept for good. */
+  hasBlanks?(rows: Row[]): boolean;
   /** Whether the reply's `length` may count rows outside this list. */
   ignoresLength?: boolean;
 }
@@ -65,7 +67,7 @@ export function pagedList<Row>(
     const keepMs = ({ rows, total, isLast }: Block<Row>) => {
       if (isLast && total !== null && total > start + rows.length) return 0;
       const isConfirmed = rows.length > 0 || total !== null;
-      return query.isFinal && isConfirmed ? KEEP.forever : KEEP.live;
+      return query.isFinal && isConfirmed && !query.hasBlanks?.(rows) ? KEEP.forever : KEEP.live;
     };
     return client.cached(endpoint, [params, start], keepMs, load, (stored) => isValidBlock(query, start, stored));
   }
