@@ -174,6 +174,8 @@ const withoutLast = (key) => (body) => {
       : [];
   delete holders(body).at(-1)?.[key];
 };
+/** For a field that the simulator never sends: all rows but the first then lack it. */
+const addToFirst = (list, fields) => (body) => void Object.assign(Object.values(body[list])[0], fields);
 const search = (exchange) => ['exchanges', 'exchanges_search_markets', { exchange, query: 'btc' }];
 const JANUARY = { exchange: 'binance', symbol: 'BTC/USDT', timeframe: '1h', start: '2025-01-01', end: '2025-01-02' };
 const PAST_DAY = { market: 'futures', start: '2026-06-13', end: '2026-06-14' };
@@ -193,28 +195,23 @@ test.each([
   ["Binance's status", ...search('binance'), /api.v3.exchangeInfo/, withoutLast('status')],
   ["Bitget's fee", ...search('bitget'), /public.symbols/, withoutLast('takerFeeRate')],
   ["BTSE's step", ...search('btse'), /v1.markets/, withoutLast('minPriceIncrement')],
-  ["Bybit's step", ...search('bybit'), /instruments-info/, withoutLast('tickSize')],
-  ["Coinbase's step", ...search('coinbase'), /products/, withoutLast('price_increment')],
+  ["Bybit's launch", ...search('bybit'), /instruments-info/, withoutLast('launchTime')],
+  ["Coinbase's step", ...search('coinbase'), /products/, addToFirst('products', { price_increment: '0.01' })],
   ["HitBTC's step", ...search('hitbtc'), /public.symbol/, (body) => void delete body.BTCUSDT.tick_size],
   ["Hyperliquid's step", ...search('hyperliquid'), /"metaAndAssetCtxs/, withoutLast('szDecimals')],
-  ["Kraken's step", ...search('kraken'), /AssetPairs/, withoutLast('tick_size')],
-  ["Kraken Futures' step", ...search('kraken'), /v3.instruments/, withoutLast('tickSize')],
-  ["OKX's step", ...search('okx'), /public.instruments/, withoutLast('tickSz')],
-])('a reply that lacks %s is fetched again, and then kept', async (_, server, tool, args, path, spoil) => {
-  const { call, heal, wait, requests } = await faulty(server, path, spoil);
-  async function ask() {
+  ["Kraken's step", ...search('kraken'), /AssetPairs/, addToFirst('result', { tick_size: '0.1' })],
+  ["Kraken Futures' step", ...search('kraken'), /v3.instruments/, addToFirst('instruments', { tickSize: 1 })],
+  ["OKX's listing time", ...search('okx'), /public.instruments/, withoutLast('listTime')],
+])('a reply that lacks %s is fetched again, and a sound one is not', async (_, server, tool, args, path, spoil) => {
+  async function askTwice({ call, heal, requests }) {
+    await call(tool, args);
+    await heal();
     requests.length = 0;
-    const answer = await call(tool, args);
-    return { answer, asked: requests.filter((sent) => path.test(`${sent.path} ${sent.body}`)).length };
+    return [await call(tool, args), requests.some((sent) => path.test(`${sent.path} ${sent.body}`))];
   }
-  await ask();
-  await heal();
-  const healed = await ask();
-  expect(healed.asked).toBeGreaterThan(0);
-  await wait();
-  expect((await ask()).asked).toBe(0);
-  const sound = await faulty(server, /^$/, () => {});
-  expect(healed.answer).toEqual(await sound.call(tool, args));
+  const [answer, wasAskedAgain] = await askTwice(await faulty(server, /^$/, () => {}));
+  expect(wasAskedAgain).toBe(false);
+  expect(await askTwice(await faulty(server, path, spoil))).toEqual([answer, true]);
 });
 
 test("BlinkX's instrument list with a row that cannot be read is fetched again, and then kept", async () => {

@@ -147,7 +147,7 @@ const WRONG_UNDER_FAULTS = [
   ]),
   planting('A market list with a bad row is kept for an hour', 'exchanges search_markets through', [
     'shared/gate/src/kept-replies.ts',
-    '!hasBadRows(value)',
+    'flaw === undefined',
     'true',
   ]),
   planting(

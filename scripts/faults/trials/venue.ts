@@ -21,10 +21,10 @@ async function faultThenHealthy(session: Session, call: Hearing, strike: Strike,
   if (!struck) return verdict.outcome === 'wrong' ? { ...verdict, fault: 'none', detail: '' } : undefined;
   passTime(struck.fault === '429 with a long ban' ? LONG_BAN_SECONDS * SECOND : NEXT_CALL_AFTER_MS);
   const askedBefore = strike.timesAsked();
-  // A reply that lacked only an optional field, or was a quiet page, was a valid one. It may be kept as long as any other.
+  // A quiet page was a valid reply, so it may be kept as long as any other.
   function charge() {
-    const { withheld, swapped } = strike.charge();
-    return strike.timesAsked() > askedBefore ? HEALTHY : { ...HEALTHY, withheld, swapped };
+    const { swapped } = strike.charge();
+    return strike.timesAsked() > askedBefore ? HEALTHY : { ...HEALTHY, swapped };
   }
   const afterwards = await callAndJudge(await nextSession(), { ...call, saboteur: strike.watcher, charge });
   return { ...struck, ...withAftermath(verdict, afterwards) };

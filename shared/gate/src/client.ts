@@ -10,7 +10,7 @@ import { giveWay } from './give-way.ts';
 import { isLoadingMarkets, isWorthKeeping, keptOrSent, loadMarketList } from './kept-replies.ts';
 import { badReply, type Reply, readBody, statusFailure } from './reply.ts';
 import { retryAfterMs, withRetries } from './retry.ts';
-import { hasBadRows } from './rows.ts';
+import { flawOf } from './rows.ts';
 import { SigningClock } from './signing-clock.ts';
 import { pauseRequests, waitForTurn } from './throttle.ts';
 
@@ -111,7 +111,7 @@ export class VenueClient {
     const { keepMs = 0 } = endpoint;
     // A faulty answer may be right the next time.
     const isFaulty = (answer: Answer<Data>) =>
-      keepMs === KEEP.markets ? !isWorthKeeping(this.#runtime, key, answer) : hasBadRows(answer);
+      keepMs === KEEP.markets ? !isWorthKeeping(this.#runtime, key, answer) : flawOf(answer) !== undefined;
     const lifeOf = (answer: Answer<Data>) => (keepMs > KEEP.live && isFaulty(answer) ? KEEP.live : keepMs);
     return isLoadingMarkets() ? load() : cacheOf(this.#runtime).load(key, lifeOf, load);
   }

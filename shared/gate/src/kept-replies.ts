@@ -4,7 +4,7 @@ import { perRuntime, type Runtime } from '@marketglass/core/runtime';
 import { cacheOf, KEEP } from '@marketglass/store/cache';
 import type { VenueClock } from './clock.ts';
 import { parseJson, type Reply } from './reply.ts';
-import { hasBadRows } from './rows.ts';
+import { flawOf } from './rows.ts';
 
 interface KeptReply extends Pick<Reply, 'status' | 'text' | 'asOf'> {
   /** Only those that are read, since another may be a cookie. */
@@ -49,18 +49,19 @@ interface Loaded<Value> {
   keepMs: number;
 }
 
-/** The lists that had bad rows when they were last fetched, each with the usage of the call that fetched it. */
-const flawedListsOf = perRuntime(() => new Map<string, Usage>());
+/** The lists that were flawed when they were last fetched, each with the usage of the call that fetched it. */
+const flawedListsOf = perRuntime(() => new Map<string, { flaw: string; call: Usage }>());
 
-/** Bad rows and blanks may be a passing fault, so they are kept only when two calls running get them. */
+/** A flaw may be a passing fault, so it is kept only when two calls running get it. */
 export function isWorthKeeping(runtime: Runtime, key: string, value: unknown): boolean {
   const flawedLists = flawedListsOf(runtime);
-  const earlierCall = flawedLists.get(key);
+  const earlier = flawedLists.get(key);
   flawedLists.delete(key);
-  if (!hasBadRows(value)) return true;
-  const thisCall = currentScope().usage;
-  flawedLists.set(key, thisCall);
-  return earlierCall !== undefined && earlierCall !== thisCall;
+  const flaw = flawOf(value);
+  if (flaw === undefined) return true;
+  const call = currentScope().usage;
+  flawedLists.set(key, { flaw, call });
+  return earlier?.flaw === flaw && earlier.call !== call;
 }
 
 async function loadIntoMemory<Value>(

@@ -29,12 +29,20 @@ export function countSent({ rows, faults }: Rows<unknown>): number {
   return rows.length + faults.length;
 }
 
-/** Whether a reply, or a listing made from one, lacks rows or parts of them. The rows themselves are not searched. */
-export function hasBadRows(value: unknown): boolean {
+/** Whether a reply, or a listing made from one, lacks rows that could not be read. The rows themselves are not searched. */
+function hasBadRows(value: unknown): boolean {
   if (!isRecord(value)) return false;
-  if (value.complete === false || value.isFlawed === true) return true;
-  if (Array.isArray(value.faults) && value.faults.length > 0) return true;
+  if (value.complete === false || (Array.isArray(value.faults) && value.faults.length > 0)) return true;
   return Object.values(value).some(hasBadRows);
+}
+
+const isDoubted = (value: unknown): boolean =>
+  isRecord(value) && (value.isFlawed === true || Object.values(value).some(isDoubted));
+
+/** The worst that is wrong with a reply, or with a listing made from one. */
+export function flawOf(value: unknown): 'bad rows' | 'blanks' | undefined {
+  if (hasBadRows(value)) return 'bad rows';
+  return isDoubted(value) ? 'blanks' : undefined;
 }
 
 const isBlank = (value: unknown) => value === null || value === undefined;

@@ -3,11 +3,10 @@ import { KEEP } from '@marketglass/store/cache';
 import { RefusedTime, readFailure } from './failures.ts';
 import { fundingWalletLogReply, logReply } from './replies/ledger.ts';
 import {
-  type InstrumentRow,
   instrumentsReply,
   klineReply,
-  lacksTerm,
   paymentsReply,
+  statesAllTerms,
   tickersReply,
   timeReply,
 } from './replies/market.ts';
@@ -31,7 +30,7 @@ export const endpoints = {
     path: '/v5/market/instruments-info',
     reply: instrumentsReply,
     keepMs: KEEP.markets,
-    isPlausible: ({ rows }: { rows: InstrumentRow[] }) => !rows.some(lacksTerm),
+    isPlausible: statesAllTerms,
   },
   tickers: { ...open, path: '/v5/market/tickers', reply: tickersReply, keepMs: KEEP.live },
   klines: { ...open, path: '/v5/market/kline', reply: klineReply },

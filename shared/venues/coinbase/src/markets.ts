@@ -1,7 +1,7 @@
 import { multiply } from '@marketglass/core/decimal';
 import { loadMarketList } from '@marketglass/gate/kept-replies';
 import { badReply } from '@marketglass/gate/reply';
-import { hasBlank } from '@marketglass/gate/rows';
+import { isUneven } from '@marketglass/gate/rows';
 import { gather, type Listing, mapListing } from '@marketglass/markets/listing';
 import { stepInBase } from '@marketglass/markets/lots';
 import type { Market, MarketKind } from '@marketglass/markets/model/market';
@@ -60,8 +60,9 @@ export async function readProducts(session: Session, kind: MarketKind): Promise<
   return { ...listing, items: listing.items.filter(({ product_id }) => !isInternational(product_id)) };
 }
 
-const lacksTerm = ({ market, priceStep, quantityStep, expiresAt }: Market) =>
-  hasBlank(priceStep, quantityStep) || (market === 'future' && hasBlank(expiresAt));
+const lackTerms = (markets: Market[]) =>
+  isUneven(markets, 'priceStep', 'quantityStep') ||
+  markets.some(({ market, contractSize, expiresAt }) => contractSize === null || (market === 'future' && !expiresAt));
 
 /** A list with a bad row is refused, since that market would look unlisted for as long as the list is kept. */
 export function readMarkets(session: Session, kind: MarketKind): Promise<Listing<Market>> {
@@ -69,7 +70,7 @@ export function readMarkets(session: Session, kind: MarketKind): Promise<Listing
     const listing = await readProducts(session, kind);
     if (!listing.complete) throw badReply('Coinbase', api.products.path, 'has a market that cannot be read');
     const markets = mapListing(listing, toMarket);
-    return markets.items.some(lacksTerm) ? { ...markets, isFlawed: true } : markets;
+    return lackTerms(markets.items) ? { ...markets, isFlawed: true } : markets;
   });
 }
 

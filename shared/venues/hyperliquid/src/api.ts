@@ -2,6 +2,7 @@ import { CodedError } from '@marketglass/core/errors';
 import { quote } from '@marketglass/core/secrets';
 import type { Endpoint, VenueApi } from '@marketglass/gate/api';
 import type { Reply } from '@marketglass/gate/reply';
+import { isUneven } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import type { z } from 'zod';
 import {
@@ -34,14 +35,13 @@ function ofUser<Data>(type: string, reply: z.ZodType<Data>, fields: string[] = [
 const SPAN = ['startTime', 'endTime'];
 
 export const dexes = { ...info('perpDexs', dexesReply), keepMs: KEEP.markets };
-const haveSteps = (assets: { szDecimals: number | null }[]) => assets.every(({ szDecimals }) => szDecimals !== null);
 export const perpetuals: Endpoint<z.output<typeof perpetualsReply>> = {
   ...info('metaAndAssetCtxs', perpetualsReply, ['dex']),
-  isPlausible: ([{ universe }]) => haveSteps(universe),
+  isPlausible: ([{ universe }]) => !isUneven(universe, 'szDecimals'),
 };
 export const spot: Endpoint<z.output<typeof spotReply>> = {
   ...info('spotMetaAndAssetCtxs', spotReply),
-  isPlausible: ([{ tokens }]) => haveSteps(tokens),
+  isPlausible: ([{ tokens }]) => !isUneven(tokens, 'szDecimals'),
 };
 export const candles = { ...info('candleSnapshot', candlesReply, ['req']), keepMs: 0 };
 export const pastRates = info('fundingHistory', pastRatesReply, ['coin', ...SPAN]);

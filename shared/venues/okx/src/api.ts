@@ -1,7 +1,7 @@
 import type { Endpoint } from '@marketglass/gate/api';
 import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import { epochMs } from '@marketglass/gate/reply-fields';
-import { hasBlank, type Rows, rowsOf } from '@marketglass/gate/rows';
+import { isUneven, type Rows, rowsOf } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import * as account from './account/replies.ts';
@@ -25,11 +25,13 @@ function signedRoute<Data>(path: string, limit: number, data: z.ZodType<Data>): 
 const onlyRow = <Row>(row: z.ZodType<Row>) => z.tuple([row]).transform(([first]) => first as Row);
 
 const time = publicRoute('public/time', 10, onlyRow(z.object({ ts: epochMs }).transform(({ ts }) => ts)));
-const lacksTerm = ({ instType, tickSz, lotSz, listTime, expTime }: market.InstrumentRow) =>
-  hasBlank(tickSz, lotSz, listTime) || (['FUTURES', 'OPTION'].includes(instType) && expTime === null);
 export const instruments: Endpoint<Rows<market.InstrumentRow | null>> = {
   ...publicRoute('public/instruments', 20, rowsOf(market.instrumentRow), KEEP.markets),
-  isPlausible: ({ rows }) => !rows.some((row) => row && row.state !== 'preopen' && lacksTerm(row)),
+  isPlausible({ rows }) {
+    const listed = rows.filter((row) => row !== null).filter(({ state }) => state !== 'preopen');
+    const dated = listed.filter(({ instType }) => instType === 'FUTURES' || instType === 'OPTION');
+    return !isUneven(listed, 'tickSz', 'lotSz', 'listTime') && dated.every(({ expTime }) => expTime !== null);
+  },
 };
 export const underlyings = publicRoute('public/underlying', 20, z.array(z.array(z.string())), KEEP.markets);
 export const tickers = publicRoute('market/tickers', 20, rowsOf(market.tickerRow), KEEP.live);

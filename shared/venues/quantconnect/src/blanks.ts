@@ -31,10 +31,13 @@ export function insightsHaveBlanks(insights: Insight[]): boolean {
 
 export function ordersHaveBlanks(orders: LeanOrder[]): boolean {
   const filled = orders.filter(({ status }) => status === 'filled');
-  const fills = filled.flatMap(({ events }) => events ?? []).filter(({ quantity }) => quantity !== 0);
+  const fillsOf = ({ events }: LeanOrder) => (events ?? []).filter(({ quantity }) => quantity !== 0);
+  // Some real orders have no currency, and then nor do their fills.
+  const lacksCurrency = (order: LeanOrder) => order.currency !== null && fillsOf(order).some((fill) => !fill.currency);
   return (
     orders.some(({ type }) => type === null) ||
-    isUneven(filled, 'filledAt', 'currency', 'algorithmId') ||
-    isUneven(fills, 'eventId', 'algorithmId', 'ticker', 'currency')
+    isUneven(filled, 'filledAt', 'algorithmId') ||
+    filled.some(lacksCurrency) ||
+    isUneven(filled.flatMap(fillsOf), 'eventId', 'algorithmId', 'ticker')
   );
 }

@@ -1,5 +1,5 @@
 import { epochMs, nonZeroNumeric, numeric, optionalStep, optionalText } from '@marketglass/gate/reply-fields';
-import { hasBlank } from '@marketglass/gate/rows';
+import { hasBlank, isUneven } from '@marketglass/gate/rows';
 import { candleRowWithQuoteVolume } from '@marketglass/markets/candles/rows';
 import { paymentAt } from '@marketglass/markets/funding';
 import type { Market } from '@marketglass/markets/model/market';
@@ -62,14 +62,10 @@ const paymentRow = z
   .object({ fundingTime: epochMs, fundingRate: numeric })
   .transform((row) => paymentAt(row.fundingTime, row.fundingRate));
 
-/** Whether each market has its price step and status, and each contract its dates. */
+/** Whether each market has its status and the steps that the others have, and each contract its dates. */
 export const statesAllTerms = ({ symbols }: { symbols: Market[] }) =>
-  symbols.every(
-    ({ market, priceStep, quantityStep, isTrading, listedAt, delistedAt }) =>
-      !hasBlank(priceStep, isTrading) &&
-      quantityStep !== null &&
-      (market === 'spot' || !hasBlank(listedAt, delistedAt)),
-  );
+  !isUneven(symbols, 'priceStep', 'quantityStep') &&
+  !symbols.some((row) => hasBlank(row.isTrading) || (row.market !== 'spot' && hasBlank(row.listedAt, row.delistedAt)));
 
 export const marketsReply = z.object({ symbols: z.array(marketRow).min(1) });
 export const klinesReply = z.array(candleRowWithQuoteVolume(7));

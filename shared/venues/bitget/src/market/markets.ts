@@ -152,11 +152,11 @@ const coinMarginedRow = sharedFields
   );
 
 function lacksTerm(listed: Omit<BitgetMarket, 'productType'>): boolean {
-  const { market, status, priceStep, quantityStep, quoteQuantityStep, makerFee, takerFee } = listed;
-  const ofContract = [listed.maxLeverage, market === 'future' ? listed.expiresAt : listed.fundingHours];
-  const least = listed.minValueUsdt ?? listed.minQuantity;
-  const ofAll = [status, priceStep, quantityStep ?? quoteQuantityStep, makerFee, takerFee, least];
-  return hasBlank(...ofAll, ...(market === 'spot' ? [] : ofContract));
+  const { market, status, priceStep, quantityStep, quoteQuantityStep, makerFee, takerFee, minValueUsdt } = listed;
+  if (hasBlank(status, priceStep, quantityStep ?? quoteQuantityStep, makerFee, takerFee, minValueUsdt)) return true;
+  if (market === 'spot') return hasBlank(listed.listedAt);
+  const { maxLeverage, minQuantity, minQuoteQuantity, expiresAt, fundingHours } = listed;
+  return hasBlank(maxLeverage, minQuantity ?? minQuoteQuantity, market === 'future' ? expiresAt : fundingHours);
 }
 
 function marketList<Listed extends Omit<BitgetMarket, 'productType'>>(path: string, row: z.ZodType<Listed>) {

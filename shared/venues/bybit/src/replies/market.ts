@@ -7,7 +7,7 @@ import {
   optionalStep,
   upperText,
 } from '@marketglass/gate/reply-fields';
-import { hasBlank } from '@marketglass/gate/rows';
+import { isUneven, type Rows } from '@marketglass/gate/rows';
 import { paymentAt } from '@marketglass/markets/funding';
 import { z } from 'zod';
 import { pageOf, resultOf } from './envelope.ts';
@@ -32,16 +32,15 @@ const instrument = z.object({
 export type InstrumentRow = z.output<typeof instrument>;
 export const instrumentsReply = pageOf(instrument);
 
-/** Only a contract has `qtyStep`. It is either dated or pays funding. */
-export function lacksTerm({
-  priceFilter,
-  lotSizeFilter: lots,
-  launchTime,
-  deliveryTime,
-  fundingInterval,
-}: InstrumentRow) {
-  const ofContract = lots?.qtyStep ? [launchTime, deliveryTime ?? fundingInterval] : [];
-  return hasBlank(priceFilter?.tickSize, lots?.qtyStep ?? lots?.basePrecision, ...ofContract);
+/** A list is of one category, so its rows have the same terms. A contract is either dated or pays funding. */
+export function statesAllTerms({ rows }: Rows<InstrumentRow>): boolean {
+  const terms = rows.map(({ priceFilter, lotSizeFilter: lots, launchTime, deliveryTime, fundingInterval }) => ({
+    priceStep: priceFilter?.tickSize,
+    quantityStep: lots?.qtyStep ?? lots?.basePrecision,
+    launchTime,
+    term: deliveryTime ?? fundingInterval,
+  }));
+  return !isUneven(terms, 'priceStep', 'quantityStep', 'launchTime', 'term');
 }
 
 const ticker = z.object({

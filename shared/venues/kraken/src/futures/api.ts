@@ -4,7 +4,7 @@ import { MINUTE } from '@marketglass/core/time';
 import type { Endpoint } from '@marketglass/gate/api';
 import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import type { Reply } from '@marketglass/gate/reply';
-import { hasBlank } from '@marketglass/gate/rows';
+import { isUneven } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import * as replies from './replies.ts';
@@ -21,10 +21,10 @@ function privateRoute<Data>(path: string, reply: z.ZodType<Data>): Endpoint<Data
 
 export const instruments: Endpoint<z.output<typeof replies.instrumentsReply>> = {
   ...publicRoute(`${V3}/instruments`, replies.instrumentsReply, KEEP.markets),
-  isPlausible: ({ rows }) =>
-    !rows.some(
-      (row) => row && hasBlank(row.tickSize, row.contractValueTradePrecision, row.openingDate, row.marginLevels),
-    ),
+  isPlausible({ rows }) {
+    const contracts = rows.filter((row) => row !== null);
+    return !isUneven(contracts, 'tickSize', 'contractValueTradePrecision', 'openingDate', 'marginLevels');
+  },
 };
 export const tickers = publicRoute(`${V3}/tickers`, replies.tickersReply, KEEP.live);
 export const candles = publicRoute('/api/charts/v1/{price_type}/{symbol}/{interval}', replies.candlesReply);

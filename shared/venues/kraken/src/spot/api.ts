@@ -3,7 +3,7 @@ import { quote } from '@marketglass/core/secrets';
 import type { Endpoint } from '@marketglass/gate/api';
 import type { CcxtApi } from '@marketglass/gate/ccxt-client';
 import type { Reply } from '@marketglass/gate/reply';
-import { hasBlank } from '@marketglass/gate/rows';
+import { isUneven } from '@marketglass/gate/rows';
 import { KEEP } from '@marketglass/store/cache';
 import { z } from 'zod';
 import * as replies from './replies.ts';
@@ -28,7 +28,7 @@ function privateRoute<Data>(name: string, reply: z.ZodType<Data>, fields: string
 export const assets = publicRoute('Assets', replies.assetsReply, KEEP.markets);
 export const pairs: Endpoint<z.output<typeof replies.pairsReply>> = {
   ...publicRoute('AssetPairs', replies.pairsReply, KEEP.markets),
-  isPlausible: ({ rows }) => !rows.some((row) => hasBlank(row.status, row.tick_size, row.lot_decimals)),
+  isPlausible: ({ rows }) => !isUneven(rows, 'status', 'tick_size', 'lot_decimals'),
 };
 export const tickers = publicRoute('Ticker', replies.tickersReply, KEEP.live);
 export const candles = publicRoute('OHLC', replies.candlesReply);
