@@ -177,7 +177,7 @@ test('nothing older than two years is asked for, and the result says so', async 
   const { read, sentTo } = await connectBybit();
   const { complete, wholeFrom, warnings } = await read('ledger', { start: end - 900 * DAY, end: end - 725 * DAY });
   expect({ complete, warnings }).toEqual({ complete: false, warnings: [expect.stringContaining('two years')] });
-  expect(Math.floor((end - wholeFrom) / DAY)).toBeGreaterThanOrEqual(728);
+  expect(Math.round((Date.now() - wholeFrom) / DAY)).toBe(729);
   expect(sentTo('account/transaction-log').map(({ startTime }) => +startTime)).toEqual([wholeFrom]);
 });
 
