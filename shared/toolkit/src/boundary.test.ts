@@ -19,6 +19,12 @@ test('a key is redacted from data, and a number that spells one stays a number',
   expect(await call('echo')).toEqual({ args: ['key [redacted]', 12345678] });
 });
 
+test("a further account's key is redacted before any account is opened, and other variables are not", async () => {
+  const env = { SAMPLE_MY_BOT_KEY: ' bot-key-1234 ', SAMPLE_BOT_LABEL: 'bot-label', OTHER_BOT_KEY: 'other-words' };
+  const { call } = await running(async () => ({ args: ['bot-key-1234', 'bot-label', 'other-words'] }), { env });
+  expect(await call('echo')).toEqual({ args: ['[redacted]', 'bot-label', 'other-words'] });
+});
+
 test('an unexpected failure is coded and redacted', async () => {
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   const { failure } = await running(() => Promise.reject(new Error('lost sample/key+1234')));

@@ -26,6 +26,18 @@ async function simulatorOf({ loadDefinition, demoEnvironment }: AppSetup): Promi
   return { environment: demoEnvironment, venue: async (request) => (await load()).venue(request) };
 }
 
+/** A key can turn up in a result, typed into a file or a tag, before any request has read it. */
+function registerKeys({ manifest, environment }: AppSetup): void {
+  const givenNames = Object.keys(environment);
+  for (const { name } of manifest.variables.filter(({ secret }) => secret)) {
+    // A further account's id follows the first word, as in BTSE_BOT_API_KEY.
+    const firstWordEnd = name.indexOf('_');
+    const [start, end] = [name.slice(0, firstWordEnd + 1), name.slice(firstWordEnd)];
+    const ofFurtherAccounts = givenNames.filter((given) => given.startsWith(start) && given.endsWith(end));
+    for (const variable of [name, ...ofFurtherAccounts]) registerSecret(environment[variable]?.trim() ?? '');
+  }
+}
+
 export async function loadServer(setup: AppSetup, sharedStore: SharedStore | undefined): Promise<LoadedServer> {
   const { manifest, loadDefinition, options, environment, overrides } = setup;
   const loadApart = setup.loadApart && lazy(setup.loadApart);
@@ -44,10 +56,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     ...overrides,
   };
-  // A key can turn up in a result, typed into a file or a tag, before any request has read it.
-  for (const { name, secret } of manifest.variables) {
-    if (secret) registerSecret(environment[name]?.trim() ?? '');
-  }
+  registerKeys(setup);
   const whole = lazy(async () => {
     const definition = await loadDefinition();
     return { definition, venue: definition.connect?.(runtime) };
@@ -57,7 +66,7 @@ export async function loadServer(setup: AppSetup, sharedStore: SharedStore | und
       isApart && loadApart ? { definition: { tools: await loadApart() }, venue: undefined } : await whole();
     const tool = definition.tools.find((candidate) => candidate.name === name);
     if (!tool) throw new Error(`the build lists ${name} but does not hold it`);
-    return { tool: tool, venue };
+    return { tool, venue };
   }
   async function guard(entry: ToolEntry): Promise<GuardedTool> {
     const { tool, venue } = await findTool(entry);
