@@ -6,8 +6,7 @@ const kept = new Map<unknown, object>();
  * Holds on to the latest object of a class that hot loops use. When the last one is collected, V8 forgets the class's
  * shape and throws away all the code that it optimized for it, and the next call runs at half the speed.
  * An object that holds many `bars` is let go, since work of that size soon earns the code back.
- * A function that each call makes anew loses its code in the same way, and needs a `kind` of its own.
  */
-export function keepShapeOf(object: object, bars: number, kind: unknown = object.constructor): void {
-  if (bars <= MAX_BARS) kept.set(kind, object);
+export function keepShapeOf(object: object, bars: number): void {
+  if (bars <= MAX_BARS) kept.set(object.constructor, object);
 }

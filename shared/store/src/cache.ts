@@ -52,6 +52,7 @@ export class Cache {
     return found?.value as T | undefined;
   }
 
+  /** A caller that can write the value's JSON more quickly may pass it. */
   async set(slot: Slot, value: unknown, json = JSON.stringify(value)): Promise<void> {
     const entry = { value, json };
     if (slot.kind !== 'markets') await this.#memory.write(slot, entry);

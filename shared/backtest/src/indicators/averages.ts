@@ -1,7 +1,7 @@
 import { blend, overDefined, type Series } from './series.ts';
 
 // Running sums keep rounding noise from the values that have left them. Over a window of equal values that noise would
-// make a price cross its own average, so each average counts the equal values and gives their value exactly.
+// make a price cross its own average, so each average notices such a window and gives its value exactly.
 
 export const sma = overDefined((input, period, output) => {
   const { length } = input;

@@ -9,7 +9,7 @@ const MAX_BYTES = 400e6;
 const SERIES_TO_FIT = { sweep: 30, single: 14 };
 const BYTES_AROUND_A_SERIES = 1000;
 
-/** A series' id, made apart from those of every other cache. */
+/** A series' id after its cache's prefix, since caches may share their entries. */
 export type SeriesKey = string & { isSeriesKey: true };
 
 interface Entry {

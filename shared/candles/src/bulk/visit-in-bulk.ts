@@ -20,6 +20,7 @@ export interface BulkReader extends LineRules {
 /** With more columns, too few lines would fit in a block. */
 export const MAX_BULK_WIDTH = 256;
 
+/** Every read on a thread uses this one, so a visitor that reads the table again must not do so in bulk. */
 let threadsBlock: CsvBlock | undefined;
 
 /** Goes through a CSV that has no quotation marks. Below the row `headerEnd`, it visits only what `reader` leaves. */

@@ -23,7 +23,7 @@ const HEADROOM = 0.1;
 /** A file that no entry names may belong to a write under way, until it is this old. */
 const ABANDONED_AFTER_MS = MINUTE;
 
-/** Files that a sweep empties. The first's size counts what was written since, and the second's time says when it was. */
+/** A sweep empties both files. `written` then grows with each write, and `swept` keeps the time of the sweep. */
 const MARKS = ['written', 'swept'] as const;
 
 const blocksOf = (bytes: number) => Math.ceil(bytes / BLOCK_BYTES) + EXTRA_BLOCKS;

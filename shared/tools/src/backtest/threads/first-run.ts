@@ -23,8 +23,8 @@ export const MAIN_THREAD: Pick<Pool, 'run'> = {
   },
 };
 
-/** The reader reports a file that cannot be opened. */
-async function isShortText({ ohlcv_json: text, ohlcv_file: path }: StudyArguments, runtime: Runtime) {
+/** True also for fetched candles, which have no text. The reader reports a file that cannot be opened. */
+async function hasLittleToRead({ ohlcv_json: text, ohlcv_file: path }: StudyArguments, runtime: Runtime) {
   if (path === undefined) return (text?.length ?? 0) <= MAX_BYTES;
   return await isTextWithin(await runtime.files.locate(path), MAX_BYTES).catch(() => false);
 }
@@ -37,7 +37,7 @@ function hasLightRules({ source, needs }: OpenStrategy): boolean {
 /** Where a backtest reads supplied candles, if not on the usual threads, and where it runs once they are loaded. */
 export async function placesToRun(strategy: OpenStrategy, args: StudyArguments, runtime: Runtime) {
   const isFirst = backtestsOf(runtime).count++ === 0;
-  const mayRunHere = isFirst && hasLightRules(strategy) && (await isShortText(args, runtime));
+  const mayRunHere = isFirst && hasLightRules(strategy) && (await hasLittleToRead(args, runtime));
   return {
     reader: mayRunHere ? MAIN_THREAD : undefined,
     runnerOf: (study: Study) =>

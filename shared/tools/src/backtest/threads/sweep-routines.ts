@@ -45,7 +45,7 @@ export function sweepRoutines(guard: Guard) {
       const search = await searchOf(ticket);
       return search && { correlation: correlationOfTries(search.evaluator) };
     },
-    /** With `isAlone`, it also does the work of `compareTries`. */
+    /** With `isAlone`, it also does the work of `compareTries`. `correlation` is 0 where it was not worked out. */
     async rank(ticket: SweepTicket, scored: Scored, top: number, isAlone: boolean) {
       const search = await searchOf(ticket);
       open.delete(ticket.id);
