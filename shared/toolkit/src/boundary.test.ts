@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { connect } from '@marketglass/testing/connect';
 import { sampleServer, sampleTool } from '@marketglass/testing/sample-server';
+import { scratchFolder } from '@marketglass/testing/scratch';
 import { expect, test, vi } from 'vitest';
 
 const running = (run, setup = {}) => connect(sampleServer(sampleTool({ run })), setup);
@@ -23,6 +25,13 @@ test("a further account's key is redacted before any account is opened, and othe
   const env = { SAMPLE_MY_BOT_KEY: ' bot-key-1234 ', SAMPLE_BOT_LABEL: 'bot-label', OTHER_BOT_KEY: 'other-words' };
   const { call } = await running(async () => ({ args: ['bot-key-1234', 'bot-label', 'other-words'] }), { env });
   expect(await call('echo')).toEqual({ args: ['[redacted]', 'bot-label', 'other-words'] });
+});
+
+test('a key in a file is redacted before any request has read it, and a missing file stops no other call', async () => {
+  const folder = scratchFolder({ key: 'filed-key-1234\n' });
+  const env = { SAMPLE_BOT_KEY_FILE: join(folder, 'key'), SAMPLE_OLD_KEY_FILE: join(folder, 'missing') };
+  const { call } = await running(async () => ({ args: ['filed-key-1234'] }), { env });
+  expect(await call('echo')).toEqual({ args: ['[redacted]'] });
 });
 
 test('an unexpected failure is coded and redacted', async () => {

@@ -1,7 +1,6 @@
 import { AllowedFiles } from '@marketglass/core/allowed-files';
 import { lazy } from '@marketglass/core/lazy';
 import { DEFAULT_TIMING, type Runtime, type Simulator } from '@marketglass/core/runtime';
-import { registerSecret } from '@marketglass/core/secrets';
 import { Settings } from '@marketglass/core/settings';
 import type { SharedStore } from '@marketglass/core/shared-store';
 import type { AppSetup } from './app-setup.ts';
@@ -28,13 +27,20 @@ async function simulatorOf({ loadDefinition, demoEnvironment }: AppSetup): Promi
 
 /** A key can turn up in a result, typed into a file or a tag, before any request has read it. */
 function registerKeys({ manifest, environment }: AppSetup): void {
-  const givenNames = Object.keys(environment);
+  const settings = new Settings(environment);
+  const givenNames = settings.names().map((name) => name.replace(/_FILE$/, ''));
   for (const { name } of manifest.variables.filter(({ secret }) => secret)) {
     // A further account's id follows the first word, as in BTSE_BOT_API_KEY.
     const firstWordEnd = name.indexOf('_');
     const [start, end] = [name.slice(0, firstWordEnd + 1), name.slice(firstWordEnd)];
     const ofFurtherAccounts = givenNames.filter((given) => given.startsWith(start) && given.endsWith(end));
-    for (const variable of [name, ...ofFurtherAccounts]) registerSecret(environment[variable]?.trim() ?? '');
+    for (const variable of [name, ...ofFurtherAccounts]) {
+      try {
+        settings.secretText(variable);
+      } catch {
+        // The call that needs the key will report a file that cannot be read.
+      }
+    }
   }
 }
 

@@ -66,9 +66,9 @@ export class SweepOnThreads {
     return { scores: board.scores, choices: board.choices };
   }
 
-  /** The tries are compared on a second thread meanwhile, if one has been working on the sweep. */
+  /** The tries are compared on a second thread meanwhile, if one has been working on the sweep and there is a winner. */
   async conclude({ scores, choices }: Scored, top: number, cancelled: AbortSignal) {
-    const isAlone = this.#lanes === 1;
+    const isAlone = this.#lanes === 1 || !scores.some(Number.isFinite);
     const [ranked, compared] = await withAbortOnFailure(cancelled, (signal) =>
       Promise.all([
         this.#ask(1, (ticket) => this.#pool.run('rank', [ticket, { scores, choices }, top, isAlone], signal)),
