@@ -10,3 +10,13 @@ const kept = new Map<unknown, object>();
 export function keepShapeOf(object: object, bars: number): void {
   if (bars <= MAX_BARS) kept.set(object.constructor, object);
 }
+
+/**
+ * `items.map(change)`, for a list that hot code reads. Once V8 optimizes a call of `map`, its lists get another shape,
+ * and all the code that reads them must be optimized again.
+ */
+export function mapSteadily<From, To>(items: readonly From[], change: (item: From) => To): To[] {
+  const changed: To[] = [];
+  for (const item of items) changed.push(change(item));
+  return changed;
+}

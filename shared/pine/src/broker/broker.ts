@@ -1,4 +1,5 @@
 import type { Bars } from '@marketglass/core/bars';
+import { mapSteadily } from '@marketglass/core/shapes';
 import type { Chart } from '../chart.ts';
 import type { OpenTrade } from './account.ts';
 import { Commands } from './commands.ts';
@@ -153,7 +154,7 @@ export class Broker {
   result(): BrokerResult {
     const { account, unaffordableEntries, undersizedEntries } = this.market;
     return {
-      trades: account.closedTrades.concat(account.openTrades.map((trade) => this.describeOpen(trade))),
+      trades: account.closedTrades.concat(mapSteadily(account.openTrades, (trade) => this.describeOpen(trade))),
       equity: this.equity,
       pathDependentFills: this.pathDependentFills,
       peakLeverage: this.execution.peakLeverage,

@@ -1,4 +1,5 @@
 import { withErrorLocation } from '@marketglass/core/errors';
+import { mapSteadily } from '@marketglass/core/shapes';
 import { type BrokerSettings, readSettings } from '../broker/settings.ts';
 import type { Context } from '../builtins/builtin.ts';
 import type { CheckedScript } from '../check/check.ts';
@@ -48,7 +49,7 @@ export function compileDeclaration({ header, plotTitles, version }: CheckedScrip
       },
       barCount: Math.max(0, Math.trunc(Number(args.calc_bars_count)) || 0),
       hasDynamicRequests: Boolean(args.dynamic_requests ?? version === 6),
-      plotTitles: values.slice(names.length).map((title) => uniqueTitle(String(title || 'Plot'))),
+      plotTitles: mapSteadily(values.slice(names.length), (title) => uniqueTitle(String(title || 'Plot'))),
     };
   };
 }

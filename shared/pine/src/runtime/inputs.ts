@@ -1,4 +1,5 @@
 import { invalidInput } from '@marketglass/core/errors';
+import { mapSteadily } from '@marketglass/core/shapes';
 import type { CheckedScript } from '../check/check.ts';
 import { constant, SOURCES } from '../check/tree.ts';
 import { VOID } from '../check/types.ts';
@@ -63,7 +64,7 @@ export function readInputs(inputs: readonly Input[], given: InputValues): InputV
   const unknown = Object.keys(given).find((id) => !ids.has(id));
   if (unknown !== undefined)
     throw invalidInput(`The script has no input ${quote(unknown)}. ${nearestName(unknown, [...ids])}`);
-  return inputs.map((input) => {
+  return mapSteadily(inputs, (input) => {
     const value = Object.hasOwn(given, input.id) ? given[input.id]! : input.default;
     const problem = Object.is(value, input.default) ? undefined : problemWith(input, value);
     if (problem) throw invalidInput(`The input ${quote(input.id)} (line ${input.line}) must be ${problem}.`);

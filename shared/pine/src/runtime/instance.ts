@@ -1,4 +1,5 @@
 import { CodedError } from '@marketglass/core/errors';
+import { mapSteadily } from '@marketglass/core/shapes';
 import type { Calculator, Environment, Program, State } from '../generate/program.ts';
 import { type Container, visitReachable } from './reachable.ts';
 
@@ -57,7 +58,7 @@ export class Instance {
       plots: new Float64Array(sizes.plots).fill(Number.NaN),
     };
     environment.budget.roots.push(this.state.objects, this.state.lasting);
-    const links = program.links.map(({ line, create }) => {
+    const links = mapSteadily(program.links, ({ line, create }) => {
       try {
         return create(environment);
       } catch (error) {

@@ -23,7 +23,7 @@ export class Sharing {
   /** An outer series comes before its parts. */
   readonly series: SharedSeries[] = [];
   private readonly store: SeriesStore;
-  private readonly charts: Chart[] = [];
+  private readonly chartNumbers = new Map<Chart, number>();
   private recorded = 0;
 
   constructor(pure: readonly PureSeries[], varied: readonly number[], store: SeriesStore) {
@@ -48,13 +48,14 @@ export class Sharing {
 
   /** The tapes for a run over a chart's first `bars`. Call `keep` if the run ends well. */
   tapesFor(chart: Chart, inputs: readonly unknown[], bars: number): { tapes: Map<Node, Tape>; keep(): void } {
-    if (!this.charts.includes(chart)) this.charts.push(chart);
+    const chartNumber = this.chartNumbers.get(chart) ?? this.chartNumbers.size;
+    this.chartNumbers.set(chart, chartNumber);
     const tapes = new Map<Node, Tape>();
     const recordings = new Map<string, Float64Array>();
     for (const [index, { node, varied, outer }] of this.series.entries()) {
       // The parts of a series that is played back never run.
       if (outer && !tapes.get(outer.node)?.isRecording) continue;
-      const key = JSON.stringify([this.charts.indexOf(chart), index, ...varied.map((input) => inputs[input])]);
+      const key = JSON.stringify([chartNumber, index, varied.map((input) => inputs[input])]);
       const length = bars * itemsOf(node.type).length;
       const kept = this.store.get(key);
       const isRecording = !kept || kept.length < length;

@@ -19,7 +19,8 @@ function smallestStep({ open, high, low, close }: Bars): number {
   let scale = 1;
   let units = 0;
   for (const prices of [open, high, low, close]) {
-    for (const price of prices) {
+    for (let bar = 0; bar < prices.length; bar++) {
+      const price = prices[bar] ?? 0;
       if (!(price > 0)) continue;
       while (
         decimals < MAX_DECIMALS &&
