@@ -124,7 +124,13 @@ const CANCEL = overRows(
   SIGNALS,
 );
 
+const CANCEL_LONG = overRows('cancelLong', ['longEntry', 'longExit', 'enter', 'leaveLong', 'cancelled'], {
+  enter: entering('long'),
+  leaveLong: exiting('long'),
+  cancelled: clashing('long'),
+});
+
 export const KERNEL_SOURCE = `
   (module
     (import "workspace" "memory" (memory 1))
-    ${[ROUND, COMPARE, FIND_TIES, ...OPERATORS, KEEP_COMMON, ADD_ALL, CANCEL].join('\n')})`;
+    ${[ROUND, COMPARE, FIND_TIES, ...OPERATORS, KEEP_COMMON, ADD_ALL, CANCEL, CANCEL_LONG].join('\n')})`;

@@ -21,6 +21,8 @@ export interface Kernel
   addAll: OverRows<[from: Address, into: Address]>;
   /** From the long entries and exits and the short ones, it fills the rows of `Signals`, in their order. */
   cancel: OverRows<Address[]>;
+  /** The same for rules that never go short, which need only half of the rows. */
+  cancelLong: OverRows<[entry: Address, exit: Address, enter: Address, leave: Address, cancelled: Address]>;
 }
 
 export const startKernel = wasmStarter<Kernel>(binary);

@@ -42,6 +42,8 @@ export class SignalMaker {
   readonly #made: Signals;
   /** The market's own copy of `#made`. */
   readonly #signals: Signals;
+  /** The same rows, but for those of the short side, which stay empty. */
+  readonly #longSignals: Signals;
 
   constructor(lines: Lines, comparer: Comparer, bars: number) {
     let rows = 0;
@@ -54,6 +56,9 @@ export class SignalMaker {
     this.#raw = { long: { entry: row(), exit: row() }, short: { entry: row(), exit: row() } };
     this.#made = signalsOf(row);
     this.#signals = signalsOf(() => new Int32Array(this.#holds.length));
+    const never = new Int32Array(this.#holds.length);
+    const { enter, leaveLong, cancelled } = this.#signals;
+    this.#longSignals = { enter, enterShort: never, leaveLong, leaveShort: never, cancelled };
     keepShapeOf(this, bars);
   }
 
@@ -69,10 +74,32 @@ export class SignalMaker {
   }
 
   signals(rules: Rules): Signals {
+    this.#fillSide(rules, 'long', rules.direction !== 'short');
+    const signals = rules.direction === 'long' ? this.#cancelLong() : this.#cancelBothSides(rules);
+    signals.enter.set(this.#made.enter);
+    signals.leaveLong.set(this.#made.leaveLong);
+    signals.cancelled.set(this.#made.cancelled);
+    return signals;
+  }
+
+  #cancelLong(): Signals {
+    const { entry, exit } = this.#raw.long;
+    const { enter, leaveLong, cancelled } = this.#made;
+    this.#comparer.kernel.cancelLong(
+      this.#bytes,
+      entry.byteOffset,
+      exit.byteOffset,
+      enter.byteOffset,
+      leaveLong.byteOffset,
+      cancelled.byteOffset,
+    );
+    return this.#longSignals;
+  }
+
+  #cancelBothSides(rules: Rules): Signals {
     const { long, short } = this.#raw;
     const reverses = alwaysReverses(rules);
-    this.#fillSide(rules, 'long', rules.direction !== 'short');
-    this.#fillSide(rules, 'short', rules.direction !== 'long' && !reverses);
+    this.#fillSide(rules, 'short', !reverses);
     if (reverses) {
       short.entry.set(long.exit);
       long.exit.fill(0);
@@ -90,13 +117,9 @@ export class SignalMaker {
       leaveShort.byteOffset,
       cancelled.byteOffset,
     );
-    const signals = this.#signals;
-    signals.enter.set(enter);
-    signals.enterShort.set(enterShort);
-    signals.leaveLong.set(leaveLong);
-    signals.leaveShort.set(leaveShort);
-    signals.cancelled.set(cancelled);
-    return signals;
+    this.#signals.enterShort.set(enterShort);
+    this.#signals.leaveShort.set(leaveShort);
+    return this.#signals;
   }
 
   #compare({ left, right }: Condition, { indicators }: Rules) {
