@@ -53,12 +53,12 @@ test('with no instrument list, a symbol is not taken to mean the only series, an
   });
 });
 
-test('a malformed instrument list is named, and a run that traded a contract without it is incomplete', async () => {
+test('a malformed instrument list is named, and a run that traded without it is incomplete', async () => {
   const { run } = await blinkx({ venue: () => Response.json({}) });
   const share = await run(buys(SHARE), { replay_json: { RELIANCE: ticks([1400]) } });
   const put = await run(buys(['RELIANCE26JAN1400PE', 'NFO']), { replay_json: { RELIANCE26JAN1400PE: ticks([12]) } });
-  expect([share.complete, put.complete]).toEqual([true, false]);
-  for (const { assumptions } of [share, put]) expect(JSON.stringify(assumptions)).toMatch(/list could not be read/);
+  expect([share.complete, put.complete]).toEqual([false, false]);
+  for (const { warnings } of [share, put]) expect(warnings.join()).toMatch(/list could not be read/);
 });
 
 test('a put and a share on two exchanges each fill at their own series', async () => {

@@ -47,3 +47,18 @@ test("a venue's fee of 0 is a fee, and supplied candles pay the default", async 
   expect(quantity * entry_price * 1.0006).toBeCloseTo(100_000, 3);
   expect(supplied.assumptions).toMatchObject({ fees: 0.0006, fees_basis: expect.stringContaining('no taker fee') });
 });
+
+test('a market whose fee the venue leaves out is refused, unless fees is given', async () => {
+  const { call, failure } = await bitget({
+    async venue({ path }, simulated) {
+      if (!path.endsWith('/spot/public/symbols')) return undefined;
+      const { data } = await (await simulated()).json();
+      return reply(data.map(({ takerFeeRate, ...market }) => market));
+    },
+  });
+  expect(await failure('backtest', on(['BTC/USDT']))).toMatchObject({
+    code: 'bad_reply',
+    message: 'bitget sent no taker fee for "BTCUSDT". Try again, or give fees.',
+  });
+  expect((await call('backtest', on(['BTC/USDT'], { fees: 0.001 }))).assumptions.fees).toBe(0.001);
+});

@@ -121,13 +121,19 @@ export class Instruments {
     const { assumed, ...terms } = describeInstrument(clues, listed);
     const instrument = { key, exchange, ...terms, keepsExchangeHours: !isSizedInLots(exchange) && !neverCloses };
     const isListDown = answer instanceof CodedError && !isUnlisted(answer);
-    if (assumed) this.assumed.set(key, isListDown ? `${assumed}, as the instrument list could not be read` : assumed);
-    // A share's lot is 1 in any case, but the list might have refused a contract's order or changed its charges.
-    if (isListDown && kindOf(exchange) !== 'spot') this.#setup.source.complete = false;
+    if (isListDown) this.#warnOfGuess(key, assumed ?? 'its terms are not confirmed');
+    else if (assumed) this.assumed.set(key, assumed);
     if (listed?.market === 'equity') this.#uncheckedShares.set(instrument, listed.base);
     this.#byKey.set(key, instrument);
     this.#keyByToken.set(instrument.token, key);
     return instrument;
+  }
+
+  /** With the list, an order might have been refused or charged otherwise. */
+  #warnOfGuess(key: string, guess: string): void {
+    const { source } = this.#setup;
+    source.complete = false;
+    source.warnings.add(`${key}: ${guess}, as the instrument list could not be read.`);
   }
 
   /** The list of derivatives is long, so it is read only on a date when shares that have them close early. */
@@ -138,11 +144,6 @@ export class Instruments {
     this.#uncheckedShares.delete(instrument);
     const answer = await this.#list.ask((venue) => venue.hasDerivatives(share));
     instrument.hasClosingAuction = answer === true;
-    if (answer instanceof CodedError) {
-      this.assumed.set(
-        instrument.key,
-        'assumed to have no closing auction, as the list of derivatives could not be read',
-      );
-    }
+    if (answer instanceof CodedError) this.#warnOfGuess(instrument.key, 'assumed to have no closing auction');
   }
 }

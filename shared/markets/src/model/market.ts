@@ -39,7 +39,7 @@ export interface Market extends MarketName {
   delistedAt?: number | null | undefined;
   /** Whether the venue has the market open for trading. Left out where it does not say. */
   isTrading?: boolean | undefined;
-  /** A fraction a side, where the venue publishes it. */
+  /** A fraction a side, where the venue publishes it. Null if it should have, and did not. */
   takerFee?: number | null;
   /** The charges, at a broker where they are no plain fraction. */
   tariff?: Tariff;

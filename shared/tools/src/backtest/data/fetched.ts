@@ -54,6 +54,12 @@ async function findMarkets(source: Candles, symbols: string[]) {
   return found;
 }
 
+/** A venue that lists its fees has left this one out, and the default would pass for it. */
+function refuseBlankFee({ strategy_config, fees, exchange }: FetchArguments, { symbol, takerFee }: Market): void {
+  if (takerFee !== null || (strategy_config?.fees ?? fees) !== undefined) return;
+  throw new CodedError('bad_reply', `${exchange} sent no taker fee for ${quote(symbol, 40)}. Try again, or give fees.`);
+}
+
 /** Closed candles from a venue, with enough earlier ones to warm the indicators up. */
 export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<History> {
   const { source, timeframe } = fetch;
@@ -63,6 +69,7 @@ export async function fetchHistory(args: FetchArguments, fetch: Fetch): Promise<
   }
   if (args.period !== undefined && args.start !== undefined) throw invalidInput('Give period or start, not both.');
   const found = await findMarkets(source, symbols);
+  for (const { market } of found) refuseBlankFee(args, market);
   const grid = new Grid(timeframe, source.calendar);
   const { start, end, assumptions } = await tradedWindow(
     args,

@@ -48,7 +48,7 @@ async function readPerpetuals(client: InfoClient, dex: string): Promise<Listing<
       quantityStep: stepOfDecimals(szDecimals),
       listedAt: null,
       isTrading: !isDelisted,
-      takerFee: dex === MAIN_DEX ? TAKER_FEES.mainDex : null,
+      takerFee: dex === MAIN_DEX ? TAKER_FEES.mainDex : undefined,
     }),
   );
   return wholeListing(items, asOf);
