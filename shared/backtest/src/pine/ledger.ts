@@ -123,11 +123,6 @@ function tariffCharges(positions: readonly Position[], fees: TariffFees): { entr
   return fills.map(([entry, exit]) => ({ entry: charges.get(entry!)!, exit: exit ? charges.get(exit)! : 0 }));
 }
 
-/** Apart from `report`, which V8 would otherwise optimize again after each of the few runs that need this. */
-function append<Item>(list: Item[], items: Iterable<Item>): void {
-  for (const item of items) list.push(item);
-}
-
 /** Reports a run to a sink. Returns the bar at which its equity reached zero, if it did. */
 export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, journal }: Sink): number | undefined {
   const { broker, settings, skipped, market, leg } = outcome;
@@ -185,7 +180,7 @@ export function report(outcome: Outcome, extra: ExtraCosts, { returns, trades, j
   }
   trades.unaffordable += broker.unaffordableEntries;
   trades.barsHeld += barsHeld(positions, settings.processOrdersOnClose);
-  if (journal.holdings) append(journal.holdings, netHoldings(positions, outcome));
+  if (journal.holdings) for (const holding of netHoldings(positions, outcome)) journal.holdings.push(holding);
 
   if (!paid) addSteps(outcome, returns);
   if (!paid && !journal.equity && returns.equity > 0) return undefined;
